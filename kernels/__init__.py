@@ -1,0 +1,1 @@
+"""OpenCL C sources: `common/`, and a folder per model."""

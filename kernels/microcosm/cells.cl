@@ -1,0 +1,50 @@
+// What metabolism, division and predation all do with a cell.
+
+static global Enzyme *enzyme_at(const World *w, int tile, int slot) {
+    return w->enzymes + (size_t)slot * w->grid.width * w->grid.height + tile;
+}
+
+static bool is_metabolic(int enzyme_type) { return enzyme_type <= TRANSMUTASE; }
+
+// Brings what is cached about a cell's enzymes up to date.
+static void enzymes_changed(const World *w, int tile) {
+    int attack = 0, defense = 0;
+    for (int slot = 0; slot < w->enzyme_count[tile]; slot++) {
+        global const Enzyme *enzyme = enzyme_at(w, tile, slot);
+        if (enzyme->enzyme_type == ATTACKASE) attack += enzyme->combat_level;
+        if (enzyme->enzyme_type == DEFENSASE) defense += enzyme->combat_level;
+    }
+    w->attack[tile] = attack;
+    w->defense[tile] = defense;
+    w->ready[tile] = ALL_SLOTS;
+}
+
+static fixed saturate_energy(const World *w, fixed energy) {
+    const fixed kept = saturate_at(w, energy, ENERGY_LIMIT);
+    tally(w, TOTAL_ENERGY_LOST, energy - kept);
+    return kept;
+}
+
+// The cell's molecules and energy must have been dealt with.
+static void remove_cell(const World *w, int tile) {
+    w->lineage[tile] = NO_CELL;
+    w->attack[tile] = 0;
+    w->held_atoms[tile] = 0;
+    tally(w, TOTAL_DEATHS, 1);
+}
+
+static void drop_molecules(const World *w, int tile, Random *random) {
+    while (w->held[tile] != NO_RECORD) {
+        const uint record = pop(w, w->held + tile);
+        set_adrift(w, record, random);
+        lay_on_tile(w, tile, record);
+    }
+}
+
+static void die(const World *w, Site site, int cause) {
+    Random random = stream_at(w, site, FOR_DEATH);
+    drop_molecules(w, site.tile, &random);
+    tally(w, TOTAL_ENERGY_LOST, w->energy[site.tile]);
+    report_life_event(w, cause, site.tile, NOBODY, 0);
+    remove_cell(w, site.tile);
+}

@@ -1,0 +1,72 @@
+// Parents bid for empty tiles; then each claimed tile makes its own child.
+//
+// The 25 places of a parent's block are numbered row by row, from its north-west corner.
+
+#define INNER_PLACES 0x739C0u  // the 3 x 3 block
+
+static uint is_vacant(global const uint *lineages, int x, int seam) { return lineages[column(x, seam)] == NO_CELL; }
+
+static uchar vacancies_along_row(global const uint *lineages, int x, int seam) {
+    return is_vacant(lineages, x - 2, seam) | is_vacant(lineages, x - 1, seam) << 1 | is_vacant(lineages, x, seam) << 2 |
+           is_vacant(lineages, x + 1, seam) << 3 | is_vacant(lineages, x + 2, seam) << 4;
+}
+
+// Notes which tiles are empty at the start of the tick, and forgets the last tick's claims.
+static void survey_vacancies(const World *w, Span span) {
+    global const uint *lineages = w->lineage + row_start(w->grid, span.y);
+    global uchar *vacancies = w->row_vacancies + row_start(w->grid, span.y);
+    global uint *claims = w->claim + row_start(w->grid, span.y);
+    FOR_COLUMNS(w->grid, span, 2, vacancies[x] = vacancies_along_row(lineages, x, seam))
+    for (int x = span.first; x < span.end; x++) claims[x] = UNCLAIMED;
+}
+
+static uint vacant_places(const World *w, Site site) {
+    uint places = 0;
+#pragma unroll
+    for (int row = 0; row < 5; row++)
+        places |= (uint)w->row_vacancies[row_start(w->grid, site.y + row - 2) + site.x] << 5 * row;
+    return w->rules->division_radius == 2 ? places : places & INNER_PLACES;
+}
+
+static void claim_birthplace(const World *w, Site site, fixed local_enval) {
+    const uint places = vacant_places(w, site);
+    if (!places) return;
+    Random random = stream_at(w, site, FOR_BIRTH_CLAIM);
+    const int place = draw_set_bit(&random, places);
+    claim_tile(w, shifted(w->grid, site, place % 5 - 2, place / 5 - 2), place, &random);
+    w->sensed[site.tile] = (int)local_enval;
+}
+
+static void share_molecules(const World *w, int child, int parent, Random *random) {
+    global uint *link = w->held + parent;
+    while (*link != NO_RECORD) {
+        if (draw_chance(random, w->rules->child_molecule_share)) put_in_cell(w, child, pop(w, link));
+        else link = &w->molecules[*link].next;
+    }
+    w->held_atoms[parent] -= w->held_atoms[child];
+}
+
+// A parent bids for one tile only, so the tile that it won may write to both.
+static void give_birth(const World *w, Site site) {
+    const int child = site.tile, place = w->claim[child] & CLAIM_PLACES;
+    const Site parent_site = shifted(w->grid, site, 2 - place % 5, 2 - place / 5);
+    const int parent = parent_site.tile;
+    Random random = stream_at(w, site, FOR_BIRTH);
+    w->claim[child] = UNCLAIMED;
+
+    w->id[child] = (long)w->tick << ID_TICK_SHIFT | child;
+    w->parent[child] = w->id[parent];
+    w->lineage[child] = w->lineage[parent];
+    w->birth_tick[child] = w->tick;
+    w->generation[child] = w->generation[parent] + 1;
+    w->timer[child] = 0;
+    const fixed share = draw_between(&random, w->rules->child_energy_share_min, w->rules->child_energy_share_max);
+    w->energy[child] = times(w->energy[parent], share);
+    w->energy[parent] -= w->energy[child];
+    share_molecules(w, child, parent, &random);
+    inherit_genome(w, child, parent, w->sensed[parent], &random);
+    tally(w, TOTAL_BIRTHS, 1);
+    report_life_event(w, BORN, child, w->id[parent], 0);
+
+    if (draw_chance(&random, w->post_divide_mortality[parent])) die(w, parent_site, DIED_DIVIDING);
+}

@@ -1,0 +1,164 @@
+// A cell tries its enzymes. It owns itself and its tile; what it sends further goes through
+// atomics: enval into the field, products into inboxes.
+
+// What a cell carries from one enzyme to the next, and on into its physiology.
+typedef struct {
+    fixed energy;
+    fixed gained;     // the sum of this tick's positive changes of energy
+    long sensed_sum;  // enval over its block, with its own deposits
+} Metabolism;
+
+static bool accepts(const World *w, const Enzyme *enzyme, uint record) {
+    global const Molecule *molecule = w->molecules + record;
+    if (enzyme->enzyme_type == TRANSMUTASE) return molecule->elements & enzyme->specificity;
+    const bool single_atom = molecule->spare == record;
+    return !(molecule->elements & ~enzyme->specificity) && !(enzyme->enzyme_type == CATABOLASE && single_atom);
+}
+
+// How many molecules on the tile and in the cell the enzyme accepts; 0 if they cannot react.
+static int count_substrates(const World *w, int tile, const Enzyme *enzyme) {
+    int count = 0;
+    bool any_bonded = false;
+    for (int inside = 0; inside < 2; inside++) {
+        FOR_EACH_IN(inside ? w->held[tile] : w->lying[tile], record) {
+            const bool accepted = accepts(w, enzyme, record);
+            count += accepted;
+            any_bonded |= accepted && w->molecules[record].bond_multiplier != ONE;
+        }
+    }
+    if (enzyme->enzyme_type == ANABOLASE && count < 2) return 0;
+    if (enzyme->enzyme_type == CATABOLASE && !any_bonded) return 0;
+    return count;
+}
+
+static void draw_substrates(const World *w, int tile, const Enzyme *enzyme, int accepted, Reaction *reaction,
+                            Random *random) {
+    const int wanted = enzyme->enzyme_type == ANABOLASE ? min(accepted, (int)w->rules->anabolase_substrates) : 1;
+    reaction->substrate_count = 0;
+    for (int inside = 0; inside < 2; inside++) {
+        FOR_EACH_IN(inside ? w->held[tile] : w->lying[tile], record) {
+            if (!accepts(w, enzyme, record)) continue;
+            if (!draw_picks_next(random, wanted - reaction->substrate_count, accepted--)) continue;
+            reaction->substrates[reaction->substrate_count++] = record;
+            if (reaction->substrate_count == wanted) return;
+        }
+    }
+}
+
+static fixed gate_chance(const World *w, const Enzyme *enzyme, fixed mismatch) {
+    const fixed peak = min(ONE, times(w->rules->gate_gain, w->rules->rate[enzyme->enzyme_type]));
+    return times(peak, bell(mismatch, enzyme->enval_sigma));
+}
+
+static Site draw_nearby(const World *w, Site site, Random *random) {
+    const int radius = (int)w->rules->scatter_radius;
+    const int dx = draw_below(random, 2 * radius + 1) - radius;
+    return shifted(w->grid, site, dx, draw_below(random, 2 * radius + 1) - radius);
+}
+
+static void release(const World *w, Site site, uint record, Random *random) {
+    const Site target = draw_nearby(w, site, random);
+    set_adrift(w, record, random);
+    if (target.tile == site.tile) lay_on_tile(w, site.tile, record);
+    else post(w, w->product_inbox + target.tile, record);
+}
+
+static void receive_products(const World *w, Site site) {
+    global uint *inbox = w->product_inbox + site.tile;
+    sort_inbox(w, inbox);
+    while (*inbox != NO_RECORD) lay_on_tile(w, site.tile, pop(w, inbox));
+}
+
+// Whether the cell is below its reserve of any of `elements`.
+static bool is_short_of(const World *w, int tile, uint elements) {
+    bool is_short = false;
+    for (int element = 0; element < ELEMENT_COUNT; element++) {
+        if (!(elements >> element & 1)) continue;
+        int held = 0;
+        FOR_EACH_IN(w->held[tile], record) held += w->molecules[record].atoms[element];
+        is_short |= held < w->desired_element_reserve[tile];
+    }
+    return is_short;
+}
+
+static void transform(const World *w, Site site, const Enzyme *enzyme, const Reaction *reaction,
+                      global ReactionEvent *report, Random *random) {
+    for (int index = 0; index < reaction->substrate_count; index++) {
+        take_out(w, site.tile, reaction->substrates[index]);
+        if (report) report_molecule(w, report->substrates, index, reaction->substrates[index]);
+    }
+    uint products[MOST_PRODUCTS] = {reaction->substrates[0], NO_RECORD};
+    if (enzyme->enzyme_type == CATABOLASE) products[1] = make_fragments(w, products[0], random);
+    else if (enzyme->enzyme_type == ANABOLASE) make_anabolase_product(w, enzyme, reaction);
+    else make_transmutase_product(w, reaction);
+
+    const bool released = enzyme->enzyme_type == CATABOLASE ||
+                          (!is_short_of(w, site.tile, w->molecules[products[0]].elements) &&
+                           draw_chance(random, from_fraction(enzyme->secretion_prob)));
+    for (int index = 0; index < MOST_PRODUCTS && products[index] != NO_RECORD; index++) {
+        if (report) report_molecule(w, report->products, index, products[index]);
+        if (released) release(w, site, products[index], random);
+        else put_in_cell(w, site.tile, products[index]);
+    }
+    w->ready[site.tile] = ALL_SLOTS;
+}
+
+static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
+    const Enzyme enzyme = *enzyme_at(w, site.tile, slot);
+    const int accepted = is_metabolic(enzyme.enzyme_type) ? count_substrates(w, site.tile, &enzyme) : 0;
+    if (!accepted) {
+        w->ready[site.tile] &= ~(1 << slot);
+        return;
+    }
+    Random random = stream_at(w, site, FOR_ENZYME + slot);
+    const fixed local_enval = sensed_mean(w, cell->sensed_sum), optimum = w->optimal_enval[site.tile];
+    if (!draw_chance(&random, gate_chance(w, &enzyme, local_enval - optimum))) return;
+
+    Reaction reaction;
+    draw_substrates(w, site.tile, &enzyme, accepted, &reaction, &random);
+    const int side = optimum > 0 || (optimum == 0 && draw_below(&random, 2)) ? 1 : -1;
+    reaction.favour = side * local_enval;
+    const fixed intake = clamp(reaction.favour, 0L, (fixed)enzyme.enval_throughput);
+    const fixed bonus = times(intake, from_fraction(enzyme.enval_energy_fraction));
+    const fixed output = enzyme.enval_pump + times(intake, from_fraction(enzyme.enval_release_fraction));
+    reaction.funds = cell->energy + bonus;
+
+    if (enzyme.enzyme_type == TRANSMUTASE) {
+        if (!plan_transmutase(w, site.tile, &enzyme, &reaction, cell->energy, &random)) return;
+    } else {
+        const bool possible = enzyme.enzyme_type == ANABOLASE ? plan_anabolase(w, &enzyme, &reaction)
+                                                              : plan_catabolase(w, &enzyme, &reaction, bonus);
+        if (!possible || max(magnitude(reaction.chemical), intake + output) < w->rules->idle_threshold) return;
+    }
+
+    const fixed energy_change = reaction.chemical + bonus;
+    const fixed enval_change = -side * (intake + output);
+    global ReactionEvent *report = open_reaction_report(w, site.tile, slot);
+    if (report) {
+        report->enzyme_type = enzyme.enzyme_type;
+        report->energy = energy_change;
+        report->enval = enval_change;
+    }
+    transform(w, site, &enzyme, &reaction, report, &random);
+
+    cell->energy = saturate_energy(w, cell->energy + energy_change);
+    cell->gained += max(0L, energy_change);
+    deposit_enval(w, site, -side * intake);
+    deposit_enval(w, draw_nearby(w, site, &random), -side * output);
+    cell->sensed_sum += enval_change;
+
+    tally(w, TOTAL_ANABOLASE_REACTIONS + enzyme.enzyme_type, 1);
+    tally(w, energy_change > 0 ? TOTAL_ENERGY_GAINED : TOTAL_ENERGY_SPENT, magnitude(energy_change));
+    tally(w, TOTAL_ENVAL_ABSORBED, intake);
+    tally(w, TOTAL_ENVAL_RELEASED, output);
+    tally(w, TOTAL_ENVAL_SUM, enval_change);
+}
+
+// Most enzymes have nothing to work on until the cell or its tile gains a molecule. `ready`
+// marks those that might, so that an idle cell reads neither enzymes nor molecules.
+static void metabolise(const World *w, Site site, Metabolism *cell) {
+    const int count = w->enzyme_count[site.tile];
+    for (int slot = 0; slot < count; slot++)
+        if (w->ready[site.tile] >> slot & 1) try_enzyme(w, site, slot, cell);
+    w->ready[site.tile] &= (1 << count) - 1;
+}

@@ -1,0 +1,138 @@
+// A child's genome: its parent's, mutated.
+
+#define ALL_ELEMENTS ((1u << ELEMENT_COUNT) - 1)
+
+// value x (1 + U(-step, step)), at least `floor`.
+static fixed rescale(const World *w, fixed value, fixed step, fixed floor, fixed limit, Random *random) {
+    return saturate_at(w, max(floor, times(value, ONE + draw_within(random, step))), limit);
+}
+
+// value + U(-step, step), within 0 and 1.
+static fraction nudge(fraction value, fixed step, Random *random) {
+    return to_fraction(from_fraction(value) + draw_within(random, step));
+}
+
+// 0 with chance `keep`, otherwise -1 or 1 with even odds.
+static int draw_drift(Random *random, fixed keep) { return draw_chance(random, keep) ? 0 : 2 * draw_below(random, 2) - 1; }
+
+static ushort bounded_level(const World *w, long level) { return (ushort)saturate_at(w, max(1L, level), LEVEL_LIMIT); }
+
+static void give_class(const World *w, Enzyme *enzyme, int enzyme_type) {
+    enzyme->enzyme_type = enzyme_type;
+    enzyme->own_fraction = w->rules->own_fraction[enzyme_type];
+    enzyme->bond_multiplier = enzyme_type == ANABOLASE ? w->rules->bond_multiplier : 0;
+}
+
+// An enzyme with its class's defaults. Fields that the class does not have are 0.
+static Enzyme fresh_enzyme(const World *w, int enzyme_type, uint specificity, fraction secretion, Random *random) {
+    global const Parameters *rules = w->rules;
+    Enzyme enzyme = {0};
+    enzyme.enzyme_type = enzyme_type;
+    if (!is_metabolic(enzyme_type)) {
+        const fixed level = rules->combat_level_mean + times(rules->combat_level_sd, draw_gaussian(random));
+        enzyme.combat_level = bounded_level(w, nearest_whole(level));
+        return enzyme;
+    }
+    give_class(w, &enzyme, enzyme_type);
+    enzyme.specificity = specificity;
+    enzyme.secretion_prob = secretion;
+    enzyme.enval_sigma = draw_between(random, rules->enval_sigma_min, rules->enval_sigma_max);
+    enzyme.enval_throughput = rules->throughput[enzyme_type];
+    enzyme.enval_energy_fraction = rules->enval_energy_fraction;
+    enzyme.enval_release_fraction = rules->enval_release_fraction;
+    enzyme.enval_pump = rules->enval_pump;
+    return enzyme;
+}
+
+static uint mutated_specificity(uint specificity, Random *random) {
+    const bool drops = specificity == ALL_ELEMENTS || (popcount(specificity) > 1 && draw_below(random, 2));
+    return specificity ^ 1u << draw_set_bit(random, drops ? specificity : ALL_ELEMENTS & ~specificity);
+}
+
+static void mutate_class(const World *w, Enzyme *enzyme, fraction default_secretion, Random *random) {
+    const int drawn = draw_below(random, ENZYME_TYPE_COUNT);
+    if (!is_metabolic(drawn) || !is_metabolic(enzyme->enzyme_type)) {
+        const uint specificity = drawn == TRANSMUTASE ? ALL_ELEMENTS : w->rules->default_specificity;
+        *enzyme = fresh_enzyme(w, drawn, specificity, default_secretion, random);
+    } else if (drawn != enzyme->enzyme_type) {
+        give_class(w, enzyme, drawn);
+    }
+}
+
+static void touch_enzyme(const World *w, Enzyme *enzyme, fixed rate, fraction default_secretion, Random *random) {
+    global const Parameters *rules = w->rules;
+    if (is_metabolic(enzyme->enzyme_type) && draw_chance(random, rate))
+        enzyme->specificity = mutated_specificity(enzyme->specificity, random);
+    if (draw_chance(random, times(rate, rules->class_mutation_weight))) mutate_class(w, enzyme, default_secretion, random);
+    if (!is_metabolic(enzyme->enzyme_type)) return;
+
+    if (draw_chance(random, rate))
+        enzyme->enval_sigma = rescale(w, enzyme->enval_sigma, rules->sigma_step, rules->sigma_floor, SIGMA_LIMIT, random);
+    if (draw_chance(random, rate)) enzyme->secretion_prob = nudge(enzyme->secretion_prob, rules->secretion_step, random);
+    if (draw_chance(random, rate))
+        enzyme->enval_throughput =
+            rescale(w, enzyme->enval_throughput, rules->throughput_step, rules->throughput_floor, FLOW_LIMIT, random);
+    if (enzyme->enzyme_type == ANABOLASE && draw_chance(random, rate))
+        enzyme->bond_multiplier = rescale(w, enzyme->bond_multiplier, rules->bond_multiplier_step,
+                                          rules->bond_multiplier_floor, BOND_MULTIPLIER_LIMIT, random);
+    if (enzyme->enzyme_type == TRANSMUTASE && draw_chance(random, rate))
+        enzyme->own_fraction = nudge(enzyme->own_fraction, rules->harvest_step, random);
+}
+
+static Enzyme gained_enzyme(const World *w, Random *random) {
+    const int enzyme_type = draw_below(random, ENZYME_TYPE_COUNT);
+    uint specificity = 0;
+    for (int missing = 1 + draw_below(random, w->rules->gained_elements_max); missing > 0; missing--)
+        specificity |= 1u << draw_set_bit(random, ALL_ELEMENTS & ~specificity);
+    const fraction secretion = to_fraction(draw_unit(random));
+    return fresh_enzyme(w, enzyme_type, specificity, secretion, random);
+}
+
+static void inherit_enzymes(const World *w, int child, int parent, Random *random) {
+    global const Parameters *rules = w->rules;
+    const fixed rate = w->mutation_rate[parent];
+    int count = w->enzyme_count[parent];
+    for (int slot = 0; slot < count; slot++) {
+        Enzyme enzyme = *enzyme_at(w, parent, slot);
+        if (!is_metabolic(enzyme.enzyme_type)) {
+            const int drift = draw_drift(random, rules->combat_level_keep);
+            const int step = 1 + draw_below(random, rules->combat_level_step);
+            enzyme.combat_level = bounded_level(w, enzyme.combat_level + drift * step);
+        }
+        if (draw_chance(random, rate)) touch_enzyme(w, &enzyme, rate, w->default_secretion_prob[child], random);
+        *enzyme_at(w, child, slot) = enzyme;
+    }
+    if (draw_chance(random, times(rate, rules->enzyme_loss_weight)) && count > 1) {
+        const int lost = draw_below(random, count--);
+        const Enzyme last = *enzyme_at(w, child, count);
+        *enzyme_at(w, child, lost) = last;
+    } else if (draw_chance(random, times(rate, rules->enzyme_gain_weight)) && count < rules->max_enzymes) {
+        *enzyme_at(w, child, count++) = gained_enzyme(w, random);
+    }
+    w->enzyme_count[child] = count;
+    enzymes_changed(w, child);
+}
+
+#define COPY_GENE(name) w->name[child] = w->name[parent];
+
+static void inherit_genome(const World *w, int child, int parent, fixed local_enval, Random *random) {
+    global const Parameters *rules = w->rules;
+    GENES(COPY_GENE)
+    const fixed rate = w->mutation_rate[parent], optimum = w->optimal_enval[parent];
+    const fixed shift = max(times(magnitude(optimum - local_enval), rules->optimal_enval_step),
+                            (fixed)w->enval_mutation_floor[parent]);
+    w->optimal_enval[child] = saturate_at(w, optimum + draw_drift(random, rules->optimal_enval_keep) * shift, ENVAL_LIMIT);
+
+    if (draw_chance(random, rate))
+        w->repro_threshold[child] = rescale(w, w->repro_threshold[parent], rules->repro_threshold_step,
+                                            rules->repro_threshold_floor, THRESHOLD_LIMIT, random);
+    if (draw_chance(random, rate))
+        w->decay_time[child] = ONE * nearest_whole(rescale(w, w->decay_time[parent], rules->decay_time_step,
+                                                           rules->decay_time_floor * ONE, DECAY_LIMIT, random));
+    if (draw_chance(random, rate))
+        w->default_secretion_prob[child] = nudge(w->default_secretion_prob[parent], rules->default_secretion_step, random);
+    if (draw_chance(random, times(rate, rules->stress_mutation_weight)))
+        w->enval_stress_factor[child] = rescale(w, w->enval_stress_factor[parent], rules->stress_factor_step,
+                                                rules->stress_factor_floor, STRESS_LIMIT, random);
+    inherit_enzymes(w, child, parent, random);
+}

@@ -1,0 +1,78 @@
+// Predators bid for the neighbours that they beat; then those that nobody claimed eat.
+
+// Neighbours 0 to 7 are numbered row by row, from the north-west.
+static Site neighbour_of(const World *w, Site site, int neighbour) {
+    const int place = neighbour + (neighbour >= 4);
+    return shifted(w->grid, site, place % 3 - 1, place / 3 - 1);
+}
+
+static bool beats(const World *w, int one, int other) {
+    const int margin = w->attack[one] - w->defense[other];
+    return margin > 0 && margin > w->attack[other] - w->defense[one];
+}
+
+static void hunt(const World *w, Site site) {
+    const uint lineage = w->lineage[site.tile];
+    uint strangers = 0;
+#pragma unroll
+    for (int neighbour = 0; neighbour < 8; neighbour++) {
+        const uint other = w->lineage[neighbour_of(w, site, neighbour).tile];
+        strangers |= (uint)((other != NO_CELL) & (other != lineage)) << neighbour;
+    }
+    if (!strangers) return;
+    Random random = stream_at(w, site, FOR_HUNT);
+    for (int neighbour = 0; neighbour < 8; neighbour++) {
+        const Site target = neighbour_of(w, site, neighbour);
+        if (!(strangers >> neighbour & 1) || !beats(w, site.tile, target.tile)) continue;
+        claim_tile(w, target, neighbour, &random);
+        w->quarry[site.tile] |= 1 << neighbour;
+    }
+}
+
+// Returns which of the prey's slots passed to the predator, a bit for each.
+static uint take_enzymes(const World *w, int predator, int prey, Random *random) {
+    const int offered = w->enzyme_count[prey];
+    const bool full = w->enzyme_count[predator] >= w->rules->max_enzymes;
+    uint replaceable = (1u << w->enzyme_count[predator]) - 1, passed = 0;
+    for (int slot = 0; slot < offered; slot++) {
+        int target;
+        if (full) {
+            if (!draw_chance(random, w->rules->enzyme_replace_prob)) continue;
+            target = draw_set_bit(random, replaceable);
+            replaceable &= ~(1u << target);
+        } else {
+            if (!draw_picks_next(random, w->rules->max_enzymes - w->enzyme_count[predator], offered - slot)) continue;
+            target = w->enzyme_count[predator]++;
+        }
+        *enzyme_at(w, predator, target) = *enzyme_at(w, prey, slot);
+        passed |= 1u << slot;
+    }
+    enzymes_changed(w, predator);
+    return passed;
+}
+
+static void eat(const World *w, int predator, int prey, Random *random) {
+    const fixed meal = w->energy[prey];
+    w->energy[predator] = saturate_energy(w, w->energy[predator] + meal);
+    w->timer[predator] = max(0L, w->timer[predator] - times(meal, w->rules->meal_timer_relief));
+    while (w->held[prey] != NO_RECORD) put_in_cell(w, predator, pop(w, w->held + prey));
+    const uint passed = take_enzymes(w, predator, prey, random);
+
+    tally(w, TOTAL_PREDATIONS, 1);
+    tally(w, TOTAL_ENERGY_EATEN, meal);
+    tally(w, TOTAL_ENZYME_TRANSFERS, popcount(passed));
+    report_life_event(w, EATEN, prey, w->id[predator], passed);
+    remove_cell(w, prey);
+}
+
+// A prey is claimed, so it does nothing here itself, and only its one winner writes to it.
+static void feed(const World *w, Site site) {
+    const uint quarry = w->quarry[site.tile];
+    w->quarry[site.tile] = 0;
+    if (w->claim[site.tile] != UNCLAIMED) return;
+    Random random = stream_at(w, site, FOR_MEALS);
+    for (int neighbour = 0; neighbour < 8; neighbour++) {
+        const int prey = neighbour_of(w, site, neighbour).tile;
+        if (quarry >> neighbour & 1 && (w->claim[prey] & CLAIM_PLACES) == neighbour) eat(w, site.tile, prey, &random);
+    }
+}

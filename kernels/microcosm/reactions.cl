@@ -1,0 +1,119 @@
+// The chemistry of the three metabolic enzymes. Each has a `plan_` that changes nothing and
+// may call the reaction off, and a `make_` that turns the substrates' records into products.
+
+typedef struct {
+    uint substrates[MOST_SUBSTRATES];
+    int substrate_count;
+    fixed favour;    // sL: the local enval, counted positive on the side of the optimum
+    fixed funds;     // the cell's energy plus the bonus G
+    fixed chemical;  // the plan's change of energy, without G
+    int old_element, new_element;
+} Reaction;
+
+static bool plan_anabolase(const World *w, const Enzyme *enzyme, Reaction *reaction) {
+    fixed elemental = 0, bonds = 0;
+    int size = 0;
+    for (int index = 0; index < reaction->substrate_count; index++) {
+        global const Molecule *substrate = w->molecules + reaction->substrates[index];
+        elemental += elemental_energy(w, substrate);
+        bonds += bond_energy(w, substrate);
+        size += size_of(substrate);
+    }
+    const fixed new_bonds = max(0L, energy_in_bonds(elemental, enzyme->bond_multiplier) - bonds);
+    const fixed cost = times(new_bonds, from_fraction(enzyme->own_fraction)) + w->rules->cost[ANABOLASE];
+    reaction->chemical = -cost;
+    return reaction->funds >= cost && saturate_at(w, size, LARGEST_MOLECULE) == size;
+}
+
+static void make_anabolase_product(const World *w, const Enzyme *enzyme, const Reaction *reaction) {
+    global Molecule *product = w->molecules + reaction->substrates[0];
+    for (int index = 1; index < reaction->substrate_count; index++) {
+        const uint record = reaction->substrates[index];
+        for (int element = 0; element < ELEMENT_COUNT; element++)
+            product->atoms[element] += w->molecules[record].atoms[element];
+        join_rings(w, reaction->substrates[0], record);
+    }
+    product->bond_multiplier = enzyme->bond_multiplier;
+    product->elements = elements_in(product);
+}
+
+static bool plan_catabolase(const World *w, const Enzyme *enzyme, Reaction *reaction, fixed bonus) {
+    const fixed bonds = bond_energy(w, w->molecules + reaction->substrates[0]);
+    reaction->chemical = times(bonds, from_fraction(enzyme->own_fraction)) - w->rules->cost[CATABOLASE];
+    return bonds > 0 && reaction->chemical + bonus > 0;
+}
+
+// The substrate's record keeps the first fragment. Returns the second's.
+static uint make_fragments(const World *w, uint record, Random *random) {
+    global Molecule *first = w->molecules + record;
+    int left = size_of(first);
+    int wanted = clamp((int)nearest_whole(left * w->rules->fragment_share), 1, left - 1);
+    const uint second_record = split_ring(w, record, wanted);
+    global Molecule *second = w->molecules + second_record;
+    for (int element = 0; element < ELEMENT_COUNT; element++) {
+        int kept = 0;
+        for (int atom = 0; atom < first->atoms[element]; atom++)
+            kept += draw_picks_next(random, wanted - kept, left--);
+        second->atoms[element] = first->atoms[element] - kept;
+        first->atoms[element] = kept;
+        wanted -= kept;
+    }
+    first->bond_multiplier = second->bond_multiplier = ONE;
+    first->elements = elements_in(first);
+    second->elements = elements_in(second);
+    return second_record;
+}
+
+// The ladder is F, A, C, B, E, D. Nothing is above D.
+constant int ELEMENT_ABOVE[ELEMENT_COUNT] = {ELEMENT_C, ELEMENT_E, ELEMENT_B, ELEMENT_D, ELEMENT_D, ELEMENT_A};
+
+static fixed energy_freed(const World *w, int old_element, int new_element) {
+    return w->rules->element_energy[old_element] - w->rules->element_energy[new_element];
+}
+
+static fixed uphill_chance(const World *w, int tile, const Enzyme *enzyme, fixed favour, fixed energy) {
+    global const Parameters *rules = w->rules;
+    const fixed throughput = max((fixed)enzyme->enval_throughput, 1L);
+    const fixed plenty = max(rules->uphill_energy_floor, times(w->repro_threshold[tile], rules->uphill_energy_share));
+    return rules->uphill_base + times(rules->uphill_enval_gain, ratio(clamp(favour, 0L, throughput), throughput)) +
+           times(rules->uphill_energy_gain, ratio(clamp(energy, 0L, plenty), plenty));
+}
+
+// One of the `offered` elements, in proportion to its atoms in the molecule.
+static int draw_element(global const Molecule *molecule, uint offered, Random *random) {
+    int atoms = 0;
+    for (int element = 0; element < ELEMENT_COUNT; element++) atoms += (offered >> element & 1) * molecule->atoms[element];
+    int element = -1;
+    for (int atom = draw_below(random, atoms); atom >= 0; atom -= (offered >> element & 1) * molecule->atoms[element])
+        element++;
+    return element;
+}
+
+static bool plan_transmutase(const World *w, int tile, const Enzyme *enzyme, Reaction *reaction, fixed energy,
+                             Random *random) {
+    global const Molecule *substrate = w->molecules + reaction->substrates[0];
+    const uint changeable = substrate->elements & enzyme->specificity;
+    const uint downhill = changeable & ~(1u << ELEMENT_F);
+    uint uphill = changeable & ~(1u << ELEMENT_D);
+    const fixed cost = w->rules->cost[TRANSMUTASE];
+    for (int element = 0; element < ELEMENT_COUNT; element++)
+        if (reaction->funds < cost + max(0L, -energy_freed(w, element, ELEMENT_ABOVE[element]))) uphill &= ~(1u << element);
+    if (!uphill && !downhill) return false;
+
+    const bool climbs =
+        uphill && (!downhill || draw_chance(random, uphill_chance(w, tile, enzyme, reaction->favour, energy)));
+    reaction->old_element = draw_element(substrate, climbs ? uphill : downhill, random);
+    reaction->new_element = climbs ? ELEMENT_ABOVE[reaction->old_element] : ELEMENT_F;
+    const fixed freed = energy_freed(w, reaction->old_element, reaction->new_element);
+    reaction->chemical = (freed >= 0 ? times(freed, from_fraction(enzyme->own_fraction)) : freed) - cost;
+    return true;
+}
+
+static void make_transmutase_product(const World *w, const Reaction *reaction) {
+    global Molecule *product = w->molecules + reaction->substrates[0];
+    product->atoms[reaction->old_element]--;
+    product->atoms[reaction->new_element]++;
+    product->elements = elements_in(product);
+    tally(w, TOTAL_TRANSMUTED_A + reaction->old_element, -1);
+    tally(w, TOTAL_TRANSMUTED_A + reaction->new_element, 1);
+}

@@ -1,0 +1,71 @@
+// One world of a batch, as a work item sees it.
+//
+// The structs, constants and PLANES (one array per quantity, an item per tile) are generated
+// from workbench/models/microcosm/layout.py, which also says what each plane holds.
+
+#define AS_ARGUMENT(type, name) global type *name,
+#define AS_MEMBER(type, name) global type *name;
+#define OPEN_PLANE(type, name) world.name = name + first_tile;
+
+typedef struct {
+    PLANES(AS_MEMBER)
+    global Enzyme *enzymes;      // slot by slot, each slot a plane
+    global Molecule *molecules;  // one pool for the whole batch
+    global Total *totals;
+    global const Parameters *rules;
+    global EventDesk *desk;
+    global LifeEvent *life_events;
+    global ReactionEvent *reaction_events;
+    Grid grid;
+    uint index, tick;
+    ulong tick_key;
+} World;
+
+#define WORLD_ARGUMENTS                                                                          \
+    uint tick, int width, int height, PLANES(AS_ARGUMENT) global Enzyme *enzymes,                \
+    global Molecule *molecules, global Total *totals, global const Parameters *parameters,       \
+    global EventDesk *desk, global LifeEvent *life_events, global ReactionEvent *reaction_events
+
+// Declares `w` from WORLD_ARGUMENTS. Rows add to different stripes of the totals, so that a
+// GPU's work items do not all queue at one address.
+#define OPEN_WORLD(world_index)                                                                  \
+    World world;                                                                                 \
+    world.index = (uint)(world_index);                                                           \
+    const size_t first_tile = (size_t)world.index * width * height;                              \
+    PLANES(OPEN_PLANE)                                                                           \
+    world.enzymes = enzymes + first_tile * ENZYME_SLOTS;                                         \
+    world.molecules = molecules;                                                                 \
+    world.totals = totals + (world.index * STRIPES + get_global_id(1) % STRIPES) * TOTAL_COUNT;  \
+    world.rules = parameters + world.index;                                                      \
+    world.desk = desk;                                                                           \
+    world.life_events = life_events;                                                             \
+    world.reaction_events = reaction_events;                                                     \
+    world.grid.width = width;                                                                    \
+    world.grid.height = height;                                                                  \
+    world.tick = tick;                                                                           \
+    world.tick_key = key_of_tick(world.rules->seed, tick);                                       \
+    const World *w = &world;
+
+// Each purpose has its own random stream. An enzyme's is FOR_ENZYME plus its slot, so skipping
+// one that has nothing to work on changes no other draw.
+enum { FOR_HOPS, FOR_UPTAKE, FOR_DEATH, FOR_BIRTH_CLAIM, FOR_BIRTH, FOR_HUNT, FOR_MEALS, FOR_ENZYME };
+
+static Random stream_at(const World *w, Site site, uint purpose) {
+    return open_stream(w->tick_key, site.tile, purpose);
+}
+
+static void tally(const World *w, int total, long amount) { add_to_total(w->totals + total, amount); }
+
+// Holds a value within what its number format can store, and counts each time that bites.
+static long saturate_at(const World *w, long value, long limit) {
+    if (magnitude(value) > limit) tally(w, TOTAL_SATURATIONS, 1);
+    return clamp(value, -limit, limit);
+}
+
+// A bid for a tile. The lowest wins; its last five bits say where the bidder stands.
+#define CLAIM_PLACES 31u
+#define UNCLAIMED 0xFFFFFFFFu
+
+static void claim_tile(const World *w, Site target, uint place, Random *random) {
+    atomic_min(w->claim + target.tile, (draw_bits(random) & ~CLAIM_PLACES) | place);
+}

@@ -1,0 +1,1 @@
+"""Drawing a world with vispy. Nothing here imports Qt."""

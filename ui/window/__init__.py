@@ -1,0 +1,1 @@
+"""The main window, and the thread that runs its world."""

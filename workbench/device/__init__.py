@@ -1,0 +1,1 @@
+"""Finding OpenCL devices, and running kernels on them."""

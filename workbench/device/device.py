@@ -1,0 +1,178 @@
+"""An open OpenCL device: its programs, arrays and kernels."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+from numpy.typing import DTypeLike, NDArray
+
+from workbench.errors import DeviceError
+
+
+@contextmanager
+def device_errors() -> Iterator[None]:
+    """Turns OpenCL's exceptions into ours."""
+    try:
+        yield
+    except cl.Error as error:
+        raise DeviceError(f"the OpenCL device failed: {error}") from error
+
+
+def kernel_source(*paths: str) -> str:
+    """Joins files from `kernels/`, marked so that a compiler's message names the right line."""
+    folder = files("workbench.kernels")
+    return "".join(f'#line 1 "{path}"\n{folder.joinpath(path).read_text("utf-8")}' for path in paths)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How a grid is dealt out to work items. It changes speed, never results."""
+
+    span: int
+    """The neighbouring tiles of a row that one work item owns."""
+    group: tuple[int, int]
+    """A work-group's spans across and rows down."""
+
+    @staticmethod
+    def suiting(device: cl.Device) -> Schedule:
+        # llvmpipe is a CPU, but runs work items side by side in vector lanes as a GPU does.
+        if device.type & cl.device_type.CPU and "llvmpipe" not in device.name:
+            return Schedule(span=4096, group=(1, 1))
+        return Schedule(span=1, group=(32, 2))
+
+
+class Device:
+    def __init__(self, device: cl.Device, schedule: Schedule | None = None, *, profile: bool = False) -> None:
+        self.handle = device
+        self.name = f"{device.name.strip()} ({device.platform.name.strip()})"
+        self.schedule = schedule or Schedule.suiting(device)
+        self.context = cl.Context([device])
+        properties = cl.command_queue_properties.PROFILING_ENABLE if profile else 0
+        self.queue = cl.CommandQueue(self.context, properties=properties)
+        self.kernel_seconds: dict[str, float] = {}
+        """With `profile`, the time spent in each kernel up to the last `finish`."""
+        self._timed: list[tuple[str, cl.Event]] | None = [] if profile else None
+        self._programs: dict[str, cl.Program] = {}
+
+    def build(self, source: str) -> cl.Program:
+        """Compiles once per process. Between processes the driver or pyopencl caches the binary."""
+        if source not in self._programs:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", cl.CompilerWarning)
+                options = ["-cl-std=CL1.2", f"-DSPAN_TILES={self.schedule.span}"]
+                self._programs[source] = cl.Program(self.context, source).build(options)
+        return self._programs[source]
+
+    def require_memory(self, what: str, array_bytes: Sequence[int]) -> None:
+        """Refuses arrays that would not fit, before any time is spent on filling them."""
+        for needed, available, where in (
+            (sum(array_bytes), self.handle.global_mem_size, "in all"),
+            (max(array_bytes), self.handle.max_mem_alloc_size, "in one piece"),
+        ):
+            if needed > available:
+                raise DeviceError(
+                    f"{what} is too big for {self.name}: it needs {needed / 2**20:,.0f} MiB {where}, "
+                    f"and the device offers {available / 2**20:,.0f} MiB; choose a smaller size or another device"
+                )
+
+    def upload(self, values: NDArray[Any]) -> DeviceArray:
+        array = DeviceArray(self, values.dtype, values.size)
+        array.write(values)
+        return array
+
+    def kernel(self, program: cl.Program, name: str, *arguments: Argument) -> Kernel:
+        return Kernel(self, program, name, arguments)
+
+    def note_launch(self, name: str, event: cl.Event) -> None:
+        if self._timed is not None:
+            self._timed.append((name, event))
+
+    def finish(self) -> None:
+        self.queue.finish()
+        while self._timed:
+            name, event = self._timed.pop()
+            seconds = (event.profile.end - event.profile.start) * 1e-9
+            self.kernel_seconds[name] = self.kernel_seconds.get(name, 0.0) + seconds
+
+
+class DeviceArray:
+    """A flat array in device memory. It starts with arbitrary contents."""
+
+    def __init__(self, device: Device, dtype: DTypeLike, size: int) -> None:
+        self.device, self.dtype, self.size = device, np.dtype(dtype), size
+        self.buffer = cl.Buffer(device.context, cl.mem_flags.READ_WRITE, max(1, size) * self.dtype.itemsize)
+
+    def clear(self, byte: int = 0) -> None:
+        cl.enqueue_fill_buffer(self.device.queue, self.buffer, np.uint8(byte), 0, self.buffer.size)
+
+    def read(self, first: int = 0, count: int | None = None) -> NDArray[Any]:
+        values = np.empty(self.size - first if count is None else count, self.dtype)
+        if values.size:
+            cl.enqueue_copy(self.device.queue, values, self.buffer, src_offset=first * self.dtype.itemsize)
+        return values
+
+    def write(self, values: NDArray[Any], first: int = 0) -> None:
+        if values.size:
+            packed = np.ascontiguousarray(values, self.dtype)
+            cl.enqueue_copy(self.device.queue, self.buffer, packed, dst_offset=first * self.dtype.itemsize)
+
+    def take(self, indices: NDArray[Any]) -> NDArray[Any]:
+        packed = DeviceArray(self.device, self.dtype, len(indices))
+        self._move("take_items", packed, indices)
+        return packed.read()
+
+    def put(self, indices: NDArray[Any], values: NDArray[Any] | int) -> None:
+        """Sets items at distinct indices."""
+        packed = np.broadcast_to(np.asarray(values, self.dtype), len(indices))
+        self._move("put_items", self.device.upload(packed), indices)
+
+    def grown(self, size: int) -> DeviceArray:
+        larger = DeviceArray(self.device, self.dtype, size)
+        cl.enqueue_copy(self.device.queue, larger.buffer, self.buffer, byte_count=self.buffer.size)
+        return larger
+
+    def _move(self, name: str, packed: DeviceArray, indices: NDArray[Any]) -> None:
+        device = self.device
+        program = device.build(kernel_source("common/indexed.cl"))
+        places = device.upload(np.asarray(indices, np.int64))
+        kernel = device.kernel(program, name, self, packed, places, self.dtype.itemsize, len(indices))
+        kernel.launch_over_items(len(indices))
+
+
+Argument = DeviceArray | int
+
+
+class Kernel:
+    """A kernel with its arguments set, so that a launch costs microseconds. Numbers are passed as 32 bits."""
+
+    def __init__(self, device: Device, program: cl.Program, name: str, arguments: Sequence[Argument]) -> None:
+        self._device, self._name = device, name
+        self._kernel = cl.Kernel(program, name)
+        self._arguments = list(arguments)  # OpenCL does not keep the buffers alive
+        for index, argument in enumerate(arguments):
+            self.set(index, argument)
+
+    def set(self, index: int, argument: Argument) -> None:
+        self._kernel.set_arg(index, argument.buffer if isinstance(argument, DeviceArray) else np.int32(argument))
+
+    def launch(self, size: tuple[int, ...], group: tuple[int, ...]) -> None:
+        """Enqueues it, padded to whole work-groups."""
+        padded = tuple(-(-length // step) * step for length, step in zip(size, group, strict=True))
+        event = cl.enqueue_nd_range_kernel(self._device.queue, self._kernel, padded, group)
+        self._device.note_launch(self._name, event)
+
+    def launch_over_grid(self, width: int, height: int, worlds: int = 1) -> None:
+        schedule = self._device.schedule
+        self.launch((-(-width // schedule.span), height, worlds), (*schedule.group, 1))
+
+    def launch_over_items(self, count: int, worlds: int = 1) -> None:
+        if count:
+            across, down = self._device.schedule.group
+            self.launch((count, 1, worlds), (across * down, 1, 1))

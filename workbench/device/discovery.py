@@ -1,0 +1,86 @@
+"""Lists OpenCL devices, best first, and opens one that passes a trial."""
+
+import functools
+import os
+from contextlib import suppress
+
+import numpy as np
+import pyopencl as cl
+
+from workbench.device.device import Device, device_errors, kernel_source
+from workbench.errors import DeviceError, InputError, quoted
+
+INSTALL_ADVICE = (
+    "install your GPU's OpenCL driver, or PoCL to run on the CPU (Debian and Ubuntu: sudo apt install pocl-opencl-icd)"
+)
+
+
+def rank(device: cl.Device) -> tuple[bool, bool, bool, int]:
+    """Larger is better: GPUs, those with memory of their own first, and then PoCL's CPU."""
+    is_gpu = bool(device.type & cl.device_type.GPU)
+    return (
+        is_gpu,
+        is_gpu and not device.host_unified_memory,
+        not is_gpu and "Portable Computing Language" in device.platform.name,
+        device.max_compute_units * device.max_clock_frequency,
+    )
+
+
+def list_devices() -> list[cl.Device]:
+    found: list[cl.Device] = []
+    # OpenCL reports "no platforms", and a platform "no devices", as errors.
+    with suppress(cl.Error):
+        for platform in cl.get_platforms():
+            with suppress(cl.Error):
+                found += platform.get_devices()
+    if not found:
+        raise DeviceError(f"no OpenCL device was found; {INSTALL_ADVICE}")
+    return sorted(found, key=rank, reverse=True)
+
+
+def kind_of(device: cl.Device) -> str:
+    if device.type & cl.device_type.GPU:
+        return "GPU"
+    return "CPU" if device.type & cl.device_type.CPU else "accelerator"
+
+
+@device_errors()
+def open_tested(candidate: cl.Device) -> Device:
+    """Opens a device, once it has built a small kernel and computed the right answer."""
+    device = Device(candidate)
+    numbers = 64
+    total = device.upload(np.zeros(1, np.uint32))
+    probe = device.kernel(device.build(kernel_source("common/probe.cl")), "probe", total)
+    probe.launch((numbers,), (1,))
+    if total.read()[0] != sum(number * number for number in range(numbers)):
+        raise DeviceError("it gave a wrong answer in a trial")
+    return device
+
+
+def _matching(wanted: str, devices: list[cl.Device]) -> list[cl.Device]:
+    if wanted.isdecimal():
+        return [device for number, device in enumerate(devices) if str(number) == wanted]
+    if wanted in ("cpu", "gpu"):
+        return [device for device in devices if kind_of(device).lower() == wanted]
+    return [device for device in devices if wanted in f"{device.name} {device.platform.name} {device.version}".lower()]
+
+
+@functools.cache
+def _open_matching(wanted: str) -> Device:
+    candidates = _matching(wanted, list_devices())
+    if not candidates:
+        raise InputError(f"no OpenCL device matches {quoted(wanted)}; `microcosm devices` lists them")
+    failures = []
+    for candidate in candidates:
+        try:
+            return open_tested(candidate)
+        except DeviceError as error:
+            failures.append(f"{candidate.name}: {error}")
+    raise DeviceError(f"no OpenCL device works ({'; '.join(failures)}); {INSTALL_ADVICE}")
+
+
+def open_device(wanted: Device | str | int | None = None) -> Device:
+    """The best working device, or the best that matches a number, `cpu`, `gpu` or part of a name."""
+    if isinstance(wanted, Device):
+        return wanted
+    return _open_matching(str(os.environ.get("MICROCOSM_DEVICE", "") if wanted is None else wanted).strip().lower())

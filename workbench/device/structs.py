@@ -1,0 +1,35 @@
+"""C declarations from numpy types, so that host and kernels share one definition."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+_SCALARS = {"i1": "char", "u1": "uchar", "i2": "short", "u2": "ushort"}
+_SCALARS |= {"i4": "int", "u4": "uint", "i8": "long", "u8": "ulong"}
+
+
+def struct(fields: Iterable[tuple[str, str] | tuple[str, str, int]]) -> np.dtype[Any]:
+    """A record type with C's padding, from (name, type) and (name, type, length) fields."""
+    return np.dtype([(field[0], field[1], tuple(field[2:])) for field in fields], align=True)
+
+
+def c_scalar(dtype: np.dtype[Any]) -> str:
+    return _SCALARS[dtype.base.str[1:]]
+
+
+def c_struct(name: str, dtype: np.dtype[Any]) -> str:
+    members = "".join(
+        f"    {c_scalar(dtype[field])} {field}{''.join(f'[{length}]' for length in dtype[field].shape)};\n"
+        for field in dtype.names or ()
+    )
+    return f"typedef struct {{\n{members}}} {name};\n"
+
+
+def c_constants(constants: Mapping[str, int]) -> str:
+    return "".join(f"#define {name} ({value})\n" for name, value in constants.items())
+
+
+def numbered(names: Iterable[str], prefix: str = "") -> dict[str, int]:
+    """Constants that count from 0, as an enum's would."""
+    return {prefix + name.upper(): number for number, name in enumerate(names)}

@@ -1,0 +1,37 @@
+"""Errors whose message is written for the user."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class WorkbenchError(Exception):
+    """Something failed, and the message says why."""
+
+
+class InputError(WorkbenchError, ValueError):
+    """A value, option or file that cannot be used."""
+
+
+class DeviceError(WorkbenchError):
+    """There is no usable OpenCL device, or it cannot do what was asked."""
+
+
+class InvariantError(WorkbenchError):
+    """A world broke one of its model's laws."""
+
+
+def quoted(value: object) -> str:
+    """A value as it may stand in a one-line message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the likeliest ones that were meant."""
+    names = list(known)
+    close = difflib.get_close_matches(str(name)[:100].lower(), names, n=3)
+    if close:
+        hint = f"; did you mean {' or '.join(close)}?"
+    else:
+        hint = f"; choose from {', '.join(names)}" if 0 < len(names) <= 20 else ""
+    return InputError(f"unknown {kind} {quoted(name)}{hint}")

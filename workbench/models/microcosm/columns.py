@@ -1,0 +1,163 @@
+"""The tables of a Microcosm state, with each gene's and enzyme field's range and storage."""
+
+from workbench.models.quantities import FRACTION_BITS, TINY, Choice, Letters, Quantity, Real, Switch, Whole, by_name
+from workbench.models.state import LAST_TICK, Columns
+
+ELEMENTS = "ABCDEF"
+ATOMS = tuple(f"atoms_{element.lower()}" for element in ELEMENTS)
+METABOLIC_TYPES = ("anabolase", "catabolase", "transmutase")
+COMBAT_TYPES = ("attackase", "defensase")
+ENZYME_TYPES = METABOLIC_TYPES + COMBAT_TYPES
+HOPS = ("north", "east", "south", "west", "none")
+
+LONGEST_SIDE = 4096
+ENZYME_SLOTS = 10
+LARGEST_MOLECULE = 65_535
+LONGEST_PERIOD = 10_000
+MOST_LINEAGES = 2**24
+"""A lineage's number must be exact in the float32 that the view draws."""
+MOST_ATOMS = 2**31 - 1
+
+# Values saturate at these limits.
+ENVAL_LIMIT = 64
+ENERGY_LIMIT = 100_000
+THRESHOLD_LIMIT = 2000
+DECAY_LIMIT = 1_000_000
+STRESS_LIMIT = 100
+SIGMA_LIMIT = 1000
+FLOW_LIMIT = 8
+BOND_MULTIPLIER_LIMIT = 16
+LEVEL_LIMIT = 6000
+
+NOBODY = -1
+ID_TICK_SHIFT = 25
+ID_PLACED = 1 << 24
+"""An id is the birth tick above the tile; for a placed cell, the edit's number, this bit and the tile."""
+_LAST_ID = 2**56
+
+
+def fraction(name: str, default: float | None, help: str) -> Real:
+    return Real(name, default, help, 0, 1, bits=FRACTION_BITS, dtype="u2")
+
+
+def _gene(name: str, default: float | None, help: str, low: float, high: float, unit: str = "") -> Real:
+    return Real(name, default, help, low, high, dtype="i4", unit=unit)
+
+
+GENES = by_name(
+    _gene("optimal_enval", None, "The local enval at which its enzymes work best.", -ENVAL_LIMIT, ENVAL_LIMIT),
+    _gene("repro_threshold", None, "The energy above which it divides.", TINY, THRESHOLD_LIMIT, "energy"),
+    Real("decay_time", None, "It dies when its starvation timer passes this.", TINY, DECAY_LIMIT, unit="s"),
+    fraction("default_secretion_prob", 0.15, "The secretion of an enzyme that turns from combat to metabolic."),
+    _gene("mutation_rate", 0.06, "μ, which scales the chance of most mutations.", 0, 1),
+    _gene("post_divide_mortality", 0, "The chance that it dies on dividing.", 0, 1),
+    Whole("desired_element_reserve", 2, "R, the atoms of each element that it tries to keep.", 0, 65_535, dtype="u2"),
+    _gene("enval_stress_factor", 0.02, "k, how fast a wrong enval runs its timer.", 0, STRESS_LIMIT),
+    _gene("enval_mutation_floor", 0.03, "ε, the least step of a child's optimal enval.", 0, ENVAL_LIMIT),
+    _gene("maintenance_cost_per_sec", 0.05, "The energy that living costs.", 0, 1000, "energy/s"),
+)
+
+ENZYME_FIELDS = by_name(
+    Choice("enzyme_type", None, "The enzyme's class.", ENZYME_TYPES, dtype="u1"),
+    Letters("specificity", "ABC", "S, the elements that it works on.", ELEMENTS, dtype="u1"),
+    _gene("enval_sigma", 0.18, "σ, how far from the optimal enval it still works.", TINY, SIGMA_LIMIT),
+    fraction("secretion_prob", 0.15, "The chance that a product which the cell does not need is released."),
+    _gene("enval_throughput", None, "τ, the most enval that one reaction takes in.", 0, FLOW_LIMIT),
+    fraction("enval_energy_fraction", 2 / 3, "The share of the enval taken in that becomes energy."),
+    fraction("enval_release_fraction", 1 / 3, "The share of the enval taken in that is put out again."),
+    _gene("enval_pump", 0.3, "The enval that every reaction puts out.", 0, FLOW_LIMIT),
+    _gene("bond_multiplier", 1.18, "β of an anabolase's products.", TINY, BOND_MULTIPLIER_LIMIT),
+    fraction("bond_cost_fraction", 0.7, "λ, the share of new bond energy that an anabolase pays."),
+    fraction("bond_harvest_fraction", 1, "The share of bond energy that a catabolase gains."),
+    fraction("downhill_harvest_fraction", 0.18, "The share of freed energy that a transmutase gains."),
+    Whole("combat_level", 100, "What it adds to attack or defence.", 1, LEVEL_LIMIT, dtype="u2"),
+)
+
+OWN_FRACTIONS = {
+    "anabolase": "bond_cost_fraction",
+    "catabolase": "bond_harvest_fraction",
+    "transmutase": "downhill_harvest_fraction",
+}
+SHARED_FIELDS = (
+    "specificity",
+    "enval_sigma",
+    "secretion_prob",
+    "enval_throughput",
+    "enval_energy_fraction",
+    "enval_release_fraction",
+    "enval_pump",
+)
+FIELDS_OF_TYPE: dict[str, tuple[str, ...]] = {
+    "anabolase": (*SHARED_FIELDS, "bond_multiplier", OWN_FRACTIONS["anabolase"]),
+    "catabolase": (*SHARED_FIELDS, OWN_FRACTIONS["catabolase"]),
+    "transmutase": (*SHARED_FIELDS, OWN_FRACTIONS["transmutase"]),
+    "attackase": ("combat_level",),
+    "defensase": ("combat_level",),
+}
+
+TILE = Whole("tile", None, "y × width + x.", 0, LONGEST_SIDE**2 - 1, dtype="i4")
+
+CELL_FIELDS: Columns = by_name(
+    Whole("id", None, "Names the cell for life, and is never used again.", 0, _LAST_ID),
+    Whole("parent", None, "Its parent's id, or −1 for a founder.", NOBODY, _LAST_ID),
+    Whole("lineage", None, "Its founder's number, from 1.", 1, MOST_LINEAGES, dtype="u4"),
+    Whole("birth_tick", None, "The tick at which it was born or placed.", 0, LAST_TICK, dtype="u4"),
+    Whole("generation", None, "The divisions between its founder and itself.", 0, LAST_TICK, dtype="u4"),
+    Real("energy", None, "It dies at 0.", 0, ENERGY_LIMIT),
+    Real("timer", None, "Its starvation timer.", 0, DECAY_LIMIT, unit="s"),
+    *GENES.values(),
+    Whole("enzyme_count", None, "How many rows of the enzyme table are its own.", 1, ENZYME_SLOTS, dtype="u1"),
+)
+
+MOLECULE_COLUMNS: Columns = by_name(
+    TILE,
+    Switch("held", None, "Whether it is inside the tile's cell.", dtype="u1"),
+    *(Whole(name, None, f"Its atoms of {name[-1].upper()}.", 0, LARGEST_MOLECULE, dtype="u2") for name in ATOMS),
+    _gene("bond_multiplier", 1, "β: its energy is this times its atoms'.", TINY, BOND_MULTIPLIER_LIMIT),
+    Whole("wait", None, "The ticks until its next turn; 0 inside a cell.", 0, 2 * LONGEST_PERIOD, dtype="u2"),
+    Choice("last_hop", None, "The direction of its last hop.", HOPS, dtype="u1"),
+)
+
+
+def _count(name: str, help: str) -> Quantity:
+    return Whole(name, None, help, -(2**63), 2**63 - 1)
+
+
+def _amount(name: str, help: str) -> Quantity:
+    return Real(name, None, help, -(2**43), 2**43)
+
+
+REPORTED_TOTALS = by_name(
+    _count("births", "Cells born or placed, founders included."),
+    _count("deaths", "Cells that died, eaten ones included."),
+    _count("predations", "Cells eaten."),
+    _count("enzyme_transfers", "Enzymes passed from prey to predator."),
+    *(_count(f"{name}_reactions", f"Successful {name} reactions.") for name in METABOLIC_TYPES),
+    _count("molecule_moves", "Hops of molecules."),
+    _amount("energy_placed", "Energy given to founders and by edits."),
+    _amount("energy_gained", "Energy from reactions that yielded some."),
+    _amount("energy_spent", "Energy put into reactions that cost some."),
+    _amount("energy_maintenance", "Energy paid for maintenance."),
+    _amount("energy_eaten", "Energy passed from prey to predator."),
+    _amount("energy_lost", "Energy lost with the dead, or above the limit."),
+    _amount("enval_absorbed", "Enval taken in by reactions."),
+    _amount("enval_released", "Enval put out by reactions."),
+    _count("cell_steps", "Ticks lived, over all cells."),
+    _count("saturations", "Times that a value was held at the limit of its number format."),
+)
+
+TOTALS = REPORTED_TOTALS | by_name(
+    _count("lineages_founded", "The number of the newest lineage."),
+    _amount("enval_sum", "What the field must add up to."),
+    *(_count(f"supplied_{e.lower()}", f"Atoms of {e} from the start and from edits.") for e in ELEMENTS),
+    *(_count(f"transmuted_{e.lower()}", f"Atoms of {e} made by transmutases, less those used.") for e in ELEMENTS),
+)
+
+TABLES: dict[str, Columns] = {
+    # Smoothing's rounding can leave a saturated tile a few millionths over the limit.
+    "tiles": by_name(_gene("enval", None, "V, row by row.", -ENVAL_LIMIT - 1, ENVAL_LIMIT + 1)),
+    "cells": {"tile": TILE, **CELL_FIELDS},
+    "enzymes": ENZYME_FIELDS,
+    "molecules": MOLECULE_COLUMNS,
+    "totals": TOTALS,
+}

@@ -1,0 +1,98 @@
+"""Births, deaths and watched cells' reactions, on their way from the device."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.device.device import DeviceArray
+from workbench.errors import InputError
+from workbench.models.microcosm import layout
+from workbench.models.microcosm.columns import CELL_FIELDS, ENZYME_FIELDS, ENZYME_SLOTS, NOBODY, TILE
+from workbench.models.microcosm.memory import Memory
+from workbench.models.quantities import Choice, Real, Whole, by_name
+from workbench.models.state import LAST_TICK, Columns, Table
+
+_HEADER = (
+    Whole("world", None, "The world's place in its batch.", 0, 2**32),
+    Whole("tick", None, "The tick in which it happened.", 0, LAST_TICK),
+    TILE,
+    Whole("cell", None, "The cell's id.", *CELL_FIELDS["id"].stored_range),
+)
+EVENTS: dict[str, Columns] = {
+    "lives": by_name(
+        *_HEADER,
+        Choice("kind", None, "A birth, or the cause of a death.", layout.LIFE_EVENT_KINDS),
+        Whole("other", None, "The id of the parent or the predator, or −1.", NOBODY, 2**56),
+        Whole("enzymes_passed", None, "A bit for each of the prey's enzymes that the predator took.", 0, 1023),
+    ),
+    "reactions": by_name(
+        *_HEADER,
+        Whole("slot", None, "The enzyme's place in the genome.", 0, ENZYME_SLOTS - 1),
+        ENZYME_FIELDS["enzyme_type"],
+        Real("energy", None, "The change of the cell's energy.", -1e9, 1e9),
+        Real("enval", None, "The change of the field's sum.", -1e9, 1e9),
+        Whole("substrates", None, "Atoms A to F of each of three molecules; zeros for none.", 0, 65_535),
+        Whole("products", None, "Atoms A to F of each of two molecules; zeros for none.", 0, 65_535),
+    ),
+}
+
+_SMALLEST_BUFFER = 1 << 16
+
+
+class EventCollector:
+    """Sizes the device's buffers for the worst that some ticks could report, and empties them that often."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._desk = np.zeros(1, layout.EVENT_DESK)
+        self._lives: list[NDArray[Any]] = []
+        self._reactions: list[NDArray[Any]] = []
+        self.safe_ticks = LAST_TICK
+        """How many ticks may run between calls of `collect`."""
+
+    def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
+        if len(watched) > layout.MOST_WATCHED:
+            raise InputError(f"at most {layout.MOST_WATCHED} cells can be watched at once")
+        memory = self._memory
+        # In one tick, at most half the tiles see a birth, and each at most one death.
+        most_lives = memory.worlds * (memory.tiles * 3 // 2 if lives else len(watched))
+        most_reactions = memory.worlds * len(watched) * ENZYME_SLOTS
+        memory.life_events = self._sized(memory.life_events, most_lives)
+        memory.reaction_events = self._sized(memory.reaction_events, most_reactions)
+        needs = (memory.life_events, most_lives), (memory.reaction_events, most_reactions)
+        self.safe_ticks = min(buffer.size // most if most else LAST_TICK for buffer, most in needs)
+        self._desk["recording"], self._desk["watching"] = lives, len(watched)
+        self._desk["watched"][0, : len(watched)] = watched
+        memory.desk.write(self._desk)
+
+    @staticmethod
+    def _sized(buffer: DeviceArray, most_per_tick: int) -> DeviceArray:
+        size = max(_SMALLEST_BUFFER, 2 * most_per_tick) if most_per_tick else 0
+        return buffer if buffer.size == size else DeviceArray(buffer.device, buffer.dtype, size)
+
+    def collect(self) -> None:
+        if self.safe_ticks == LAST_TICK:
+            return
+        memory = self._memory
+        desk = memory.desk.read()[0]
+        if desk["life_events"]:
+            self._lives.append(memory.life_events.read(0, int(desk["life_events"])))
+        if desk["reaction_events"]:
+            self._reactions.append(memory.reaction_events.read(0, int(desk["reaction_events"])))
+        memory.desk.write(self._desk)
+
+    def take(self) -> dict[str, Table]:
+        lives = _in_order(self._lives, layout.LIFE_EVENT, "kind")
+        reactions = _in_order(self._reactions, layout.REACTION_EVENT, "slot")
+        self._lives, self._reactions = [], []
+        return {
+            "lives": {name: lives[name] for name in EVENTS["lives"]},
+            "reactions": {name: reactions[name] for name in EVENTS["reactions"]},
+        }
+
+
+def _in_order(pieces: list[NDArray[Any]], dtype: np.dtype[Any], within_tile: str) -> NDArray[Any]:
+    events = np.concatenate([np.empty(0, dtype), *pieces])
+    return events[np.lexsort([events[key] for key in (within_tile, "tile", "tick", "world")])]

@@ -1,0 +1,194 @@
+"""How a world lies in device memory. The kernels' declarations are generated from this."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.device.device import kernel_source
+from workbench.device.structs import c_constants, c_scalar, c_struct, numbered, struct
+from workbench.models.draws import hash_text
+from workbench.models.microcosm import columns
+from workbench.models.microcosm.columns import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
+from workbench.models.microcosm.layers import CHANNELS
+from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
+from workbench.models.quantities import FIXED_BITS, FRACTION_BITS, ONE, Values
+
+NO_RECORD = 0xFFFFFFFF
+HELD = len(columns.HOPS)
+"""The `last_hop` of a molecule inside a cell."""
+ALL_SLOTS = (1 << ENZYME_SLOTS) - 1
+STRIPES = 16
+MOST_SUBSTRATES, MOST_PRODUCTS = 3, 2
+MOST_WATCHED = 16
+LIFE_EVENT_KINDS = ("born", "out_of_energy", "decayed", "died_dividing", "eaten", "killed")
+
+ATOM_COUNTS = struct([("of", "i4", len(ELEMENTS))])
+
+MOLECULE = struct(
+    [
+        ("atoms", "u2", len(ELEMENTS)),
+        ("bond_multiplier", "i4"),
+        ("next", "u4"),
+        ("spare", "u4"),
+        ("turn", "u2"),
+        ("last_hop", "u1"),
+        ("elements", "u1"),  # a bit for each element that it contains
+    ]
+)
+
+# A class has one fraction of its own, so the three share a field. The widest fields go first, to leave no padding.
+ENZYME_MEMBERS = [name for name in columns.ENZYME_FIELDS if name not in OWN_FRACTIONS.values()]
+ENZYME = struct(
+    sorted(
+        [("own_fraction", "u2"), *((name, columns.ENZYME_FIELDS[name].dtype) for name in ENZYME_MEMBERS)],
+        key=lambda field: -np.dtype(field[1]).itemsize,
+    )
+)
+
+LISTS = ("lying", "held", "hop_inbox", "product_inbox")
+"""Planes that hold the first record of a list of molecules."""
+
+_PLANE_TYPES = {
+    "enval": "i4",
+    **dict.fromkeys(LISTS, "u4"),
+    # The cell on the tile. Its lineage is 0 where there is none, and the rest is then stale.
+    **{name: field.dtype for name, field in CELL_FIELDS.items()},
+    # Caches, which follow from the state.
+    "next_turn": "u2",  # no molecule on the tile has a turn before this
+    "held_atoms": "u4",
+    "attack": "u2",
+    "defense": "u2",
+    "ready": "u2",  # a bit for each enzyme that may have substrates
+    # Passed from one kernel to the next within a tick.
+    "row_enval": "i4",  # enval summed along the row of a sensed block
+    "row_vacancies": "u1",  # a bit for each empty tile among five in a row
+    "claim": "u4",  # the best bid of a parent, and later of a predator
+    "sensed": "i4",  # the local enval of a parent that bid
+    "quarry": "u1",  # a bit for each neighbour that a predator bid for
+    "share": "i4",  # the enval that smoothing hands to each neighbour
+}
+PLANES: dict[str, np.dtype[Any]] = {name: np.dtype(code) for name, code in _PLANE_TYPES.items()}
+PLANES["atoms"] = ATOM_COUNTS  # a cache: the atoms of each element lying on the tile
+
+_PARAMETER_ARRAYS = {
+    "element_energy": [f"energy_{element.lower()}" for element in ELEMENTS],
+    "element_polarity": [f"polarity_{element.lower()}" for element in ELEMENTS],
+    "own_fraction": list(OWN_FRACTIONS.values()),
+    **{suffix: [f"{name}_{suffix}" for name in METABOLIC_TYPES] for suffix in ("rate", "cost", "throughput")},
+}
+RULES = struct(
+    [
+        ("seed", "u8"),
+        *((name, "i8") for name in PARAMETERS),
+        *((name, "i8", len(members)) for name, members in _PARAMETER_ARRAYS.items()),
+    ]
+)
+
+CENSUS_SUMS = ("population", "energy", "age", "generation", "attack", "defense", "optimal_enval")
+CENSUS_SUMS += ("enval", "enval_squares_high", "enval_squares_low", "molecules_on_tiles", "molecules_in_cells")
+CENSUS = struct(
+    [
+        *((name, "i8") for name in CENSUS_SUMS),
+        *((f"{end}_{name}", "i8") for name in ("enval", "energy", "age") for end in ("min", "max")),
+        ("atoms", "i8", len(ELEMENTS)),
+        ("enzymes", "i8", len(columns.ENZYME_TYPES)),
+    ]
+)
+
+EVENT_DESK = struct(
+    [
+        ("watched", "i8", MOST_WATCHED),
+        *((name, "u4") for name in ("watching", "recording", "life_events", "reaction_events")),
+    ]
+)
+_EVENT_HEADER = [("cell", "i8"), ("world", "u4"), ("tick", "u4"), ("tile", "i4")]
+LIFE_EVENT = struct([*_EVENT_HEADER, ("enzymes_passed", "u2"), ("kind", "u1"), ("other", "i8")])
+REACTION_EVENT = struct(
+    [
+        *_EVENT_HEADER,
+        ("slot", "u1"),
+        ("enzyme_type", "u1"),
+        ("energy", "i8"),
+        ("enval", "i8"),
+        ("substrates", "u2", MOST_SUBSTRATES * len(ELEMENTS)),
+        ("products", "u2", MOST_PRODUCTS * len(ELEMENTS)),
+    ]
+)
+
+
+def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
+    rules, record = stored(parameters), np.zeros(1, RULES)
+    record["seed"] = hash_text(seed)
+    for name, value in rules.items():
+        record[name] = value
+    for name, members in _PARAMETER_ARRAYS.items():
+        record[name] = [rules[member] for member in members]
+    return record
+
+
+def array_bytes(tiles: int, atoms: int) -> list[int]:
+    """The sizes of the arrays that grow with a world."""
+    planes = [tiles * dtype.itemsize for dtype in PLANES.values()]
+    return [*planes, tiles * ENZYME_SLOTS * ENZYME.itemsize, atoms * MOLECULE.itemsize]
+
+
+def new_world_bytes(parameters: Values) -> list[int]:
+    tiles = parameters["width"] * parameters["height"]
+    return array_bytes(tiles, round(tiles * sum(len(kind) * parameters[f"initial_{kind.lower()}"] for kind in SOUP)))
+
+
+def _declarations() -> str:
+    real_limits = ("ENVAL", "ENERGY", "THRESHOLD", "DECAY", "STRESS", "SIGMA", "FLOW", "BOND_MULTIPLIER")
+    constants = {
+        "FIXED_BITS": FIXED_BITS,
+        "FRACTION_BITS": FRACTION_BITS,
+        **{f"{name}_LIMIT": getattr(columns, f"{name}_LIMIT") * ONE for name in real_limits},
+        "LEVEL_LIMIT": columns.LEVEL_LIMIT,
+        "LARGEST_MOLECULE": columns.LARGEST_MOLECULE,
+        "ID_TICK_SHIFT": columns.ID_TICK_SHIFT,
+        "NOBODY": columns.NOBODY,
+        "NO_CELL": 0,
+        "NO_HOP": columns.HOPS.index("none"),
+        "HELD": HELD,
+        "ENZYME_SLOTS": ENZYME_SLOTS,
+        "ALL_SLOTS": ALL_SLOTS,
+        "MOST_SUBSTRATES": MOST_SUBSTRATES,
+        "MOST_PRODUCTS": MOST_PRODUCTS,
+        "STRIPES": STRIPES,
+        "ELEMENT_COUNT": len(ELEMENTS),
+        "ENZYME_TYPE_COUNT": len(columns.ENZYME_TYPES),
+        "TOTAL_COUNT": len(columns.TOTALS),
+        **numbered(ELEMENTS, "ELEMENT_"),
+        **numbered(columns.ENZYME_TYPES),
+        **numbered(columns.TOTALS, "TOTAL_"),
+        **numbered(LIFE_EVENT_KINDS),
+        **numbered((channel.name for channel in CHANNELS), "CHANNEL_"),
+    }
+    structs = {
+        "AtomCounts": ATOM_COUNTS,
+        "Molecule": MOLECULE,
+        "Enzyme": ENZYME,
+        "Parameters": RULES,
+        "Census": CENSUS,
+        "EventDesk": EVENT_DESK,
+        "LifeEvent": LIFE_EVENT,
+        "ReactionEvent": REACTION_EVENT,
+    }
+    planes = (f"X({'AtomCounts' if dtype.names else c_scalar(dtype)}, {name})" for name, dtype in PLANES.items())
+    return (
+        c_constants(constants)
+        + f"#define NO_RECORD {NO_RECORD}u\n"
+        + "".join(c_struct(name, dtype) for name, dtype in structs.items())
+        + f"#define PLANES(X) {' '.join(planes)}\n"
+        + f"#define GENES(X) {' '.join(f'X({name})' for name in columns.GENES)}\n"
+    )
+
+
+def program_source() -> str:
+    common = ("fixed", "random", "grid", "totals")
+    own = ("world", "molecules", "events", "cells", "diffusion", "enval", "reactions", "metabolism", "mutation")
+    own += ("division", "physiology", "predation", "tick", "census", "exchange")
+    return _declarations() + kernel_source(
+        *(f"common/{name}.cl" for name in common), *(f"microcosm/{name}.cl" for name in own)
+    )

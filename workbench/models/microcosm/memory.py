@@ -1,0 +1,170 @@
+"""A batch's arrays on the device, and moving cells and molecules between them and the host's tables."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.device.device import Argument, Device, DeviceArray, Kernel
+from workbench.errors import InputError
+from workbench.models.microcosm import layout
+from workbench.models.microcosm.columns import (
+    ATOMS,
+    CELL_FIELDS,
+    ENZYME_SLOTS,
+    ENZYME_TYPES,
+    HOPS,
+    MOST_ATOMS,
+    OWN_FRACTIONS,
+    TOTALS,
+)
+from workbench.models.state import Table, row_count, select_rows
+
+_ROWS_AT_ONCE = 1 << 20
+"""Molecules cross in pieces, so that a large world needs little memory beyond its own."""
+
+
+def enzyme_owners(cells: Table) -> NDArray[Any]:
+    """For each row of the enzyme table, its cell's row."""
+    return np.repeat(np.arange(row_count(cells)), cells["enzyme_count"])
+
+
+def combat_levels(cells: Table, enzymes: Table, enzyme_type: str) -> NDArray[Any]:
+    levels = enzymes["combat_level"] * (enzymes["enzyme_type"] == ENZYME_TYPES.index(enzyme_type))
+    return np.bincount(enzyme_owners(cells), levels, row_count(cells)).astype(np.uint16)
+
+
+def molecule_sizes(molecules: Table) -> NDArray[np.int64]:
+    return np.asarray(sum(molecules[name].astype(np.int64) for name in ATOMS))
+
+
+class Memory:
+    def __init__(self, device: Device, width: int, height: int, worlds: int, atoms: int, tick: int) -> None:
+        self.device, self.width, self.height, self.worlds, self.tick = device, width, height, worlds, tick
+        self.tiles = width * height
+        self._require_room(atoms)
+        self._program = device.build(layout.program_source())
+        self.planes = {name: DeviceArray(device, dtype, worlds * self.tiles) for name, dtype in layout.PLANES.items()}
+        self.enzymes = DeviceArray(device, layout.ENZYME, worlds * ENZYME_SLOTS * self.tiles)
+        self.molecules = DeviceArray(device, layout.MOLECULE, atoms)
+        self._records_used = 0
+        self._totals = DeviceArray(device, np.int64, worlds * layout.STRIPES * len(TOTALS))
+        self.rules = DeviceArray(device, layout.RULES, worlds)
+        self.desk = DeviceArray(device, layout.EVENT_DESK, 1)
+        self.life_events = DeviceArray(device, layout.LIFE_EVENT, 0)
+        self.reaction_events = DeviceArray(device, layout.REACTION_EVENT, 0)
+
+        self._totals.clear()
+        self.desk.clear()
+        for name, plane in self.planes.items():
+            plane.clear(0xFF if name in layout.LISTS else 0)
+        # The tick before this one, in 16 bits, is the furthest turn that there can be.
+        self.planes["next_turn"].write(np.full(worlds * self.tiles, (tick - 1) & 0xFFFF, np.uint16))
+
+    def _require_room(self, atoms: int) -> None:
+        if atoms > MOST_ATOMS:
+            raise InputError(f"that makes {atoms:,} atoms, and the most that can be held is {MOST_ATOMS:,}")
+        what = f"a {self.width} × {self.height} world with {atoms:,} atoms"
+        self.device.require_memory(what, layout.array_bytes(self.worlds * self.tiles, atoms))
+
+    def kernel(self, name: str, *arguments: Argument) -> Kernel:
+        """A kernel that takes WORLD_ARGUMENTS and then these. It is stale once an array is replaced."""
+        shared: list[Argument] = [self.tick, self.width, self.height, *self.planes.values(), self.enzymes]
+        shared += [self.molecules, self._totals, self.rules, self.desk, self.life_events, self.reaction_events]
+        return self.device.kernel(self._program, name, *shared, *arguments)
+
+    def run_on_tiles(self, name: str, world: int, tiles: NDArray[Any], *arguments: Argument) -> None:
+        chosen = self.device.upload(np.asarray(tiles, np.int32))
+        self.kernel(name, world, chosen, len(tiles), *arguments).launch_over_items(len(tiles))
+
+    def plane(self, world: int, name: str) -> NDArray[Any]:
+        return self.planes[name].read(world * self.tiles, self.tiles)
+
+    def take(self, world: int, name: str, tiles: NDArray[Any]) -> NDArray[Any]:
+        return self.planes[name].take(world * self.tiles + tiles.astype(np.int64))
+
+    def put(self, world: int, name: str, tiles: NDArray[Any], values: NDArray[Any] | int) -> None:
+        self.planes[name].put(world * self.tiles + tiles.astype(np.int64), values)
+
+    def totals(self) -> list[dict[str, int]]:
+        sums = self._totals.read().reshape(self.worlds, layout.STRIPES, -1).sum(axis=1)
+        return [dict(zip(TOTALS, row, strict=True)) for row in sums.tolist()]
+
+    def add_to_totals(self, world: int, amounts: Mapping[str, int]) -> None:
+        first = world * layout.STRIPES * len(TOTALS)
+        added = np.array([amounts.get(name, 0) for name in TOTALS], np.int64)
+        self._totals.write(self._totals.read(first, len(TOTALS)) + added, first)
+
+    def _enzyme_places(self, world: int, cells: Table) -> NDArray[Any]:
+        owners = enzyme_owners(cells)
+        slots = np.arange(len(owners)) - np.searchsorted(owners, owners)
+        return np.asarray((world * ENZYME_SLOTS + slots) * self.tiles + cells["tile"][owners])
+
+    def read_cells(self, world: int, tiles: NDArray[Any]) -> tuple[Table, Table]:
+        """The cells on these occupied tiles, and their enzymes."""
+        cells = {"tile": tiles.astype(np.int32), **{name: self.take(world, name, tiles) for name in CELL_FIELDS}}
+        records = self.enzymes.take(self._enzyme_places(world, cells))
+        enzymes = {name: records[name].copy() for name in layout.ENZYME_MEMBERS}
+        for enzyme_type, name in OWN_FRACTIONS.items():
+            enzymes[name] = records["own_fraction"] * (records["enzyme_type"] == ENZYME_TYPES.index(enzyme_type))
+        return cells, enzymes
+
+    def write_cells(self, world: int, cells: Table, enzymes: Table) -> None:
+        """Places or overwrites cells. The molecules that they hold are left alone."""
+        tiles = cells["tile"]
+        for name in CELL_FIELDS:
+            self.put(world, name, tiles, cells[name])
+        records = np.zeros(row_count(enzymes), layout.ENZYME)
+        for name in layout.ENZYME_MEMBERS:
+            records[name] = enzymes[name]
+        records["own_fraction"] = sum(enzymes[name] for name in OWN_FRACTIONS.values())
+        self.enzymes.put(self._enzyme_places(world, cells), records)
+        self.put(world, "attack", tiles, combat_levels(cells, enzymes, "attackase"))
+        self.put(world, "defense", tiles, combat_levels(cells, enzymes, "defensase"))
+        self.put(world, "ready", tiles, layout.ALL_SLOTS)
+
+    def read_molecules(self, world: int, tiles: NDArray[Any]) -> Table:
+        """For each of these tiles in turn, the molecules on it and then those in its cell."""
+        counted = DeviceArray(self.device, np.uint32, len(tiles))
+        self.run_on_tiles("count_molecules", world, tiles, counted)
+        counts = counted.read()
+        starts = np.cumsum(counts, dtype=np.uint32) - counts
+        packed = DeviceArray(self.device, layout.MOLECULE, int(counts.sum()))
+        self.run_on_tiles("read_molecules", world, tiles, self.device.upload(starts), packed)
+        rows = packed.read()
+        held = rows["last_hop"] == layout.HELD
+        return {
+            "tile": np.repeat(tiles.astype(np.int32), counts),
+            "held": held.astype(np.uint8),
+            **{name: rows["atoms"][:, element].copy() for element, name in enumerate(ATOMS)},
+            "bond_multiplier": rows["bond_multiplier"].copy(),
+            "wait": (rows["turn"] - np.uint16(self.tick & 0xFFFF)) * ~held,
+            "last_hop": np.minimum(rows["last_hop"], HOPS.index("none")),
+        }
+
+    def reserve_records(self, atoms: int) -> None:
+        """Makes room in the pool for this many more atoms, or refuses with nothing changed."""
+        needed = self._records_used + atoms
+        if needed > self.molecules.size:
+            self._require_room(needed)
+            self.molecules = self.molecules.grown(needed)
+
+    def add_molecules(self, world: int, molecules: Table) -> None:
+        """Adds molecules, sorted by tile, in front of those already there. Their records must be reserved."""
+        # Backward, so that a tile whose molecules fall into two pieces keeps their order.
+        for first in reversed(range(0, row_count(molecules), _ROWS_AT_ONCE)):
+            piece = select_rows(molecules, slice(first, first + _ROWS_AT_ONCE))
+            sizes = molecule_sizes(piece)
+            rows = np.zeros(len(sizes), layout.MOLECULE)
+            for element, name in enumerate(ATOMS):
+                rows["atoms"][:, element] = piece[name]
+            rows["bond_multiplier"] = piece["bond_multiplier"]
+            rows["turn"] = piece["wait"] + np.uint16(self.tick & 0xFFFF)
+            rows["last_hop"] = np.where(piece["held"], layout.HELD, piece["last_hop"])
+            rows["spare"] = self._records_used + np.cumsum(sizes) - sizes
+            self._records_used += int(sizes.sum())
+            starts = np.flatnonzero(np.diff(piece["tile"], prepend=-1, append=-1)).astype(np.uint32)
+            tiles = piece["tile"][starts[:-1]]
+            self.run_on_tiles("add_molecules", world, tiles, self.device.upload(starts), self.device.upload(rows))
+            self.device.finish()

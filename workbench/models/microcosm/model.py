@@ -1,0 +1,30 @@
+"""Microcosm, as the workbench sees it."""
+
+from workbench.models.contract import Model
+from workbench.models.microcosm.columns import TABLES
+from workbench.models.microcosm.engine import MicrocosmEngine
+from workbench.models.microcosm.events import EVENTS
+from workbench.models.microcosm.genesis import create
+from workbench.models.microcosm.invariants import check_state
+from workbench.models.microcosm.layers import CHANNELS, TRAITS
+from workbench.models.microcosm.layout import new_world_bytes
+from workbench.models.microcosm.parameters import PARAMETERS, check_parameters
+from workbench.models.microcosm.statistics import STATISTICS
+
+MICROCOSM = Model(
+    name="microcosm",
+    title="Microcosm",
+    rules_version=1,
+    showcase="lively",
+    parameters=PARAMETERS,
+    tables=TABLES,
+    events=EVENTS,
+    statistics=STATISTICS,
+    channels=CHANNELS,
+    traits=TRAITS,
+    check_parameters=check_parameters,
+    device_bytes=new_world_bytes,
+    create=create,
+    check_state=check_state,
+    open_engine=MicrocosmEngine,
+)

@@ -1,0 +1,217 @@
+"""Every constant of the model."""
+
+from dataclasses import replace
+
+from workbench.errors import InputError
+from workbench.models.microcosm.columns import (
+    BOND_MULTIPLIER_LIMIT,
+    DECAY_LIMIT,
+    ELEMENTS,
+    ENERGY_LIMIT,
+    ENVAL_LIMIT,
+    ENZYME_FIELDS,
+    ENZYME_SLOTS,
+    FLOW_LIMIT,
+    GENES,
+    LEVEL_LIMIT,
+    LONGEST_PERIOD,
+    LONGEST_SIDE,
+    METABOLIC_TYPES,
+    OWN_FRACTIONS,
+    SIGMA_LIMIT,
+    STRESS_LIMIT,
+    THRESHOLD_LIMIT,
+    fraction,
+)
+from workbench.models.quantities import (
+    FRACTION_BITS,
+    ONE,
+    TINY,
+    Letters,
+    Quantity,
+    Real,
+    Switch,
+    Values,
+    Whole,
+    by_name,
+)
+
+SOUP = {"A": 1, "B": 0.6, "C": 0.45, "D": 0.12, "E": 0.08, "F": 0.05, "BC": 0.05}
+
+
+def _group(title: str, *quantities: Quantity, live: bool) -> list[Quantity]:
+    return [replace(quantity, group=title, live=live) for quantity in quantities]
+
+
+def _share(name: str, default: float, help: str) -> Real:
+    return Real(name, default, help, 0, 1)
+
+
+def _uniform(name: str, ends: tuple[float, float], what: str, low: float, high: float, unit: str = "") -> list[Real]:
+    return [
+        Real(f"{name}_min", ends[0], f"The least {what}.", low, high, unit=unit),
+        Real(f"{name}_max", ends[1], f"The greatest {what}.", low, high, unit=unit),
+    ]
+
+
+def _per_element(prefix: str, values: tuple[float, ...], help: str, low: float, high: float) -> list[Real]:
+    pairs = zip(ELEMENTS, values, strict=True)
+    return [Real(f"{prefix}_{element.lower()}", value, help.format(element), low, high) for element, value in pairs]
+
+
+def _per_class(suffix: str, values: tuple[float, ...], help: str, high: float) -> list[Real]:
+    pairs = zip(METABOLIC_TYPES, values, strict=True)
+    return [Real(f"{name}_{suffix}", value, help.format(name), 0, high) for name, value in pairs]
+
+
+_WORLD = _group(
+    "World",
+    Whole("width", 320, "Tiles across.", 8, LONGEST_SIDE, unit="tiles"),
+    Whole("height", 240, "Tiles down.", 8, LONGEST_SIDE, unit="tiles"),
+    Whole("initial_cells", 32, "Founders, at most one for each tile.", 0, LONGEST_SIDE**2),
+    Real("base_enval", None, "Every tile's first enval; drawn if unset.", -ENVAL_LIMIT, ENVAL_LIMIT, optional=True),
+    Real("base_enval_spread", 1, "An unset base_enval is drawn within this of 0.", 0, ENVAL_LIMIT),
+    *(
+        _share(f"initial_{kind.lower()}", p, f"The chance that a tile starts with one {kind}.")
+        for kind, p in SOUP.items()
+    ),
+    Whole("max_enzymes", ENZYME_SLOTS, "The most enzymes in a genome.", 3, ENZYME_SLOTS),
+    live=False,
+)
+
+_FOUNDERS = _group(
+    "Founders",
+    *_uniform("founder_energy", (1.2, 3), "energy of a founder", TINY, ENERGY_LIMIT, "energy"),
+    Real("optimal_enval_spread", 0.1, "A founder's optimum is within this of the world's mean.", 0, ENVAL_LIMIT),
+    *_uniform("repro_threshold", (2, 8), "repro_threshold of a founder", TINY, THRESHOLD_LIMIT, "energy"),
+    *_uniform("decay_time", (700, 2700), "decay_time of a founder", TINY, DECAY_LIMIT, "s"),
+    *(gene for gene in GENES.values() if gene.default is not None),
+    fraction("anabolase_secretion_prob", 0.12, "The secretion of a founder's anabolase."),
+    fraction("catabolase_secretion_prob", 0.15, "The secretion of a founder's catabolase."),
+    live=False,
+)
+
+_ENVIRONMENT = _group(
+    "Environment",
+    Real("dt", 0.01, "The length of a tick.", 0.0001, 1, unit="s"),
+    _share("enval_smoothing", 0.18, "α, how far each tick moves enval toward its 3 × 3 mean."),
+    Whole("sensing_radius", 2, "The reach of the block whose mean enval a cell senses.", 1, 2, unit="tiles"),
+    Real("diffusion_base", 0.01, "The diffusion rate of a molecule with no polarity.", 1 / LONGEST_PERIOD, 1),
+    _share("diffusion_polarity", 0.04, "What polarity / (atoms + 1) adds to the diffusion rate."),
+    Real("diffusion_max", 0.04, "The greatest diffusion rate.", 1 / LONGEST_PERIOD, 1),
+    live=True,
+)
+
+_ELEMENTS = _group(
+    "Elements",
+    *_per_element("energy", (0.5, 1, 0.9, 4, 3, -0.2), "The energy of an atom of {}.", -100, 100),
+    *_per_element("polarity", (0.9, 0.4, 0.2, 0.1, 1, 0.6), "The polarity of {}.", 0, 100),
+    *_per_element("mass", (1, 1.2, 1.4, 1.8, 0.8, 1), "The mass of {}; shown, never used.", 0, 100),
+    live=True,
+)
+
+_METABOLISM = _group(
+    "Metabolism",
+    *_per_class("rate", (0.85, 0.98, 0.3), "The base rate of {}s.", 1),
+    *_per_class("cost", (0.005, 0.006, 0.12), "The energy that each {} reaction costs.", 100),
+    Real("gate_gain", 1.2, "At the optimum an enzyme acts with this times its base rate.", 0, 100),
+    Whole("anabolase_substrates", 3, "The most molecules that an anabolase joins.", 2, 3),
+    _share("fragment_share", 0.6, "The share of the atoms in a catabolase's first fragment."),
+    Whole("scatter_radius", 1, "How far products and enval output can land.", 0, 1, unit="tiles"),
+    Real("idle_threshold", 0.01, "A reaction with less energy and enval than this is called off.", 0, 100),
+    _share("uphill_base", 0.04, "A transmutase's least chance to go uphill."),
+    _share("uphill_enval_gain", 0.35, "What a full intake of enval adds to that chance."),
+    _share("uphill_energy_gain", 0.2, "What plenty of energy adds to that chance."),
+    _share("uphill_energy_share", 0.5, "Plenty is this share of repro_threshold."),
+    Real("uphill_energy_floor", 0.25, "Plenty is at least this.", TINY, THRESHOLD_LIMIT, unit="energy"),
+    live=True,
+)
+
+_NEW_ENZYMES = _group(
+    "New enzymes",
+    Letters("default_specificity", "ABC", "The elements of a new anabolase or catabolase.", ELEMENTS),
+    *_uniform("enval_sigma", (0.16, 0.24), "σ of a new enzyme", TINY, SIGMA_LIMIT),
+    *_per_class("throughput", (0.18, 0.14, 0.04), "τ of a new {}.", FLOW_LIMIT),
+    *(ENZYME_FIELDS[name] for name in ("enval_energy_fraction", "enval_release_fraction", "enval_pump")),
+    *(ENZYME_FIELDS[name] for name in ("bond_multiplier", *OWN_FRACTIONS.values())),
+    Real("combat_level_mean", 100, "The mean level of a new combat enzyme.", 1, LEVEL_LIMIT),
+    Real("combat_level_sd", 10, "The standard deviation of that level.", 0, LEVEL_LIMIT),
+    live=True,
+)
+
+_PHYSIOLOGY = _group(
+    "Physiology",
+    Real("fed_threshold", 1e-6, "A cell that gains more than this in a tick is fed.", 0, 100, unit="energy"),
+    Real("timer_relief", 0.2, "How far gained energy turns the timer back.", 0, 1000, unit="s/energy"),
+    Real("uptake_reserves", 2, "A cell takes in molecules while it holds fewer atoms than this times R.", 0, 1000),
+    Real("stress_exponent", 1.6, "Stress is the distance from the optimal enval to this power.", 0.1, 4),
+    Whole("division_radius", 2, "How far from its parent a child can be born.", 1, 2, unit="tiles"),
+    *_uniform("child_energy_share", (0.45, 0.55), "share of its parent's energy that a child takes", 0, 1),
+    _share("child_molecule_share", 0.5, "The chance that a child takes each molecule."),
+    live=True,
+)
+
+_MUTATION = _group(
+    "Mutation",
+    _share("optimal_enval_keep", 0.5, "The chance that a child keeps the optimal enval."),
+    _share("optimal_enval_step", 0.5, "Otherwise it moves by this share of its distance from the local enval."),
+    _share("repro_threshold_step", 0.1, "The greatest relative change of repro_threshold."),
+    Real("repro_threshold_floor", 0.1, "The least mutated repro_threshold.", TINY, THRESHOLD_LIMIT, unit="energy"),
+    _share("decay_time_step", 0.1, "The greatest relative change of decay_time."),
+    Whole("decay_time_floor", 50, "The least mutated decay_time.", 1, DECAY_LIMIT, unit="s"),
+    _share("default_secretion_step", 0.1, "The greatest change of default_secretion_prob."),
+    Real("stress_mutation_weight", 0.5, "enval_stress_factor mutates with this times μ.", 0, 100),
+    _share("stress_factor_step", 0.15, "The greatest relative change of enval_stress_factor."),
+    Real("stress_factor_floor", 0.001, "The least mutated enval_stress_factor.", 0, STRESS_LIMIT),
+    _share("combat_level_keep", 0.5, "The chance that a child keeps a combat level."),
+    Whole("combat_level_step", 4, "The greatest change of a combat level.", 1, LEVEL_LIMIT),
+    Real("class_mutation_weight", 0.2, "A touched enzyme draws a class with this times μ.", 0, 100),
+    _share("sigma_step", 0.175, "The greatest relative change of σ."),
+    Real("sigma_floor", 0.02, "The least mutated σ.", TINY, SIGMA_LIMIT),
+    _share("secretion_step", 0.1, "The greatest change of an enzyme's secretion."),
+    _share("throughput_step", 0.2, "The greatest relative change of τ."),
+    Real("throughput_floor", 0.01, "The least mutated τ.", 0, FLOW_LIMIT),
+    _share("bond_multiplier_step", 0.09, "The greatest relative change of an anabolase's β."),
+    Real("bond_multiplier_floor", 1.01, "The least mutated β.", TINY, BOND_MULTIPLIER_LIMIT),
+    _share("harvest_step", 0.04, "The greatest change of a transmutase's harvest."),
+    Real("enzyme_loss_weight", 0.3, "A child loses an enzyme with this times μ.", 0, 100),
+    Real("enzyme_gain_weight", 0.3, "Failing that, it gains one with this times μ.", 0, 100),
+    Whole("gained_elements_max", 3, "The most elements that a gained enzyme works on.", 1, len(ELEMENTS)),
+    live=True,
+)
+
+_PREDATION = _group(
+    "Predation",
+    Switch("predation", True, "Whether cells eat their neighbours."),
+    Real("meal_timer_relief", 0.2, "How far eaten energy turns the timer back.", 0, 1000, unit="s/energy"),
+    _share("enzyme_replace_prob", 0.25, "The chance that each of a prey's enzymes replaces one in a full genome."),
+    live=True,
+)
+
+PARAMETERS = by_name(
+    *_WORLD, *_FOUNDERS, *_ENVIRONMENT, *_ELEMENTS, *_METABOLISM, *_NEW_ENZYMES, *_PHYSIOLOGY, *_MUTATION, *_PREDATION
+)
+
+
+def stored(parameters: Values) -> dict[str, int]:
+    """The parameters as the integers that the kernels use, less any that is unset."""
+    return {name: PARAMETERS[name].encode(value) for name, value in parameters.items() if value is not None}
+
+
+def check_maintenance(stored_cost: int, parameters: Values) -> None:
+    if 0 < stored_cost * PARAMETERS["dt"].encode(parameters["dt"]) < ONE // 2:
+        raise InputError(f"maintenance_cost_per_sec × dt would round to 0: it must be 0, or {0.5 / ONE:.1g} or more")
+
+
+def check_parameters(parameters: Values) -> None:
+    tiles = parameters["width"] * parameters["height"]
+    if parameters["initial_cells"] > tiles:
+        raise InputError(f"initial_cells ({parameters['initial_cells']}) is more than the world's {tiles} tiles")
+    for low in (name for name in parameters if name.endswith("_min")):
+        high = low.removesuffix("min") + "max"
+        if parameters[low] > parameters[high]:
+            raise InputError(f"{low} ({parameters[low]:g}) is above {high} ({parameters[high]:g})")
+    rules = stored(parameters)
+    if rules["enval_energy_fraction"] + rules["enval_release_fraction"] > 1 << FRACTION_BITS:
+        raise InputError("enval_energy_fraction and enval_release_fraction add up to more than 1")
+    check_maintenance(rules["maintenance_cost_per_sec"], parameters)

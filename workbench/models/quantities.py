@@ -1,0 +1,249 @@
+"""Declared quantities: what a user may enter for each, and how it is stored as an integer."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.errors import InputError, quoted, unknown
+
+FIXED_BITS = 20
+FRACTION_BITS = 15
+ONE = 1 << FIXED_BITS
+TINY = 1e-6
+"""The lower limit of a quantity that must be above 0: one unit of the fixed-point format."""
+
+Values = Mapping[str, Any]
+"""Values by name, as a user gives them: numbers, booleans, text, or None for "not set"."""
+
+
+@dataclass(frozen=True)
+class Quantity(ABC):
+    """A parameter, a gene, a column of a state or an argument of an edit."""
+
+    name: str
+    default: Any
+    help: str
+    _: KW_ONLY
+    unit: str = ""
+    dtype: str = "i8"
+    optional: bool = False
+    """Whether it may be left unset, as None."""
+    live: bool = False
+    """Whether a parameter may change during a run."""
+    group: str = ""
+
+    def parse(self, value: object) -> Any:
+        """A checked value, from typed text or from a file or program."""
+        if self.optional and (value is None or (isinstance(value, str) and not value.strip())):
+            return None
+        parsed = self._parse(value.item() if isinstance(value, np.generic) else value)
+        if parsed is None:
+            raise InputError(f"{self.name} must be {self.allowed}, not {quoted(value)}")
+        return parsed
+
+    @abstractmethod
+    def _parse(self, value: object) -> Any:
+        """None if the value is not allowed."""
+
+    @property
+    @abstractmethod
+    def allowed(self) -> str:
+        """The valid values, in words."""
+
+    @property
+    @abstractmethod
+    def stored_range(self) -> tuple[int, int]: ...
+
+    @property
+    def scale(self) -> float:
+        """What one stored unit is worth."""
+        return 1
+
+    def encode(self, value: Any) -> int:
+        return int(value)
+
+    def decode(self, stored: int) -> Any:
+        return int(stored)
+
+    def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
+        return stored.astype(np.int64)
+
+
+def _number(value: object) -> float | None:
+    """A finite number, or None."""
+    if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
+        return None
+    try:
+        # Documents and spreadsheets write a true minus sign.
+        number = float(value.replace("−", "-") if isinstance(value, str) else value)
+    except (ValueError, OverflowError):
+        return None
+    return number + 0.0 if math.isfinite(number) else None
+
+
+def plain(number: float) -> str:
+    """A number in full, with no exponent and no trailing zeros."""
+    return np.format_float_positional(number, trim="-")
+
+
+@dataclass(frozen=True)
+class Real(Quantity):
+    low: float
+    high: float
+    _: KW_ONLY
+    bits: int = FIXED_BITS
+
+    def _parse(self, value: object) -> float | None:
+        number = _number(value)
+        if number is None or not self.low <= number <= self.high:
+            return None
+        if number and not self.encode(number):
+            raise InputError(f"{self.name} = {number:g} would round to 0: its resolution is {self.scale:.2g}")
+        return number
+
+    @property
+    def allowed(self) -> str:
+        return f"a number from {plain(self.low)} to {plain(self.high)}"
+
+    @property
+    def stored_range(self) -> tuple[int, int]:
+        return self.encode(self.low), self.encode(self.high)
+
+    @property
+    def scale(self) -> float:
+        return 2.0**-self.bits
+
+    def encode(self, value: float) -> int:
+        return round(value * (1 << self.bits))
+
+    def decode(self, stored: int) -> float:
+        """The shortest decimal that is stored as this, so that an entered 0.3 reads back as 0.3."""
+        exact = int(stored) * self.scale
+        return next((near for digits in range(9) if self.encode(near := round(exact, digits)) == stored), exact)
+
+    def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
+        return stored * self.scale
+
+
+@dataclass(frozen=True)
+class Whole(Quantity):
+    low: int
+    high: int
+
+    def _parse(self, value: object) -> int | None:
+        number = _number(value)
+        if number is None or not number.is_integer() or not self.low <= number <= self.high:
+            return None
+        return value if isinstance(value, int) else int(number)
+
+    @property
+    def allowed(self) -> str:
+        return f"a whole number from {self.low} to {self.high}"
+
+    @property
+    def stored_range(self) -> tuple[int, int]:
+        return self.low, self.high
+
+
+@dataclass(frozen=True)
+class Switch(Quantity):
+    def _parse(self, value: object) -> bool | None:
+        word = str(value).strip().lower()
+        return True if word in ("true", "on", "yes", "1") else False if word in ("false", "off", "no", "0") else None
+
+    @property
+    def allowed(self) -> str:
+        return "true or false"
+
+    @property
+    def stored_range(self) -> tuple[int, int]:
+        return 0, 1
+
+    def decode(self, stored: int) -> bool:
+        return bool(stored)
+
+    def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
+        return stored.astype(bool)
+
+
+@dataclass(frozen=True)
+class Choice(Quantity):
+    options: tuple[str, ...]
+
+    def _parse(self, value: object) -> str | None:
+        word = str(value).strip().lower()
+        return word if word in self.options else None
+
+    @property
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.options)
+
+    @property
+    def stored_range(self) -> tuple[int, int]:
+        return 0, len(self.options) - 1
+
+    def encode(self, value: str) -> int:
+        return self.options.index(value)
+
+    def decode(self, stored: int) -> str:
+        return self.options[stored]
+
+    def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
+        return np.array(self.options)[stored]
+
+
+@dataclass(frozen=True)
+class Letters(Quantity):
+    """A set of letters, such as "ABC", stored as a bit for each. A user may not enter an empty one."""
+
+    alphabet: str
+
+    def _parse(self, value: object) -> str | None:
+        chosen = set(value.upper()) - set(", ") if isinstance(value, str) else set()
+        return "".join(sorted(chosen)) if chosen and chosen <= set(self.alphabet) else None
+
+    @property
+    def allowed(self) -> str:
+        return f"one or more of the letters {self.alphabet}"
+
+    @property
+    def stored_range(self) -> tuple[int, int]:
+        return 1, (1 << len(self.alphabet)) - 1
+
+    def encode(self, value: str) -> int:
+        return sum(1 << self.alphabet.index(letter) for letter in value)
+
+    def decode(self, stored: int) -> str:
+        return "".join(letter for bit, letter in enumerate(self.alphabet) if stored >> bit & 1)
+
+    def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
+        return np.array([self.decode(bits) for bits in range(1 << len(self.alphabet))])[stored]
+
+
+_Q = TypeVar("_Q", bound=Quantity)
+
+
+def by_name(*quantities: _Q) -> dict[str, _Q]:
+    return {quantity.name: quantity for quantity in quantities}
+
+
+def parse_values(kind: str, declared: Mapping[str, Quantity], given: object) -> dict[str, Any]:
+    """Checks each of the values given. `kind` says what they are, for a message about a wrong name."""
+    if not isinstance(given, Mapping):
+        raise InputError(f"expected {kind} names with their values, not {quoted(given)}")
+    for name in given:
+        if name not in declared:
+            raise unknown(kind, name, declared)
+    return {name: declared[name].parse(value) for name, value in given.items()}
+
+
+def defaults(quantities: Iterable[Quantity]) -> dict[str, Any]:
+    return {quantity.name: quantity.parse(quantity.default) for quantity in quantities}

@@ -1,0 +1,1 @@
+"""A run: its scenario, stepping, edits, statistics and file."""
