@@ -1,5 +1,5 @@
 // Walking a torus of square tiles. A work item owns a span of SPAN_TILES neighbouring tiles
-// in one row: a single tile on a GPU, and the whole row on a CPU, where its loops vectorise.
+// in one row: a single tile on a GPU, and hundreds on a CPU, where its loops vectorise.
 
 typedef struct {
     int width, height;
@@ -13,11 +13,12 @@ typedef struct {
     int y, first, end;
 } Span;
 
-static Span own_span(Grid grid) {
-    const int first = (int)get_global_id(0) * SPAN_TILES;
-    const Span span = {(int)get_global_id(1), first, min(first + SPAN_TILES, grid.width)};
+static Span span_at(Grid grid, int across, int y) {
+    const Span span = {y, across * SPAN_TILES, least((across + 1) * SPAN_TILES, grid.width)};
     return span;
 }
+
+static Span own_span(Grid grid) { return span_at(grid, (int)get_global_id(0), (int)get_global_id(1)); }
 
 // Launches are padded to whole work-groups, so some work items own nothing.
 static bool is_outside(Grid grid, Span span) { return span.y >= grid.height || span.first >= grid.width; }
@@ -38,33 +39,57 @@ static Site shifted(Grid grid, Site site, int dx, int dy) {
     return site_at(grid, wrap(site.x + dx, grid.width), wrap(site.y + dy, grid.height));
 }
 
-// Runs `action` for each `site` of the span whose `tile` meets `condition`. Testing 32 tiles
-// into a bit mask first is straight-line code, so sparse work costs little more than itself.
-#define FOR_SITES_WHERE(grid, span, condition, action)                    \
-    for (int from = (span).first; from < (span).end; from += 32) {        \
-        const int count = min(32, (span).end - from);                     \
-        const long first_tile = (span).y * (grid).width + from;           \
-        uint found = 0;                                                   \
-        for (int bit = 0; bit < count; bit++) {                           \
-            const long tile = first_tile + bit;                           \
-            found |= (uint)(condition) << bit;                            \
-        }                                                                 \
-        for (; found; found &= found - 1) {                               \
-            const int bit = 31 - (int)clz(found & -found);                \
-            const Site site = site_at(grid, from + bit, (span).y);        \
-            action;                                                       \
-        }                                                                 \
+// Some of the sites of one span.
+typedef struct {
+    int y, count;
+    ushort x[SPAN_TILES];
+} Sites;
+
+// Fills `sites` with those of the span whose `tile` meets `condition`. Testing 32 tiles into a
+// bit mask is straight-line code, so sparse work costs little more than itself.
+#define FIND_SITES(sites, grid, span, condition)                                             \
+    sites.y = (span).y;                                                                      \
+    sites.count = 0;                                                                         \
+    for (int from = (span).first; from < (span).end; from += 32) {                           \
+        const long first_tile = (span).y * (grid).width + from;                              \
+        uint found = 0;                                                                      \
+        if (SPAN_TILES >= 32 && from + 32 <= (span).end) TEST_TILES(32, condition)           \
+        else TEST_TILES((span).end - from, condition)                                        \
+        for (; found; found &= found - 1) sites.x[sites.count++] = from + lowest_bit(found); \
     }
+
+#define TEST_TILES(count, condition)           \
+    for (int bit = 0; bit < (count); bit++) {  \
+        const long tile = first_tile + bit;    \
+        found |= (uint)(condition) << bit;     \
+    }
+
+// Runs `action` for each `site` of `sites`.
+#define FOR_SITES(sites, grid, action)                                   \
+    for (int index = 0; index < (sites).count; index++) {                \
+        const Site site = site_at(grid, (sites).x[index], (sites).y);    \
+        action;                                                          \
+    }
+
+// A GPU hides the wait for scattered memory behind other work items. A CPU has to be told what
+// its next sites will need.
+#if PREFETCHES
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address)
+#endif
 
 // Runs `action` for each column `x` of the span. `seam` is the grid's width for the columns
 // within `reach` of the torus's seam and 0 elsewhere, so that the compiler drops `column`'s
 // wrapping from the middle loop and vectorises it.
-#define FOR_COLUMNS(grid, span, reach, action)                                     \
-    {                                                                              \
-        int x = (span).first;                                                      \
-        for (const int seam = (grid).width; x < min((span).end, reach); x++) action; \
-        for (const int seam = 0; x < min((span).end, (grid).width - reach); x++) action; \
-        for (const int seam = (grid).width; x < (span).end; x++) action;           \
+#define FOR_COLUMNS(grid, span, reach, action)                                 \
+    {                                                                          \
+        const int middle = least((span).end, reach);                           \
+        const int beyond = least((span).end, (grid).width - reach);            \
+        int x = (span).first;                                                  \
+        for (const int seam = (grid).width; x < middle; x++) action;           \
+        for (const int seam = 0; x < beyond; x++) action;                      \
+        for (const int seam = (grid).width; x < (span).end; x++) action;       \
     }
 
 static int column(int x, int seam) { return seam ? wrap(x, seam) : x; }

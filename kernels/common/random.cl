@@ -27,7 +27,7 @@ static uint draw_bits(Random *random) {
 }
 
 // Uniform in 0 .. count - 1.
-static int draw_below(Random *random, uint count) { return (int)mul_hi(draw_bits(random), count); }
+static int draw_below(Random *random, uint count) { return (int)((ulong)draw_bits(random) * count >> 32); }
 
 // Uniform in [0, 1).
 static fixed draw_unit(Random *random) { return draw_bits(random) >> (32 - FIXED_BITS); }
@@ -50,7 +50,7 @@ static fixed draw_gaussian(Random *random) {
 // The position of one uniformly drawn bit among those set in `bits`, which is not 0.
 static int draw_set_bit(Random *random, uint bits) {
     for (int skipped = draw_below(random, popcount(bits)); skipped > 0; skipped--) bits &= bits - 1;
-    return 31 - (int)clz(bits & -bits);
+    return lowest_bit(bits);
 }
 
 // Asked once for each of `left` items in turn, this picks `wanted` of them uniformly.

@@ -2,8 +2,8 @@
 // every so many spans of its world, and the host folds the lanes together.
 
 static void note_range(long *low, long *high, long value) {
-    *low = min(*low, value);
-    *high = max(*high, value);
+    *low = least(*low, value);
+    *high = most(*high, value);
 }
 
 static void count_tile(const World *w, int tile, Census *census) {
@@ -13,7 +13,7 @@ static void count_tile(const World *w, int tile, Census *census) {
     census->enval_squares_high += (enval * enval) >> 32;
     census->enval_squares_low += (uint)(enval * enval);
     note_range(&census->min_enval, &census->max_enval, enval);
-    for (int element = 0; element < ELEMENT_COUNT; element++) census->atoms[element] += w->atoms[tile].of[element];
+    FOR_EACH_ELEMENT census->atoms[element] += w->atoms[tile].of[element];
     FOR_EACH_IN(w->lying[tile], record) census->molecules_on_tiles++;
 }
 
@@ -31,25 +31,28 @@ static void count_cell(const World *w, int tile, Census *census) {
     for (int slot = 0; slot < w->enzyme_count[tile]; slot++) census->enzymes[enzyme_at(w, tile, slot)->enzyme_type]++;
     FOR_EACH_IN(w->held[tile], record) {
         census->molecules_in_cells++;
-        for (int element = 0; element < ELEMENT_COUNT; element++)
+        FOR_EACH_ELEMENT
             census->atoms[element] += w->molecules[record].atoms[element];
     }
 }
 
 kernel void take_census(WORLD_ARGUMENTS, global Census *censuses, int lanes, global uint *lineage_sizes, int lineages) {
     OPEN_WORLD(get_global_id(2))
-    const int lane = get_global_id(0), tiles = width * height;
+    const int lane = get_global_id(0), spans_across = (width + SPAN_TILES - 1) / SPAN_TILES;
     if (lane >= lanes) return;
     Census census = {0};
     census.min_enval = census.min_energy = census.min_age = LONG_MAX;
     census.max_enval = census.max_energy = census.max_age = LONG_MIN;
-    for (int first = lane * SPAN_TILES; first < tiles; first += lanes * SPAN_TILES) {
-        for (int tile = first; tile < min(first + SPAN_TILES, tiles); tile++) {
-            count_tile(w, tile, &census);
-            if (w->lineage[tile] == NO_CELL) continue;
-            count_cell(w, tile, &census);
-            atomic_inc(lineage_sizes + (size_t)w->index * lineages + w->lineage[tile]);
-        }
+    Sites sites;
+    for (int number = lane; number < spans_across * height; number += lanes) {
+        const Span span = span_at(w->grid, number % spans_across, number / spans_across);
+        CHOOSE(true)
+        prefetch_lists(w, w->lying, &sites);
+        FOR_CHOSEN(count_tile(w, site.tile, &census))
+        CHOOSE(w->lineage[tile] != NO_CELL)
+        prefetch_lists(w, w->held, &sites);
+        FOR_CHOSEN(count_cell(w, site.tile, &census))
+        FOR_CHOSEN(atomic_inc(lineage_sizes + (size_t)w->index * lineages + w->lineage[site.tile]))
     }
     censuses[(size_t)w->index * lanes + lane] = census;
 }

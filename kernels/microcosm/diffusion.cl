@@ -7,21 +7,21 @@ static Site cardinal_neighbour(const World *w, Site site, int direction) {
 
 static int opposite(int direction) { return direction ^ 2; }
 
-static ulong density(const World *w, int tile, global const Molecule *molecule) {
-    ulong sum = 0;
-    for (int element = 0; element < ELEMENT_COUNT; element++)
-        sum += (ulong)molecule->atoms[element] * (uint)w->atoms[tile].of[element];
+static long density(const World *w, int tile, global const Molecule *molecule) {
+    long sum = 0;
+    FOR_EACH_ELEMENT
+        sum += (long)molecule->atoms[element] * w->atoms[tile].of[element];
     return sum;
 }
 
 static int choose_hop(const World *w, Site site, global const Molecule *molecule, Random *random) {
-    ulong densities[4];
+    long densities[4];
     // The tile counts the molecule itself, so its density is at least 1.
-    ulong lowest = density(w, site.tile, molecule) - 1;
+    long lowest = density(w, site.tile, molecule) - 1;
 #pragma unroll
     for (int direction = 0; direction < 4; direction++) {
         densities[direction] = density(w, cardinal_neighbour(w, site, direction).tile, molecule);
-        lowest = min(lowest, densities[direction]);
+        lowest = least(lowest, densities[direction]);
     }
     uint candidates = 0;
 #pragma unroll
@@ -30,6 +30,11 @@ static int choose_hop(const World *w, Site site, global const Molecule *molecule
     if (!candidates) return NO_HOP;
     const uint onward = candidates & ~(1u << opposite(molecule->last_hop));
     return draw_set_bit(random, onward ? onward : candidates);
+}
+
+static void prefetch_densities(const World *w, Site site) {
+    for (int dy = -1; dy <= 1; dy++) PREFETCH(w->atoms + shifted(w->grid, site, 0, dy).tile);
+    for (int dx = -1; dx <= 1; dx += 2) PREFETCH(w->atoms[shifted(w->grid, site, dx, 0).tile].of + 2 + 2 * dx);
 }
 
 // Gives a turn to each molecule on the tile that is due one, and returns how many hopped.
@@ -51,7 +56,7 @@ static int give_turns(const World *w, Site site) {
                 continue;
             }
         }
-        soonest = min(soonest, ticks_until(w, molecule->turn));
+        soonest = least(soonest, ticks_until(w, molecule->turn));
         link = &molecule->next;
     }
     w->next_turn[site.tile] = (ushort)(w->tick + soonest);

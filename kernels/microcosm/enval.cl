@@ -40,11 +40,17 @@ static void saturate_enval(const World *w, Site site) {
 // Smoothing, first half. A tile hands the same share, alpha / 9 of its enval, to each of its
 // eight neighbours. However that share is rounded, what one gives another gets.
 static void set_shares(const World *w, Span span) {
-    FOR_SITES_WHERE(w->grid, span, abs(w->enval[tile]) > ENVAL_LIMIT, saturate_enval(w, site))
     global const int *row = w->enval + row_start(w->grid, span.y);
     global int *shares = w->share + row_start(w->grid, span.y);
-    const int weight = (int)((w->rules->enval_smoothing << (32 - FIXED_BITS)) / 9);
-    for (int x = span.first; x < span.end; x++) shares[x] = (int)(((long)row[x] * weight) >> 32);
+    const int weight = w->rules->share_weight;
+    int saturated = 0;
+    for (int x = span.first; x < span.end; x++) {
+        const int kept = row[x] > ENVAL_LIMIT ? ENVAL_LIMIT : row[x] < -ENVAL_LIMIT ? -ENVAL_LIMIT : row[x];
+        saturated |= kept ^ row[x];
+        shares[x] = (int)(((long)kept * weight) >> 32);
+    }
+    if (saturated)
+        for (int x = span.first; x < span.end; x++) saturate_enval(w, site_at(w->grid, x, span.y));
 }
 
 static int sum_of_three(global const int *row, int x, int seam) {

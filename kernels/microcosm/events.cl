@@ -34,6 +34,6 @@ static global ReactionEvent *open_reaction_report(const World *w, int tile, int 
 }
 
 static void report_molecule(const World *w, global ushort *table, int row, uint record) {
-    for (int element = 0; element < ELEMENT_COUNT; element++)
+    FOR_EACH_ELEMENT
         table[row * ELEMENT_COUNT + element] = w->molecules[record].atoms[element];
 }

@@ -43,7 +43,7 @@ static fixed measure(const World *w, int tile, int channel) {
     if (channel >= CHANNEL_ELEMENT_A) return w->atoms[tile].of[channel - CHANNEL_ELEMENT_A] * ONE;
     fixed sum = 0;
     if (channel == CHANNEL_MASS) {
-        for (int element = 0; element < ELEMENT_COUNT; element++) sum += w->atoms[tile].of[element] * ONE;
+        FOR_EACH_ELEMENT sum += w->atoms[tile].of[element] * ONE;
     } else if (channel == CHANNEL_ENVAL) {
         sum = w->enval[tile];
     } else if (channel == CHANNEL_OCCUPANCY) {

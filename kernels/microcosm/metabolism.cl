@@ -33,7 +33,7 @@ static int count_substrates(const World *w, int tile, const Enzyme *enzyme) {
 
 static void draw_substrates(const World *w, int tile, const Enzyme *enzyme, int accepted, Reaction *reaction,
                             Random *random) {
-    const int wanted = enzyme->enzyme_type == ANABOLASE ? min(accepted, (int)w->rules->anabolase_substrates) : 1;
+    const int wanted = enzyme->enzyme_type == ANABOLASE ? least(accepted, w->rules->anabolase_substrates) : 1;
     reaction->substrate_count = 0;
     for (int inside = 0; inside < 2; inside++) {
         FOR_EACH_IN(inside ? w->held[tile] : w->lying[tile], record) {
@@ -46,7 +46,7 @@ static void draw_substrates(const World *w, int tile, const Enzyme *enzyme, int 
 }
 
 static fixed gate_chance(const World *w, const Enzyme *enzyme, fixed mismatch) {
-    const fixed peak = min(ONE, times(w->rules->gate_gain, w->rules->rate[enzyme->enzyme_type]));
+    const fixed peak = least(ONE, times(w->rules->gate_gain, w->rules->rate[enzyme->enzyme_type]));
     return times(peak, bell(mismatch, enzyme->enval_sigma));
 }
 
@@ -72,7 +72,7 @@ static void receive_products(const World *w, Site site) {
 // Whether the cell is below its reserve of any of `elements`.
 static bool is_short_of(const World *w, int tile, uint elements) {
     bool is_short = false;
-    for (int element = 0; element < ELEMENT_COUNT; element++) {
+    FOR_EACH_ELEMENT {
         if (!(elements >> element & 1)) continue;
         int held = 0;
         FOR_EACH_IN(w->held[tile], record) held += w->molecules[record].atoms[element];
@@ -111,14 +111,15 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
         return;
     }
     Random random = stream_at(w, site, FOR_ENZYME + slot);
-    const fixed local_enval = sensed_mean(w, cell->sensed_sum), optimum = w->optimal_enval[site.tile];
+    const fixed local_enval = sensed_mean(w, cell->sensed_sum);
+    const int optimum = w->optimal_enval[site.tile];
     if (!draw_chance(&random, gate_chance(w, &enzyme, local_enval - optimum))) return;
 
     Reaction reaction;
     draw_substrates(w, site.tile, &enzyme, accepted, &reaction, &random);
     const int side = optimum > 0 || (optimum == 0 && draw_below(&random, 2)) ? 1 : -1;
     reaction.favour = side * local_enval;
-    const fixed intake = clamp(reaction.favour, 0L, (fixed)enzyme.enval_throughput);
+    const fixed intake = bounded(reaction.favour, 0, enzyme.enval_throughput);
     const fixed bonus = times(intake, from_fraction(enzyme.enval_energy_fraction));
     const fixed output = enzyme.enval_pump + times(intake, from_fraction(enzyme.enval_release_fraction));
     reaction.funds = cell->energy + bonus;
@@ -128,7 +129,7 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
     } else {
         const bool possible = enzyme.enzyme_type == ANABOLASE ? plan_anabolase(w, &enzyme, &reaction)
                                                               : plan_catabolase(w, &enzyme, &reaction, bonus);
-        if (!possible || max(magnitude(reaction.chemical), intake + output) < w->rules->idle_threshold) return;
+        if (!possible || most(magnitude(reaction.chemical), intake + output) < w->rules->idle_threshold) return;
     }
 
     const fixed energy_change = reaction.chemical + bonus;
@@ -142,7 +143,7 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
     transform(w, site, &enzyme, &reaction, report, &random);
 
     cell->energy = saturate_energy(w, cell->energy + energy_change);
-    cell->gained += max(0L, energy_change);
+    cell->gained += most(0, energy_change);
     deposit_enval(w, site, -side * intake);
     deposit_enval(w, draw_nearby(w, site, &random), -side * output);
     cell->sensed_sum += enval_change;
@@ -152,6 +153,13 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
     tally(w, TOTAL_ENVAL_ABSORBED, intake);
     tally(w, TOTAL_ENVAL_RELEASED, output);
     tally(w, TOTAL_ENVAL_SUM, enval_change);
+}
+
+static void prefetch_enzymes(const World *w, Site site) {
+    for (int slot = 0; slot < w->enzyme_count[site.tile]; slot++) {
+        PREFETCH(enzyme_at(w, site.tile, slot));
+        PREFETCH(&enzyme_at(w, site.tile, slot)->specificity);
+    }
 }
 
 // Most enzymes have nothing to work on until the cell or its tile gains a molecule. `ready`

@@ -10,28 +10,51 @@
 #define FOR_EACH_IN(list, record) \
     for (uint record = (list); record != NO_RECORD; record = w->molecules[record].next)
 
+#define FOR_EACH_ELEMENT _Pragma("unroll") for (int element = 0; element < ELEMENT_COUNT; element++)
+
+// Fetches the first few molecules of each site's list. Walking the lists side by side lets the
+// waits overlap, where walking one after another would add them up.
+static void prefetch_lists(const World *w, global const uint *lists, const Sites *sites) {
+    if (!PREFETCHES) return;
+    uint records[SPAN_TILES + 1];
+    int count = 0;
+    FOR_SITES(*sites, w->grid, records[count] = lists[site.tile]; count += records[count] != NO_RECORD)
+    for (int depth = 0; depth < 6 && count; depth++) {
+        for (int index = 0; index < count; index++) {
+            PREFETCH(w->molecules + records[index]);
+            PREFETCH(&w->molecules[records[index]].elements);
+        }
+        int longer = 0;
+        for (int index = 0; index < count; index++) {
+            records[longer] = w->molecules[records[index]].next;
+            longer += records[longer] != NO_RECORD;
+        }
+        count = longer;
+    }
+}
+
 static int size_of(global const Molecule *molecule) {
     int size = 0;
-    for (int element = 0; element < ELEMENT_COUNT; element++) size += molecule->atoms[element];
+    FOR_EACH_ELEMENT size += molecule->atoms[element];
     return size;
 }
 
 static uchar elements_in(global const Molecule *molecule) {
     uint elements = 0;
-    for (int element = 0; element < ELEMENT_COUNT; element++)
+    FOR_EACH_ELEMENT
         elements |= (uint)(molecule->atoms[element] > 0) << element;
     return (uchar)elements;
 }
 
 static fixed elemental_energy(const World *w, global const Molecule *molecule) {
     fixed energy = 0;
-    for (int element = 0; element < ELEMENT_COUNT; element++)
+    FOR_EACH_ELEMENT
         energy += molecule->atoms[element] * w->rules->element_energy[element];
     return energy;
 }
 
 static fixed energy_in_bonds(fixed elemental, fixed bond_multiplier) {
-    return max(0L, times(elemental, bond_multiplier - ONE));
+    return most(0, times(elemental, bond_multiplier - ONE));
 }
 
 static fixed bond_energy(const World *w, global const Molecule *molecule) {
@@ -41,11 +64,11 @@ static fixed bond_energy(const World *w, global const Molecule *molecule) {
 // The ticks from one of a molecule's turns to the next.
 static int turn_period(const World *w, global const Molecule *molecule) {
     fixed polarity = 0;
-    for (int element = 0; element < ELEMENT_COUNT; element++)
+    FOR_EACH_ELEMENT
         polarity += molecule->atoms[element] * w->rules->element_polarity[element];
     const long size = size_of(molecule);
     const fixed bonus = divide_rounded(times(polarity, w->rules->diffusion_polarity), size * (size + 1));
-    const uint rate = (uint)min(w->rules->diffusion_max, w->rules->diffusion_base + bonus);
+    const uint rate = (uint)least(w->rules->diffusion_max, w->rules->diffusion_base + bonus);
     return ((uint)ONE + rate / 2) / rate;
 }
 
@@ -81,7 +104,7 @@ static uint pop(const World *w, global uint *list) {
 static void count_atoms(const World *w, int tile, uint record, int sign) {
     global const Molecule *molecule = w->molecules + record;
     for (uint elements = molecule->elements; elements; elements &= elements - 1) {
-        const int element = 31 - (int)clz(elements & -elements);
+        const int element = lowest_bit(elements);
         atomic_add(w->atoms[tile].of + element, sign * molecule->atoms[element]);
     }
 }
@@ -127,7 +150,7 @@ static void post(const World *w, global uint *inbox, uint record) {
 static bool sorts_before(global const Molecule *one, global const Molecule *other) {
     if (one->last_hop != other->last_hop) return one->last_hop < other->last_hop;
     if (one->turn != other->turn) return one->turn < other->turn;
-    for (int element = 0; element < ELEMENT_COUNT; element++)
+    FOR_EACH_ELEMENT
         if (one->atoms[element] != other->atoms[element]) return one->atoms[element] < other->atoms[element];
     return one->bond_multiplier <= other->bond_multiplier;
 }

@@ -4,7 +4,7 @@
 
 // value x (1 + U(-step, step)), at least `floor`.
 static fixed rescale(const World *w, fixed value, fixed step, fixed floor, fixed limit, Random *random) {
-    return saturate_at(w, max(floor, times(value, ONE + draw_within(random, step))), limit);
+    return saturate_at(w, most(floor, times(value, ONE + draw_within(random, step))), limit);
 }
 
 // value + U(-step, step), within 0 and 1.
@@ -15,7 +15,7 @@ static fraction nudge(fraction value, fixed step, Random *random) {
 // 0 with chance `keep`, otherwise -1 or 1 with even odds.
 static int draw_drift(Random *random, fixed keep) { return draw_chance(random, keep) ? 0 : 2 * draw_below(random, 2) - 1; }
 
-static ushort bounded_level(const World *w, long level) { return (ushort)saturate_at(w, max(1L, level), LEVEL_LIMIT); }
+static ushort bounded_level(const World *w, long level) { return (ushort)saturate_at(w, most(1, level), LEVEL_LIMIT); }
 
 static void give_class(const World *w, Enzyme *enzyme, int enzyme_type) {
     enzyme->enzyme_type = enzyme_type;
@@ -119,8 +119,8 @@ static void inherit_genome(const World *w, int child, int parent, fixed local_en
     global const Parameters *rules = w->rules;
     GENES(COPY_GENE)
     const fixed rate = w->mutation_rate[parent], optimum = w->optimal_enval[parent];
-    const fixed shift = max(times(magnitude(optimum - local_enval), rules->optimal_enval_step),
-                            (fixed)w->enval_mutation_floor[parent]);
+    const fixed shift = most(times(magnitude(optimum - local_enval), rules->optimal_enval_step),
+                            w->enval_mutation_floor[parent]);
     w->optimal_enval[child] = saturate_at(w, optimum + draw_drift(random, rules->optimal_enval_keep) * shift, ENVAL_LIMIT);
 
     if (draw_chance(random, rate))

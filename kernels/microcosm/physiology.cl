@@ -23,10 +23,10 @@ static fixed live(const World *w, Site site) {
     if (w->ready[tile]) metabolise(w, site, &cell);
 
     fixed timer = w->timer[tile];
-    if (cell.gained > rules->fed_threshold) timer = max(0L, timer - times(cell.gained, rules->timer_relief));
+    if (cell.gained > rules->fed_threshold) timer = most(0, timer - times(cell.gained, rules->timer_relief));
     else timer += rules->dt;
 
-    const fixed maintenance = min(max(0L, cell.energy), times(w->maintenance_cost_per_sec[tile], rules->dt));
+    const fixed maintenance = least(most(0, cell.energy), times(w->maintenance_cost_per_sec[tile], rules->dt));
     const fixed energy = w->energy[tile] = cell.energy - maintenance;
     const bool spent = energy <= 0;
     const bool hungry = w->held_atoms[tile] * ONE < w->desired_element_reserve[tile] * rules->uptake_reserves;

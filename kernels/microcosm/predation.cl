@@ -54,7 +54,7 @@ static uint take_enzymes(const World *w, int predator, int prey, Random *random)
 static void eat(const World *w, int predator, int prey, Random *random) {
     const fixed meal = w->energy[prey];
     w->energy[predator] = saturate_energy(w, w->energy[predator] + meal);
-    w->timer[predator] = max(0L, w->timer[predator] - times(meal, w->rules->meal_timer_relief));
+    w->timer[predator] = most(0, w->timer[predator] - times(meal, w->rules->meal_timer_relief));
     while (w->held[prey] != NO_RECORD) put_in_cell(w, predator, pop(w, w->held + prey));
     const uint passed = take_enzymes(w, predator, prey, random);
 

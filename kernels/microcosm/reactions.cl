@@ -19,7 +19,7 @@ static bool plan_anabolase(const World *w, const Enzyme *enzyme, Reaction *react
         bonds += bond_energy(w, substrate);
         size += size_of(substrate);
     }
-    const fixed new_bonds = max(0L, energy_in_bonds(elemental, enzyme->bond_multiplier) - bonds);
+    const fixed new_bonds = most(0, energy_in_bonds(elemental, enzyme->bond_multiplier) - bonds);
     const fixed cost = times(new_bonds, from_fraction(enzyme->own_fraction)) + w->rules->cost[ANABOLASE];
     reaction->chemical = -cost;
     return reaction->funds >= cost && saturate_at(w, size, LARGEST_MOLECULE) == size;
@@ -29,7 +29,7 @@ static void make_anabolase_product(const World *w, const Enzyme *enzyme, const R
     global Molecule *product = w->molecules + reaction->substrates[0];
     for (int index = 1; index < reaction->substrate_count; index++) {
         const uint record = reaction->substrates[index];
-        for (int element = 0; element < ELEMENT_COUNT; element++)
+        FOR_EACH_ELEMENT
             product->atoms[element] += w->molecules[record].atoms[element];
         join_rings(w, reaction->substrates[0], record);
     }
@@ -47,10 +47,10 @@ static bool plan_catabolase(const World *w, const Enzyme *enzyme, Reaction *reac
 static uint make_fragments(const World *w, uint record, Random *random) {
     global Molecule *first = w->molecules + record;
     int left = size_of(first);
-    int wanted = clamp((int)nearest_whole(left * w->rules->fragment_share), 1, left - 1);
+    int wanted = bounded((int)nearest_whole(left * w->rules->fragment_share), 1, left - 1);
     const uint second_record = split_ring(w, record, wanted);
     global Molecule *second = w->molecules + second_record;
-    for (int element = 0; element < ELEMENT_COUNT; element++) {
+    FOR_EACH_ELEMENT {
         int kept = 0;
         for (int atom = 0; atom < first->atoms[element]; atom++)
             kept += draw_picks_next(random, wanted - kept, left--);
@@ -73,16 +73,16 @@ static fixed energy_freed(const World *w, int old_element, int new_element) {
 
 static fixed uphill_chance(const World *w, int tile, const Enzyme *enzyme, fixed favour, fixed energy) {
     global const Parameters *rules = w->rules;
-    const fixed throughput = max((fixed)enzyme->enval_throughput, 1L);
-    const fixed plenty = max(rules->uphill_energy_floor, times(w->repro_threshold[tile], rules->uphill_energy_share));
-    return rules->uphill_base + times(rules->uphill_enval_gain, ratio(clamp(favour, 0L, throughput), throughput)) +
-           times(rules->uphill_energy_gain, ratio(clamp(energy, 0L, plenty), plenty));
+    const fixed throughput = most(enzyme->enval_throughput, 1);
+    const fixed plenty = most(rules->uphill_energy_floor, times(w->repro_threshold[tile], rules->uphill_energy_share));
+    return rules->uphill_base + times(rules->uphill_enval_gain, ratio(bounded(favour, 0, throughput), throughput)) +
+           times(rules->uphill_energy_gain, ratio(bounded(energy, 0, plenty), plenty));
 }
 
 // One of the `offered` elements, in proportion to its atoms in the molecule.
 static int draw_element(global const Molecule *molecule, uint offered, Random *random) {
     int atoms = 0;
-    for (int element = 0; element < ELEMENT_COUNT; element++) atoms += (offered >> element & 1) * molecule->atoms[element];
+    FOR_EACH_ELEMENT atoms += (offered >> element & 1) * molecule->atoms[element];
     int element = -1;
     for (int atom = draw_below(random, atoms); atom >= 0; atom -= (offered >> element & 1) * molecule->atoms[element])
         element++;
@@ -96,8 +96,8 @@ static bool plan_transmutase(const World *w, int tile, const Enzyme *enzyme, Rea
     const uint downhill = changeable & ~(1u << ELEMENT_F);
     uint uphill = changeable & ~(1u << ELEMENT_D);
     const fixed cost = w->rules->cost[TRANSMUTASE];
-    for (int element = 0; element < ELEMENT_COUNT; element++)
-        if (reaction->funds < cost + max(0L, -energy_freed(w, element, ELEMENT_ABOVE[element]))) uphill &= ~(1u << element);
+    FOR_EACH_ELEMENT
+        if (reaction->funds < cost + most(0, -energy_freed(w, element, ELEMENT_ABOVE[element]))) uphill &= ~(1u << element);
     if (!uphill && !downhill) return false;
 
     const bool climbs =

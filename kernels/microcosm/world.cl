@@ -58,8 +58,9 @@ static void tally(const World *w, int total, long amount) { add_to_total(w->tota
 
 // Holds a value within what its number format can store, and counts each time that bites.
 static long saturate_at(const World *w, long value, long limit) {
-    if (magnitude(value) > limit) tally(w, TOTAL_SATURATIONS, 1);
-    return clamp(value, -limit, limit);
+    const long kept = bounded(value, -limit, limit);
+    if (kept != value) tally(w, TOTAL_SATURATIONS, 1);
+    return kept;
 }
 
 // A bid for a tile. The lowest wins; its last five bits say where the bidder stands.

@@ -31,6 +31,10 @@ def kernel_source(*paths: str) -> str:
     return "".join(f'#line 1 "{path}"\n{folder.joinpath(path).read_text("utf-8")}' for path in paths)
 
 
+def is_pocl(device: cl.Device) -> bool:
+    return "Portable Computing Language" in device.platform.name
+
+
 @dataclass(frozen=True)
 class Schedule:
     """How a grid is dealt out to work items. It changes speed, never results."""
@@ -44,7 +48,7 @@ class Schedule:
     def suiting(device: cl.Device) -> Schedule:
         # llvmpipe is a CPU, but runs work items side by side in vector lanes as a GPU does.
         if device.type & cl.device_type.CPU and "llvmpipe" not in device.name:
-            return Schedule(span=4096, group=(1, 1))
+            return Schedule(span=512, group=(1, 1))
         return Schedule(span=1, group=(32, 2))
 
 
@@ -53,6 +57,8 @@ class Device:
         self.handle = device
         self.name = f"{device.name.strip()} ({device.platform.name.strip()})"
         self.schedule = schedule or Schedule.suiting(device)
+        # The prefetch instruction is Clang's, not OpenCL's, so only a compiler known to have it is asked.
+        self._prefetches = is_pocl(device) and self.schedule.span > 1
         self.context = cl.Context([device])
         properties = cl.command_queue_properties.PROFILING_ENABLE if profile else 0
         self.queue = cl.CommandQueue(self.context, properties=properties)
@@ -66,7 +72,7 @@ class Device:
         if source not in self._programs:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", cl.CompilerWarning)
-                options = ["-cl-std=CL1.2", f"-DSPAN_TILES={self.schedule.span}"]
+                options = ["-cl-std=CL1.2", f"-DSPAN_TILES={self.schedule.span}", f"-DPREFETCHES={self._prefetches:d}"]
                 self._programs[source] = cl.Program(self.context, source).build(options)
         return self._programs[source]
 

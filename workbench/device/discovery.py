@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 import pyopencl as cl
 
-from workbench.device.device import Device, device_errors, kernel_source
+from workbench.device.device import Device, device_errors, is_pocl, kernel_source
 from workbench.errors import DeviceError, InputError, quoted
 
 INSTALL_ADVICE = (
@@ -21,7 +21,7 @@ def rank(device: cl.Device) -> tuple[bool, bool, bool, int]:
     return (
         is_gpu,
         is_gpu and not device.host_unified_memory,
-        not is_gpu and "Portable Computing Language" in device.platform.name,
+        not is_gpu and is_pocl(device),
         device.max_compute_units * device.max_clock_frequency,
     )
 

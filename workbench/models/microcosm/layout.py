@@ -80,6 +80,7 @@ _PARAMETER_ARRAYS = {
 RULES = struct(
     [
         ("seed", "u8"),
+        ("share_weight", "i4"),  # enval_smoothing / 9, in 32 fractional bits
         *((name, "i8") for name in PARAMETERS),
         *((name, "i8", len(members)) for name, members in _PARAMETER_ARRAYS.items()),
     ]
@@ -120,6 +121,7 @@ REACTION_EVENT = struct(
 def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
     rules, record = stored(parameters), np.zeros(1, RULES)
     record["seed"] = hash_text(seed)
+    record["share_weight"] = (rules["enval_smoothing"] << 32 - FIXED_BITS) // 9
     for name, value in rules.items():
         record[name] = value
     for name, members in _PARAMETER_ARRAYS.items():

@@ -16,7 +16,7 @@ from workbench.models.microcosm.memory import Memory
 from workbench.models.quantities import ONE
 
 _MOST_LANES = 4096
-_LEAST_TILES_PER_LANE = 64
+_SPANS_PER_LANE = 16
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def _fold(lanes: NDArray[Any]) -> dict[str, Any]:
 
 def count(memory: Memory) -> list[Count]:
     device, worlds, totals = memory.device, memory.worlds, memory.totals()
-    lanes = min(_MOST_LANES, -(-memory.tiles // max(device.schedule.span, _LEAST_TILES_PER_LANE)))
+    lanes = min(_MOST_LANES, -(-memory.tiles // (_SPANS_PER_LANE * device.schedule.span)))
     lineages = 1 + max(world["lineages_founded"] for world in totals)
     censuses = DeviceArray(device, layout.CENSUS, worlds * lanes)
     lineage_sizes = DeviceArray(device, np.uint32, worlds * lineages)
