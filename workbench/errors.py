@@ -1,7 +1,8 @@
 """Errors whose message is written for the user."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class WorkbenchError(Exception):
@@ -10,6 +11,10 @@ class WorkbenchError(Exception):
 
 class InputError(WorkbenchError, ValueError):
     """A value, option or file that cannot be used."""
+
+
+class OutputError(WorkbenchError):
+    """A file could not be written."""
 
 
 class DeviceError(WorkbenchError):
@@ -35,3 +40,12 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     else:
         hint = f"; choose from {', '.join(names)}" if 0 < len(names) <= 20 else ""
     return InputError(f"unknown {kind} {quoted(name)}{hint}")
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Says where, such as in which file or entry, any bad input was met."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error

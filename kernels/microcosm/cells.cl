@@ -33,18 +33,18 @@ static void remove_cell(const World *w, int tile) {
     tally(w, TOTAL_DEATHS, 1);
 }
 
-static void drop_molecules(const World *w, int tile, Random *random) {
+static void die_with(const World *w, int tile, int cause, Random *random) {
     while (w->held[tile] != NO_RECORD) {
         const uint record = pop(w, w->held + tile);
         set_adrift(w, record, random);
         lay_on_tile(w, tile, record);
     }
+    tally(w, TOTAL_ENERGY_LOST, w->energy[tile]);
+    report_life_event(w, cause, tile, NOBODY, 0);
+    remove_cell(w, tile);
 }
 
 static void die(const World *w, Site site, int cause) {
     Random random = stream_at(w, site, FOR_DEATH);
-    drop_molecules(w, site.tile, &random);
-    tally(w, TOTAL_ENERGY_LOST, w->energy[site.tile]);
-    report_life_event(w, cause, site.tile, NOBODY, 0);
-    remove_cell(w, site.tile);
+    die_with(w, site.tile, cause, &random);
 }

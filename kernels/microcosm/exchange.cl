@@ -1,4 +1,4 @@
-// Moving molecules between the host's tables and the pool, and measuring tiles for the view.
+// Moving molecules between the host's tables and the pool, edits, and measuring tiles for the view.
 // These run between ticks, on one world, with a work item for each chosen tile.
 
 #define CHOSEN_TILES int chosen_world, global const int *tiles, int tile_count
@@ -37,6 +37,13 @@ kernel void add_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global const uint *star
         if (rows[row].last_hop == HELD) put_in_cell(w, tile, record);
         else lay_on_tile(w, tile, record);
     }
+}
+
+kernel void kill_cells(WORLD_ARGUMENTS, CHOSEN_TILES, uint edit) {
+    OPEN_CHOSEN_TILE
+    if (w->lineage[tile] == NO_CELL) return;
+    Random random = open_stream(key_of_tick(w->tick_key, edit), tile, FOR_DEATH);
+    die_with(w, tile, KILLED, &random);
 }
 
 static fixed measure(const World *w, int tile, int channel) {

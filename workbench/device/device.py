@@ -60,8 +60,8 @@ class Device:
         # The prefetch instruction is Clang's, not OpenCL's, so only a compiler known to have it is asked.
         self._prefetches = is_pocl(device) and self.schedule.span > 1
         self.context = cl.Context([device])
-        properties = cl.command_queue_properties.PROFILING_ENABLE if profile else 0
-        self.queue = cl.CommandQueue(self.context, properties=properties)
+        timing = cl.command_queue_properties.PROFILING_ENABLE
+        self.queue = cl.CommandQueue(self.context, properties=timing) if profile else cl.CommandQueue(self.context)
         self.kernel_seconds: dict[str, float] = {}
         """With `profile`, the time spent in each kernel up to the last `finish`."""
         self._timed: list[tuple[str, cl.Event]] | None = [] if profile else None
@@ -116,7 +116,7 @@ class DeviceArray:
         self.buffer = cl.Buffer(device.context, cl.mem_flags.READ_WRITE, max(1, size) * self.dtype.itemsize)
 
     def clear(self, byte: int = 0) -> None:
-        cl.enqueue_fill_buffer(self.device.queue, self.buffer, np.uint8(byte), 0, self.buffer.size)
+        cl.enqueue_fill_buffer(self.device.queue, self.buffer, np.full(1, byte, np.uint8), 0, self.buffer.size)
 
     def read(self, first: int = 0, count: int | None = None) -> NDArray[Any]:
         values = np.empty(self.size - first if count is None else count, self.dtype)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
-from workbench.models.quantities import Quantity, Values
+from workbench.models.edit import Edit
+from workbench.models.quantities import Field, Quantity, Values
 from workbench.models.state import Columns, State, Table
 
 Statistics = dict[str, int | float | None]
@@ -32,16 +33,30 @@ class Layer:
     scale: Literal["sequential", "diverging", "categorical"] = "sequential"
 
 
+@dataclass(frozen=True)
+class EditKind:
+    """One of the model's ways to change some sites."""
+
+    name: str
+    label: str
+    help: str
+    arguments: Mapping[str, Field]
+
+
 class Engine(Protocol):
     """A batch of worlds on a device. They share a size and a tick, and never affect one another."""
 
-    tick: int
+    @property
+    def tick(self) -> int: ...
 
     def step(self, ticks: int) -> None:
         """Advances every world, and returns when the device has finished."""
 
     def configure(self, world: int, seed: str, parameters: Values) -> None:
         """Changes the seed and the live parameters."""
+
+    def apply(self, world: int, edit: Edit, number: int) -> None:
+        """Makes a checked edit whole, or raises InputError with nothing changed. `number` counts edits from 1."""
 
     def statistics(self) -> list[Statistics]: ...
 
@@ -53,6 +68,12 @@ class Engine(Protocol):
 
     def trait_map(self, world: int, name: str) -> NDArray[np.float32]:
         """A trait of the cell on each site, and NaN where there is none."""
+
+    def cells(self, world: int, names: Sequence[str] | None = None) -> Table:
+        """A row for each living cell, in real units: its `tile`, and these columns or all (`id`, every trait)."""
+
+    def locate(self, world: int, ids: NDArray[np.int64]) -> NDArray[np.int32]:
+        """The site of each of these cells, or -1 for one that is not alive."""
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
         """Chooses what is reported: every birth and death, and the doings of the cells with these ids."""
@@ -76,6 +97,7 @@ class Model:
     """Among them are `width` and `height`."""
     tables: Mapping[str, Columns]
     events: Mapping[str, Columns]
+    edits: Mapping[str, EditKind]
     statistics: Sequence[Statistic]
     channels: Sequence[Layer]
     traits: Sequence[Layer]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeVar
 
@@ -25,15 +25,14 @@ Values = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Quantity(ABC):
-    """A parameter, a gene, a column of a state or an argument of an edit."""
+class Field(ABC):
+    """Something that a user can enter."""
 
     name: str
     default: Any
     help: str
     _: KW_ONLY
     unit: str = ""
-    dtype: str = "i8"
     optional: bool = False
     """Whether it may be left unset, as None."""
     live: bool = False
@@ -57,6 +56,30 @@ class Quantity(ABC):
     @abstractmethod
     def allowed(self) -> str:
         """The valid values, in words."""
+
+
+@dataclass(frozen=True)
+class Document(Field):
+    """A field with a structure of its own, such as a formula or a genome patch."""
+
+    noun: str
+    check: Callable[[object], Any]
+    """Returns the value in its standard form as JSON data, or raises InputError."""
+
+    def _parse(self, value: object) -> Any:
+        return self.check(value)
+
+    @property
+    def allowed(self) -> str:
+        return self.noun
+
+
+@dataclass(frozen=True)
+class Quantity(Field):
+    """A field that is stored as one integer: a parameter, a gene, a column of a state."""
+
+    _: KW_ONLY
+    dtype: str = "i8"
 
     @property
     @abstractmethod
@@ -130,7 +153,7 @@ class Real(Quantity):
         return next((near for digits in range(9) if self.encode(near := round(exact, digits)) == stored), exact)
 
     def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
-        return stored * self.scale
+        return np.asarray(stored * self.scale)
 
 
 @dataclass(frozen=True)
@@ -197,7 +220,7 @@ class Choice(Quantity):
         return self.options[stored]
 
     def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
-        return np.array(self.options)[stored]
+        return np.take(self.options, stored)
 
 
 @dataclass(frozen=True)
@@ -225,17 +248,17 @@ class Letters(Quantity):
         return "".join(letter for bit, letter in enumerate(self.alphabet) if stored >> bit & 1)
 
     def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
-        return np.array([self.decode(bits) for bits in range(1 << len(self.alphabet))])[stored]
+        return np.take([self.decode(bits) for bits in range(1 << len(self.alphabet))], stored)
 
 
-_Q = TypeVar("_Q", bound=Quantity)
+_Q = TypeVar("_Q", bound=Field)
 
 
 def by_name(*quantities: _Q) -> dict[str, _Q]:
     return {quantity.name: quantity for quantity in quantities}
 
 
-def parse_values(kind: str, declared: Mapping[str, Quantity], given: object) -> dict[str, Any]:
+def parse_values(kind: str, declared: Mapping[str, Field], given: object) -> dict[str, Any]:
     """Checks each of the values given. `kind` says what they are, for a message about a wrong name."""
     if not isinstance(given, Mapping):
         raise InputError(f"expected {kind} names with their values, not {quoted(given)}")
@@ -245,5 +268,5 @@ def parse_values(kind: str, declared: Mapping[str, Quantity], given: object) -> 
     return {name: declared[name].parse(value) for name, value in given.items()}
 
 
-def defaults(quantities: Iterable[Quantity]) -> dict[str, Any]:
+def defaults(quantities: Iterable[Field]) -> dict[str, Any]:
     return {quantity.name: quantity.parse(quantity.default) for quantity in quantities}

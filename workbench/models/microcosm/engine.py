@@ -1,17 +1,20 @@
 """Runs a batch of Microcosm worlds on a device."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
 from workbench.models.contract import Statistics
+from workbench.models.edit import Edit
 from workbench.models.microcosm import invariants, layout, statistics
-from workbench.models.microcosm.columns import CELL_FIELDS
+from workbench.models.microcosm.columns import CELL_FIELDS, ID_PLACED
+from workbench.models.microcosm.edits import EDITORS, Target
 from workbench.models.microcosm.events import EventCollector
 from workbench.models.microcosm.genesis import atom_totals
-from workbench.models.microcosm.layers import CHANNELS
+from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.memory import Memory
 from workbench.models.quantities import Values
 from workbench.models.state import State, Table
@@ -25,6 +28,7 @@ class MicrocosmEngine:
         atoms = sum(sum(atom_totals(state.tables["molecules"])) for state in states)
         self._memory = memory = Memory(device, *size, len(states), atoms, states[0].tick)
         self._events = EventCollector(memory)
+        self._settings: dict[int, tuple[str, Values]] = {}
         for world, state in enumerate(states):
             tables = state.tables
             self.configure(world, state.seed, state.parameters)
@@ -38,6 +42,10 @@ class MicrocosmEngine:
             kernel.set(2, 0)
             kernel.launch_over_grid(memory.width, memory.height)
         device.finish()
+        self._bind_kernels()
+
+    def _bind_kernels(self) -> None:
+        self._tick_kernels = [self._memory.kernel(name) for name in TICK_KERNELS]
 
     @property
     def tick(self) -> int:
@@ -45,10 +53,9 @@ class MicrocosmEngine:
 
     def step(self, ticks: int) -> None:
         memory = self._memory
-        kernels = [memory.kernel(name) for name in TICK_KERNELS]
         for done in range(1, ticks + 1):
             memory.tick += 1
-            for kernel in kernels:
+            for kernel in self._tick_kernels:
                 kernel.set(0, memory.tick)
                 kernel.launch_over_grid(memory.width, memory.height, memory.worlds)
             if done % self._events.safe_ticks == 0:
@@ -58,6 +65,13 @@ class MicrocosmEngine:
 
     def configure(self, world: int, seed: str, parameters: Values) -> None:
         self._memory.rules.write(layout.rules_record(seed, parameters), world)
+        self._settings[world] = seed, parameters
+
+    def apply(self, world: int, edit: Edit, number: int) -> None:
+        assert edit.sites is not None
+        EDITORS[edit.kind](Target(self._memory, world, edit.sites, *self._settings[world], number), **edit.arguments)
+        self._events.collect()
+        self._bind_kernels()
 
     def statistics(self) -> list[Statistics]:
         return [statistics.finish(counted) for counted in statistics.count(self._memory)]
@@ -79,19 +93,36 @@ class MicrocosmEngine:
         memory.kernel("measure_channel", world, number).launch_over_grid(memory.width, memory.height)
         return memory.plane(world, "share").view(np.float32).reshape(memory.height, memory.width)
 
-    def trait_map(self, world: int, name: str) -> NDArray[np.float32]:
+    def _trait(self, world: int, name: str) -> NDArray[Any]:
+        """As stored, for every tile. It is stale where there is no cell."""
         memory = self._memory
-        lineages = memory.plane(world, "lineage")
-        if name == "age":
-            stored = memory.tick - memory.plane(world, "birth_tick")
-        else:
-            stored = lineages if name == "lineage" else memory.plane(world, name)
-        values = stored.astype(np.float32) * np.float32(CELL_FIELDS[name].scale if name in CELL_FIELDS else 1)
-        values[lineages == 0] = np.nan
-        return values.reshape(memory.height, memory.width)
+        return memory.tick - memory.plane(world, "birth_tick") if name == "age" else memory.plane(world, name)
+
+    def trait_map(self, world: int, name: str) -> NDArray[np.float32]:
+        memory, stored = self._memory, self._trait(world, name)
+        values = stored.astype(np.float32)
+        values *= CELL_FIELDS[name].scale if name in CELL_FIELDS else 1
+        values[(stored if name == "lineage" else memory.plane(world, "lineage")) == 0] = np.nan
+        return np.reshape(values, (memory.height, memory.width))
+
+    def cells(self, world: int, names: Sequence[str] | None = None) -> Table:
+        tiles = np.flatnonzero(self._memory.plane(world, "lineage"))
+        table: Table = {"tile": tiles}
+        for name in {**CELL_FIELDS, **{trait.name: trait for trait in TRAITS}} if names is None else names:
+            stored = self._trait(world, name)[tiles]
+            table[name] = CELL_FIELDS[name].decode_array(stored) if name in CELL_FIELDS else stored.astype(np.int64)
+        return table
+
+    def locate(self, world: int, ids: NDArray[np.int64]) -> NDArray[np.int32]:
+        # Cells never move, and an id ends in its tile.
+        memory = self._memory
+        tiles = np.minimum(ids & (ID_PLACED - 1), memory.tiles - 1)
+        alive = (memory.take(world, "id", tiles) == ids) & (memory.take(world, "lineage", tiles) != 0)
+        return np.where(alive, tiles, -1).astype(np.int32)
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
         self._events.listen(lives=lives, watched=watched)
+        self._bind_kernels()
 
     def take_events(self) -> dict[str, Table]:
         return self._events.take()

@@ -8,21 +8,12 @@ from numpy.typing import NDArray
 from workbench.models.draws import Draws
 from workbench.models.microcosm import columns
 from workbench.models.microcosm.columns import ATOMS, ELEMENTS, GENES, TABLES
+from workbench.models.microcosm.genomes import class_defaults
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
 from workbench.models.quantities import FIXED_BITS, ONE, Values
 from workbench.models.state import State, Table, blank_table, row_count
 
 FOUNDER_ENZYMES = ("anabolase", "catabolase", "defensase")
-
-
-def class_defaults(enzyme_type: str, parameters: Values) -> dict[str, Any]:
-    """The fields of a new enzyme, with fixed values where a mutation would draw them."""
-    fields = {name: columns.ENZYME_FIELDS[name].default for name in columns.FIELDS_OF_TYPE[enzyme_type]}
-    if enzyme_type in columns.METABOLIC_TYPES:
-        fields |= {name: parameters[name] for name in fields if name in parameters}
-        fields["enval_throughput"] = parameters[f"{enzyme_type}_throughput"]
-        fields["specificity"] = ELEMENTS if enzyme_type == "transmutase" else parameters["default_specificity"]
-    return {"enzyme_type": enzyme_type, **fields}
 
 
 def _founder_enzymes(count: int, parameters: Values, draws: Draws) -> Table:

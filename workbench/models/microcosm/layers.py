@@ -23,7 +23,12 @@ TRAITS = (
     Layer("defense", "Defence", "The sum of its defensases' levels."),
     Layer("timer", "Starvation timer", "It dies when this passes its decay time."),
     *(
-        Layer(name, name.replace("_", " ").capitalize(), gene.help, "diverging" if gene.low < 0 else "sequential")
+        Layer(
+            name,
+            name.replace("_", " ").capitalize(),
+            gene.help,
+            "diverging" if name == "optimal_enval" else "sequential",
+        )
         for name, gene in GENES.items()
     ),
 )

@@ -86,11 +86,11 @@ RULES = struct(
     ]
 )
 
-CENSUS_SUMS = ("population", "energy", "age", "generation", "attack", "defense", "optimal_enval")
-CENSUS_SUMS += ("enval", "enval_squares_high", "enval_squares_low", "molecules_on_tiles", "molecules_in_cells")
+_CELL_SUMS = ("population", "energy", "age", "generation", "attack", "defense", "optimal_enval", "molecules_in_cells")
+_TILE_SUMS = ("enval", "enval_squares_high", "enval_squares_low", "molecules_on_tiles")
 CENSUS = struct(
     [
-        *((name, "i8") for name in CENSUS_SUMS),
+        *((name, "i8") for name in _CELL_SUMS + _TILE_SUMS),
         *((f"{end}_{name}", "i8") for name in ("enval", "energy", "age") for end in ("min", "max")),
         ("atoms", "i8", len(ELEMENTS)),
         ("enzymes", "i8", len(columns.ENZYME_TYPES)),
@@ -189,8 +189,8 @@ def _declarations() -> str:
 
 def program_source() -> str:
     common = ("fixed", "random", "grid", "totals")
-    own = ("world", "molecules", "events", "cells", "diffusion", "enval", "reactions", "metabolism", "mutation")
-    own += ("division", "physiology", "predation", "tick", "census", "exchange")
+    own = ["world", "molecules", "events", "cells", "diffusion", "enval", "reactions", "metabolism", "mutation"]
+    own += ["division", "physiology", "predation", "tick", "census", "exchange"]
     return _declarations() + kernel_source(
         *(f"common/{name}.cl" for name in common), *(f"microcosm/{name}.cl" for name in own)
     )

@@ -48,7 +48,7 @@ class Memory:
         self.planes = {name: DeviceArray(device, dtype, worlds * self.tiles) for name, dtype in layout.PLANES.items()}
         self.enzymes = DeviceArray(device, layout.ENZYME, worlds * ENZYME_SLOTS * self.tiles)
         self.molecules = DeviceArray(device, layout.MOLECULE, atoms)
-        self._records_used = 0
+        self._records_used = self._records_abandoned = 0
         self._totals = DeviceArray(device, np.int64, worlds * layout.STRIPES * len(TOTALS))
         self.rules = DeviceArray(device, layout.RULES, worlds)
         self.desk = DeviceArray(device, layout.EVENT_DESK, 1)
@@ -143,8 +143,28 @@ class Memory:
             "last_hop": np.minimum(rows["last_hop"], HOPS.index("none")),
         }
 
+    def clear_tiles(self, world: int, tiles: NDArray[Any]) -> Table:
+        """Removes the molecules lying on these tiles, and returns them."""
+        molecules = self.read_molecules(world, tiles)
+        lying = select_rows(molecules, molecules["held"] == 0)
+        self.put(world, "lying", tiles, layout.NO_RECORD)
+        self.put(world, "atoms", tiles, np.zeros((), layout.ATOM_COUNTS))
+        self._records_abandoned += int(molecule_sizes(lying).sum())
+        return lying
+
+    def _repack(self) -> None:
+        """Lays the pool out afresh, without the records of cleared molecules."""
+        worlds = [self.read_molecules(world, np.arange(self.tiles)) for world in range(self.worlds)]
+        for name in ("lying", "held", "atoms", "held_atoms"):
+            self.planes[name].clear(0xFF if name in layout.LISTS else 0)
+        self._records_used = self._records_abandoned = 0
+        for world, molecules in enumerate(worlds):
+            self.add_molecules(world, molecules)
+
     def reserve_records(self, atoms: int) -> None:
-        """Makes room in the pool for this many more atoms, or refuses with nothing changed."""
+        """Makes room in the pool for this many more atoms, or refuses with the worlds unchanged."""
+        if self._records_abandoned > self._records_used // 4:
+            self._repack()
         needed = self._records_used + atoms
         if needed > self.molecules.size:
             self._require_room(needed)

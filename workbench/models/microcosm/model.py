@@ -2,6 +2,7 @@
 
 from workbench.models.contract import Model
 from workbench.models.microcosm.columns import TABLES
+from workbench.models.microcosm.edits import EDITS
 from workbench.models.microcosm.engine import MicrocosmEngine
 from workbench.models.microcosm.events import EVENTS
 from workbench.models.microcosm.genesis import create
@@ -19,6 +20,7 @@ MICROCOSM = Model(
     parameters=PARAMETERS,
     tables=TABLES,
     events=EVENTS,
+    edits=EDITS,
     statistics=STATISTICS,
     channels=CHANNELS,
     traits=TRAITS,

@@ -75,6 +75,7 @@ _WORLD = _group(
         _share(f"initial_{kind.lower()}", p, f"The chance that a tile starts with one {kind}.")
         for kind, p in SOUP.items()
     ),
+    Real("dt", 0.01, "The length of a tick.", 0.0001, 1, unit="s"),
     Whole("max_enzymes", ENZYME_SLOTS, "The most enzymes in a genome.", 3, ENZYME_SLOTS),
     live=False,
 )
@@ -93,7 +94,6 @@ _FOUNDERS = _group(
 
 _ENVIRONMENT = _group(
     "Environment",
-    Real("dt", 0.01, "The length of a tick.", 0.0001, 1, unit="s"),
     _share("enval_smoothing", 0.18, "α, how far each tick moves enval toward its 3 × 3 mean."),
     Whole("sensing_radius", 2, "The reach of the block whose mean enval a cell senses.", 1, 2, unit="tiles"),
     Real("diffusion_base", 0.01, "The diffusion rate of a molecule with no polarity.", 1 / LONGEST_PERIOD, 1),

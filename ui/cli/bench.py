@@ -1,0 +1,75 @@
+"""Time a world's stepping, alone or beside the original Microcosm."""
+
+import argparse
+import json
+import time
+from typing import Any
+
+import psutil
+
+from workbench.device.device import Device
+from workbench.device.discovery import open_device
+from workbench.runs.batch import Batch
+from workbench.runs.history import History
+from workbench.runs.runfile import resumable
+
+from . import options as shared
+from .console import print_fields, progress_bar
+from .peer import compare_with_peer
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    shared.add_world_options(parser)
+    parser.add_argument("--steps", metavar="N", type=shared.count_from(1), required=True, help="ticks to run")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--profile", action="store_true", help="also give the seconds spent in each kernel")
+    parser.add_argument("--peer", metavar="PROGRAM", help="run the original's program and ours, each on one core")
+
+
+def _open(options: argparse.Namespace) -> tuple[Device, Batch]:
+    saved = shared.snapshot_of(options, with_keyframes=False) if options.snapshot_in else None
+    history = saved.history if saved else History(shared.scenario_of(options))
+    device = open_device(options.device)
+    if options.profile:
+        device = Device(device.handle, profile=True)
+    batch = Batch(device, [history], [resumable(saved)] if saved else None)
+    if saved:
+        for edit in shared.edits_on_resuming(options, history.scenario, saved.present.state, options.seed):
+            batch.edit(0, edit)
+    return device, batch
+
+
+def _measure(options: argparse.Namespace) -> dict[str, Any]:
+    device, batch = _open(options)
+    before, goal = batch.statistics()[0], batch.tick + options.steps
+    device.finish()
+    device.kernel_seconds.clear()
+    seconds = 0.0
+    with progress_bar(options.steps) as bar:
+        while batch.tick < goal:
+            ticks, began = min(goal - batch.tick, batch.ticks_per_wait), time.perf_counter()
+            batch.step(ticks)
+            seconds += time.perf_counter() - began
+            bar.update(ticks)
+    profile = {"kernel_seconds": dict(device.kernel_seconds)} if options.profile else {}
+    after = batch.statistics()[0]
+    cell_steps = (after.get("cell_steps") or 0) - (before.get("cell_steps") or 0)
+    return {
+        "device": device.name,
+        "steps": options.steps,
+        "seconds": seconds,
+        "ticks_per_second": options.steps / seconds,
+        "cell_steps": cell_steps,
+        "cell_steps_per_second": cell_steps / seconds,
+        "population": after.get("population"),
+        "resident_bytes": psutil.Process().memory_info().rss,
+        **profile,
+    }
+
+
+def execute(options: argparse.Namespace) -> None:
+    result = compare_with_peer(options) if options.peer else _measure(options)
+    if options.json:
+        print(json.dumps(result))
+    else:
+        print_fields(result)

@@ -1,0 +1,179 @@
+"""Run a world, or replicates of it, with no window."""
+
+import argparse
+import json
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from workbench.device.discovery import open_device
+from workbench.errors import InputError, OutputError, WorkbenchError
+from workbench.models.state import LAST_TICK
+from workbench.runs.batch import Batch
+from workbench.runs.history import History
+from workbench.runs.runfile import Saved, resumable, write_run
+from workbench.runs.seeds import check_seed, replicate_seed
+from workbench.runs.tabular import GrowingCsv
+
+from . import options as shared
+from .console import print_fields, progress_bar, say, summary
+
+MOST_REPLICATES = 100_000
+BATCH_TILES = 2**20
+"""Replicates run together up to this many tiles. It is fixed, so that a CSV's order is the same on every device."""
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    shared.add_world_options(parser)
+    count, positive = shared.count_from(0), shared.count_from(1)
+    add = parser.add_argument
+    add("--steps", metavar="N", type=count, required=True, help="ticks to run, from where the run stands")
+    add(
+        "--stats-every", metavar="N", type=count, default=100, help="ticks between samples; 0: ends only (default: 100)"
+    )
+    add("--csv", metavar="FILE", type=shared.path, help="write a row for each seed and sampled tick")
+    add("--json", action="store_true", help="print each replicate's result as a line of JSON")
+    add("--replicates", metavar="N", type=positive, default=1, help="run N worlds, each with a seed of its own")
+    add("--snapshot-out", metavar="FILE", type=shared.path, help="save the run as a .microcosm file")
+    add("--checkpoint-every", metavar="N", type=positive, help="also write the snapshot every N ticks")
+    add("--check-invariants", action="store_true", help="check the ledgers of atoms, energy and enval at each sample")
+    add("--check-invariants-every", metavar="N", type=positive, help="check them every N ticks")
+    shared.add_force_option(parser)
+
+
+@contextmanager
+def _noting_signals() -> Iterator[list[int]]:
+    """Ctrl-C and SIGTERM land in the list, for the run to stop at a whole tick."""
+    received: list[int] = []
+    numbers = (signal.SIGINT, signal.SIGTERM)
+    previous = [signal.signal(number, lambda number, _: received.append(number)) for number in numbers]
+    try:
+        yield received
+    finally:
+        for number, handler in zip(numbers, previous, strict=True):
+            signal.signal(number, handler)
+
+
+class _Job:
+    def __init__(self, options: argparse.Namespace, signals: list[int]) -> None:
+        self._options, self._signals = options, signals
+        self._csv: GrowingCsv | None = None
+        if options.snapshot_in:
+            self._saved = shared.snapshot_of(options, with_keyframes=bool(options.snapshot_out))
+            self._scenario, state = self._saved.history.scenario, self._saved.present.state
+            self._seed = state.seed if options.seed is None else check_seed(options.seed)
+            if state.tick + options.steps > LAST_TICK:
+                raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
+        else:
+            self._scenario = shared.scenario_of(options)
+            self._seed = self._scenario.seed
+
+    def snapshot_path(self, replicate: int) -> Path:
+        path: Path = self._options.snapshot_out
+        return path.with_stem(replicate_seed(path.stem, replicate)) if replicate else path
+
+    def _open(self, replicates: range) -> Batch:
+        options, seeds = self._options, [replicate_seed(self._seed, replicate) for replicate in replicates]
+        if not options.snapshot_in:
+            return Batch(open_device(options.device), [History(self._scenario.changed(seed)) for seed in seeds])
+        copies = [Saved(self._saved.history.copy(), self._saved.present, self._saved.statistics) for _ in seeds]
+        edits = [shared.edits_on_resuming(options, self._scenario, self._saved.present.state, seed) for seed in seeds]
+        starts = [resumable(saved) for saved in copies]
+        batch = Batch(open_device(options.device), [saved.history for saved in copies], starts)
+        for world, own_edits in enumerate(edits):
+            for edit in own_edits:
+                batch.edit(world, edit)
+        return batch
+
+    def _sample(self, batch: Batch, files: ExitStack) -> None:
+        options = self._options
+        if options.check_invariants:
+            batch.check_invariants()
+        if not options.csv and not options.snapshot_out:
+            return
+        statistics = batch.statistics()
+        if options.snapshot_out:
+            for history, values in zip(batch.histories, statistics, strict=True):
+                history.branch.series.add(batch.tick, values)
+        if options.csv:
+            self._csv = self._csv or files.enter_context(
+                closing(GrowingCsv(options.csv, ["seed", "tick", *statistics[0]]))
+            )
+            rows = zip(batch.headers, statistics, strict=True)
+            self._csv.add([header.seed, batch.tick, *values.values()] for header, values in rows)
+
+    def _save(self, batch: Batch, replicates: range) -> None:
+        if self._options.snapshot_out:
+            statistics = batch.statistics()
+            for world, replicate in enumerate(replicates):
+                saved = Saved(batch.histories[world], batch.keyframe(world), statistics[world])
+                write_run(self.snapshot_path(replicate), saved)
+
+    def _advance(self, batch: Batch, replicates: range, files: ExitStack, bar: Any) -> None:
+        options, goal = self._options, batch.tick + self._options.steps
+        periods = [options.stats_every, options.checkpoint_every, options.check_invariants_every]
+        self._sample(batch, files)
+        ended = batch.tick == goal
+        while not ended:
+            waits = (period - batch.tick % period for period in periods if period)
+            ticks = min(goal - batch.tick, batch.ticks_per_wait, *waits)
+            batch.step(ticks)
+            bar.update(ticks * len(replicates))
+            while batch.notices:
+                say(batch.notices.pop(0))
+            ended = batch.tick == goal or bool(self._signals)
+            samples, saves, checks = (period and batch.tick % period == 0 for period in periods)
+            if checks or (ended and options.check_invariants_every):
+                batch.check_invariants()
+            if samples or ended:
+                self._sample(batch, files)
+            if saves and not ended:
+                self._save(batch, replicates)
+
+    def _report(self, batch: Batch) -> None:
+        for world, statistics in enumerate(batch.statistics()):
+            result = summary(self._scenario.model.name, batch.state(world), statistics)
+            if self._options.json:
+                print(json.dumps(result))
+            elif self._options.replicates == 1:
+                print_fields(result)
+            else:
+                print(f"seed {result['seed']}  tick {result['tick']}  digest {result['digest']}")
+
+    def run(self) -> None:
+        options, parameters = self._options, self._scenario.parameters
+        together = max(1, BATCH_TILES // (parameters["width"] * parameters["height"]))
+        with ExitStack() as files, progress_bar(options.steps * options.replicates) as bar:
+            for first in range(0, options.replicates, together):
+                replicates = range(first, min(first + together, options.replicates))
+                with closing(self._open(replicates)) as batch:
+                    try:
+                        self._advance(batch, replicates, files, bar)
+                    except OutputError:
+                        # The snapshot may be on another disk than the CSV.
+                        with suppress(OutputError):
+                            self._save(batch, replicates)
+                        raise
+                    self._save(batch, replicates)
+                    bar.clear()
+                    self._report(batch)
+                if self._signals:
+                    raise WorkbenchError(f"stopped by {signal.Signals(self._signals[0]).name} at tick {batch.tick}")
+
+
+def execute(options: argparse.Namespace) -> None:
+    if options.checkpoint_every and not options.snapshot_out:
+        raise InputError("--checkpoint-every needs --snapshot-out")
+    if options.replicates > MOST_REPLICATES:
+        raise InputError(f"--replicates is at most {MOST_REPLICATES:,}")
+    with _noting_signals() as signals:
+        job = _Job(options, signals)
+        snapshots = [job.snapshot_path(replicate) for replicate in range(options.replicates) if options.snapshot_out]
+        # A snapshot may replace the one that it went on from; nothing else may.
+        shared.check_outputs([options.csv], [options.snapshot_in, options.scenario], options.force)
+        shared.check_outputs(snapshots, [options.csv, options.scenario], options.force)
+        job.run()
+        if options.check_invariants or options.check_invariants_every:
+            say("every invariant held")

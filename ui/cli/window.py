@@ -1,0 +1,25 @@
+"""Open the Microcosm Workbench window, with a saved run or a new world."""
+
+import argparse
+
+from workbench.errors import InputError, unknown
+from workbench.models.registry import DEFAULT_MODEL, model_named
+from workbench.runs.runfile import SUFFIX
+
+from . import options as shared
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?", type=shared.path, help=f"a {SUFFIX} run or a TOML scenario")
+    shared.add_world_options(parser)
+
+
+def execute(options: argparse.Namespace) -> None:
+    if options.file:
+        if not options.file.suffix and not options.file.exists():
+            raise unknown("command or file", str(options.file), options.commands)
+        if options.preset or options.scenario or options.snapshot_in:
+            raise InputError("give a FILE, a --preset, a --scenario or a --snapshot-in, but only one")
+        setattr(options, "scenario" if options.file.suffix.lower() == ".toml" else "snapshot_in", options.file)
+    elif not (options.preset or options.scenario or options.snapshot_in):
+        options.preset = model_named(options.model or DEFAULT_MODEL).showcase

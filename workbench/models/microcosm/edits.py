@@ -1,0 +1,163 @@
+"""The ways to change a world by hand. Each works out everything that can fail before it writes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.errors import InputError
+from workbench.models.contract import EditKind
+from workbench.models.draws import Draws
+from workbench.models.edit import Sites
+from workbench.models.microcosm import genesis
+from workbench.models.microcosm.columns import (
+    CELL_FIELDS,
+    ELEMENTS,
+    ENVAL_LIMIT,
+    MOLECULE_COLUMNS,
+    MOST_LINEAGES,
+)
+from workbench.models.microcosm.formulas import atoms_of, check_formula
+from workbench.models.microcosm.genomes import check_patch, check_specimen, patch_toward
+from workbench.models.microcosm.memory import Memory
+from workbench.models.microcosm.patching import patched
+from workbench.models.quantities import ONE, Document, Field, Real, Values, Whole, by_name
+from workbench.models.state import Table, row_count
+
+MOST_NEW_MOLECULES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Target:
+    memory: Memory
+    world: int
+    sites: Sites
+    seed: str
+    parameters: Values
+    number: int
+
+    def occupied(self) -> NDArray[np.bool_]:
+        return np.asarray(self.memory.take(self.world, "lineage", self.sites) != 0)
+
+    def note_supply(self, molecules: Table, sign: int) -> None:
+        totals = zip(ELEMENTS.lower(), genesis.atom_totals(molecules), strict=True)
+        self.memory.add_to_totals(self.world, {f"supplied_{element}": sign * atoms for element, atoms in totals})
+
+
+EDITS: dict[str, EditKind] = {}
+EDITORS: dict[str, Callable[..., None]] = {}
+
+
+def _edit(label: str, *arguments: Field) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Declares the function as an edit. Its name is the edit's, and its docstring the help."""
+
+    def declare(editor: Callable[..., None]) -> Callable[..., None]:
+        EDITS[editor.__name__] = EditKind(editor.__name__, label, editor.__doc__ or "", by_name(*arguments))
+        EDITORS[editor.__name__] = editor
+        return editor
+
+    return declare
+
+
+def _write_enval(target: Target, keep_old: bool, amount: float) -> None:
+    old = target.memory.take(target.world, "enval", target.sites).astype(np.int64)
+    wanted = old * keep_old + round(amount * ONE)
+    new = np.clip(wanted, -ENVAL_LIMIT * ONE, ENVAL_LIMIT * ONE)
+    target.memory.put(target.world, "enval", target.sites, new)
+    target.memory.add_to_totals(target.world, {"enval_sum": (new - old).sum(), "saturations": (new != wanted).sum()})
+
+
+@_edit("Add enval", Real("amount", 0.5, "What is added to each tile; it may be negative.", -ENVAL_LIMIT, ENVAL_LIMIT))
+def add_enval(target: Target, amount: float) -> None:
+    """Adds to the enval of each tile."""
+    _write_enval(target, True, amount)
+
+
+@_edit("Set enval", Real("value", 0, "Each tile's new enval.", -ENVAL_LIMIT, ENVAL_LIMIT))
+def set_enval(target: Target, value: float) -> None:
+    """Sets the enval of each tile."""
+    _write_enval(target, False, value)
+
+
+@_edit(
+    "Add molecules",
+    Document("formula", "A", "The molecule's atoms, such as A2BC.", "a formula", check_formula),
+    Whole("count", 1, "How many are added to each tile.", 1, 1000),
+    MOLECULE_COLUMNS["bond_multiplier"],
+)
+def add_molecules(target: Target, formula: str, count: int, bond_multiplier: float) -> None:
+    """Lays new molecules on each tile."""
+    atoms, total = atoms_of(formula), count * len(target.sites)
+    if total > MOST_NEW_MOLECULES:
+        raise InputError(f"one edit adds at most {MOST_NEW_MOLECULES:,} molecules, and this would add {total:,}")
+    target.memory.reserve_records(total * sum(atoms))
+    tiles, kinds = np.repeat(target.sites, count), np.zeros(total, np.uint8)
+    molecules = genesis.loose_molecules(tiles, kinds, np.array([atoms]), target.seed, target.parameters, target.number)
+    molecules["bond_multiplier"][:] = MOLECULE_COLUMNS["bond_multiplier"].encode(bond_multiplier)
+    target.memory.add_molecules(target.world, molecules)
+    target.note_supply(molecules, 1)
+
+
+@_edit("Clear molecules")
+def clear_molecules(target: Target) -> None:
+    """Removes the molecules lying on each tile. Those inside cells stay."""
+    target.note_supply(target.memory.clear_tiles(target.world, target.sites), -1)
+
+
+_DENSITY = Real("density", 1, "The chance that each empty tile gets a cell.", 0, 1)
+
+
+def _founders(target: Target, density: float) -> tuple[Table, Table]:
+    memory, totals = target.memory, target.memory.totals()[target.world]
+    chosen = Draws(target.seed, target.number, target.sites).unit("density") < _DENSITY.encode(density)
+    return genesis.founders(
+        target.sites[chosen & ~target.occupied()],
+        target.seed,
+        target.parameters,
+        tick=memory.tick,
+        edit=target.number,
+        first_lineage=totals["lineages_founded"] + 1,
+        mean_enval=totals["enval_sum"] // memory.tiles,
+    )
+
+
+def _place(target: Target, cells: Table, enzymes: Table) -> None:
+    if cells["lineage"].max(initial=0) > MOST_LINEAGES:
+        raise InputError(f"a run can found at most {MOST_LINEAGES:,} lineages")
+    target.memory.write_cells(target.world, cells, enzymes)
+    founded = len(np.unique(cells["lineage"]))
+    added = {"births": row_count(cells), "lineages_founded": founded, "energy_placed": cells["energy"].sum()}
+    target.memory.add_to_totals(target.world, added)
+
+
+@_edit("Place founders", _DENSITY)
+def place_founders(target: Target, density: float) -> None:
+    """Puts a founder, with a lineage of its own, on each empty tile."""
+    _place(target, *_founders(target, density))
+
+
+@_edit("Place specimen", Document("specimen", None, "The cell to copy.", "a specimen", check_specimen), _DENSITY)
+def place_specimen(target: Target, specimen: Mapping[str, Any], density: float) -> None:
+    """Puts a copy of a specimen on each empty tile. The copies share one new lineage."""
+    cells, enzymes = _founders(target, density)
+    cells["lineage"][:] = cells["lineage"][:1]
+    if "energy" in specimen:
+        cells["energy"][:] = CELL_FIELDS["energy"].encode(specimen["energy"])
+    _place(target, *patched(cells, enzymes, patch_toward(specimen, len(genesis.FOUNDER_ENZYMES)), target.parameters))
+
+
+@_edit("Kill")
+def kill(target: Target) -> None:
+    """Kills each cell. Its molecules drop on its tile."""
+    target.memory.run_on_tiles("kill_cells", target.world, target.sites, target.number)
+
+
+@_edit(
+    "Patch genome", Document("patch", None, "The change, in the genome patch format.", "a genome patch", check_patch)
+)
+def patch_genome(target: Target, patch: Mapping[str, Any]) -> None:
+    """Applies a genome patch to each cell, or to none if it does not fit one of them."""
+    cells, enzymes = target.memory.read_cells(target.world, target.sites[target.occupied()])
+    target.memory.write_cells(target.world, *patched(cells, enzymes, patch, target.parameters))

@@ -1,0 +1,100 @@
+"""Applies a genome patch to many cells at once."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.errors import InputError
+from workbench.models.microcosm.columns import (
+    ENZYME_FIELDS,
+    ENZYME_SLOTS,
+    ENZYME_TYPES,
+    FIELDS_OF_TYPE,
+    GENES,
+    METABOLIC_TYPES,
+    SHARED_FIELDS,
+)
+from workbench.models.microcosm.genomes import class_defaults, enzyme_fields
+from workbench.models.microcosm.parameters import check_maintenance
+from workbench.models.quantities import FRACTION_BITS, Values
+from workbench.models.state import Table, row_count
+
+_ENZYME = np.dtype([(name, field.dtype) for name, field in ENZYME_FIELDS.items()])
+
+
+def _fresh(enzyme_type: str, parameters: Values) -> NDArray[Any]:
+    enzyme = np.zeros((), _ENZYME)
+    for name, value in class_defaults(enzyme_type, parameters).items():
+        enzyme[name] = ENZYME_FIELDS[name].encode(value)
+    return enzyme
+
+
+def _change_class(enzymes: NDArray[Any], enzyme_type: str, parameters: Values) -> None:
+    changed = np.full(len(enzymes), _fresh(enzyme_type, parameters))
+    if enzyme_type in METABOLIC_TYPES:
+        was_metabolic = enzymes["enzyme_type"] < len(METABOLIC_TYPES)
+        for name in SHARED_FIELDS:
+            changed[name][was_metabolic] = enzymes[name][was_metabolic]
+    differs = enzymes["enzyme_type"] != ENZYME_TYPES.index(enzyme_type)
+    enzymes[differs] = changed[differs]
+
+
+def _set_fields(enzymes: NDArray[Any], fields: Values) -> None:
+    """Fields that an enzyme's class does not have are ignored."""
+    for number, enzyme_type in enumerate(ENZYME_TYPES):
+        for name in fields.keys() & FIELDS_OF_TYPE[enzyme_type]:
+            enzymes[name][enzymes["enzyme_type"] == number] = ENZYME_FIELDS[name].encode(fields[name])
+    room = (1 << FRACTION_BITS) - enzymes["enval_energy_fraction"]
+    enzymes["enval_release_fraction"] = np.minimum(enzymes["enval_release_fraction"], room)
+
+
+def _refuse(cells: Table, failing: NDArray[Any], problem: str) -> None:
+    if failing.any():
+        others = f" (and {failing.sum() - 1:,} more)" if failing.sum() > 1 else ""
+        raise InputError(f"cell {cells['id'][failing][0]}{others} {problem}; nothing was changed")
+
+
+def patched(cells: Table, enzymes: Table, patch: Mapping[str, Any], parameters: Values) -> tuple[Table, Table]:
+    """New tables with a checked patch applied to every cell, or InputError if it does not fit one."""
+    cells = {name: column.copy() for name, column in cells.items()}
+    for name, value in patch["genome"].items():
+        cells[name][:] = GENES[name].encode(value)
+    check_maintenance(
+        GENES["maintenance_cost_per_sec"].encode(patch["genome"].get("maintenance_cost_per_sec", 0)), parameters
+    )
+
+    # A row for each cell and a column for each slot. Only the result has to fit a genome.
+    counts, everyone = cells["enzyme_count"].astype(int), np.arange(row_count(cells))
+    slots = np.arange(2 * ENZYME_SLOTS)
+    genomes = np.zeros((len(counts), len(slots)), _ENZYME)
+    for name in ENZYME_FIELDS:
+        genomes[name][slots < counts[:, None]] = enzymes[name]
+
+    for operation in patch["enzymes"]:
+        index = operation.get("index")
+        if index is not None:
+            _refuse(cells, counts <= index, f"has no enzyme at index {index}")
+        if operation["op"] == "remove":
+            genomes[:, index:-1] = genomes[:, index + 1 :]
+            counts -= 1
+        elif operation["op"] == "update":
+            fields = enzyme_fields(operation["fields"])
+            if "enzyme_type" in fields:
+                _change_class(genomes[:, index], fields["enzyme_type"], parameters)
+            _set_fields(genomes[:, index], fields)
+        else:
+            fields = enzyme_fields(operation["enzyme"])
+            enzyme = _fresh(fields["enzyme_type"], parameters).reshape(1)
+            _set_fields(enzyme, fields)
+            if index is None:
+                _refuse(cells, counts >= 2 * ENZYME_SLOTS, f"would have more than {parameters['max_enzymes']} enzymes")
+            genomes[everyone, counts if index is None else index] = enzyme
+            counts += index is None
+
+    _refuse(cells, counts < 1, "would have no enzyme")
+    _refuse(cells, counts > parameters["max_enzymes"], f"would have more than {parameters['max_enzymes']} enzymes")
+    cells["enzyme_count"][:] = counts
+    kept = genomes[slots < counts[:, None]]
+    return cells, {name: kept[name].copy() for name in ENZYME_FIELDS}

@@ -1,0 +1,150 @@
+"""Worlds that step together on one device, each following its scenario and its log."""
+
+from __future__ import annotations
+
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from workbench.device.device import Device, device_errors
+from workbench.errors import DeviceError, InputError
+from workbench.models.contract import Engine, Statistics
+from workbench.models.edit import Edit
+from workbench.models.state import LAST_TICK, State
+from workbench.runs.edits import RESEED, SET_PARAMETERS
+from workbench.runs.history import History, Keyframe, log_until
+
+_TILE_TICKS_PER_WAIT = 2**22
+"""Ticks are enqueued in bunches of about this much work, which bounds the queue and the wait for Ctrl-C."""
+_MOST_TICKS_PER_WAIT = 200
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Holds Ctrl-C back to the end of the block, so that it never leaves half a tick or half an edit."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[int] = []
+    previous = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        if held:
+            signal.raise_signal(signal.SIGINT)
+
+
+class Batch:
+    """The histories share a model, a size and a schedule. Each world equals the same world run alone."""
+
+    @device_errors()
+    def __init__(self, device: Device, histories: Sequence[History], starts: Sequence[Keyframe] | None = None) -> None:
+        self.histories = histories
+        self.notices: list[str] = []
+        """Scheduled edits that did not fit the world and were left out. The caller shows and clears them."""
+        self._scenario = scenario = histories[0].scenario
+        model, width, height = scenario.model, scenario.parameters["width"], scenario.parameters["height"]
+        self.ticks_per_wait = max(
+            1, min(_MOST_TICKS_PER_WAIT, _TILE_TICKS_PER_WAIT // (width * height * len(histories)))
+        )
+        if starts is None:
+            sizes = [size * len(histories) for size in model.device_bytes(scenario.parameters)]
+            device.require_memory(f"a {width} × {height} world", sizes)
+            states = [model.create(history.scenario.seed, history.scenario.parameters) for history in histories]
+        else:
+            states = [start.state for start in starts]
+        self._engine: Engine | None = model.open_engine(device, states)
+        self.tick = states[0].tick
+        self.headers = [replace(state, tables={}) for state in states]
+        """Each world's seed, parameters and count of edits."""
+        self._replayed = [len(start.log) for start in starts] if starts else [0] * len(histories)
+        if starts is None:
+            self._follow_schedule()
+        self._follow_logs()
+
+    @property
+    def engine(self) -> Engine:
+        if self._engine is None:
+            raise DeviceError("the world is no longer on its device")
+        return self._engine
+
+    def close(self) -> None:
+        """Frees the device's memory now, for a world too big to be there twice."""
+        self._engine = None
+
+    @device_errors()
+    def step(self, ticks: int) -> None:
+        goal = self.tick + ticks
+        if goal > LAST_TICK:
+            raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
+        while self.tick < goal:
+            with uninterrupted():
+                self.engine.step(min(goal, self.tick + self.ticks_per_wait, *self._edit_ticks()) - self.tick)
+                self.tick = self.engine.tick
+                self._follow_schedule()
+                self._follow_logs()
+                for history in self.histories:
+                    history.branch.end = max(history.branch.end, self.tick)
+
+    def _edit_ticks(self) -> Iterator[int]:
+        for scheduled in self._scenario.schedule:
+            if (due := scheduled.next_from(self.tick + 1)) is not None:
+                yield due
+        for history, replayed in zip(self.histories, self._replayed, strict=True):
+            yield from (entry.tick for entry in history.branch.log[replayed : replayed + 1])
+
+    def _follow_schedule(self) -> None:
+        for position, scheduled in enumerate(self._scenario.schedule, 1):
+            if scheduled.next_from(self.tick) == self.tick:
+                edit = self._scenario.edit_of(scheduled)
+                for world in range(len(self.histories)):
+                    try:
+                        self._apply(world, edit)
+                    except InputError as error:
+                        self.notices.append(f"the scenario's edit {position} was left out at tick {self.tick}: {error}")
+
+    def _follow_logs(self) -> None:
+        for world, history in enumerate(self.histories):
+            for entry in log_until(history.branch.log, self.tick)[self._replayed[world] :]:
+                self._apply(world, entry.edit)
+                self._replayed[world] += 1
+
+    def _apply(self, world: int, edit: Edit) -> None:
+        header = self.headers[world]
+        if edit.kind == RESEED:
+            header = replace(header, seed=edit.arguments["seed"])
+        elif edit.kind == SET_PARAMETERS:
+            header = replace(header, parameters={**header.parameters, **edit.arguments})
+            self._scenario.model.check_parameters(header.parameters)
+        else:
+            self.engine.apply(world, edit, header.edits + 1)
+        self.engine.configure(world, header.seed, header.parameters)
+        self.headers[world] = replace(header, edits=header.edits + 1)
+
+    @device_errors()
+    def edit(self, world: int, edit: Edit) -> None:
+        """Makes and logs an edit, or raises InputError with nothing changed."""
+        with uninterrupted():
+            self._apply(world, edit)
+            self.histories[world].record(self.tick, edit)
+            self._replayed[world] += 1
+
+    @device_errors()
+    def statistics(self) -> list[Statistics]:
+        return self.engine.statistics()
+
+    @device_errors()
+    def keyframe(self, world: int) -> Keyframe:
+        state = replace(self.headers[world], tick=self.tick, tables=self.engine.tables(world))
+        return Keyframe(state, self.histories[world].branch.log[: self._replayed[world]])
+
+    def state(self, world: int) -> State:
+        return self.keyframe(world).state
+
+    @device_errors()
+    def check_invariants(self) -> None:
+        for world in range(len(self.histories)):
+            self.engine.check_invariants(world, self.state(world))

@@ -1,0 +1,310 @@
+"""A run that can be stepped, read, edited, rewound and saved."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.device.device import Device, device_errors
+from workbench.device.discovery import open_device
+from workbench.errors import InputError, unknown
+from workbench.files import PathLike
+from workbench.models.contract import Engine, Model, Statistics
+from workbench.models.edit import Edit
+from workbench.models.quantities import Values, Whole
+from workbench.models.state import LAST_TICK, Table, decode_table
+from workbench.runs.batch import Batch, uninterrupted
+from workbench.runs.edits import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
+from workbench.runs.history import Branch, Entry, History, Keyframe, Log, log_until
+from workbench.runs.runfile import Saved, read_run, resumable, write_run
+from workbench.runs.scenario import Scenario, choose_scenario
+
+DeviceChoice = Device | str | int | None
+Progress = Callable[[int, int], None]
+"""Told the ticks done and the ticks in all. It may raise to stop early, at a whole tick."""
+
+SAMPLE_EVERY = 10
+
+_TICKS = Whole("ticks", None, "", 0, LAST_TICK)
+_SAMPLE_EVERY = Whole("sample_every", None, "", 0, LAST_TICK)
+# A keyframe is due once replaying would take this long, and this many times as long as taking one.
+_KEYFRAME_SECONDS = 0.75
+_KEYFRAME_COSTS = 20
+
+
+class Run:
+    """Make one with `workbench.new` or `workbench.load`."""
+
+    def __init__(
+        self,
+        history: History,
+        start: Keyframe | None = None,
+        device: DeviceChoice = None,
+        sample_every: int = SAMPLE_EVERY,
+    ) -> None:
+        self.history = history
+        self.device = open_device(device)
+        self.sample_every: int = _SAMPLE_EVERY.parse(sample_every)
+        self.revision = 0
+        """Rises whenever the world changes other than by stepping."""
+        self._redo: list[tuple[Branch, int]] = []
+        self._listening: dict[str, Any] = {"lives": False, "watched": ()}
+        self._statistics: tuple[tuple[int, int], Statistics] | None = None
+        self._replay_seconds = self._keyframe_seconds = 0.0
+        self._batch = Batch(self.device, [history], None if start is None else [start])
+        if start is not None and start not in history.keyframes:
+            history.keep(start)
+        self._sample()
+
+    def __repr__(self) -> str:
+        size = f"{self.parameters['width']} × {self.parameters['height']}"
+        return f"<{self.model.title} run, {size}, seed {self.seed!r}, tick {self.tick}>"
+
+    @property
+    def model(self) -> Model:
+        return self.history.scenario.model
+
+    @property
+    def engine(self) -> Engine:
+        """The engine, in which this run is world 0. Seeking replaces it."""
+        return self._batch.engine
+
+    @property
+    def tick(self) -> int:
+        return self._batch.tick
+
+    @property
+    def seed(self) -> str:
+        return self._batch.headers[0].seed
+
+    @property
+    def parameters(self) -> Values:
+        return dict(self._batch.headers[0].parameters)
+
+    @property
+    def log(self) -> Log:
+        """The edits that led here."""
+        return log_until(self.history.branch.log, self.tick)
+
+    def take_notices(self) -> list[str]:
+        """Messages about scheduled edits that did not fit the world."""
+        notices, self._batch.notices = self._batch.notices, []
+        return notices
+
+    # Stepping
+
+    def step(self, ticks: int = 1, progress: Progress | None = None) -> Run:
+        """Advances. From a tick in the past, it follows the branch's recorded edits."""
+        first, ticks = self.tick, _TICKS.parse(ticks)
+        while self.tick < first + ticks:
+            to_sample = self.sample_every - self.tick % self.sample_every if self.sample_every else ticks
+            began = time.perf_counter()
+            with uninterrupted():
+                self._batch.step(min(first + ticks - self.tick, to_sample, self._batch.ticks_per_wait))
+                self._replay_seconds += time.perf_counter() - began
+                self._sample()
+            if self._replay_seconds > max(_KEYFRAME_SECONDS, _KEYFRAME_COSTS * self._keyframe_seconds):
+                self._keep_keyframe()
+            if progress:
+                progress(self.tick - first, ticks)
+        return self
+
+    def _sample(self) -> None:
+        series = self.history.branch.series
+        if self.sample_every and self.tick % self.sample_every == 0 and self.tick > series.last_tick:
+            series.add(self.tick, self.statistics())
+
+    def _keep_keyframe(self) -> None:
+        if self.history.keyframe_budget:
+            began = time.perf_counter()
+            self.history.keep(self._batch.keyframe(0))
+            self._keyframe_seconds, self._replay_seconds = time.perf_counter() - began, 0.0
+
+    # Reading
+
+    def statistics(self) -> Statistics:
+        moment = self.tick, self.revision
+        if self._statistics is None or self._statistics[0] != moment:
+            self._statistics = moment, self._batch.statistics()[0]
+        return dict(self._statistics[1])
+
+    def series(self) -> Table:
+        """The branch's sampled statistics, as a column for `tick` and for each of them."""
+        return self.history.branch.series.columns()
+
+    @device_errors()
+    def channel(self, name: str) -> NDArray[np.float32]:
+        """A value for each tile, indexed [y, x]."""
+        if name not in (known := [channel.name for channel in self.model.channels]):
+            raise unknown("channel", name, known)
+        return self.engine.channel(0, name)
+
+    @device_errors()
+    def trait_map(self, name: str) -> NDArray[np.float32]:
+        """A trait of the cell on each tile, indexed [y, x], and NaN where there is none."""
+        if name not in (known := [trait.name for trait in self.model.traits]):
+            raise unknown("trait", name, known)
+        return self.engine.trait_map(0, name)
+
+    @device_errors()
+    def cells(self) -> Table:
+        """A row for each living cell: its place, identity, traits and genes."""
+        cells = self.engine.cells(0)
+        y, x = np.divmod(cells["tile"], self.parameters["width"])
+        return {"id": cells["id"], "x": x, "y": y} | cells
+
+    def table(self, name: str) -> Table:
+        """One of the state's tables, such as `cells`, as columns in real units."""
+        if name not in self.model.tables:
+            raise unknown("table", name, self.model.tables)
+        stored = self._batch.state(0).tables[name]
+        return decode_table(self.model.tables[name], {column: stored[column] for column in self.model.tables[name]})
+
+    def digest(self) -> str:
+        return self._batch.state(0).digest()
+
+    def check_invariants(self) -> None:
+        self._batch.check_invariants()
+
+    @device_errors()
+    def listen(self, *, lives: bool = False, watched: Sequence[int] = ()) -> None:
+        """Collects every birth and death, or the reactions and deaths of the cells with these ids."""
+        self.engine.listen(lives=lives, watched=watched)
+        self._listening = {"lives": lives, "watched": watched}
+
+    def take_events(self) -> dict[str, Table]:
+        return {name: decode_table(self.model.events[name], table) for name, table in self.engine.take_events().items()}
+
+    # Editing
+
+    def edit(self, kind: str, where: object = None, **arguments: object) -> None:
+        """Makes one of the model's edits on some tiles (by default, all), whole or not at all."""
+        self.apply(make_edit(self.model, self.parameters, kind, arguments, where))
+
+    def set(self, **parameters: object) -> None:
+        self.apply(make_edit(self.model, self.parameters, SET_PARAMETERS, parameters))
+
+    def reseed(self, seed: str | int) -> None:
+        self.apply(make_edit(self.model, self.parameters, RESEED, {"seed": seed}))
+
+    def apply(self, edit: Edit) -> None:
+        if self._replay_seconds > 2 * self._keyframe_seconds:
+            self._keep_keyframe()  # so that undoing it is quick
+        began = time.perf_counter()
+        self._batch.edit(0, edit)
+        self._replay_seconds += time.perf_counter() - began
+        self._redo.clear()
+        self.revision += 1
+
+    @property
+    def undoable(self) -> Entry | None:
+        log = self.log
+        return log[-1] if log and log[-1].edit.kind != CHANGE_RULES else None
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redo)
+
+    def undo(self, progress: Progress | None = None) -> None:
+        """Goes back to just before the last edit. What followed it is kept for `redo`, and as a branch."""
+        entry, history = self.undoable, self.history
+        if entry is None:
+            raise InputError("there is nothing to undo")
+        old = history.branch
+        self._redo.append((old, self.tick))
+        log, others = self.log[:-1], [branch for branch in history.branches if branch is not old]
+        history.fork(log, entry.tick)
+        # A branch is worth listing only for the ticks that it alone has run.
+        if (old.end == entry.tick and old.bookmarks == history.branch.bookmarks) or any(map(old.is_part_of, others)):
+            history.branches = [history.branch if branch is old else branch for branch in history.branches[:-1]]
+            history.branch.number = old.number
+        self._restore(entry.tick, progress)
+
+    def redo(self, progress: Progress | None = None) -> None:
+        """Returns to the tick that the last `undo` left."""
+        if not self._redo:
+            raise InputError("there is nothing to redo")
+        branch, tick = self._redo.pop()
+        if self.history.branch.is_part_of(branch):
+            self.history.branches.remove(self.history.branch)
+        self.history.switch(branch)
+        self._restore(tick, progress)
+
+    # Moving in time
+
+    def seek(self, tick: int, progress: Progress | None = None) -> Run:
+        """Goes to any tick of the branch, exactly as it was."""
+        tick, branch = _TICKS.parse(tick), self.history.branch
+        if tick < branch.start:
+            raise InputError(f"ticks before {branch.start} ran under other rules, and cannot be replayed")
+        keyframe = self.history.keyframe_before(branch, tick)
+        if tick < self.tick or (keyframe and keyframe.state.tick > self.tick):
+            self._restore(tick, progress)
+        else:
+            self.revision += 1
+            self.step(tick - self.tick, progress)
+        return self
+
+    def switch_branch(self, number: int, progress: Progress | None = None) -> None:
+        """Goes to the same tick of another branch, or as near as that branch comes."""
+        branch = next((branch for branch in self.history.branches if branch.number == number), None)
+        if branch is None:
+            raise unknown("branch", number, (str(branch.number) for branch in self.history.branches))
+        if branch.rules_version != self.model.rules_version:
+            raise InputError(f"{branch.name} ran under other rules, and cannot be replayed")
+        self._redo.clear()
+        self.history.switch(branch)
+        self._restore(max(branch.start, min(self.tick, branch.end)), progress)
+
+    def move_to(self, device: DeviceChoice, tick: int | None = None, progress: Progress | None = None) -> None:
+        """Rebuilds the world on another device. It needs nothing from the old one."""
+        self.device = open_device(device)
+        self._restore(self.tick if tick is None else tick, progress)
+
+    def _restore(self, tick: int, progress: Progress | None) -> None:
+        keyframe = self.history.keyframe_before(self.history.branch, tick)
+        with uninterrupted():
+            self._batch.close()
+            self._batch = Batch(self.device, [self.history], None if keyframe is None else [keyframe])
+            self._replay_seconds = 0.0
+            self.revision += 1
+        try:
+            self._sample()
+            self.step(tick - self.tick, progress)
+        finally:
+            self.take_notices()
+            self.listen(**self._listening)
+
+    # Saving
+
+    def saved(self) -> Saved:
+        return Saved(self.history, self._batch.keyframe(0), self.statistics())
+
+    def save(self, path: PathLike) -> None:
+        """Writes a .microcosm file. If that fails, a file already there is left whole."""
+        write_run(path, self.saved())
+
+
+def new(
+    scenario: Scenario | PathLike | None = None,
+    *,
+    model: str | None = None,
+    preset: str | None = None,
+    seed: str | int | None = None,
+    device: DeviceChoice = None,
+    sample_every: int = SAMPLE_EVERY,
+    **parameters: object,
+) -> Run:
+    """A new world from a scenario file, a preset or the defaults, with any parameters changed."""
+    chosen = scenario if isinstance(scenario, Scenario) else choose_scenario(model, preset, scenario)
+    return Run(History(chosen.changed(seed, parameters)), None, device, sample_every)
+
+
+def load(path: PathLike, *, device: DeviceChoice = None, sample_every: int = SAMPLE_EVERY) -> Run:
+    """Opens a .microcosm file."""
+    saved = read_run(path)
+    return Run(saved.history, resumable(saved), device, sample_every)

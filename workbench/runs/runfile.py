@@ -1,0 +1,195 @@
+"""The .microcosm file: one HDF5 file with a run's state, statistics and history."""
+
+import io
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import psutil
+from numpy.typing import NDArray
+
+from workbench.errors import InputError, within
+from workbench.files import PathLike, reason, replacing
+from workbench.models.contract import Model, Statistics
+from workbench.models.quantities import parse_values
+from workbench.models.state import State
+from workbench.runs import outline
+from workbench.runs.history import History, Keyframe, thinned
+from workbench.runs.scenario import Scenario
+from workbench.runs.seeds import check_seed
+from workbench.runs.series import Series
+
+SUFFIX = ".microcosm"
+FORMAT = "microcosm-workbench run"
+FORMAT_VERSION = 1
+STORED_KEYFRAME_BUDGET = 128 * 2**20
+
+_HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+_CHUNK_ITEMS = 2**18
+
+
+@dataclass(frozen=True)
+class Saved:
+    history: History
+    present: Keyframe
+    statistics: Statistics
+    """Of the present state, so that a file can be inspected without a device."""
+
+
+def _write_array(group: h5py.Group, name: str, values: NDArray[Any]) -> h5py.Dataset:
+    if len(values) < 2:
+        return group.create_dataset(name, data=values)
+    packing = {"compression": "gzip", "compression_opts": 1, "shuffle": True, "fletcher32": True}
+    return group.create_dataset(name, data=values, chunks=(min(len(values), _CHUNK_ITEMS),), **packing)
+
+
+def _write_json(group: h5py.Group, name: str, data: object) -> None:
+    _write_array(group, name, np.frombuffer(json.dumps(data).encode(), np.uint8))
+
+
+def _write_keyframe(group: h5py.Group, model: Model, keyframe: Keyframe) -> None:
+    state = keyframe.state
+    header = {"seed": state.seed, "tick": state.tick, "edits": state.edits, "parameters": dict(state.parameters)}
+    _write_json(group, "header", header | {"last_entry": outline.last_number(keyframe.log), "digest": state.digest()})
+    for table, columns in model.tables.items():
+        for name, quantity in columns.items():
+            dataset = _write_array(group, f"{table}/{name}", state.tables[table][name])
+            dataset.attrs.update(scale=quantity.scale, unit=quantity.unit, help=quantity.help)
+
+
+def write_run(path: PathLike, saved: Saved, keyframe_budget: int = STORED_KEYFRAME_BUDGET) -> None:
+    history, present, model = saved.history, saved.present, saved.history.scenario.model
+    useful = [keyframe for keyframe in history.keyframes if any(map(keyframe.lies_on, history.branches))]
+    kept = thinned([*useful, present], keyframe_budget, present.state.tick)
+    keyframes = [keyframe for keyframe in kept if keyframe is not present]
+    entries = outline.entries_to_json((branch.log for branch in history.branches), set())
+    # Built in memory, because HDF5 cannot close a file cleanly once the disk is full.
+    image = io.BytesIO()
+    with h5py.File(image, "w", libver=("v110", "v110")) as file:
+        file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION, model=model.name, tick=present.state.tick)
+        _write_json(file, "scenario", history.scenario.to_json())
+        _write_json(file, "history", {"entries": entries, **outline.branches_to_json(history)})
+        _write_json(file, "statistics", saved.statistics)
+        _write_keyframe(file.create_group("state"), model, present)
+        for number, keyframe in enumerate(keyframes):
+            _write_keyframe(file.create_group(f"keyframes/{number}"), model, keyframe)
+        for branch in history.branches:
+            for name, column in branch.series.columns().items():
+                _write_array(file, f"series/{branch.number}/{name}", column)
+    with replacing(path) as temporary:
+        temporary.write_bytes(image.getbuffer())
+
+
+class _Reader:
+    """Reads only plain arrays that lie in the file itself, and no more than memory can hold."""
+
+    def __init__(self, file: h5py.File) -> None:
+        self.file = file
+        self._room = psutil.virtual_memory().total // 2
+
+    def node(self, path: str) -> Any:
+        node = self.file
+        for name in path.split("/"):
+            if not isinstance(node.get(name, getlink=True), h5py.HardLink):
+                raise InputError(f"the file is damaged: {path} is missing")
+            node = node[name]
+        return node
+
+    def array(self, path: str) -> NDArray[Any]:
+        dataset = self.node(path)
+        if dataset.is_virtual or dataset.external or dataset.ndim != 1 or dataset.dtype.kind not in "iuf":
+            raise InputError(f"the file is damaged: {path} is not a plain array")
+        self._room -= dataset.nbytes
+        if self._room < 0:
+            raise InputError("it holds more than half this machine's memory")
+        return np.asarray(dataset[()])
+
+    def json(self, path: str) -> Any:
+        return json.loads(self.array(path).tobytes())
+
+    def keyframe(self, path: str, scenario: Scenario, logs: outline.Logs) -> Keyframe:
+        model, header = scenario.model, self.json(f"{path}/header")
+        tables = {
+            table: {name: self.array(f"{path}/{table}/{name}") for name in columns}
+            for table, columns in model.tables.items()
+        }
+        parameters = parse_values("parameter", model.parameters, header["parameters"])
+        tick, edits = outline.whole(header["tick"]), outline.whole(header["edits"])
+        state = State(check_seed(header["seed"]), parameters, tick, edits, tables)
+        with within("the file is damaged"):
+            if state.digest() != header["digest"]:
+                raise InputError("a state does not match its digest")
+            if parameters.keys() != model.parameters.keys() or any(
+                parameters[side] != scenario.parameters[side] for side in ("width", "height")
+            ):
+                raise InputError("a state does not match the scenario")
+            model.check_parameters(parameters)
+            model.check_state(state)
+        return Keyframe(state, logs.ending_in(header["last_entry"]))
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    """For reading our own files, in which anything unexpected means damage."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, LookupError, TypeError, ValueError, AttributeError, RuntimeError, OverflowError) as error:
+        raise InputError("the file is cut off or damaged") from error
+
+
+def _check_format(attributes: Mapping[str, Any]) -> None:
+    if str(attributes.get("format")) != FORMAT:
+        raise InputError("this HDF5 file is not a Microcosm Workbench run")
+    if attributes["format_version"] != FORMAT_VERSION:
+        raise InputError(f"its format, version {attributes['format_version']}, needs a newer Microcosm Workbench")
+
+
+def _read(reader: _Reader, with_keyframes: bool) -> Saved:
+    _check_format(reader.file.attrs)
+    scenario, stored = Scenario.from_json(reader.json("scenario")), reader.json("history")
+    logs = outline.Logs(scenario, stored["entries"])
+    history = outline.history_from_json(scenario, logs, stored)
+    names = [statistic.name for statistic in scenario.model.statistics]
+    for branch in history.branches:
+        group = f"series/{branch.number}"
+        branch.series = Series.from_columns(
+            names, {name: reader.array(f"{group}/{name}") for name in reader.node(group)}
+        )
+    present = reader.keyframe("state", scenario, logs)
+    if not present.lies_on(history.branch) or present.state.tick > history.branch.end:
+        raise InputError("the file is damaged: its state does not match its history")
+    if with_keyframes and "keyframes" in list(reader.file):
+        history.keyframes = [reader.keyframe(f"keyframes/{name}", scenario, logs) for name in reader.node("keyframes")]
+    statistics = reader.json("statistics")
+    if not all(value is None or isinstance(value, int | float) for value in statistics.values()):
+        raise InputError("the file is damaged: a statistic is not a number")
+    return Saved(history, present, statistics)
+
+
+def read_run(path: PathLike, *, with_keyframes: bool = True) -> Saved:
+    with within(path):
+        try:
+            stream = Path(path).expanduser().open("rb")
+        except OSError as error:
+            raise InputError(reason(error)) from error
+        with stream, refusing_damage():
+            if stream.read(len(_HDF5_SIGNATURE)) != _HDF5_SIGNATURE:
+                raise InputError(f"this is not a Microcosm Workbench run (a {SUFFIX} file)")
+            with h5py.File(stream, "r") as file:
+                return _read(_Reader(file), with_keyframes)
+
+
+def resumable(saved: Saved) -> Keyframe:
+    """The keyframe to go on from. If the run was stored under other rules, that starts a marked branch."""
+    history = saved.history
+    if history.branch.rules_version == history.scenario.model.rules_version:
+        return saved.present
+    history.adopt_present_rules(saved.present.state)
+    return history.keyframes[0]
