@@ -14,7 +14,6 @@ static void count_tile(const World *w, int tile, Census *census) {
     census->enval_squares_low += (uint)(enval * enval);
     note_range(&census->min_enval, &census->max_enval, enval);
     FOR_EACH_ELEMENT census->atoms[element] += w->atoms[tile].of[element];
-    FOR_EACH_IN(w->lying[tile], record) census->molecules_on_tiles++;
 }
 
 static void count_cell(const World *w, int tile, Census *census) {
@@ -46,9 +45,7 @@ kernel void take_census(WORLD_ARGUMENTS, global Census *censuses, int lanes, glo
     Sites sites;
     for (int number = lane; number < spans_across * height; number += lanes) {
         const Span span = span_at(w->grid, number % spans_across, number / spans_across);
-        CHOOSE(true)
-        prefetch_lists(w, w->lying, &sites);
-        FOR_CHOSEN(count_tile(w, site.tile, &census))
+        for (int x = span.first; x < span.end; x++) count_tile(w, span.y * width + x, &census);
         CHOOSE(w->lineage[tile] != NO_CELL)
         prefetch_lists(w, w->held, &sites);
         FOR_CHOSEN(count_cell(w, site.tile, &census))

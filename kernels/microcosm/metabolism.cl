@@ -101,6 +101,7 @@ static void transform(const World *w, Site site, const Enzyme *enzyme, const Rea
         else put_in_cell(w, site.tile, products[index]);
     }
     w->ready[site.tile] = ALL_SLOTS;
+    tally(w, TOTAL_MOLECULES, (products[1] == NO_RECORD ? 1 : 2) - reaction->substrate_count);
 }
 
 static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {

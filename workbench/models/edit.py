@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +17,7 @@ from workbench.models.quantities import Real, Whole, by_name, parse_values
 Sites = NDArray[np.int32]
 """Distinct values of y × width + x, in rising order."""
 
+_STRETCH = re.compile("([0-9]{1,9}):([0-9]{1,9})(?:-([0-9]{1,9}))?")
 _FAR = 1_000_000
 _REGION = by_name(
     *(Whole(name, None, "", -_FAR, _FAR) for name in ("x", "y")),
@@ -30,39 +33,47 @@ class Edit:
     """The whole payload, as JSON data."""
     sites: Sites | None = None
     """None for an edit of the world's seed or parameters."""
+    size: tuple[int, int] = (0, 0)
+    """The width and height of the world that the sites lie in."""
 
     def to_json(self) -> dict[str, Any]:
-        where = {} if self.sites is None else {"where": {"runs": runs_of(self.sites)}}
-        return {"kind": self.kind, **where, **self.arguments}
+        if self.sites is None or len(self.sites) == self.size[0] * self.size[1]:
+            return {"kind": self.kind, **self.arguments}
+        return {"kind": self.kind, "where": {"rows": _rows_text(self.sites, self.size[0])}, **self.arguments}
 
 
-def runs_of(sites: Sites) -> list[list[int]]:
-    """[first, count] for each run of consecutive sites."""
-    firsts = np.flatnonzero(np.diff(sites, prepend=-2) != 1)
-    runs: list[list[int]] = np.stack([sites[firsts], np.diff(firsts, append=len(sites))], axis=1).tolist()
-    return runs
+def _rows_text(sites: Sites, width: int) -> str:
+    """Each stretch of a row as y:x or y:first-last."""
+    y, x = np.divmod(sites, width)
+    firsts = np.flatnonzero((np.diff(sites, prepend=-2) != 1) | (x == 0))
+    lasts = firsts + np.diff(firsts, append=len(sites)) - 1
+    stretches = zip(y[firsts].tolist(), x[firsts].tolist(), x[lasts].tolist(), strict=True)
+    return " ".join(f"{row}:{first}" + f"-{last}" * (last > first) for row, first, last in stretches)
 
 
-def _whole_numbers(data: object, columns: int | None, expected: str) -> NDArray[np.int64]:
-    try:
+def _mask_of_rows(text: object, width: int, height: int) -> NDArray[np.bool_]:
+    mask = np.zeros((height, width), bool)
+    for stretch in str(text).split():
+        if not (found := _STRETCH.fullmatch(stretch)):
+            raise InputError(f"rows are written as y:x or y:first-last, not {quoted(stretch)}")
+        y, first, last = int(found[1]), int(found[2]), int(found[3] or found[2])
+        if y >= height or not first <= last < width:
+            raise InputError(f"the row {stretch} lies outside the {width} × {height} world")
+        mask[y, first : last + 1] = True
+    return mask
+
+
+def _site_numbers(data: object) -> NDArray[np.int64]:
+    with suppress(ValueError):
         array = np.asarray(data)
-    except ValueError:
-        array = np.asarray(None)
-    shape = (-1,) if columns is None else (-1, columns)
-    if array.size and (array.dtype.kind not in "iu" or array.shape[1:] != shape[1:] or not array.ndim):
-        raise InputError(f"expected {expected}, not {quoted(data)}")
-    return array.astype(np.int64).reshape(shape)
+        if array.ndim == 1 and (array.dtype.kind in "iu" or not array.size):
+            return array.astype(np.int64)
+    raise InputError(f"expected a region, a mask or a list of sites, not {quoted(data)}")
 
 
 def _mask_of_region(region: Mapping[str, Any], width: int, height: int) -> NDArray[np.bool_]:
-    if region.keys() == {"runs"}:
-        firsts, counts = _whole_numbers(region["runs"], 2, "runs of [first site, count]").T
-        if ((firsts < 0) | (counts < 1) | (counts > width * height - firsts)).any():
-            raise InputError("a run of sites lies outside the world")
-        steps = np.bincount(firsts, minlength=width * height + 1) - np.bincount(
-            firsts + counts, None, width * height + 1
-        )
-        return np.cumsum(steps)[:-1] > 0
+    if region.keys() == {"rows"}:
+        return _mask_of_rows(region["rows"], width, height)
     shape = parse_values("key of a region", _REGION, region)
     if shape.keys() not in ({"x", "y"}, {"x", "y", "radius"}, {"x", "y", "width", "height"}):
         raise InputError("a region is x and y, alone or with either a radius or a width and a height")
@@ -85,7 +96,7 @@ def sites_of(where: object, width: int, height: int) -> Sites:
         if where.shape != (height, width):
             raise InputError(f"a mask must have the world's shape, {(height, width)}, not {where.shape}")
         return np.flatnonzero(where).astype(np.int32)
-    sites = np.unique(_whole_numbers(where, None, "a region, a mask or a list of sites"))
+    sites = np.unique(_site_numbers(where))
     if len(sites) and not 0 <= sites[0] <= sites[-1] < width * height:
         raise InputError(f"a site lies outside the {width} × {height} world")
     return sites.astype(np.int32)

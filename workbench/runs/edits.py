@@ -33,8 +33,8 @@ def make_edit(model: Model, parameters: Values, kind: object, arguments: Values,
         raise unknown("edit", kind, [*model.edits, RESEED, SET_PARAMETERS])
     declared = model.edits[kind].arguments
     given = {name: field.default for name, field in declared.items()} | dict(arguments)
-    sites = sites_of(where, parameters["width"], parameters["height"])
-    return Edit(kind, parse_values(f"argument of {kind}", declared, given), sites)
+    size = parameters["width"], parameters["height"]
+    return Edit(kind, parse_values(f"argument of {kind}", declared, given), sites_of(where, *size), size)
 
 
 def edit_from_json(model: Model, parameters: Values, data: object) -> Edit:

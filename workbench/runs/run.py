@@ -27,7 +27,7 @@ DeviceChoice = Device | str | int | None
 Progress = Callable[[int, int], None]
 """Told the ticks done and the ticks in all. It may raise to stop early, at a whole tick."""
 
-SAMPLE_EVERY = 10
+SAMPLE_EVERY = 25
 
 _TICKS = Whole("ticks", None, "", 0, LAST_TICK)
 _SAMPLE_EVERY = Whole("sample_every", None, "", 0, LAST_TICK)

@@ -148,6 +148,7 @@ REPORTED_TOTALS = by_name(
 
 TOTALS = REPORTED_TOTALS | by_name(
     _count("lineages_founded", "The number of the newest lineage."),
+    _count("molecules", "How many molecules there must be."),
     _amount("enval_sum", "What the field must add up to."),
     *(_count(f"supplied_{e.lower()}", f"Atoms of {e} from the start and from edits.") for e in ELEMENTS),
     *(_count(f"transmuted_{e.lower()}", f"Atoms of {e} made by transmutases, less those used.") for e in ELEMENTS),

@@ -14,7 +14,6 @@ from workbench.models.edit import Sites
 from workbench.models.microcosm import genesis
 from workbench.models.microcosm.columns import (
     CELL_FIELDS,
-    ELEMENTS,
     ENVAL_LIMIT,
     MOLECULE_COLUMNS,
     MOST_LINEAGES,
@@ -42,8 +41,7 @@ class Target:
         return np.asarray(self.memory.take(self.world, "lineage", self.sites) != 0)
 
     def note_supply(self, molecules: Table, sign: int) -> None:
-        totals = zip(ELEMENTS.lower(), genesis.atom_totals(molecules), strict=True)
-        self.memory.add_to_totals(self.world, {f"supplied_{element}": sign * atoms for element, atoms in totals})
+        self.memory.add_to_totals(self.world, {name: sign * count for name, count in genesis.supply(molecules).items()})
 
 
 EDITS: dict[str, EditKind] = {}

@@ -94,6 +94,12 @@ def atom_totals(molecules: Table) -> list[int]:
     return [int(molecules[name].sum(dtype=np.int64)) for name in ATOMS]
 
 
+def supply(molecules: Table) -> dict[str, int]:
+    """What bringing these molecules into a world adds to its totals."""
+    atoms = zip(ELEMENTS.lower(), atom_totals(molecules), strict=True)
+    return {"molecules": row_count(molecules), **{f"supplied_{element}": count for element, count in atoms}}
+
+
 def create(seed: str, parameters: Values) -> State:
     tile_count, count = parameters["width"] * parameters["height"], parameters["initial_cells"]
     draws = Draws(seed, 0, np.arange(tile_count))
@@ -111,8 +117,8 @@ def create(seed: str, parameters: Values) -> State:
     totals["births"][:] = totals["lineages_founded"][:] = row_count(cells)
     totals["energy_placed"][:] = cells["energy"].sum()
     totals["enval_sum"][:] = enval * tile_count
-    for element, atoms in zip(ELEMENTS.lower(), atom_totals(molecules), strict=True):
-        totals[f"supplied_{element}"][:] = atoms
+    for name, amount in supply(molecules).items():
+        totals[name][:] = amount
     tiles = {"enval": np.full(tile_count, enval, np.int32)}
     tables = {"tiles": tiles, "cells": cells, "enzymes": enzymes, "molecules": molecules, "totals": totals}
     return State(seed, parameters, tick=0, edits=0, tables=tables)

@@ -59,6 +59,7 @@ def _check_ledgers(state: State) -> None:
         due = totals[f"supplied_{element}"] + totals[f"transmuted_{element}"]
         _require(atoms == due, f"there are {atoms} atoms of {element.upper()}, and the ledger says {due}")
     _require(sum(totals[f"transmuted_{e}"] for e in ELEMENTS.lower()) == 0, "transmutation changed the total of atoms")
+    _require(row_count(state.tables["molecules"]) == totals["molecules"], "the count of molecules is wrong")
     _require(row_count(cells) == totals["births"] - totals["deaths"], "the population is not births less deaths")
     _require(state.tables["tiles"]["enval"].sum(dtype=np.int64) == totals["enval_sum"], "enval was made or lost")
     income = totals["energy_placed"] + totals["energy_gained"]

@@ -87,7 +87,7 @@ RULES = struct(
 )
 
 _CELL_SUMS = ("population", "energy", "age", "generation", "attack", "defense", "optimal_enval", "molecules_in_cells")
-_TILE_SUMS = ("enval", "enval_squares_high", "enval_squares_low", "molecules_on_tiles")
+_TILE_SUMS = ("enval", "enval_squares_high", "enval_squares_low")
 CENSUS = struct(
     [
         *((name, "i8") for name in _CELL_SUMS + _TILE_SUMS),

@@ -96,9 +96,7 @@ _FINISHERS: dict[Statistic, _Finish] = {
     Statistic("enval_std", "The standard deviation of the tiles' enval."): Count.enval_std,
     Statistic("enval_min", "The lowest enval of a tile."): lambda c: c.census["min_enval"] / ONE,
     Statistic("enval_max", "The highest enval of a tile."): lambda c: c.census["max_enval"] / ONE,
-    Statistic("molecules", "All molecules.", "molecules"): (
-        lambda c: c.census["molecules_on_tiles"] + c.census["molecules_in_cells"]
-    ),
+    Statistic("molecules", "All molecules.", "molecules"): lambda c: c.totals["molecules"],
     Statistic("molecules_in_cells", "Molecules inside cells.", "molecules"): lambda c: c.census["molecules_in_cells"],
     Statistic("atoms", "All atoms.", "atoms"): lambda c: sum(c.census["atoms"]),
     **{

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Sets up everything and runs lint, types and tests. Any arguments go to pytest.
+set -eu
+. "$(dirname -- "$0")/setup.sh"
+
+# shellcheck disable=SC2086
+install_system_packages $RUNTIME_PACKAGES git xvfb xauth oclgrind mesa-opencl-icd
+install_python_packages "[test]"
+cd "$root"
+"$environment/bin/ruff" check .
+"$environment/bin/ruff" format --check .
+"$environment/bin/mypy"
+QT_QPA_PLATFORM=xcb xvfb-run --auto-servernum --server-args="-screen 0 1920x1080x24" "$environment/bin/pytest" "$@"

@@ -1,0 +1,59 @@
+"""The shared kernel functions, each called from a small kernel of its own."""
+
+import numpy as np
+import pytest
+
+from workbench.device.device import DeviceArray, kernel_source
+from workbench.device.discovery import open_device
+from workbench.models.quantities import FIXED_BITS, FRACTION_BITS, ONE
+
+RANDOM = np.random.default_rng(0)
+
+
+def evaluate(statement, a, b, outputs=None):
+    device = open_device()
+    source = f"#define FIXED_BITS {FIXED_BITS}\n#define FRACTION_BITS {FRACTION_BITS}\n"
+    source += kernel_source("common/fixed.cl", "common/random.cl", "common/totals.cl")
+    source += f"""kernel void trial(global long *as, global long *bs, global long *out) {{
+        const int i = get_global_id(0); const long a = as[i], b = bs[i]; {statement}; }}"""
+    out = DeviceArray(device, np.int64, outputs or len(a))
+    out.clear()
+    inputs = (device.upload(np.broadcast_to(values, len(a)).astype(np.int64)) for values in (a, b))
+    device.kernel(device.build(source), "trial", *inputs, out).launch((len(a),), (1,))
+    return out.read()
+
+
+def test_times_rounds_to_nearest_even_where_the_plain_product_would_overflow():
+    a, b = RANDOM.integers(-(2**50), 2**50, 1000), RANDOM.integers(-(2**30), 2**30, 1000)
+    expected = [(x * y + ONE // 2) >> FIXED_BITS for x, y in zip(a.tolist(), b.tolist(), strict=True)]
+    assert evaluate("out[i] = times(a, b)", a, b).tolist() == expected
+
+
+def test_division_rounds_both_signs_alike():
+    assert evaluate("out[i] = divide_rounded(a, b)", np.array([-13, -12, 0, 12, 13]), 25).tolist() == [-1, 0, 0, 0, 1]
+
+
+@pytest.mark.parametrize("exponent", [0.1, 1, 1.6, 4])
+def test_powers(exponent):
+    bases, power = np.append(0, np.geomspace(1, 200 * ONE, 2000).round()), round(exponent * ONE)
+    got = evaluate("out[i] = power_of(a, b)", bases, power)
+    assert got == pytest.approx((bases / ONE) ** (power / ONE) * ONE, rel=1e-5, abs=1)
+
+
+@pytest.mark.parametrize("sigma", [1, ONE // 5, 1000 * ONE])
+def test_the_bell_curve(sigma):
+    distances = (np.linspace(-10, 10, 2001) * sigma).round()
+    got = evaluate("out[i] = bell(a, b)", distances, sigma)
+    assert got == pytest.approx(np.exp(-0.5 * (distances / sigma) ** 2) * ONE, abs=2)
+
+
+def test_totals_carry_and_borrow_in_any_order():
+    amounts = RANDOM.integers(-(2**40), 2**40, 5000)
+    assert evaluate("add_to_total((global Total *)out, a)", amounts, 0, outputs=1) == [amounts.sum()]
+
+
+@pytest.mark.parametrize("key", ["key_of_tick(a, 1), 1, 1", "key_of_tick(1, a), 1, 1", "key_of_tick(1, 1), a, b"])
+def test_neighbouring_seeds_ticks_and_sites_draw_independently(key):
+    draws = evaluate(f"Random r = open_stream({key}); out[i] = draw_below(&r, 8)", np.arange(64_001), 3)
+    pairs = np.bincount(draws[:-1] * 8 + draws[1:])
+    assert ((pairs - 1000) ** 2 / 1000).sum() < 110  # chi-squared with 63 degrees of freedom

@@ -1,0 +1,179 @@
+import signal
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from support.worlds import busy
+
+import workbench
+from workbench import InputError
+from workbench.runs import run as run_module
+from workbench.runs.history import thinned
+
+
+@pytest.fixture
+def many_keyframes(monkeypatch):
+    monkeypatch.setattr(run_module, "_KEYFRAME_SECONDS", 0)
+    monkeypatch.setattr(run_module, "_KEYFRAME_COSTS", 0)
+
+
+def test_reading_never_changes_a_run():
+    run = busy()
+    run.listen(lives=True, watched=run.cells()["id"][:3])
+    for _ in range(10):
+        run.step(5)
+        run.statistics(), run.channel("bond_energy"), run.trait_map("age"), run.table("molecules"), run.cells()
+    assert run.digest() == busy().step(50).digest()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda run: run.step(-1), "ticks must be"),
+        (lambda run: run.channel("envall"), "did you mean enval"),
+        (lambda run: run.table("cell"), "did you mean cells"),
+        (lambda run: run.set(width=30), "cannot change during a run"),
+        (lambda run: run.set(enval_sigma_min=5), "is above enval_sigma_max"),
+        (lambda run: run.edit("kill", [19 * 13]), "outside"),
+        (lambda run: run.edit("kill", [(1, 2)]), "a list of sites"),
+        (lambda run: run.edit("kill", np.ones((19, 13), bool)), "shape"),
+        (lambda run: run.reseed(""), "a seed is"),
+        (lambda run: run.undo(), "nothing to undo"),
+        (lambda run: run.redo(), "nothing to redo"),
+    ],
+)
+def test_a_refused_call_changes_nothing(call, message):
+    run = busy()
+    with pytest.raises(InputError, match=message):
+        call(run)
+    assert (run.log, run.step(5).digest()) == ((), busy().step(5).digest())
+
+
+def test_a_live_parameter_and_a_new_seed_take_effect_and_are_logged():
+    run, control = busy().step(5), busy().step(5)
+    run.set(predation=False)
+    assert run.step(20).statistics()["predations"] == control.statistics()["predations"] > 0
+    control.reseed("other")
+    assert control.step(20).cells()["id"].tolist() != busy().step(25).cells()["id"].tolist()
+    assert [entry.edit.kind for entry in run.log + control.log] == ["set_parameters", "reseed"]
+
+
+def test_ctrl_c_in_the_middle_of_a_tick_stops_at_a_whole_one(monkeypatch):
+    run = busy()
+    kernel = run.engine._tick_kernels[2]
+    launch = kernel.launch_over_grid
+    with monkeypatch.context() as patch:
+        patch.setattr(kernel, "launch_over_grid", lambda *size: (signal.raise_signal(signal.SIGINT), launch(*size)))
+        with pytest.raises(KeyboardInterrupt):
+            run.step(1000)
+    assert run.tick < 50
+    assert run.seek(50).digest() == busy().step(50).digest()
+
+
+def test_undo_and_redo_restore_the_exact_digest_an_edit_at_a_time():
+    run = busy().step(10)
+    digests = [run.digest()]
+    for kind in ("kill", "place_founders", "add_molecules", "clear_molecules"):
+        run.edit(kind, {"x": 3, "y": 3, "radius": 3})
+        digests.append(run.digest())
+    for expected in reversed(digests[:-1]):
+        run.undo()
+        assert run.digest() == expected
+    for expected in digests[1:]:
+        run.redo()
+        assert run.digest() == expected
+    assert (len(set(digests)), len(run.history.branches), run.can_redo) == (5, 1, False)
+
+
+def test_undoing_an_old_edit_goes_back_to_its_tick_and_redo_returns():
+    run = busy().step(10)
+    run.edit("kill", range(100))
+    left = run.step(40).digest()
+    run.undo()
+    assert (run.tick, run.digest(), run.series()["tick"][-1]) == (10, busy().step(10).digest(), 10)
+    assert run.step(5).digest() == busy().step(15).digest()
+    run.redo()
+    assert (run.tick, run.digest(), run.series()["tick"][-1]) == (50, left, 50)
+
+
+def test_a_new_edit_after_undo_keeps_the_run_that_was_left_as_a_branch():
+    run = busy().step(10)
+    run.edit("kill", range(100))
+    left = run.step(40).digest()
+    run.undo()
+    run.edit("add_enval")
+    assert not run.can_redo
+    run.switch_branch(1)
+    assert run.seek(50).digest() == left
+
+
+def test_editing_in_the_past_starts_a_branch_and_keeps_the_old_future():
+    run = busy().step(20)
+    run.edit("add_enval")
+    old = run.step(20).digest()
+    run.seek(10).edit("kill", range(100))
+    assert [(branch.end, len(branch.log)) for branch in run.history.branches] == [(40, 1), (10, 1)]
+    assert run.step(30).digest() != old
+    run.switch_branch(1)
+    assert run.digest() == old
+
+
+def test_keyframes_thin_out_within_their_budget_and_stay_densest_near_the_present(many_keyframes):
+    run = busy()
+    run.history.keyframe_budget = 12 * run.step(50).saved().present.state.nbytes
+    keyframes = run.step(1000).history.keyframes
+    assert sum(keyframe.state.nbytes for keyframe in keyframes) <= run.history.keyframe_budget
+    gaps = np.diff([0, *(keyframe.state.tick for keyframe in keyframes)])
+    assert gaps[-1] < gaps[0] < 400
+    assert thinned(keyframes, 0, run.tick) == keyframes[-1:]
+
+
+def test_a_run_moves_to_another_device_without_the_old_one():
+    run = busy().step(20)
+    run.edit("kill", range(50))
+    digest = run.step(20).digest()
+    run._batch.close()
+    run.move_to(run.device)
+    assert run.digest() == digest
+
+
+KINDS = ["kill", "add_enval", "place_founders", "add_molecules", "clear_molecules"]
+ACTIONS = st.tuples(
+    st.sampled_from(["step", "step", "edit", "edit", "undo", "redo", "seek", "switch", "reopen"]), st.integers(0, 30)
+)
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(actions=st.lists(ACTIONS, min_size=8, max_size=20), budget=st.sampled_from([0, 60_000, 2**29]))
+def test_any_mix_of_actions_reaches_the_digest_of_a_straight_replay(tmp_path, many_keyframes, actions, budget):
+    run = busy()
+    run.history.keyframe_budget = budget
+    left = []
+    for action, number in actions:
+        if action == "step":
+            run.step(number)
+        elif action == "edit":
+            run.edit(KINDS[number % 5], {"x": number % 19, "y": number % 13, "radius": 3})
+            left.clear()
+        elif action == "undo" and run.undoable:
+            left.append(run.digest())
+            run.undo()
+        elif action == "redo" and run.can_redo:
+            run.redo()
+            assert run.digest() == left.pop()
+        elif action == "seek":
+            run.seek(run.history.branch.end * number // 30)
+        elif action == "switch":
+            run.switch_branch(run.history.branches[number % len(run.history.branches)].number)
+        elif action == "reopen":
+            run.save(tmp_path / "run.microcosm")
+            run = workbench.load(tmp_path / "run.microcosm", sample_every=10)
+        assert len({branch.number for branch in run.history.branches}) == len(run.history.branches)
+    straight = busy()
+    for entry in run.log:
+        straight.step(entry.tick - straight.tick).apply(entry.edit)
+    assert straight.step(run.tick - straight.tick).digest() == run.digest()
+    samples = len(straight.series()["tick"])
+    np.testing.assert_equal({name: column[:samples] for name, column in run.series().items()}, straight.series())
+    run.check_invariants()

@@ -1,0 +1,51 @@
+"""Worlds and helpers that many tests share."""
+
+import csv
+import os
+import subprocess
+import sys
+
+import workbench
+
+BUSY = {
+    "width": 19,
+    "height": 13,
+    "initial_cells": 40,
+    "base_enval": 0.1,
+    "optimal_enval_spread": 0.2,
+    "mutation_rate": 0.8,
+    "repro_threshold_min": 0.5,
+    "repro_threshold_max": 1.5,
+    "decay_time_min": 0.1,
+    "decay_time_max": 3,
+    "maintenance_cost_per_sec": 1,
+    "post_divide_mortality": 0.05,
+    "diffusion_base": 0.2,
+    "diffusion_max": 0.5,
+}
+"""A small world in which every rule fires within a few ticks."""
+BUSY_FLAGS = [f"--set={name}={value}" for name, value in BUSY.items()]
+
+COMMAND = [sys.executable, "-m", "workbench.ui"]
+
+
+def busy(**changes):
+    return workbench.new(**BUSY | {"sample_every": 10} | changes)
+
+
+def _execute(command, environment):
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment, timeout=600)
+
+
+def microcosm(*arguments, prefix=(), **environment):
+    """Runs the command in a process of its own."""
+    return _execute([*prefix, *COMMAND, *map(str, arguments)], environment)
+
+
+def python(program, prefix=(), **environment):
+    return _execute([*prefix, sys.executable, "-c", program], environment)
+
+
+def read_csv(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))

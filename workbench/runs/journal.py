@@ -1,0 +1,138 @@
+"""What an open run leaves on disk, so that a crash loses next to nothing.
+
+A journal is a folder of its own. `journal.jsonl` gains a line for each edit and for where the run stands,
+which is enough to replay it. `checkpoint.microcosm` holds a keyframe, which makes that quick.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from workbench.errors import InputError, within
+from workbench.files import writing
+from workbench.folders import user_folder
+from workbench.runs import outline
+from workbench.runs.history import History, Keyframe, parting_tick
+from workbench.runs.runfile import Saved, read_run, refusing_damage, write_run
+from workbench.runs.scenario import Scenario
+
+_LINES, _CHECKPOINT, _LOCK = "journal.jsonl", "checkpoint.microcosm", "lock"
+
+
+class Journal:
+    """Holds its folder's lock, which the system releases if the process dies."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._lock = FileLock(folder / _LOCK, timeout=0, thread_local=False)
+        self._lock.acquire()
+        self._entries_written: set[int] = set()
+        self._length = 0
+
+    @staticmethod
+    def begin(scenario: Scenario) -> Journal:
+        journals = user_folder("journals")
+        with writing(journals):
+            journals.mkdir(parents=True, exist_ok=True)
+            journal = Journal(Path(tempfile.mkdtemp(prefix="run-", dir=journals)))
+        journal._append({"scenario": scenario.to_json()})
+        return journal
+
+    @staticmethod
+    def abandoned() -> list[Journal]:
+        """The journals that no running copy holds, newest first. Each is now held by the caller."""
+        found = []
+        for lines in user_folder("journals").glob(f"run-*/{_LINES}"):
+            with suppress(Timeout, OSError):
+                found.append((lines.stat().st_mtime, Journal(lines.parent)))
+        return [journal for _, journal in sorted(found, key=lambda pair: -pair[0])]
+
+    def _append(self, record: dict[str, Any]) -> None:
+        line = json.dumps(record).encode() + b"\n"
+        with writing(self.folder), (self.folder / _LINES).open("ab") as file:
+            file.truncate(self._length)  # drops what a full disk cut short
+            file.write(line)
+            file.flush()
+            os.fsync(file.fileno())
+        self._length += len(line)
+
+    def note(self, history: History, tick: int) -> None:
+        """Records any new edits, the branches, and the tick."""
+        written = set(self._entries_written)
+        entries = outline.entries_to_json((branch.log for branch in history.branches), written)
+        self._append({"entries": entries, "tick": tick, **outline.branches_to_json(history)})
+        self._entries_written = written
+
+    def checkpoint(self, saved: Saved) -> None:
+        write_run(self.folder / _CHECKPOINT, saved, keyframe_budget=0)
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def discard(self) -> None:
+        self.release()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def set_aside(self, name: str = "") -> Path:
+        """Moves the journal, or one of its files, to where nothing will delete it."""
+        kept = user_folder("set-aside") / "-".join(filter(None, (self.folder.name, name)))
+        if not name:
+            self.release()
+        with writing(kept):
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            return (self.folder / name).replace(kept)
+
+    def recover(self) -> Recovery:
+        with within(self.folder), refusing_damage():
+            # A last line that a crash cut short has no line end.
+            first, *records = map(json.loads, (self.folder / _LINES).read_bytes().split(b"\n")[:-1])
+            scenario = Scenario.from_json(first["scenario"])
+            logs = outline.Logs(scenario, (entry for record in records for entry in record["entries"]))
+            history = outline.history_from_json(scenario, logs, records[-1]) if records else History(scenario)
+            tick, kept = outline.whole(records[-1]["tick"]) if records else 0, None
+        if (self.folder / _CHECKPOINT).exists():
+            try:
+                _adopt_checkpoint(history, logs, read_run(self.folder / _CHECKPOINT))
+            except InputError:
+                kept = self.set_aside(_CHECKPOINT)
+        start = history.keyframe_before(history.branch, tick)
+        if history.branch.rules_version != scenario.model.rules_version:
+            if start is None:
+                raise InputError(f"{self.folder}: it ran under other rules, and holds no state to go on from")
+            history.adopt_present_rules(start.state)
+            start, tick = history.keyframes[0], start.state.tick
+        elif start is None and history.branch.rules_change:
+            raise InputError(f"{self.folder}: its checkpoint is lost, and it cannot be replayed without one")
+        return Recovery(history, start, tick, kept)
+
+
+@dataclass(frozen=True)
+class Recovery:
+    history: History
+    start: Keyframe | None
+    tick: int
+    """Where the run stood. It is reached by replaying from `start`."""
+    set_aside: Path | None
+    """Where a checkpoint that would not load was put."""
+
+
+def _adopt_checkpoint(history: History, logs: outline.Logs, saved: Saved) -> None:
+    """Gives the history the checkpoint's keyframes, and each branch the samples that it shares with it."""
+    for keyframe in [*saved.history.keyframes, saved.present]:
+        with suppress(KeyError):  # its edit was undone before the journal heard of it
+            history.keyframes.append(Keyframe(keyframe.state, logs.ending_in(outline.last_number(keyframe.log))))
+    for stored in saved.history.branches:
+        with suppress(KeyError):
+            log = logs.ending_in(outline.last_number(stored.log))
+            for branch in history.branches:
+                shared = stored.series.until(min(branch.end, parting_tick(log, branch.log)))
+                branch.series = max(branch.series, shared, key=len)
