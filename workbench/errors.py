@@ -21,6 +21,10 @@ class DeviceError(WorkbenchError):
     """There is no usable OpenCL device, or it cannot do what was asked."""
 
 
+class DeviceLostError(DeviceError):
+    """A device failed while it was in use."""
+
+
 class InvariantError(WorkbenchError):
     """A world broke one of its model's laws."""
 

@@ -60,6 +60,7 @@ def test_a_live_parameter_and_a_new_seed_take_effect_and_are_logged():
 
 
 def test_ctrl_c_in_the_middle_of_a_tick_stops_at_a_whole_one(monkeypatch):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
     run = busy()
     kernel = run.engine._tick_kernels[2]
     launch = kernel.launch_over_grid

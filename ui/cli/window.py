@@ -4,8 +4,11 @@ import argparse
 
 from workbench.errors import InputError, unknown
 from workbench.models.registry import DEFAULT_MODEL, model_named
-from workbench.runs.runfile import SUFFIX
+from workbench.runs.history import History
+from workbench.runs.run import Run
+from workbench.runs.runfile import SUFFIX, resumable
 
+from ..platforms import require_display
 from . import options as shared
 
 
@@ -23,3 +26,23 @@ def execute(options: argparse.Namespace) -> None:
         setattr(options, "scenario" if options.file.suffix.lower() == ".toml" else "snapshot_in", options.file)
     elif not (options.preset or options.scenario or options.snapshot_in):
         options.preset = model_named(options.model or DEFAULT_MODEL).showcase
+    if options.snapshot_in:
+        saved = shared.snapshot_of(options, with_keyframes=True)
+        history, edits = (
+            saved.history,
+            shared.edits_on_resuming(options, saved.history.scenario, saved.present.state, options.seed),
+        )
+    else:
+        saved, history, edits = None, History(shared.scenario_of(options)), []
+
+    def make_run() -> Run:
+        run = Run(history, resumable(saved) if saved else None, options.device)
+        for edit in edits:
+            run.apply(edit)
+        return run
+
+    require_display()
+    # Qt takes a while to import, and the other commands do without it.
+    from ..window.app import show_window
+
+    show_window(make_run, options.snapshot_in, options.device)

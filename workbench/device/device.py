@@ -13,7 +13,7 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import DTypeLike, NDArray
 
-from workbench.errors import DeviceError
+from workbench.errors import DeviceError, DeviceLostError
 
 
 @contextmanager
@@ -22,7 +22,7 @@ def device_errors() -> Iterator[None]:
     try:
         yield
     except cl.Error as error:
-        raise DeviceError(f"the OpenCL device failed: {error}") from error
+        raise DeviceLostError(f"the OpenCL device failed: {error}") from error
 
 
 def kernel_source(*paths: str) -> str:

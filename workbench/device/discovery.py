@@ -84,3 +84,9 @@ def open_device(wanted: Device | str | int | None = None) -> Device:
     if isinstance(wanted, Device):
         return wanted
     return _open_matching(str(os.environ.get("MICROCOSM_DEVICE", "") if wanted is None else wanted).strip().lower())
+
+
+def reopen_device() -> Device:
+    """The best device that works now, opened afresh, for when the one in use has failed."""
+    _open_matching.cache_clear()
+    return open_device()

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Device
 from workbench.models.edit import Edit
+from workbench.models.inspection import Description, Happening
 from workbench.models.quantities import Field, Quantity, Values
 from workbench.models.state import Columns, State, Table
 
@@ -75,6 +76,8 @@ class Engine(Protocol):
     def locate(self, world: int, ids: NDArray[np.int64]) -> NDArray[np.int32]:
         """The site of each of these cells, or -1 for one that is not alive."""
 
+    def describe(self, world: int, site: int) -> Description: ...
+
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
         """Chooses what is reported: every birth and death, and the doings of the cells with these ids."""
 
@@ -101,6 +104,7 @@ class Model:
     statistics: Sequence[Statistic]
     channels: Sequence[Layer]
     traits: Sequence[Layer]
+    """The first is the cells' kinship, such as their lineage."""
     check_parameters: Callable[[Values], None]
     """Refuses values that are each in range but do not go together."""
     device_bytes: Callable[[Values], Sequence[int]]
@@ -109,4 +113,6 @@ class Model:
     """The world at tick 0, from a seed and parameters."""
     check_state: Callable[[State], None]
     """Refuses a stored state that the kernels could not safely run."""
+    narrate: Callable[[Mapping[str, Table]], list[Happening]]
+    """Events, in real units, as words."""
     open_engine: Callable[[Device, Sequence[State]], Engine]

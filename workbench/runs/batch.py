@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from workbench.device.device import Device, device_errors
-from workbench.errors import DeviceError, InputError
+from workbench.errors import DeviceLostError, InputError
 from workbench.models.contract import Engine, Statistics
 from workbench.models.edit import Edit
 from workbench.models.state import LAST_TICK, State
@@ -68,7 +68,7 @@ class Batch:
     @property
     def engine(self) -> Engine:
         if self._engine is None:
-            raise DeviceError("the world is no longer on its device")
+            raise DeviceLostError("the world is no longer on its device")
         return self._engine
 
     def close(self) -> None:

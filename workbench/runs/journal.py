@@ -12,6 +12,7 @@ import shutil
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -53,8 +54,12 @@ class Journal:
         found = []
         for lines in user_folder("journals").glob(f"run-*/{_LINES}"):
             with suppress(Timeout, OSError):
-                found.append((lines.stat().st_mtime, Journal(lines.parent)))
-        return [journal for _, journal in sorted(found, key=lambda pair: -pair[0])]
+                found.append(Journal(lines.parent))
+        return sorted(found, key=lambda journal: journal.written, reverse=True)
+
+    @property
+    def written(self) -> datetime:
+        return datetime.fromtimestamp((self.folder / _LINES).stat().st_mtime)
 
     def _append(self, record: dict[str, Any]) -> None:
         line = json.dumps(record).encode() + b"\n"

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Device, device_errors
 from workbench.device.discovery import open_device
-from workbench.errors import InputError, unknown
+from workbench.errors import DeviceError, InputError, unknown
 from workbench.files import PathLike
 from workbench.models.contract import Engine, Model, Statistics
 from workbench.models.edit import Edit
@@ -192,7 +192,7 @@ class Run:
         self.apply(make_edit(self.model, self.parameters, RESEED, {"seed": seed}))
 
     def apply(self, edit: Edit) -> None:
-        if self._replay_seconds > 2 * self._keyframe_seconds:
+        if self._replay_seconds >= 2 * self._keyframe_seconds:
             self._keep_keyframe()  # so that undoing it is quick
         began = time.perf_counter()
         self._batch.edit(0, edit)
@@ -283,6 +283,14 @@ class Run:
 
     def saved(self) -> Saved:
         return Saved(self.history, self._batch.keyframe(0), self.statistics())
+
+    def saved_from_history(self) -> Saved:
+        """For when the device is lost. It stands at the last keyframe, and holds every tick and edit beyond that."""
+        history = self.history
+        keyframe = history.keyframe_before(history.branch, history.branch.end)
+        if keyframe is None:
+            raise DeviceError("the device is lost and the run has no keyframe yet; save it as a scenario instead")
+        return Saved(history, keyframe, {})
 
     def save(self, path: PathLike) -> None:
         """Writes a .microcosm file. If that fails, a file already there is left whole."""

@@ -22,8 +22,8 @@ from workbench.runs.seeds import DEFAULT_SEED, check_seed
 MOST_SCHEDULED = 10_000
 
 _KEYS = ("model", "title", "description", "seed", "parameters", "edits")
-_TICK = Whole("tick", 0, "", 0, LAST_TICK)
-_EVERY = Whole("every", None, "", 1, LAST_TICK, optional=True)
+SCHEDULED_TICK = Whole("tick", 0, "", 0, LAST_TICK)
+SCHEDULED_EVERY = Whole("every", None, "", 1, LAST_TICK, optional=True)
 _UNTIL = Whole("until", LAST_TICK, "", 0, LAST_TICK)
 
 
@@ -53,7 +53,9 @@ class Scheduled:
         if not isinstance(data, Mapping):
             raise InputError(f"an edit must be a table, not {quoted(data)}")
         rest = dict(data)
-        tick, every, until = (field.parse(rest.pop(field.name, field.default)) for field in (_TICK, _EVERY, _UNTIL))
+        tick, every, until = (
+            field.parse(rest.pop(field.name, field.default)) for field in (SCHEDULED_TICK, SCHEDULED_EVERY, _UNTIL)
+        )
         if until < tick or (until < LAST_TICK and not every):
             raise InputError("until ends an edit that repeats: it needs `every`, and must not come before `tick`")
         return Scheduled(rest, tick, every, until)

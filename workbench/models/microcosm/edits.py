@@ -153,7 +153,8 @@ def kill(target: Target) -> None:
 
 
 @_edit(
-    "Patch genome", Document("patch", None, "The change, in the genome patch format.", "a genome patch", check_patch)
+    "Patch genome",
+    Document("patch", check_patch({}), "The change, in the genome patch format.", "a genome patch", check_patch),
 )
 def patch_genome(target: Target, patch: Mapping[str, Any]) -> None:
     """Applies a genome patch to each cell, or to none if it does not fit one of them."""

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from workbench.device.device import Device
 from workbench.models.contract import Statistics
 from workbench.models.edit import Edit
+from workbench.models.inspection import Description
 from workbench.models.microcosm import invariants, layout, statistics
 from workbench.models.microcosm.columns import CELL_FIELDS, ID_PLACED
+from workbench.models.microcosm.describing import describe
 from workbench.models.microcosm.edits import EDITORS, Target
 from workbench.models.microcosm.events import EventCollector
 from workbench.models.microcosm.genesis import atom_totals
@@ -119,6 +121,9 @@ class MicrocosmEngine:
         tiles = np.minimum(ids & (ID_PLACED - 1), memory.tiles - 1)
         alive = (memory.take(world, "id", tiles) == ids) & (memory.take(world, "lineage", tiles) != 0)
         return np.where(alive, tiles, -1).astype(np.int32)
+
+    def describe(self, world: int, site: int) -> Description:
+        return describe(self._memory, world, site, self._settings[world][1])
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
         self._events.listen(lives=lives, watched=watched)

@@ -2,6 +2,7 @@
 
 from workbench.models.contract import Model
 from workbench.models.microcosm.columns import TABLES
+from workbench.models.microcosm.describing import narrate
 from workbench.models.microcosm.edits import EDITS
 from workbench.models.microcosm.engine import MicrocosmEngine
 from workbench.models.microcosm.events import EVENTS
@@ -28,5 +29,6 @@ MICROCOSM = Model(
     device_bytes=new_world_bytes,
     create=create,
     check_state=check_state,
+    narrate=narrate,
     open_engine=MicrocosmEngine,
 )

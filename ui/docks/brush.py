@@ -1,0 +1,111 @@
+"""Chooses what the brush does, from the model's declared edits."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QPushButton, QSpinBox, QWidget
+
+from workbench import InputError
+from workbench.models.contract import EditKind
+from workbench.models.inspection import Change
+from workbench.specimens import SPECIMEN
+
+from ..tools.gestures import Brush
+from ..window.stage import Status
+from ..window.viewport import Viewport
+from ..window.widgets import column, label, narrow_combo, row, scroller, tooltip
+from .forms import Input, JsonInput, input_for
+from .specimens import SpecimensPanel
+
+_LARGEST_BRUSH = 200
+
+
+class EditForm(QWidget):
+    """The arguments of one kind of edit."""
+
+    def __init__(self, kind: EditKind) -> None:
+        super().__init__()
+        self.kind = kind
+        self.inputs: dict[str, Input] = {
+            name: input_for(field) for name, field in kind.arguments.items() if name != SPECIMEN
+        }
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+        form.addRow(label(kind.help, wraps=True))
+        for name, field_input in self.inputs.items():
+            form.addRow(field_input) if isinstance(field_input, JsonInput) else form.addRow(
+                name.replace("_", " ").capitalize(), field_input
+            )
+
+
+class BrushPanel(QWidget):
+    chosen = Signal()
+    """The user has picked an edit, and so means to paint."""
+
+    def __init__(self, viewport: Viewport, specimens: SpecimensPanel) -> None:
+        super().__init__()
+        self._viewport, self._specimens, self._session = viewport, specimens, viewport.session
+        self._model: object = None
+        self.forms: dict[str, EditForm] = {}
+        self.kinds, self.brush_size, self.brush_shape = (
+            narrow_combo(),
+            QSpinBox(),
+            QComboBox(),
+        )
+        self.brush_size.setRange(1, _LARGEST_BRUSH)
+        self.brush_size.setValue(Brush.size)
+        self.brush_size.setToolTip("The brush's width, in tiles")
+        self.brush_shape.addItems(["round", "square"])
+        self.to_selection, self.to_world = QPushButton("Apply to selected cells"), QPushButton("Apply to whole world")
+        self.to_selection.setToolTip(tooltip("Make this edit on the tiles of the selected cells."))
+        self._scroller = scroller()
+        shape = row(label("Size"), self.brush_size, (self.brush_shape, 1))
+        self.setLayout(column(self.kinds, shape, (self._scroller, 1), self.to_selection, self.to_world))
+
+        for signal in (
+            self.kinds.currentIndexChanged,
+            self.brush_size.valueChanged,
+            self.brush_shape.currentIndexChanged,
+        ):
+            signal.connect(self._load_brush)
+        self.kinds.activated.connect(self.chosen)
+        self.to_selection.clicked.connect(lambda: self._apply(everywhere=False))
+        self.to_world.clicked.connect(lambda: self._apply(everywhere=True))
+        self._session.opened.connect(self._rebuild)
+
+    def _rebuild(self, status: Status) -> None:
+        if status.model is self._model:
+            return
+        self._model = status.model
+        self.forms = {name: EditForm(kind) for name, kind in status.model.edits.items()}
+        holder = QWidget()
+        holder.setLayout(column(*self.forms.values(), None, margin=0))
+        self._scroller.setWidget(holder)
+        self.kinds.clear()
+        for name, form in self.forms.items():
+            self.kinds.addItem(form.kind.label, name)
+
+    def _change(self) -> Change:
+        """From the fields as they stand now. Raises InputError."""
+        form = self.forms.get(self.kinds.currentData())
+        if form is None:
+            raise InputError("no world is open")
+        arguments = {name: field_input.value() for name, field_input in form.inputs.items()}
+        if SPECIMEN in form.kind.arguments:
+            arguments[SPECIMEN] = self._specimens.chosen()
+        return Change(form.kind.label, form.kind.name, arguments)
+
+    def _load_brush(self) -> None:
+        for name, form in self.forms.items():
+            form.setVisible(name == self.kinds.currentData())
+        self._viewport.brush = Brush(self.brush_size.value(), self.brush_shape.currentText(), self._change)
+
+    def _apply(self, *, everywhere: bool) -> None:
+        try:
+            change = self._change()
+        except InputError as error:
+            self._session.message.emit(str(error))
+            return
+        self._session.do(
+            lambda stage: stage.change(change, None) if everywhere else stage.change_selected(change),
+            label=change.label,
+        )

@@ -1,0 +1,130 @@
+"""The histogram and the scatter of cell traits. Dragging in either selects those cells."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+
+from workbench.models.state import Table
+
+from ..window.session import Panel, Session
+from ..window.stage import Stage, Status
+from ..window.widgets import ShrinkingLabel, column, label, list_layers, narrow_combo, row
+from .plots import CURVE_COLOURS, MarkingBox, Plot
+
+_BARS, _SCATTER_BINS = 50, 80
+
+
+def binned(values: NDArray[Any], most: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Each value's bin, and the bins' edges. Whole numbers get bins that hold equally many of them."""
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    if values.dtype.kind in "iu":
+        width = (high - low) // most + 1
+        edges = np.arange(low, high + width + 1, width) - 0.5
+    else:
+        margin = 0 if high > low else max(abs(low), 1) / 2
+        edges = np.linspace(low - margin, high + margin, most + 1)
+    return np.minimum((values - edges[0]) / (edges[1] - edges[0]), len(edges) - 2).astype(np.int64), edges
+
+
+class _Distribution(Panel):
+    period = 0.5
+
+    def __init__(self, session: Session, axes: list[str]) -> None:
+        super().__init__(session)
+        self.choosers = [narrow_combo() for _ in axes]
+        self.box = MarkingBox(self._select, band=len(axes) == 1)
+        self.plot, self.note = Plot(self.box), ShrinkingLabel()
+        top = row()
+        for name, chooser in zip(axes, self.choosers, strict=True):
+            top.addWidget(label(name))
+            top.addWidget(chooser, 1)
+            chooser.activated.connect(self._choose)
+        self.setLayout(column(top, (self.plot, 1), self.note))
+
+    @property
+    def traits(self) -> list[str]:
+        return [chooser.currentData() for chooser in self.choosers]
+
+    def rebuild(self, status: Status) -> None:
+        measured = [trait.name for trait in status.model.traits if trait.scale != "categorical"]
+        for chooser, usual in zip(self.choosers, measured, strict=False):
+            list_layers(chooser, status.model.traits, chooser.currentData() or usual)
+        self._choose()
+
+    def _choose(self) -> None:
+        self.box.mark.hide()
+        self.plot.name_axes(*[*(chooser.currentText() for chooser in self.choosers), "Cells"][:2])
+        self.invalidate()
+
+    def _note_count(self, cells: int) -> None:
+        self.note.setText(f"{cells:,} cells. Drag to select some; Shift adds." if cells else "No cell is alive.")
+
+    def _select(self, area: QRectF, add: bool) -> None:
+        traits = self.traits
+        bounds = list(zip(traits, [(area.left(), area.right()), (area.top(), area.bottom())], strict=False))
+
+        def inside(cells: Table) -> NDArray[np.bool_]:
+            return np.asarray(
+                np.all([(cells[name] >= low) & (cells[name] <= high) for name, (low, high) in bounds], axis=0)
+            )
+
+        self.session.do(lambda stage: stage.selection.select_where(traits, inside, add=add))
+
+
+class HistogramPanel(_Distribution):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, ["Trait"])
+        self.bars = pg.BarGraphItem(x0=[], x1=[], height=[], brush=CURVE_COLOURS[0], pen=pg.mkPen(None))
+        self.plot.item.addItem(self.bars)
+
+    def reading(self) -> Callable[[Stage], Any]:
+        (trait,) = self.traits
+
+        def count(stage: Stage) -> tuple[NDArray[Any], NDArray[Any]]:
+            bins, edges = binned(stage.run.engine.cells(0, [trait])[trait], _BARS)
+            return np.bincount(bins, minlength=len(edges) - 1), edges
+
+        return count
+
+    def present(self, result: tuple[NDArray[Any], NDArray[Any]]) -> None:
+        counts, edges = result
+        if not self.box.dragging:
+            self.bars.setOpts(x0=edges[:-1], x1=edges[1:], height=counts)
+            self.box.setRange(xRange=(edges[0], edges[-1]), yRange=(0, max(1, counts.max())))
+            self._note_count(counts.sum())
+
+
+class ScatterPanel(_Distribution):
+    """Draws every cell, however many: the more that share a spot, the stronger its colour."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, ["Across", "Up"])
+        self.image = pg.ImageItem()
+        shades = pg.ColorMap([0, 0.5, 1], ["#56B4E9", "#0072B2", "#D55E00"]).getLookupTable(nPts=256, alpha=True)
+        shades[0] = 0
+        self.image.setLookupTable(shades)
+        self.plot.item.addItem(self.image)
+        self.plot.setToolTip("Light blue is one cell, and orange the most that share a spot.")
+
+    def reading(self) -> Callable[[Stage], Any]:
+        traits = self.traits
+
+        def count(stage: Stage) -> tuple[NDArray[Any], QRectF]:
+            cells = stage.run.engine.cells(0, traits)
+            (across, x), (up, y) = (binned(cells[name], _SCATTER_BINS) for name in traits)
+            counts = np.bincount(across * (len(y) - 1) + up, minlength=(len(x) - 1) * (len(y) - 1))
+            return counts.reshape(len(x) - 1, -1), QRectF(x[0], y[0], x[-1] - x[0], y[-1] - y[0])
+
+        return count
+
+    def present(self, result: tuple[NDArray[Any], QRectF]) -> None:
+        counts, area = result
+        if not self.box.dragging:
+            shades = (counts > 0) * (1 + 254 * np.log(np.maximum(counts, 1)) / np.log(max(8, counts.max())))
+            self.image.setImage(shades.astype(np.uint8), levels=(0, 255), rect=area)
+            self.box.setRange(area)
+            self._note_count(counts.sum())

@@ -1,0 +1,153 @@
+"""Input widgets, built from a model's declared fields."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from workbench import InputError, WorkbenchError
+from workbench.errors import within
+from workbench.files import parse_json, read_text, write_text
+from workbench.models.quantities import Choice, Document, Field, Real, Switch, plain
+
+from ..window.widgets import ProblemLabel, ask_path, button, column, row, tooltip
+
+_JSON = {"json": "JSON files"}
+
+
+def help_text(field: Field) -> str:
+    unit = f", in {field.unit}" if field.unit else ""
+    default = "" if field.default is None else f" The default is {typed(field, field.default)}."
+    return tooltip(f"{field.help} It is {field.allowed}{unit}.{default}")
+
+
+def typed(field: Field, value: Any) -> str:
+    """The value as a user would type it, with all the digits that it is stored with."""
+    if isinstance(field, Real) and value is not None:
+        return plain(field.decode(field.encode(value)))
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+class Input(QWidget):
+    """One field. An invalid value is refused below it, with the reason."""
+
+    entered = Signal(object)
+
+    def __init__(self, field: Field, widget: QWidget, read: Callable[[], object]) -> None:
+        super().__init__()
+        self.field, self.widget, self.problem, self._read = field, widget, ProblemLabel(), read
+        self.setToolTip(help_text(field))
+        self.setFocusProxy(widget)
+        self.setLayout(column(widget, self.problem, margin=0))
+
+    def value(self) -> Any:
+        """Raises InputError."""
+        return self.field.parse(self._read())
+
+    def set_value(self, value: Any) -> None:
+        self.problem.report()
+
+    def commit(self) -> None:
+        try:
+            value = self.value()
+        except InputError as error:
+            self.problem.report(str(error))
+        else:
+            self.problem.report()
+            self.entered.emit(value)
+
+
+class LineInput(Input):
+    def __init__(self, field: Field) -> None:
+        self.line = QLineEdit()
+        self.line.setPlaceholderText("not set" if field.optional else "")
+        super().__init__(field, self.line, self.line.text)
+        self.line.setMinimumWidth(60)
+        self.line.editingFinished.connect(self._finish)
+
+    def _finish(self) -> None:
+        if self.line.isModified():
+            self.line.setModified(False)
+            self.commit()
+
+    def set_value(self, value: Any) -> None:
+        super().set_value(value)
+        self.line.setText(typed(self.field, value))
+
+
+class SwitchInput(Input):
+    def __init__(self, field: Switch) -> None:
+        self.box = QCheckBox()
+        super().__init__(field, self.box, self.box.isChecked)
+        self.box.clicked.connect(self.commit)
+
+    def set_value(self, value: Any) -> None:
+        self.box.setChecked(value)
+
+
+class ChoiceInput(Input):
+    def __init__(self, field: Choice) -> None:
+        self.combo = QComboBox()
+        super().__init__(field, self.combo, self.combo.currentText)
+        self.combo.addItems(field.options)
+        self.combo.activated.connect(self.commit)
+
+    def set_value(self, value: Any) -> None:
+        self.combo.setCurrentText(value)
+
+
+class JsonInput(Input):
+    """A document as text, which can come from or go to a file."""
+
+    def __init__(self, field: Field) -> None:
+        self.text, holder = QPlainTextEdit(), QWidget()
+        self.text.setTabChangesFocus(True)
+        super().__init__(field, holder, lambda: parse_json(self.text.toPlainText()))
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.textChanged.connect(self.commit)
+        self.open = button(
+            "folder-open-outline", f"Read {field.allowed} from a file", lambda: self._try(self._open), "Open…"
+        )
+        self.save = button("content-save-outline", "Write this to a file", lambda: self._try(self._save), "Save…")
+        holder.setLayout(column(self.text, row(self.open, self.save, None), margin=0))
+
+    def set_value(self, value: Any) -> None:
+        self.text.setPlainText(json.dumps(value, indent=1))
+
+    def _try(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except WorkbenchError as error:
+            self.problem.report(str(error))
+
+    def _open(self) -> None:
+        if path := ask_path(self, f"Open {self.field.allowed}", _JSON):
+            with within(path):
+                self.set_value(self.field.parse(parse_json(read_text(path))))
+
+    def _save(self) -> None:
+        save_json(self, self.field.name, self.value())
+
+
+def save_json(parent: QWidget, name: str, data: object) -> None:
+    if path := ask_path(parent, f"Save {name}", _JSON, name):
+        write_text(path, json.dumps(data, indent=2) + "\n")
+
+
+def input_for(field: Field) -> Input:
+    made: Input
+    if isinstance(field, Switch):
+        made = SwitchInput(field)
+    elif isinstance(field, Choice):
+        made = ChoiceInput(field)
+    else:
+        made = (
+            JsonInput(field) if isinstance(field, Document) and not isinstance(field.default, str) else LineInput(field)
+        )
+    if field.default is not None:
+        made.set_value(field.default)
+    return made

@@ -1,0 +1,162 @@
+"""The inspected tile and cell: its details, its enzymes' response, and its latest reactions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QTabWidget, QTreeWidget, QTreeWidgetItem
+
+from workbench import InputError, WorkbenchError
+from workbench.models.inspection import Change, Chart, Description, Happening, Node
+
+from ..window.session import Panel, Session
+from ..window.stage import Stage
+from ..window.widgets import ProblemLabel, button, column, label, row, shown, tooltip
+from .forms import save_json
+from .node_tree import NodeTree, copy_json
+from .plots import Plot, curve_pen
+from .specimens import SpecimensPanel
+
+
+@dataclass(frozen=True)
+class Inspection:
+    heading: str
+    description: Description | None = None
+    """None if there is nothing new to show, as for a dead cell."""
+    cell: int | None = None
+    story: tuple[Happening, ...] = ()
+
+
+def inspect(stage: Stage) -> Inspection:
+    selection, engine = stage.selection, stage.run.engine
+    if selection.site is None:
+        values = stage.run.statistics()
+        nodes = [
+            Node(statistic.name, values[statistic.name], statistic.help) for statistic in stage.run.model.statistics
+        ]
+        return Inspection("The whole world. Click a cell or a tile to inspect it.", Description(nodes))
+    if selection.cell is None:
+        return Inspection("The tile that you clicked.", engine.describe(0, selection.site))
+    site, end, story = selection.inspected_site(), selection.end, tuple(selection.story)
+    if site is not None:
+        return Inspection(
+            f"Cell {selection.cell}. Double-click a blue value to change it.",
+            engine.describe(0, site),
+            selection.cell,
+            story,
+        )
+    fate = f"died at tick {end.tick:,}: {end.text}" if end else "is not alive at this tick"
+    return Inspection(f"Cell {selection.cell} {fate}.", None, selection.cell, story)
+
+
+class InspectorPanel(Panel):
+    def __init__(self, session: Session, specimens: SpecimensPanel) -> None:
+        super().__init__(session)
+        self._shown, self._description = Inspection(""), Description([])
+        self.heading, self.problem = label(wraps=True), ProblemLabel()
+        self.heading.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.tree, self.response, self.reactions = NodeTree(), Plot(), QTreeWidget()
+        self.reactions.setRootIsDecorated(False)
+        self.reactions.setAlternatingRowColors(True)
+        self.reactions.setHeaderLabels(["Reactions appear here as they happen"])
+        self.response.add_legend()
+        self.response.item.setMouseEnabled(x=False, y=False)
+        self.tabs = QTabWidget()
+        self.tabs.setDocumentMode(True)
+        for page, title in ((self.tree, "Details"), (self.response, "Response"), (self.reactions, "Reactions")):
+            self.tabs.addTab(page, title)
+        self.tabs.currentChanged.connect(self.invalidate)
+        self.whole_selection = QCheckBox("Edit all selected")
+        self.whole_selection.setToolTip(tooltip("Make each change in every selected cell, not only in this one."))
+        self.copy = button("content-copy", "Copy this tab as JSON", self._copy)
+        self.patch = button("content-save-outline", "Save this genome as a patch", self._save_patch)
+        self.keep = button("flask-outline", "Keep this cell as a specimen", specimens.keep_inspected)
+        tools = row(self.whole_selection, None, self.copy, self.patch, self.keep)
+        self.setLayout(column(self.heading, (self.tabs, 1), self.problem, tools))
+        self.tree.change_wanted.connect(self._change)
+        self.whole_selection.toggled.connect(lambda checked: setattr(self.tree, "edits_many", checked))
+        self.tree.refused.connect(self.problem.report)
+        self.tree.itemDelegate().closeEditor.connect(self.invalidate)
+
+    def reading(self) -> Callable[[Stage], Inspection]:
+        return inspect
+
+    def present(self, result: Inspection) -> None:
+        self.heading.setText(result.heading)
+        if self.tree.editing:
+            return
+        if result.cell != self._shown.cell:
+            self.problem.report()
+            self._description = Description([])
+        # A dead cell's last details stay in view.
+        self._description = description = result.description or self._description
+        self._shown = result
+        self.patch.setEnabled(description.patch is not None)
+        self.keep.setEnabled(result.description is not None and description.specimen is not None)
+        page = self.tabs.currentWidget()
+        if page is self.tree:
+            self.tree.show_nodes(description.nodes)
+        elif page is self.response:
+            self._draw_response(description.chart)
+        else:
+            self._list_reactions(result.story)
+
+    def _draw_response(self, chart: Chart | None) -> None:
+        item = self.response.item
+        item.clear()
+        self.response.item.setTitle(None if chart else "No metabolic enzyme is inspected")
+        if chart:
+            self.response.name_axes(chart.x_label, chart.y_label)
+            for number, (name, values) in enumerate(chart.curves.items()):
+                item.plot(chart.x, values, pen=curve_pen(number), name=name, antialias=True)
+            item.addItem(
+                pg.InfiniteLine(
+                    chart.present, pen="#D55E00", label="here", labelOpts={"color": "#D55E00", "position": 0.1}
+                )
+            )
+            item.setRange(xRange=(chart.x[0], chart.x[-1]), yRange=(0, 1))
+
+    def _list_reactions(self, story: tuple[Happening, ...]) -> None:
+        position = self.reactions.verticalScrollBar().value()
+        self.reactions.clear()
+        if story:
+            self.reactions.setHeaderLabels(["tick", "reaction", *story[0].details])
+        for happening in reversed(story):
+            figures = (f"{value:+.4f}" if isinstance(value, float) else value for value in happening.details.values())
+            QTreeWidgetItem(self.reactions, [shown(happening.tick), happening.text, *figures])
+        for place in range(self.reactions.columnCount()):
+            self.reactions.resizeColumnToContents(place)
+        self.reactions.verticalScrollBar().setValue(position)
+
+    def _change(self, change: Change) -> None:
+        everyone, cell = self.whole_selection.isChecked(), self._shown.cell
+
+        def make(stage: Stage) -> None:
+            if everyone:
+                stage.change_selected(change)
+                return
+            (site,) = stage.run.engine.locate(0, np.array([cell]))
+            if site < 0:
+                raise InputError("this cell is no longer alive")
+            stage.change(change, [site])
+
+        self.problem.report()
+        self.session.do(make, failed=self.problem.report)
+
+    def _copy(self) -> None:
+        page, chart = self.tabs.currentWidget(), self._description.chart
+        data: Any = {node.name: node.to_json() for node in self._description.nodes}
+        if page is self.reactions:
+            data = [{"tick": one.tick, "reaction": one.text, **one.details} for one in self._shown.story]
+        elif page is self.response and chart:
+            data = {chart.x_label: chart.x.tolist(), **{name: values.tolist() for name, values in chart.curves.items()}}
+        copy_json(data)
+
+    def _save_patch(self) -> None:
+        try:
+            save_json(self, "patch", self._description.patch)
+        except WorkbenchError as error:
+            self.problem.report(str(error))

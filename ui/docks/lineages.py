@@ -1,0 +1,132 @@
+"""A sortable table of the living lineages. Choosing one highlights it on the map."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QTableView
+
+from workbench.models.state import Table, select_rows
+
+from ..view.colours import category_colour
+from ..window.session import Panel, Session
+from ..window.stage import Stage
+from ..window.widgets import column, shown
+
+_AVERAGED_TRAITS = 6
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+
+
+def tabulate(stage: Stage) -> tuple[Table, int | None]:
+    kinship, *averaged = stage.run.model.traits[: 1 + _AVERAGED_TRAITS]
+    cells = stage.run.engine.cells(0, [trait.name for trait in (kinship, *averaged)])
+    members = cells[kinship.name]
+    sizes = np.bincount(members)
+    alive = np.flatnonzero(sizes)
+    table: Table = {
+        kinship.label: alive,
+        "Cells": sizes[alive],
+        "Share %": np.round(100 * sizes[alive] / max(1, len(members)), 1),
+    }
+    for trait in averaged:
+        table[f"Mean {trait.label.lower()}"] = np.round(
+            np.bincount(members, cells[trait.name])[alive] / sizes[alive], 2
+        )
+    return table, stage.selection.kin
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table: Table = {}
+        self._order = 1, Qt.SortOrder.DescendingOrder
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.column(0)) if self.table else 0
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.table)
+
+    def column(self, number: int) -> Any:
+        return list(self.table.values())[number]
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        return (
+            list(self.table)[section]
+            if role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+            else None
+        )
+
+    def data(self, index: _Index, role: int = 0) -> Any:
+        # Qt asks for every role of every cell, so the comparisons are with plain numbers.
+        if role == _DISPLAY:
+            return shown(self.column(index.column())[index.row()].item())
+        if role == _DECORATION and index.column() == 0:
+            return QColor(*category_colour(self.column(0)[index.row()]))
+        return None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._order = column, order
+        self.fill(self.table)
+
+    def fill(self, table: Table) -> None:
+        if table:
+            keys = list(table.values())[self._order[0]]
+            self.beginResetModel()
+            self.table = select_rows(
+                table, np.argsort(keys if self._order[1] == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
+            )
+            self.endResetModel()
+
+
+_DISPLAY, _DECORATION = int(_Role.DisplayRole), int(_Role.DecorationRole)
+
+
+class LineagesPanel(Panel):
+    period = 1
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.rows, self.view = _Rows(), QTableView()
+        self.view.setShowGrid(False)
+        self._chosen: int | None = None
+        self.view.setModel(self.rows)
+        self.view.verticalHeader().hide()
+        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.view.horizontalHeader().setHighlightSections(False)
+        self.view.setAlternatingRowColors(True)
+        self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.view.setAutoScroll(False)
+        self.view.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+        self.view.setSortingEnabled(True)
+        self.view.selectionModel().selectionChanged.connect(self._choose)
+        self.rows.modelReset.connect(self._mark_chosen)
+        self.setLayout(column(self.view))
+
+    def reading(self) -> Callable[[Stage], Any]:
+        return tabulate
+
+    def present(self, result: tuple[Table, int | None]) -> None:
+        table, self._chosen = result
+        fresh = table.keys() != self.rows.table.keys()
+        self.rows.fill(table)
+        if fresh:
+            self.view.resizeColumnsToContents()
+
+    def _kin_at(self, line: int) -> int:
+        return int(self.rows.column(0)[line])
+
+    def _mark_chosen(self) -> None:
+        for line in np.flatnonzero(self.rows.column(0) == self._chosen).tolist():
+            self.view.selectRow(line)
+
+    def _choose(self) -> None:
+        rows = self.view.selectionModel().selectedRows()
+        if rows and (kin := self._kin_at(rows[0].row())) != self._chosen:
+            self._chosen = kin
+            self.session.do(lambda stage: stage.selection.select_kin(kin))

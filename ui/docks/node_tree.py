@@ -1,0 +1,151 @@
+"""A tree of a model's Nodes that follows a running world, and in which some values can be edited."""
+
+import json
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from workbench import InputError
+from workbench.models.inspection import Node
+from workbench.models.quantities import Choice
+
+from ..window.widgets import shown, tooltip
+from .forms import help_text, typed
+
+_TAKEN = "taken"
+_Index = QModelIndex | QPersistentModelIndex
+
+
+class NodeItem(QTreeWidgetItem):
+    node: Node
+
+
+def copy_json(data: object) -> None:
+    QApplication.clipboard().setText(json.dumps(data, indent=2, ensure_ascii=False))
+
+
+class NodeTree(QTreeWidget):
+    change_wanted = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.edits_many = False
+        self.setColumnCount(2)
+        self.setHeaderHidden(True)
+        self.setIndentation(12)
+        self.setAlternatingRowColors(True)
+        self.setUniformRowHeights(True)
+        self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("downhill_harvest_fraction") + 50)
+        self.setItemDelegate(_Editors(self))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._show_menu)
+        self._expanded: dict[tuple[str, ...], bool] = {}
+        """What the user has opened or closed, which holds from one cell to the next."""
+        self.itemExpanded.connect(self._note_expansion)
+        self.itemCollapsed.connect(self._note_expansion)
+
+    @property
+    def editing(self) -> bool:
+        return self.state() == QTreeWidget.State.EditingState
+
+    def _path(self, item: QTreeWidgetItem | None) -> tuple[str, ...]:
+        return (*self._path(item.parent()), item.text(0)) if item else ()
+
+    def _note_expansion(self, item: QTreeWidgetItem) -> None:
+        self._expanded[self._path(item)] = item.isExpanded()
+
+    def show_nodes(self, nodes: Sequence[Node], parent: QTreeWidgetItem | None = None) -> None:
+        """Reuses the items, so that the scroll position and the current row stay."""
+        parent = parent or self.invisibleRootItem()
+        while parent.childCount() > len(nodes):
+            parent.takeChild(parent.childCount() - 1)
+        for index, node in enumerate(nodes):
+            item = parent.child(index) or NodeItem(parent)
+            assert isinstance(item, NodeItem)
+            item.node = node
+            item.setText(1, typed(node.field, node.value) if node.field else shown(node.value))
+            if item.text(0) != node.name:
+                self._name(item, node)
+            self.show_nodes(node.children, item)
+            if node.children and item.isExpanded() != (wanted := self._expanded.get(self._path(item), node.expanded)):
+                with QSignalBlocker(self):
+                    item.setExpanded(wanted)
+
+    def _name(self, item: NodeItem, node: Node) -> None:
+        item.setText(0, node.name)
+        usual = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        item.setFlags(usual | Qt.ItemFlag.ItemIsEditable if node.field else usual)
+        item.setData(1, Qt.ItemDataRole.ForegroundRole, QColor("#3d8fd9") if node.field else None)
+        for place in (0, 1):
+            item.setToolTip(place, help_text(node.field) if node.field else tooltip(node.help))
+
+    def node_at(self, index: _Index) -> Node | None:
+        item = self.itemFromIndex(index)
+        return item.node if isinstance(item, NodeItem) else None
+
+    def _show_menu(self, position: QPoint) -> None:
+        index = self.indexAt(position)
+        if (node := self.node_at(index)) is None:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Copy as JSON").triggered.connect(lambda: copy_json(node.to_json()))
+        menu.addSeparator()
+        parent = self.node_at(index.parent())
+        for change in node.actions or (parent.actions if parent else ()):
+            menu.addAction(change.label).triggered.connect(partial(self._want, change))
+        menu.popup(self.viewport().mapToGlobal(position))
+
+    def _want(self, change: object, _checked: bool = False) -> None:
+        self.change_wanted.emit(change)
+
+
+class _Editors(QStyledItemDelegate):
+    def __init__(self, tree: NodeTree) -> None:
+        super().__init__(tree)
+        self._tree = tree
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
+        node = self._tree.node_at(index)
+        if node is None or index.column() == 0:
+            return None  # type: ignore[return-value]
+        if not isinstance(node.field, Choice):
+            return QLineEdit(parent)
+        combo = QComboBox(parent)
+        combo.addItems(node.field.options)
+        combo.activated.connect(lambda: self.commitData.emit(combo))
+        combo.activated.connect(lambda: self.closeEditor.emit(combo))
+        return combo
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: _Index) -> None:
+        node = self._tree.node_at(index)
+        if not (node and node.field and node.change and isinstance(editor, QComboBox | QLineEdit)):
+            return
+        text = editor.currentText() if isinstance(editor, QComboBox) else editor.text()
+        # Qt may ask twice, and also when nothing was typed.
+        if text == editor.property(_TAKEN):
+            return
+        editor.setProperty(_TAKEN, text)
+        try:
+            self._tree.change_wanted.emit(node.change(node.field.parse(text)))
+        except InputError as error:
+            self._tree.refused.emit(str(error))
+
+    def setEditorData(self, editor: QWidget, index: _Index) -> None:
+        super().setEditorData(editor, index)
+        # Leaving a value as it was is no edit, unless it is to be given to other cells too.
+        editor.setProperty(_TAKEN, None if self._tree.edits_many else index.data())

@@ -1,0 +1,126 @@
+"""Every parameter of the model. Live ones change the run; the others wait for a new world."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QToolButton, QWidget
+
+from workbench import InputError
+from workbench.models.quantities import Quantity, Values
+
+from ..window.documents import Documents
+from ..window.session import Panel, Session
+from ..window.stage import Stage, Status
+from ..window.widgets import ProblemLabel, button, column, label, scroller
+from .forms import Input, help_text, input_for
+
+_UNSHOWN = object()
+
+
+@dataclass
+class ParameterRow:
+    name: QLabel
+    input: Input
+    reset: QToolButton
+    heading: QLabel
+    value: object = _UNSHOWN
+
+
+class ParametersPanel(Panel):
+    def __init__(self, session: Session, documents: Documents) -> None:
+        super().__init__(session)
+        self._documents = documents
+        self._model: object = None
+        self._waiting: dict[str, object] = {}
+        """Values for the next new world."""
+        self.rows: dict[str, ParameterRow] = {}
+        self.search = QLineEdit()
+        self.search.setPlaceholderText("Search names and help")
+        self.search.setClearButtonEnabled(True)
+        self.search.textChanged.connect(self._filter)
+        self.scroller, self.problem = scroller(), ProblemLabel()
+        self.restart = QPushButton("Start a new world with these")
+        self.restart.clicked.connect(self._restart)
+        self.restart.hide()
+        self.setLayout(column(self.search, (self.scroller, 1), self.problem, self.restart))
+
+    def rebuild(self, status: Status) -> None:
+        self._waiting.clear()
+        self.problem.report()
+        self.restart.hide()
+
+    def reading(self) -> Callable[[Stage], Values]:
+        # What only shapes a new world is shown as the scenario gave it, which may be "not set".
+        return lambda stage: {
+            name: (stage.run.parameters if quantity.live else stage.run.history.scenario.parameters)[name]
+            for name, quantity in stage.run.model.parameters.items()
+        }
+
+    def present(self, result: Values) -> None:
+        if self.session.status and self.session.status.model is not self._model:
+            self._model = model = self.session.status.model
+            self._build(list(model.parameters.values()))
+        for name, value in {**result, **self._waiting}.items():
+            line = self.rows[name]
+            if value != line.value:
+                line.value = value
+                line.input.set_value(value)
+                line.reset.setEnabled(value != line.input.field.default)
+
+    def _build(self, quantities: list[Quantity]) -> None:
+        holder = QWidget()
+        grid = QGridLayout(holder)
+        grid.setSpacing(2)
+        grid.setColumnStretch(1, 1)
+        self.rows = {}
+        for (group, live), members in groupby(quantities, lambda quantity: (quantity.group, quantity.live)):
+            heading = label(group if live else f"{group} (for a new world)")
+            heading.setStyleSheet("font-weight: bold; padding-top: 6px")
+            grid.addWidget(heading, grid.rowCount(), 0, 1, 3)
+            for quantity in members:
+                reset = button("restore", "Back to the default", partial(self._enter, quantity, quantity.default))
+                line = self.rows[quantity.name] = ParameterRow(
+                    label(quantity.name), input_for(quantity), reset, heading
+                )
+                line.name.setToolTip(help_text(quantity))
+                line.name.setMinimumHeight(reset.sizeHint().height())
+                line.input.entered.connect(partial(self._enter, quantity))
+                place = grid.rowCount()
+                for index, widget in enumerate((line.name, line.input, reset)):
+                    grid.addWidget(widget, place, index, Qt.AlignmentFlag.AlignTop)
+        grid.setRowStretch(grid.rowCount(), 1)
+        self.scroller.setWidget(holder)
+        self._filter()
+
+    def _filter(self) -> None:
+        words = self.search.text().lower().replace("_", " ").split()
+        headings: dict[QLabel, bool] = {}
+        for name, line in self.rows.items():
+            text = f"{name.replace('_', ' ')} {line.input.field.help} {line.heading.text()}".lower()
+            matches = all(word in text for word in words)
+            headings[line.heading] = matches or headings.get(line.heading, False)
+            for widget in (line.name, line.input, line.reset):
+                widget.setVisible(matches)
+        for heading, needed in headings.items():
+            heading.setVisible(needed)
+
+    def _enter(self, quantity: Quantity, value: Any) -> None:
+        line = self.rows[quantity.name]
+        if value == line.value:
+            line.input.set_value(value)
+        elif quantity.live:
+            self.session.do(lambda stage: stage.run.set(**{quantity.name: value}), failed=line.input.problem.report)
+        else:
+            self._waiting[quantity.name] = value
+            self.restart.show()
+            self.invalidate()
+
+    def _restart(self) -> None:
+        try:
+            self._documents.restart(None, dict(self._waiting))
+        except InputError as error:
+            self.problem.report(str(error))

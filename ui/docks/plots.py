@@ -1,0 +1,90 @@
+"""What the plots have in common: their look, and a drag that marks a range."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QWidget
+
+from ..window.widgets import column
+
+# Okabe and Ito's colours, less those that vanish on white or on black.
+CURVE_COLOURS = ("#2f8fd6", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8c8c8c")
+
+
+def curve_pen(number: int, **style: Any) -> Any:
+    """One pixel wide: Qt draws wider lines far more slowly."""
+    dashes = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashDotLine)[number // len(CURVE_COLOURS) % 2]
+    return pg.mkPen(CURVE_COLOURS[number % len(CURVE_COLOURS)], **{"style": dashes} | style)
+
+
+class Plot(QWidget):
+    """A pyqtgraph plot that follows the theme."""
+
+    def __init__(self, view_box: Any = None) -> None:
+        super().__init__()
+        self.graph = pg.PlotWidget(viewBox=view_box, enableMenu=False)
+        self.item = self.graph.getPlotItem()
+        self.item.hideButtons()
+        self.item.layout.setContentsMargins(2, 8, 12, 2)
+        for side in ("left", "bottom"):
+            self.item.getAxis(side).enableAutoSIPrefix(False)
+        self.setLayout(column(self.graph, margin=0))
+        self.setMinimumSize(150, 110)
+        self._follow_theme()
+
+    def name_axes(self, x: str, y: str) -> None:
+        self.item.setLabel("bottom", x)
+        self.item.setLabel("left", y)
+
+    def add_legend(self) -> None:
+        self.item.addLegend(offset=(6, 2), verSpacing=-8)
+        self._follow_theme()
+
+    def _follow_theme(self) -> None:
+        palette = QApplication.palette()
+        ink = palette.text().color()
+        self.graph.setBackground(palette.base().color())
+        for side in ("left", "bottom"):
+            self.item.getAxis(side).setPen(palette.placeholderText().color())
+            self.item.getAxis(side).setTextPen(ink)
+        if legend := self.item.legend:
+            legend.setLabelTextColor(ink)
+            for _, name in legend.items:
+                name.setText(name.text)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._follow_theme()
+
+
+class MarkingBox(pg.ViewBox):  # type: ignore[misc]
+    """A plot area in which a drag marks a rectangle, or a band of its whole height."""
+
+    def __init__(self, marked: Callable[[QRectF, bool], None], *, band: bool) -> None:
+        super().__init__(enableMouse=False, enableMenu=False)
+        self._marked, self._band = marked, band
+        self.dragging = False
+        self.mark = QGraphicsRectItem()
+        self.mark.setBrush(pg.mkBrush(230, 159, 0, 70))
+        self.mark.setPen(pg.mkPen("#E69F00"))
+        self.mark.setZValue(10)
+        self.mark.hide()
+        self.addItem(self.mark, ignoreBounds=True)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        event.accept()
+        area = QRectF(QPointF(self.mapToView(event.buttonDownPos())), QPointF(self.mapToView(event.pos()))).normalized()
+        if self._band:
+            area.setTop(self.viewRange()[1][0])
+            area.setBottom(self.viewRange()[1][1])
+        self.mark.setRect(area)
+        self.mark.show()
+        self.dragging = not event.isFinish()
+        if event.isFinish():
+            self._marked(area, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+
+    def mouseClickEvent(self, event: Any) -> None:
+        self.mark.hide()

@@ -1,0 +1,130 @@
+"""The library of specimens. One can be dragged into any world, or painted with the brush."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMessageBox, QWidget
+
+from workbench import InputError, WorkbenchError
+from workbench.specimens import Library, read_specimen
+
+from ..window.session import Session
+from ..window.stage import Stage, Status
+from ..window.viewport import SPECIMEN_MIME
+from ..window.widgets import ProblemLabel, ask_path, button, column, label, row
+from .forms import save_json
+
+_NAME = Qt.ItemDataRole.UserRole
+
+
+class _Shelf(QListWidget):
+    def __init__(self, chosen: Callable[[], Any]) -> None:
+        super().__init__()
+        self._chosen = chosen
+        self.setDragDropMode(QListWidget.DragDropMode.DragOnly)
+
+    def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
+        data = QMimeData()
+        with suppress(WorkbenchError):  # choosing it has already shown why it cannot be read
+            data.setData(SPECIMEN_MIME, json.dumps(self._chosen()).encode())
+        return data
+
+
+class SpecimensPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._library: Library | None = None
+        self.shelf, self.problem, self.advice = _Shelf(self.chosen), ProblemLabel(), label(wraps=True)
+        self.keep = button("plus", "Keep the inspected cell as a specimen", self.keep_inspected, "Keep")
+        self.bring = button("import", "Add a specimen from a file", lambda: self._try(self._import))
+        self.send = button("export", "Save the chosen specimen as a file", lambda: self._try(self._export))
+        self.delete = button("delete-outline", "Delete the chosen specimen", lambda: self._try(self._delete))
+        self.setLayout(
+            column((self.shelf, 1), self.advice, self.problem, row(self.keep, None, self.bring, self.send, self.delete))
+        )
+        self.shelf.currentItemChanged.connect(self._check_chosen)
+        self.shelf.itemChanged.connect(lambda: QTimer.singleShot(0, self, lambda: self._try(self._rename)))
+        session.opened.connect(self._rebuild)
+
+    def chosen(self) -> Any:
+        """Raises InputError."""
+        if self._library is None or (item := self.shelf.currentItem()) is None:
+            raise InputError("choose a specimen in the Specimens panel")
+        return self._library.read(item.data(_NAME))
+
+    def _rebuild(self, status: Status) -> None:
+        self._library = Library(status.model)
+        with suppress(WorkbenchError):
+            self._library.stock()
+        self._list(item.data(_NAME) if (item := self.shelf.currentItem()) else None)
+
+    def _list(self, current: str | None = None) -> None:
+        names = self._library.names() if self._library else []
+        self.shelf.clear()
+        for name in names:
+            item = QListWidgetItem(name)
+            item.setData(_NAME, name)
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            self.shelf.addItem(item)
+        self.shelf.setCurrentRow(names.index(current) if current in names else 0)
+        self.advice.setText(
+            "Drag one into the world." if names else "Click a cell, then Keep, to add it to your library."
+        )
+        self._check_chosen()
+
+    def _check_chosen(self) -> None:
+        any_chosen = self.shelf.currentItem() is not None
+        self.send.setEnabled(any_chosen)
+        self.delete.setEnabled(any_chosen)
+        self._try(lambda _: self.chosen() if any_chosen else None)
+
+    def _try(self, action: Callable[[Library], object]) -> None:
+        self.problem.report()
+        try:
+            if self._library:
+                action(self._library)
+        except WorkbenchError as error:
+            self.problem.report(str(error))
+
+    def _add(self, library: Library, wanted: str, specimen: Mapping[str, Any]) -> None:
+        library.add(name := library.free_name(wanted), specimen)
+        self._list(name)
+
+    def keep_inspected(self) -> None:
+        def sample(stage: Stage) -> tuple[str, Any]:
+            if (site := stage.selection.inspected_site()) is None:
+                raise InputError("click a living cell first")
+            kinship = stage.run.model.traits[0]
+            name = f"{kinship.label} {stage.run.trait_map(kinship.name).flat[site]:.0f}, tick {stage.run.tick}"
+            return name, stage.run.engine.describe(0, site).specimen
+
+        self._session.do(
+            sample, lambda named: self._try(lambda library: self._add(library, *named)), self.problem.report
+        )
+
+    def _import(self, library: Library) -> None:
+        if self._session.status and (path := ask_path(self, "Add a specimen", {"json": "Specimens"})):
+            self._add(library, path.stem, read_specimen(self._session.status.model, path))
+
+    def _export(self, _: Library) -> None:
+        save_json(self, self.shelf.currentItem().text(), self.chosen())
+
+    def _rename(self, library: Library) -> None:
+        item = self.shelf.currentItem()
+        if item and (new := item.text().strip()) != (old := item.data(_NAME)):
+            with QSignalBlocker(self.shelf):
+                item.setText(old)
+            library.rename(old, new)
+            self._list(new)
+
+    def _delete(self, library: Library) -> None:
+        if (
+            QMessageBox.question(self, "Delete specimen", "Delete the chosen specimen for good?")
+            == QMessageBox.StandardButton.Yes
+        ):
+            library.remove(self.shelf.currentItem().data(_NAME))
+            self._list()

@@ -1,0 +1,262 @@
+"""Statistics over time, in any number of plots that share their time axis."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QBuffer, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QImageWriter, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QToolButton,
+    QWidget,
+    QWidgetAction,
+)
+
+from workbench import WorkbenchError
+from workbench.files import replacing
+from workbench.models.contract import Statistic
+from workbench.models.state import Table
+from workbench.runs.tabular import write_csv
+
+from ..window.session import Panel, Session
+from ..window.stage import Stage, Status
+from ..window.widgets import ShrinkingLabel, ask_path, button, column, row, scroller, shown, tooltip
+from .plots import Plot, curve_pen
+
+_AXIS_WIDTH = 62
+"""The same in every plot, so that their ticks line up."""
+
+
+def envelope(
+    x: NDArray[Any], y: NDArray[Any], span: Sequence[float], columns: int
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The samples within `span`, cut down to the least and greatest in each column of pixels."""
+    first, last = np.searchsorted(x, span)
+    x, y = (values[max(0, first - 1) : last + 1] for values in (x, y))
+    if len(x) <= 2 * columns:
+        return x, y
+    starts = np.linspace(0, len(x), columns, endpoint=False).astype(int)
+    extremes = np.stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)], axis=1)
+    return np.append(np.repeat(x[starts], 2), x[-1]), np.append(extremes, y[-1])
+
+
+class SeriesPlot(QWidget):
+    changed = Signal()
+
+    def __init__(self, statistics: Sequence[Statistic], names: Sequence[str], logarithmic: bool) -> None:
+        super().__init__()
+        self._statistics = {statistic.name: statistic for statistic in statistics}
+        self.plot, self.choices, self.log, self.read_out = Plot(), QListWidget(), QCheckBox("Log"), ShrinkingLabel()
+        self.curves: dict[str, Any] = {}
+        self.compared: dict[str, Any] = {}
+        for statistic in statistics:
+            choice = QListWidgetItem(statistic.name, self.choices)
+            choice.setToolTip(tooltip(statistic.help))
+            choice.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            choice.setCheckState(Qt.CheckState.Checked if statistic.name in names else Qt.CheckState.Unchecked)
+        self.choices.itemClicked.connect(self._toggle)
+        self.choose = button("chart-line", "Choose this plot's statistics", lambda: None, "Statistics ")
+        self.choose.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.choose.setMenu(menu := QMenu(self.choose))
+        holder = QWidgetAction(menu)
+        holder.setDefaultWidget(self.choices)
+        self.choices.setMinimumHeight(320)
+        menu.addAction(holder)
+        self.log.setChecked(logarithmic)
+        self.log.toggled.connect(self._rebuild)
+        self.remove = button("close", "Remove this plot", lambda: None)
+        self.setLayout(column(row(self.choose, self.log, (self.read_out, 1), self.remove), (self.plot, 1), margin=0))
+
+        item = self.plot.item
+        item.setMouseEnabled(x=True, y=False)
+        item.getAxis("left").setWidth(_AXIS_WIDTH)
+        self.plot.add_legend()
+        self.cursor_line, self.present_line = pg.InfiniteLine(pen="#80808080"), pg.InfiniteLine(pen="#D55E00")
+        for line in (self.cursor_line, self.present_line):
+            line.hide()
+            item.addItem(line, ignoreBounds=True)
+        self._rebuild()
+
+    def _toggle(self, choice: QListWidgetItem) -> None:
+        choice.setCheckState(Qt.CheckState.Unchecked if choice.text() in self.curves else Qt.CheckState.Checked)
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        item = self.plot.item
+        for curve in (*self.curves.values(), *self.compared.values()):
+            item.removeItem(curve)
+        choices = map(self.choices.item, range(self.choices.count()))
+        names = [choice.text() for choice in choices if choice.checkState() == Qt.CheckState.Checked]
+        self.curves = {
+            name: item.plot(name=name, pen=curve_pen(number), connect="finite") for number, name in enumerate(names)
+        }
+        self.compared = {
+            name: item.plot(pen=curve_pen(number, style=Qt.PenStyle.DotLine), connect="finite")
+            for number, name in enumerate(names)
+        }
+        item.setLogMode(y=self.log.isChecked())
+        item.legend.setVisible(len(names) > 1)
+        units = {self._statistics[name].unit for name in names}
+        self.plot.name_axes("tick", names[0] if len(names) == 1 else (len(units) == 1 and units.pop()) or "value")
+        self.changed.emit()
+
+    def draw(self, series: Table, other: Table | None, span: Sequence[float]) -> None:
+        self.plot.item.setXRange(*span, padding=0)
+        for curves, table in ((self.curves, series), (self.compared, other)):
+            for name, curve in curves.items():
+                curve.setData(*envelope(table["tick"], table[name], span, self.width()) if table else ([], []))
+
+    def point_at(self, series: Table, sample: int | None) -> None:
+        self.cursor_line.setVisible(sample is not None)
+        if sample is None:
+            self.read_out.setText("")
+            return
+        self.cursor_line.setPos(series["tick"][sample])
+        values = ", ".join(shown(float(series[name][sample])) or "blank" for name in self.curves)
+        self.read_out.setText(f"tick {series['tick'][sample]:,.0f}: {values}")
+
+
+class TimeSeriesPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plots: list[SeriesPlot] = []
+        self._series: Table = {}
+        self._other: Table | None = None
+        self._span: Sequence[float] | None = None
+        """The ticks in view, or None for all of them."""
+        self._model: object = None
+        self._stack, holder, area = column(margin=0), QWidget(), scroller()
+        holder.setLayout(self._stack)
+        area.setWidget(holder)
+        self.add = button("plus", "Add another plot", lambda: self._add_plot(["lineages"]), "Add plot")
+        self.whole = button(
+            "arrow-expand-horizontal", "Show the whole run, and follow it", lambda: self._look_at(None), "All"
+        )
+        self.export = button(
+            "export", "Save the plots' data as CSV, or their picture as PNG or SVG", self._export, "Export…"
+        )
+        self.setLayout(column((area, 1), row(self.add, self.whole, None, self.export)))
+
+    def rebuild(self, status: Status) -> None:
+        self._span, self._series = None, {}
+        if status.model is not self._model:
+            self._model = status.model
+            stored = self.session.settings.texts(f"plots of {status.model.name}")
+            while self.plots:
+                self._remove_plot(self.plots[0])
+            for words in map(str.split, stored or [status.model.statistics[0].name]):
+                self._add_plot(words)
+
+    def _add_plot(self, words: list[str]) -> None:
+        """From the names of its statistics, with "(log)" among them for a logarithmic scale."""
+        if not self.session.status:
+            return
+        plot = SeriesPlot(self.session.status.model.statistics, words, "(log)" in words)
+        box, scene = plot.plot.item.getViewBox(), plot.plot.graph.scene()
+        plot.changed.connect(self._plots_changed)
+        plot.remove.clicked.connect(lambda: self._remove_plot(plot))
+        box.sigRangeChangedManually.connect(lambda _: self._look_at(box.viewRange()[0]))
+        scene.sigMouseMoved.connect(lambda position: self._point_at(box, position))
+        scene.sigMouseClicked.connect(lambda event: self._go_to(box, event))
+        self.plots.append(plot)
+        self._stack.addWidget(plot, 1)
+        self._plots_changed()
+
+    def _remove_plot(self, plot: SeriesPlot) -> None:
+        self.plots.remove(plot)
+        plot.hide()
+        plot.deleteLater()
+        self._plots_changed()
+
+    def _plots_changed(self) -> None:
+        if status := self.session.status:
+            described = [" ".join([*plot.curves, *["(log)"] * plot.log.isChecked()]) for plot in self.plots]
+            self.session.settings.set(f"plots of {status.model.name}", described)
+        self._draw()
+
+    def reading(self) -> Callable[[Stage], Any]:
+        return lambda stage: (stage.run.series(), stage.compared_series(), stage.run.tick, stage.run.history.branch.end)
+
+    def present(self, result: tuple[Table, Table | None, int, int]) -> None:
+        self._series, self._other, tick, end = result
+        for plot in self.plots:
+            plot.present_line.setPos(tick)
+            plot.present_line.setVisible(tick < end)
+        self._draw()
+
+    def _look_at(self, span: Sequence[float] | None) -> None:
+        self._span = span
+        self._draw()
+
+    def _draw(self) -> None:
+        self.whole.setEnabled(self._span is not None)
+        if self._series:
+            last = max(float(table["tick"][-1:].sum()) for table in (self._series, self._other) if table)
+            for plot in self.plots:
+                plot.draw(self._series, self._other, self._span or (0, max(100, last)))
+
+    def _point_at(self, box: Any, position: QPointF | None) -> None:
+        ticks, sample = self._series.get("tick", np.empty(0)), None
+        if position is not None and len(ticks) and box.sceneBoundingRect().contains(position):
+            tick = box.mapSceneToView(position).x()
+            after = min(int(np.searchsorted(ticks, tick)), len(ticks) - 1)
+            sample = min(after, max(0, after - 1), key=lambda index: abs(ticks[index] - tick))
+        for plot in self.plots:
+            plot.point_at(self._series, sample)
+
+    def leaveEvent(self, event: Any) -> None:
+        self._point_at(None, None)
+
+    def _go_to(self, box: Any, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and box.sceneBoundingRect().contains(event.scenePos()):
+            self.session.seek(round(box.mapSceneToView(event.scenePos()).x()))
+
+    def _export(self) -> None:
+        kinds = {"csv": "Tables", "png": "Pictures", "svg": "Drawings"}
+        if not self.plots or not self._series or not (path := ask_path(self, "Export plots", kinds, "plots")):
+            return
+        if path.suffix.lower() in (".png", ".svg"):
+            try:
+                self._save_picture(path)
+            except WorkbenchError as error:
+                self.session.message.emit(str(error))
+        else:
+            table = {
+                name: self._series[name] for name in ("tick", *(name for plot in self.plots for name in plot.curves))
+            }
+            self.session.send(lambda: write_csv(path, table), label="Exporting")
+
+    def _save_picture(self, path: Path) -> None:
+        graphs = [plot.plot.graph for plot in self.plots]
+        area = QRect(0, 0, graphs[0].width(), sum(graph.height() for graph in graphs))
+        buffer, surface = (
+            QBuffer(),
+            QSvgGenerator() if path.suffix.lower() == ".svg" else QImage(area.size() * 3, QImage.Format.Format_RGB32),
+        )
+        if isinstance(surface, QSvgGenerator):
+            surface.setOutputDevice(buffer)
+            surface.setSize(area.size())
+            surface.setViewBox(area)
+            surface.setResolution(self.logicalDpiX())
+        else:
+            surface.setDevicePixelRatio(3)
+        with QPainter(surface) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(area, self.palette().base())
+            for graph in graphs:
+                graph.scene().render(painter, QRectF(graph.rect()), graph.sceneRect())
+                painter.translate(0, graph.height())
+        if isinstance(surface, QImage):
+            QImageWriter(buffer, b"png").write(surface)
+        with replacing(path) as temporary:
+            temporary.write_bytes(buffer.data().data())

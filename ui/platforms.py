@@ -1,0 +1,17 @@
+"""Workarounds for particular systems. They must run before Qt or OpenGL is imported."""
+
+import os
+import sys
+
+from workbench import WorkbenchError
+
+
+def require_display() -> None:
+    """Qt aborts the process where it finds no display, so look first."""
+    if sys.platform != "linux":
+        return
+    if not any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
+        raise WorkbenchError("there is no display to open a window on; `microcosm run` needs none")
+    # vispy loads OpenGL as X11 does, and floating docks cannot be placed on Wayland, so XWayland is preferred.
+    if os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "xcb")

@@ -1,0 +1,103 @@
+"""A gesture lasts from the press of a button to its release. Each tool starts a gesture of its own."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from workbench import InputError
+from workbench.models.inspection import Change
+
+from ..view.camera import Point
+from . import shapes
+
+if TYPE_CHECKING:
+    from ..window.viewport import Viewport
+
+_CLICK_PIXELS = 4
+
+
+@dataclass(frozen=True)
+class Brush:
+    size: int = 5
+    shape: str = "round"
+    change: Callable[[], Change] | None = None
+    """Gives the edit to make, or raises InputError."""
+
+
+class Gesture:
+    """Pans, or clicks if it hardly moves."""
+
+    def __init__(self, view: Viewport, start: Point, *, shift: bool, clicks: bool = True) -> None:
+        self.view, self.points, self.shift = view, [start], shift
+        self.dragged = not clicks
+
+    def move(self, point: Point) -> None:
+        self.dragged = self.dragged or math.dist(point, self.points[0]) > _CLICK_PIXELS
+        if self.dragged:
+            self.points.append(point)
+            self.drag()
+
+    def drag(self) -> None:
+        (x0, y0), (x1, y1) = self.points[-2:]
+        self.view.set_camera(self.view.camera.panned((x1 - x0, y1 - y0)))
+
+    def release(self) -> None:
+        if self.dragged:
+            self.finish()
+        elif (site := self.view.camera.site_at(self.points[0])) is not None:
+            self.view.session.do(lambda stage: stage.selection.click(site, toggle=self.shift))
+        elif not self.shift:
+            self.view.session.do(lambda stage: stage.selection.clear())
+
+    def finish(self) -> None:
+        pass
+
+
+class Lasso(Gesture):
+    def mask(self) -> shapes.Mask:
+        return shapes.inside_polygon(self.view.camera, self.points)
+
+    def drag(self) -> None:
+        self.view.set_overlay(self.mask())
+
+    def finish(self) -> None:
+        inside = self.mask().ravel()
+        self.view.session.do(
+            lambda stage: stage.selection.select_where([], lambda cells: inside[cells["tile"]], add=self.shift)
+        )
+
+
+class Box(Lasso):
+    def mask(self) -> shapes.Mask:
+        (x0, y0), (x1, y1) = self.points[0], self.points[-1]
+        return shapes.inside_polygon(self.view.camera, [(x0, y0), (x1, y0), (x1, y1), (x0, y1)])
+
+
+class Stroke(Gesture):
+    """Marks tiles while the button is down and edits them on release: one stroke is one edit, at one tick."""
+
+    def __init__(self, view: Viewport, start: Point, *, shift: bool) -> None:
+        super().__init__(view, start, shift=shift, clicks=False)
+        self._brush, self._mask = view.brush, shapes.blank(view.camera)
+        self.move(start)
+
+    def drag(self) -> None:
+        start, end = self.points[-2:]
+        shapes.paint_line(self._mask, self.view.camera, start, end, self._brush.size, self._brush.shape)
+        self.view.set_overlay(self._mask.view())  # a new object, so that it is drawn again
+
+    def finish(self) -> None:
+        if self._brush.change is None or not self._mask.any():
+            return
+        try:
+            change = self._brush.change()
+        except InputError as error:
+            self.view.session.message.emit(str(error))
+        else:
+            self.view.session.do(lambda stage: stage.change(change, self._mask), label=change.label)
+
+
+GESTURES: dict[str, type[Gesture]] = {"select": Gesture, "box": Box, "lasso": Lasso, "brush": Stroke}

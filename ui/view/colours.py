@@ -1,0 +1,48 @@
+"""Colour maps. All are readable with the common forms of colour blindness, and tiles are darker than cells."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+from vispy.color import Colormap, get_colormap
+
+from workbench.models.contract import Layer
+
+STEPS = 256
+
+# Okabe and Ito's palette, then Paul Tol's light and muted ones.
+CATEGORIES = (
+    *("#E69F00", "#56B4E9", "#009E73", "#F0E442", "#D55E00", "#CC79A7", "#0072B2"),
+    *("#DDDDDD", "#EE8866", "#99DDFF", "#AAAA00", "#FFAABB", "#44BB99", "#AA4499", "#77AADD", "#EEDD88"),
+)
+_TILE_RAMPS = {
+    "sequential": ["#101216", "#39485c", "#93a3b8"],
+    "diverging": ["#4f8fe0", "#23497c", "#15171b", "#7d4417", "#e58a33"],
+}
+_DIVERGING_CELLS = ["#9a4fc0", "#c9a7dd", "#f2f2f2", "#9fd69a", "#2f9e4b"]
+
+
+@functools.cache
+def _table(scale: str, for_cells: bool) -> NDArray[np.uint8]:
+    positions = np.linspace(0, 1, STEPS)
+    if scale == "categorical":
+        bases = np.array([list(bytes.fromhex(colour[1:])) for colour in CATEGORIES]) / 255
+        # Categories count from 1. Each round through the palette takes another shade.
+        rounds, members = np.divmod((np.arange(STEPS) - 1) % STEPS, len(bases))
+        shades = np.array([0, -0.3, 0.4, -0.15, 0.2])[rounds % 5, None]
+        colours = bases[members] + shades * np.where(shades < 0, bases[members], 1 - bases[members])
+    elif for_cells and scale == "sequential":
+        colours = get_colormap("viridis")[0.15 + 0.85 * positions].rgb  # its darkest part would vanish on the tiles
+    else:
+        colours = Colormap(_DIVERGING_CELLS if for_cells else _TILE_RAMPS[scale])[positions].rgb
+    return np.asarray(np.round(colours * 255), np.uint8)
+
+
+def colour_table(layer: Layer, *, for_cells: bool) -> NDArray[np.uint8]:
+    """STEPS rows of red, green and blue."""
+    return _table(layer.scale, for_cells)
+
+
+def category_colour(number: int) -> tuple[int, int, int]:
+    red, green, blue = _table("categorical", True)[number % STEPS].tolist()
+    return red, green, blue

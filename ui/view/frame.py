@@ -1,0 +1,94 @@
+"""What is to be shown of a world, and the arrays that show it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench import Run
+from workbench.errors import unknown
+from workbench.models.contract import Layer, Model
+
+NO_CELL = -3e38
+"""Stands in for NaN, which shaders cannot test for."""
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Look:
+    channel: str
+    trait: str | None
+    """None hides the cells."""
+    channel_range: Range | None = None
+    """None fits the range to each frame."""
+    trait_range: Range | None = None
+
+    @staticmethod
+    def usual(model: Model) -> "Look":
+        return Look(model.channels[0].name, model.traits[0].name)
+
+
+@dataclass(frozen=True, eq=False)
+class Painted:
+    """A layer's values, and those that the ends of its colour map stand for."""
+
+    layer: Layer
+    values: NDArray[np.float32]
+    range: Range
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    tick: int
+    tiles: Painted
+    cells: Painted | None
+    selected: NDArray[np.int32] | None = None
+    """The sites of the selected cells."""
+    focus: int | None = None
+    """The inspected site."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        height, width = self.tiles.values.shape
+        return width, height
+
+
+def _round_step(size: float) -> float:
+    """The least of 1, 2 and 5 times a power of ten that reaches `size`."""
+    power = math.floor(math.log10(size))
+    return next(step for factor in (1, 2, 5, 10) if (step := float(f"{factor}e{power}")) >= size * (1 - 1e-5))
+
+
+def fitted_range(layer: Layer, values: NDArray[np.float32]) -> Range:
+    """Round numbers that cover the values, so that the legend does not change with every frame."""
+    low, high = float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))
+    reach = max(-low, high)
+    if layer.scale == "diverging":
+        reach = _round_step(reach) if reach > 0 else 1
+        return -reach, reach
+    if not reach > 0:
+        return 0, 1
+    if low == high:
+        return (0, _round_step(reach)) if low > 0 else (-_round_step(reach), 0)
+    step = _round_step((high - low) / 4)
+    return math.floor(low / step + 1e-4) * step, math.ceil(high / step - 1e-4) * step
+
+
+def layer_named(kind: str, layers: Sequence[Layer], name: str) -> Layer:
+    for layer in layers:
+        if layer.name == name:
+            return layer
+    raise unknown(kind, name, (layer.name for layer in layers))
+
+
+def capture(run: Run, look: Look) -> Frame:
+    channel, values = layer_named("channel", run.model.channels, look.channel), run.channel(look.channel)
+    tiles, cells = Painted(channel, values, look.channel_range or fitted_range(channel, values)), None
+    if look.trait is not None:
+        trait, values = layer_named("trait", run.model.traits, look.trait), run.trait_map(look.trait)
+        span = (0, 1) if trait.scale == "categorical" else look.trait_range or fitted_range(trait, values)
+        cells = Painted(trait, np.fmax(values, np.float32(NO_CELL), out=values), span)
+    return Frame(run.tick, tiles, cells)

@@ -1,0 +1,228 @@
+"""The menus, the toolbar and their shortcuts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QWidget
+
+from workbench import InputError
+
+from .stage import Status
+from .theme import THEMES
+from .widgets import icon, label, tooltip
+from .worker import REAL_TIME
+
+if TYPE_CHECKING:
+    from .main_window import MainWindow
+
+_SPEEDS = {f"{speed:,} tick{'s' * (speed > 1)}/s": speed for speed in (1, 3, 10, 30, REAL_TIME, 300, 1000)}
+_TOOLS = {
+    "select": (
+        "&Select and Pan",
+        "V",
+        "cursor-default",
+        "Click a cell; Shift adds; double-click takes its lineage; drag pans",
+    ),
+    "box": ("&Box Select", "M", "select-drag", "Drag a box around cells; Shift adds"),
+    "lasso": ("&Lasso Select", "L", "lasso", "Draw around cells; Shift adds"),
+    "brush": ("B&rush", "B", "brush", "Paint the edit that is chosen in the Brush panel"),
+}
+
+
+class Commands:
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self.actions: dict[str, QAction] = {}
+        """By their text, without & and …."""
+        self._need_a_world: list[QAction] = []
+        bar = window.menuBar()
+        self._file_menu(bar.addMenu("&File"))
+        self._edit_menu(bar.addMenu("&Edit"))
+        self._run_menu(bar.addMenu("&Run"))
+        self._view_menu(bar.addMenu("&View"))
+        self._panels_menu(bar.addMenu("&Panels"))
+        self._help_menu(bar.addMenu("&Help"))
+        self._toolbar()
+        window.session.opened.connect(self._open)
+        window.session.changed.connect(self._update)
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        run: Callable[[], object],
+        keys: str = "",
+        picture: str = "",
+        tip: str = "",
+        *,
+        always: bool = False,
+    ) -> QAction:
+        action = QAction(text, self._window)
+        name = text.replace("&", "").removesuffix("…")
+        action.setShortcuts([QKeySequence(key) for key in keys.split()])
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(tooltip((tip or name) + (f" ({shortcut})" if shortcut else "")))
+        if picture:
+            action.setIcon(icon(picture))
+        action.triggered.connect(lambda: run())
+        action.setEnabled(always)
+        self._need_a_world += [] if always else [action]
+        menu.addAction(action)
+        self._window.addAction(action)  # so that its shortcut works with the menus hidden
+        self.actions[name] = action
+        return action
+
+    def _file_menu(self, menu: QMenu) -> None:
+        documents = self._window.documents
+        self._add(menu, "&New World…", documents.new, "Ctrl+N", "file-plus-outline", always=True)
+        self._add(menu, "&Open…", documents.open, "Ctrl+O", "folder-open-outline", always=True)
+        self.recent = menu.addMenu("Open &Recent")
+        self.recent.aboutToShow.connect(lambda: documents.list_recent(self.recent))
+        menu.addSeparator()
+        self._add(menu, "&Save", documents.save, "Ctrl+S", "content-save-outline")
+        self._add(menu, "Save &As…", lambda: documents.save(rename=True), "Ctrl+Shift+S")
+        self._add(menu, "Save as S&cenario…", documents.save_scenario)
+        export = menu.addMenu("&Export")
+        self._add(export, "&Cells as a Table…", documents.export_cells)
+        self._add(export, "&Fields as Arrays…", documents.export_fields)
+        self._add(export, "&Statistics as a Table…", documents.export_statistics)
+        menu.addSeparator()
+        self._add(menu, "&Quit", self._window.close, "Ctrl+Q", always=True)
+
+    def _edit_menu(self, menu: QMenu) -> None:
+        session, viewport = self._window.session, self._window.viewport
+        self._add(
+            menu, "&Undo", lambda: session.travel(lambda run, progress: run.undo(progress), "Undoing"), "Ctrl+Z", "undo"
+        )
+        redo = "Ctrl+Shift+Z Ctrl+Y"
+        self._add(
+            menu, "&Redo", lambda: session.travel(lambda run, progress: run.redo(progress), "Redoing"), redo, "redo"
+        )
+        menu.addSeparator()
+        self._add(menu, "Select &All", self._select_all, "Ctrl+A")
+        self._add(
+            menu,
+            "Select &Whole Lineage",
+            lambda: session.do(lambda stage: stage.selection.select_inspected_kin()),
+            "Ctrl+L",
+        )
+        self._add(menu, "Select &None", self._window.escape, "Esc")
+        menu.addSeparator()
+        group = QActionGroup(menu)
+        self.tools: dict[str, QAction] = {}
+        for tool, (text, key, picture, tip) in _TOOLS.items():
+            action = self.tools[tool] = self._add(menu, text, lambda: None, key, picture, tip, always=True)
+            action.setCheckable(True)
+            action.toggled.connect(
+                lambda _, tool=tool: viewport.set_tool(tool) if self.tools[tool].isChecked() else None
+            )
+            group.addAction(action)
+        self.tools["select"].setChecked(True)
+        self.tools["brush"].triggered.connect(lambda: self._window.docks.bring_forward("Brush"))
+
+    def _select_all(self) -> None:
+        self._window.session.do(
+            lambda stage: stage.selection.select_where([], lambda cells: np.ones_like(cells["id"], bool))
+        )
+
+    def _run_menu(self, menu: QMenu) -> None:
+        session = self._window.session
+        self._add(menu, "&Play", lambda: session.play(not session.playing), "Space", "play", "Play or pause")
+        self._add(menu, "&Step", self._step, ".", "step-forward", "Step one tick")
+        self._add(
+            menu, "&Reset", self._reset, "Ctrl+R", "restart", "Start again from tick 0, with the seed in the toolbar"
+        )
+        menu.addSeparator()
+        self._add(menu, "&Faster", lambda: self._shift_speed(1), "]")
+        self._add(menu, "S&lower", lambda: self._shift_speed(-1), "[")
+
+    def _step(self) -> None:
+        self._window.session.play(False)
+        self._window.session.do(lambda stage: stage.advance(1))
+
+    def _reset(self) -> None:
+        try:
+            self._window.documents.restart(self.seed.text())
+        except InputError as error:
+            self._window.session.message.emit(str(error))
+        else:
+            self._window.viewport.setFocus()
+
+    def _shift_speed(self, steps: int) -> None:
+        self.speed.setCurrentIndex(max(0, min(self.speed.count() - 1, self.speed.currentIndex() + steps)))
+
+    def _view_menu(self, menu: QMenu) -> None:
+        window, viewport = self._window, self._window.viewport
+        self._add(menu, "Zoom &In", lambda: viewport.zoom(2), "Ctrl++ + =", "magnify-plus-outline")
+        self._add(menu, "Zoom &Out", lambda: viewport.zoom(-2), "Ctrl+- -", "magnify-minus-outline")
+        self._add(menu, "&Fit", viewport.fit, "F Ctrl+0", "fit-to-screen-outline", "Fit the whole world in the view")
+        self._add(menu, "Full &Screen", window.toggle_full_screen, "F11", "fullscreen", always=True)
+        menu.addSeparator()
+        themes = menu.addMenu("&Theme")
+        group = QActionGroup(themes)
+        for theme in THEMES:
+            action = self._add(themes, f"&{theme.title()}", partial(window.set_theme, theme), always=True)
+            action.setCheckable(True)
+            action.setChecked(theme == window.session.settings.get("theme", "system"))
+            group.addAction(action)
+
+    def _panels_menu(self, menu: QMenu) -> None:
+        menu.addActions([dock.toggleViewAction() for dock in self._window.docks.docks.values()])
+        menu.addSeparator()
+        self._add(menu, "&Reset Layout", self._window.docks.reset, always=True)
+
+    def _help_menu(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "&Using the Workbench", lambda: window.manual().turn_to("workbench"), "F1", always=True)
+        self._add(menu, "This &Model", window.explain_model)
+        self._add(menu, "&About", window.about, always=True)
+
+    def _toolbar(self) -> None:
+        self.speed, self.seed = QComboBox(), QLineEdit()
+        for text, speed in (*_SPEEDS.items(), ("Flat out", None)):
+            self.speed.addItem("Real time" if speed == REAL_TIME else text, speed)
+        self.speed.setCurrentIndex(self.speed.findData(REAL_TIME))
+        self.speed.setToolTip(tooltip(f"The speed. Real time is {REAL_TIME} ticks a second."))
+        self.speed.currentIndexChanged.connect(lambda: self._window.session.set_speed(self.speed.currentData()))
+        self.speed.activated.connect(lambda: self._window.viewport.setFocus())
+        self.seed.setFixedWidth(110)
+        self.seed.setToolTip(tooltip("Any text. Press Enter to start again from tick 0 with it."))
+        self.seed.returnPressed.connect(self._reset)
+        bar = self.toolbar = self._window.addToolBar("Toolbar")
+        bar.setObjectName("Toolbar")
+        bar.setMovable(False)
+        bar.setIconSize(QSize(22, 22))
+        groups: list[list[str | QWidget | QAction]] = [
+            ["New World", "Open", "Save"],
+            ["Undo", "Redo"],
+            ["Play", "Step", self.speed],
+            [label(" Seed "), self.seed, "Reset"],
+            [*self.tools.values()],
+            ["Fit", "Full Screen"],
+        ]
+        for group in groups:
+            for part in group:
+                bar.addWidget(part) if isinstance(part, QWidget) else bar.addAction(
+                    self.actions[part] if isinstance(part, str) else part
+                )
+            bar.addSeparator()
+
+    def _open(self, status: Status) -> None:
+        self.seed.setText(status.scenario.seed)
+        for action in self._need_a_world:
+            action.setEnabled(True)
+
+    def _update(self, status: Status) -> None:
+        undo, play, playing = self.actions["Undo"], self.actions["Play"], self._window.session.playing
+        undo.setEnabled(status.undo is not None)
+        undo.setText(f"&Undo {(status.undo or '')[:60].replace('&', '&&')}".strip())
+        self.actions["Redo"].setEnabled(status.can_redo)
+        if playing != (play.text() == "&Pause"):
+            play.setText("&Pause" if playing else "&Play")
+            play.setIcon(icon("pause" if playing else "play"))

@@ -1,0 +1,140 @@
+"""The dialogs that choose a new world and write a scenario."""
+
+from dataclasses import replace
+from importlib.resources import files
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QHeaderView,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from workbench import InputError
+from workbench.errors import within
+from workbench.models.registry import MODELS
+from workbench.runs.edits import CHANGE_RULES, describe_edit
+from workbench.runs.history import log_until
+from workbench.runs.scenario import SCHEDULED_EVERY, SCHEDULED_TICK, Scenario, Scheduled, presets
+
+from .stage import Status
+from .widgets import ProblemLabel, column, label, row, shown
+
+_PICTURE = QSize(200, 150)
+_Button = QDialogButtonBox.StandardButton
+
+
+class ScenarioDialog(QDialog):
+    """Closes only once its fields make a valid scenario."""
+
+    scenario: Scenario
+
+    def __init__(self, parent: QWidget, title: str, accept: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.problem, self.buttons = ProblemLabel(), QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        self.buttons.button(_Button.Ok).setText(accept)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def entered(self) -> Scenario:
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        try:
+            self.scenario = self.entered()
+        except InputError as error:
+            self.problem.report(str(error))
+        else:
+            super().accept()
+
+
+class Gallery(ScenarioDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "New world", "Create")
+        self.presets, self.description = QListWidget(), label(wraps=True)
+        self.presets.setViewMode(QListWidget.ViewMode.IconMode)
+        self.presets.setMovement(QListWidget.Movement.Static)
+        self.presets.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.presets.setIconSize(_PICTURE)
+        self.presets.setGridSize(_PICTURE + QSize(16, 16 + 2 * self.fontMetrics().height()))
+        self._scenarios: list[Scenario] = []
+        for model in MODELS.values():
+            for name, scenario in sorted(presets(model).items(), key=lambda pair: pair[0] != model.showcase):
+                picture = QPixmap(str(files("workbench.resources") / "presets" / model.name / f"{name}.png"))
+                pictured = QIcon(picture)
+                pictured.addPixmap(picture, QIcon.Mode.Selected)
+                QListWidgetItem(pictured, scenario.title, self.presets)
+                self._scenarios.append(scenario)
+        self.seed = QLineEdit()
+        self.numbers = {name: QLineEdit() for name in ("width", "height")}
+        fields = row(
+            label("Seed"), self.seed, label("Width"), self.numbers["width"], label("Height"), self.numbers["height"]
+        )
+        self.setLayout(column((self.presets, 1), self.description, fields, self.problem, self.buttons, margin=10))
+        self.presets.currentRowChanged.connect(self._describe)
+        self.presets.itemDoubleClicked.connect(self.accept)
+        self.presets.setCurrentRow(0)
+        self.resize(3 * self.presets.gridSize().width() + 50, 2 * self.presets.gridSize().height() + 140)
+
+    def _describe(self, index: int) -> None:
+        scenario = self._scenarios[index]
+        self.description.setText(f"{scenario.model.title}. {scenario.description}")
+        self.seed.setText(scenario.seed)
+        for name, field in self.numbers.items():
+            field.setText(str(scenario.parameters[name]))
+
+    def entered(self) -> Scenario:
+        size = {name: field.text() for name, field in self.numbers.items()}
+        return self._scenarios[self.presets.currentRow()].changed(self.seed.text(), size)
+
+
+class ScenarioWriter(ScenarioDialog):
+    """Offers the run's edits as scheduled ones, which can be moved or made to repeat."""
+
+    def __init__(self, parent: QWidget, status: Status) -> None:
+        super().__init__(parent, "Save as scenario", "Save…")
+        self._base = status.scenario
+        made = (entry for entry in log_until(status.log, status.tick) if entry.edit.kind != CHANGE_RULES)
+        self._schedule = [*self._base.schedule, *(Scheduled(entry.edit.to_json(), entry.tick) for entry in made)]
+        self.title, self.description = QLineEdit(self._base.title), QLineEdit(self._base.description)
+        self.edits = QTableWidget(len(self._schedule), 3)
+        self.edits.setHorizontalHeaderLabels(["Edit", "At tick", "Repeat every"])
+        self.edits.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for line, scheduled in enumerate(self._schedule):
+            edit = QTableWidgetItem(describe_edit(status.model, self._base.edit_of(scheduled)))
+            edit.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
+            edit.setCheckState(Qt.CheckState.Checked)
+            for place, item in enumerate(
+                [edit, *(QTableWidgetItem(shown(n)) for n in (scheduled.tick, scheduled.every))]
+            ):
+                self.edits.setItem(line, place, item)
+        form = QFormLayout()
+        form.addRow("Title", self.title)
+        form.addRow("Description", self.description)
+        advice = label(
+            "A scenario starts at tick 0 with this run's seed and parameters, and makes the edits that are ticked.",
+            wraps=True,
+        )
+        self.setLayout(column(form, advice, (self.edits, 1), self.problem, self.buttons, margin=10))
+        self.resize(620, 400)
+
+    def entered(self) -> Scenario:
+        schedule = []
+        for line, scheduled in enumerate(self._schedule):
+            edit, tick, every = (self.edits.item(line, place) for place in range(3))
+            if edit and tick and every and edit.checkState() == Qt.CheckState.Checked:
+                with within(f"row {line + 1}"):
+                    timing = {"tick": SCHEDULED_TICK.parse(tick.text()), "every": SCHEDULED_EVERY.parse(every.text())}
+                    schedule.append(Scheduled.from_json(scheduled.to_json() | timing))
+        return replace(
+            self._base, schedule=tuple(schedule), title=self.title.text(), description=self.description.text()
+        )

@@ -1,0 +1,168 @@
+"""Opening, saving and recovering runs, with a prompt before unsaved work is lost."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+
+import workbench
+from workbench import InputError, Run
+from workbench.runs.exports import write_cells, write_fields
+from workbench.runs.history import History
+from workbench.runs.journal import Journal
+from workbench.runs.runfile import SUFFIX
+from workbench.runs.scenario import Scenario
+from workbench.runs.tabular import write_csv
+
+from .dialogs import Gallery, ScenarioWriter
+from .session import Session
+from .stage import Stage
+from .widgets import ask_path
+
+_RUN, _SCENARIO, _CSV = {SUFFIX[1:]: "Runs"}, {"toml": "Scenarios"}, {"csv": "Tables"}
+_MOST_RECENT = 8
+_Answer = QMessageBox.StandardButton
+
+
+class Documents:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+
+    def _ask(self, text: str, answers: _Answer, default: _Answer, names: dict[_Answer, str]) -> int:
+        box = QMessageBox(QMessageBox.Icon.Question, "Microcosm Workbench", text, answers, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setDefaultButton(default)
+        for answer, name in names.items():
+            box.button(answer).setText(name)
+        box.deleteLater()
+        return box.exec()
+
+    def when_work_is_safe(self, proceed: Callable[[], object]) -> None:
+        """Calls `proceed` unless the user keeps the present run, or saving it fails."""
+
+        def decide(_: object = None) -> None:
+            status = self._session.status
+            if status is None or not status.unsaved:
+                proceed()
+                return
+            playing = self._session.playing
+            self._session.play(False)
+            question = f"Save {status.path.name if status.path else 'this run'} first? What is not saved will be lost."
+            answer = self._ask(
+                question, _Answer.Save | _Answer.Discard | _Answer.Cancel, _Answer.Save, {_Answer.Discard: "Discard"}
+            )
+            if answer == _Answer.Discard:
+                proceed()
+            elif answer != _Answer.Save or not self.save(then=proceed):
+                self._session.play(playing)
+
+        # An empty job first, so that the answer allows for edits that are still on their way.
+        self._session.worker.cancel()
+        self._session.send(lambda: None, decide, decide)
+
+    def start(self, scenario: Scenario, *, play: bool = True) -> None:
+        session = self._session
+        self.when_work_is_safe(lambda: session.open(lambda: Run(History(scenario), None, session.device), play=play))
+
+    def new(self) -> None:
+        gallery = Gallery(self._window)
+        gallery.deleteLater()
+        if gallery.exec():
+            self.start(gallery.scenario)
+
+    def restart(self, seed: str | None = None, parameters: dict[str, object] | None = None) -> None:
+        """The same scenario from tick 0, with the live parameters as they now stand. Raises InputError."""
+        if status := self._session.status:
+            live = {name: value for name, value in status.parameters.items() if status.model.parameters[name].live}
+            scenario = status.scenario.changed(seed, live | (parameters or {}))
+            self.start(scenario, play=self._session.playing)
+
+    def open(self, path: Path | None = None) -> None:
+        session = self._session
+        chosen = path or ask_path(self._window, "Open", _RUN | _SCENARIO)
+        if chosen is None:
+            return
+        if chosen.suffix.lower() == ".toml":
+            self.when_work_is_safe(
+                lambda: session.open(lambda: workbench.new(chosen, device=session.device), play=True)
+            )
+        else:
+            self.when_work_is_safe(lambda: session.open(lambda: workbench.load(chosen, device=session.device), chosen))
+
+    def save(self, *, rename: bool = False, then: Callable[[], object] = lambda: None) -> bool:
+        """Returns False if the user gave no file."""
+        path = self._session.status.path if self._session.status else None
+        chosen = path if path and not rename else ask_path(self._window, "Save", _RUN, str(path or f"run{SUFFIX}"))
+        if chosen:
+            self._session.do(lambda stage: stage.save(chosen), lambda _: then(), label="Saving")
+        return chosen is not None
+
+    def save_scenario(self) -> None:
+        if self._session.status:
+            writer = ScenarioWriter(self._window, self._session.status)
+            writer.deleteLater()
+            if writer.exec():
+                scenario = writer.scenario
+                self._export("Save as scenario", _SCENARIO, "scenario", lambda _, path: scenario.save(path))
+
+    def _export(self, title: str, kinds: dict[str, str], name: str, write: Callable[[Run, Path], object]) -> None:
+        if path := ask_path(self._window, title, kinds, name):
+            self._session.do(lambda stage: write(stage.run, path), label=title)
+
+    def export_cells(self) -> None:
+        self._export("Export cells", _CSV, "cells", write_cells)
+
+    def export_fields(self) -> None:
+        self._export("Export fields", {"npz": "NumPy arrays"}, "fields", write_fields)
+
+    def export_statistics(self) -> None:
+        self._export(
+            "Export statistics", _CSV, "statistics", lambda run, path: write_csv(path, run.history.seeded_series())
+        )
+
+    def remember(self, path: Path) -> None:
+        settings, name = self._session.settings, str(path.resolve())
+        settings.set("recent", [name, *(other for other in settings.texts("recent") if other != name)][:_MOST_RECENT])
+
+    def list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for name in self._session.settings.texts("recent"):
+            menu.addAction(name.replace("&", "&&")).triggered.connect(lambda _=False, name=name: self.open(Path(name)))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    def offer_recovery(self) -> None:
+        """Asks about each run that a crash left behind, until one is recovered."""
+        journals = Journal.abandoned()
+        while journals:
+            journal = journals.pop(0)
+            question = f"A run with unsaved work was left on {journal.written:%d %B at %H:%M}. Recover it?"
+            names = {_Answer.Open: "Recover", _Answer.Discard: "Discard", _Answer.Cancel: "Ask next time"}
+            answer = self._ask(question, _Answer.Open | _Answer.Discard | _Answer.Cancel, _Answer.Open, names)
+            if answer == _Answer.Open:
+                self.when_work_is_safe(partial(self._recover, journal))
+                break
+            journal.discard() if answer == _Answer.Discard else journal.release()
+        for journal in journals:
+            journal.release()
+
+    def _recover(self, journal: Journal) -> None:
+        worker = self._session.worker
+
+        def work() -> None:
+            try:
+                recovery = journal.recover()
+            except InputError as error:
+                raise InputError(f"{error}. It is kept in {journal.set_aside()}") from error
+            if recovery.set_aside:
+                worker.tell(f"the autosave would not load, so the run was replayed. It is kept as {recovery.set_aside}")
+            run = Run(recovery.history, recovery.start, self._session.device).seek(recovery.tick, worker.progress)
+            worker.playing = False
+            worker.put_on_stage(stage := Stage(run, None, worker.tell, recovered=True))
+            # The old journal goes only once the new one holds the same work.
+            stage.secure()
+            journal.discard()
+
+        self._session.send(work, label="Recovering")

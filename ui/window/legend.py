@@ -1,0 +1,141 @@
+"""Under the view: what colours the tiles and the cells, and what the colours mean."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+
+from workbench import InputError
+from workbench.models.contract import Layer
+from workbench.models.quantities import Real
+
+from ..view.colours import STEPS, category_colour, colour_table
+from ..view.frame import Look, Painted, Range
+from .stage import Status
+from .viewport import Viewport
+from .widgets import ProblemLabel, label, list_layers, narrow_combo, shown, tooltip
+
+_END = Real("each end of the range", None, "", -1e12, 1e12, bits=40)
+_SWATCH_WIDTH = 26
+
+
+class ColourBar(QWidget):
+    def __init__(self, for_cells: bool) -> None:
+        super().__init__()
+        self._for_cells = for_cells
+        self._layer: Layer | None = None
+        self.setMinimumWidth(60)
+
+    def show_layer(self, layer: Layer | None) -> None:
+        if layer != self._layer:
+            self._layer = layer
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._layer is None:
+            return
+        bar = QRectF(self.rect().adjusted(0, 3, 0, -3))
+        with QPainter(self) as painter:
+            if self._layer.scale != "categorical":
+                table = np.ascontiguousarray(colour_table(self._layer, for_cells=self._for_cells))
+                painter.drawImage(bar, QImage(table.data, STEPS, 1, QImage.Format.Format_RGB888))
+                return
+            count = self.width() // _SWATCH_WIDTH
+            for number in range(1, count + 1):
+                swatch = QRectF(bar.width() * (number - 1) / count, bar.top(), bar.width() / count, bar.height())
+                painter.fillRect(swatch, colour := QColor(*category_colour(number)))
+                painter.setPen(Qt.GlobalColor.black if colour.lightness() > 100 else Qt.GlobalColor.white)
+                painter.drawText(swatch, Qt.AlignmentFlag.AlignCenter, str(number) if number < count else "…")
+
+
+class LayerRow:
+    """A layer's chooser, the two ends of its range around a colour bar, and a switch for fitting the range."""
+
+    def __init__(self, title: str, changed: Callable[[], None], problem: ProblemLabel, *, for_cells: bool) -> None:
+        self.chooser, self.bar, self.auto = narrow_combo(15), ColourBar(for_cells), QCheckBox("Auto")
+        self.ends = QLineEdit(), QLineEdit()
+        self.widgets = label(title), self.chooser, self.ends[0], self.bar, self.ends[1], self.auto
+        self.fixed: Range | None = None
+        self._drawn: Range = (0, 1)
+        self._changed, self._problem = changed, problem
+        self.auto.setChecked(True)
+        self.auto.setToolTip(tooltip("Fit the range to each frame. Type an end to fix it."))
+        for end in self.ends:
+            end.setFixedWidth(end.fontMetrics().horizontalAdvance("-0.000000") + 10)
+            end.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            end.editingFinished.connect(self._take_typed_range)
+        self.chooser.activated.connect(lambda: self._fix(None))
+        self.auto.clicked.connect(lambda auto: self._fix(None if auto else self._drawn))
+
+    def _fix(self, fixed: Range | None) -> None:
+        self.fixed = fixed
+        self.auto.setChecked(fixed is None)
+        self._problem.report()
+        for end in self.ends:
+            end.setModified(False)
+        self._changed()
+
+    def _take_typed_range(self) -> None:
+        if not any(end.isModified() for end in self.ends):
+            return
+        try:
+            pairs = zip(self.ends, self._drawn, strict=True)
+            low, high = (_END.parse(end.text()) if end.isModified() else drawn for end, drawn in pairs)
+            if not np.float32(low) < np.float32(high):
+                raise InputError("the left end of the range must be below the right")
+        except InputError as error:
+            self._problem.report(str(error))
+        else:
+            self._fix((low, high))
+
+    def show(self, painted: Painted | None) -> None:
+        self.bar.show_layer(painted.layer if painted else None)
+        ranged = painted is not None and painted.layer.scale != "categorical"
+        self._drawn = painted.range if painted else self._drawn
+        for widget in (*self.ends, self.auto):
+            widget.setEnabled(ranged)
+        for end, value in zip(self.ends, self._drawn, strict=True):
+            text = shown(float(value)) if ranged else ""
+            if not end.isModified() and end.text() != text:
+                end.setText(text)
+
+
+class Legend(QWidget):
+    def __init__(self, viewport: Viewport) -> None:
+        super().__init__()
+        self._viewport, self.problem = viewport, ProblemLabel()
+        self.tiles = LayerRow("Tiles", self._choose, self.problem, for_cells=False)
+        self.cells = LayerRow("Cells", self._choose, self.problem, for_cells=True)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(4, 0, 4, 0)
+        grid.setSpacing(3)
+        grid.setColumnStretch(3, 1)
+        for line, layer_row in enumerate((self.tiles, self.cells)):
+            for place, widget in enumerate(layer_row.widgets):
+                grid.addWidget(widget, line, place)
+        grid.addWidget(self.problem, 2, 0, 1, -1)
+        viewport.session.opened.connect(self._rebuild)
+        viewport.framed.connect(self._show_frame)
+
+    def _rebuild(self, status: Status) -> None:
+        look = self._viewport.look or Look.usual(status.model)
+        list_layers(self.tiles.chooser, status.model.channels, look.channel)
+        list_layers(self.cells.chooser, status.model.traits, look.trait)
+        self.cells.chooser.addItem("Hidden", None)
+        if look.trait is None:
+            self.cells.chooser.setCurrentIndex(self.cells.chooser.count() - 1)
+
+    def _choose(self) -> None:
+        if look := self._viewport.look:
+            layers = {"channel": self.tiles.chooser.currentData(), "trait": self.cells.chooser.currentData()}
+            self._viewport.set_look(
+                replace(look, **layers, channel_range=self.tiles.fixed, trait_range=self.cells.fixed)
+            )
+
+    def _show_frame(self) -> None:
+        if frame := self._viewport.frame:
+            self.tiles.show(frame.tiles)
+            self.cells.show(frame.cells)

@@ -1,0 +1,139 @@
+"""Puts the view, the docks and the menus together."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
+
+from ..docks.brush import BrushPanel
+from ..docks.distributions import HistogramPanel, ScatterPanel
+from ..docks.inspector import InspectorPanel
+from ..docks.lineages import LineagesPanel
+from ..docks.parameters import ParametersPanel
+from ..docks.specimens import SpecimensPanel
+from ..docks.time_series import TimeSeriesPanel
+from .commands import Commands
+from .documents import Documents
+from .help import Manual
+from .layout import Layout
+from .legend import Legend
+from .notices import Banner, StatusLine
+from .session import Session
+from .settings import Settings
+from .stage import Status
+from .theme import apply_theme
+from .viewport import Viewport
+from .widgets import column, icon
+
+TITLE = "Microcosm Workbench"
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, device: str | None = None) -> None:
+        super().__init__()
+        self.setWindowTitle(TITLE)
+        self.setWindowIcon(icon("bacteria"))
+        self.setAcceptDrops(True)
+        settings = Settings()
+        apply_theme(settings.get("theme", "system"))
+        self.session = session = Session(settings, device, self)
+        self.documents = Documents(self, session)
+        self._manual: Manual | None = None
+        self._path: Path | None = None
+        self._leaving = False
+        self._hidden_for_full_screen: list[QWidget] = []
+
+        self.viewport = Viewport(session)
+        self.banner, self.legend, self.status_line = Banner(), Legend(self.viewport), StatusLine(session)
+        centre = QWidget()
+        centre.setLayout(column(self.banner, (self.viewport, 1), self.legend, margin=0))
+        self.setCentralWidget(centre)
+        self.statusBar().addWidget(self.status_line, 1)
+
+        self.specimens = SpecimensPanel(session)
+        self.brush = BrushPanel(self.viewport, self.specimens)
+        self.panels: dict[str, QWidget] = {
+            "Brush": self.brush,
+            "Specimens": self.specimens,
+            "Inspector": InspectorPanel(session, self.specimens),
+            "Lineages": LineagesPanel(session),
+            "Parameters": ParametersPanel(session, self.documents),
+            "Time series": TimeSeriesPanel(session),
+            "Histogram": HistogramPanel(session),
+            "Scatter": ScatterPanel(session),
+        }
+        self.docks = Layout(self, self.panels, settings)
+        self.commands = Commands(self)
+        self.docks.restore()
+
+        session.message.connect(self.banner.report)
+        session.opened.connect(self.banner.hide)
+        session.changed.connect(self._show_title)
+        self.viewport.hovered.connect(self.status_line.pointer.setText)
+        self.brush.chosen.connect(lambda: self.commands.tools["brush"].setChecked(True))
+        self.viewport.setFocus()
+
+    def _show_title(self, status: Status) -> None:
+        self.setWindowTitle(f"{status.path.name}{' •' * status.unsaved} – {TITLE}" if status.path else TITLE)
+        if status.path and status.path != self._path:
+            self.documents.remember(status.path)
+        self._path = status.path
+
+    def set_theme(self, theme: str) -> None:
+        self.session.settings.set("theme", theme)
+        apply_theme(theme)
+        self.viewport.canvas.update()
+
+    def toggle_full_screen(self) -> None:
+        """The world alone fills the screen. Shortcuts go on working."""
+        entering = not self.isFullScreen()
+        if entering:
+            around = [self.menuBar(), self.commands.toolbar, self.statusBar(), self.legend, *self.docks.docks.values()]
+            self._hidden_for_full_screen = [widget for widget in around if widget.isVisible()]
+            self._docks_before_full_screen = self.saveState()
+        for widget in self._hidden_for_full_screen:
+            widget.setVisible(not entering)
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        if not entering:
+            self.restoreState(self._docks_before_full_screen)
+
+    def escape(self) -> None:
+        self.toggle_full_screen() if self.isFullScreen() else self.viewport.escape()
+
+    def manual(self) -> Manual:
+        self._manual = self._manual or Manual(self)
+        return self._manual
+
+    def explain_model(self) -> None:
+        if self.session.status:
+            self.manual().turn_to(self.session.status.model.name)
+
+    def about(self) -> None:
+        device = f"\n\nRunning on {self.session.status.device}." if self.session.status else ""
+        credit = "Free software under the MIT licence. The Microcosm model is by Zushah."
+        QMessageBox.about(self, f"About {TITLE}", f"{TITLE} {version('microcosm-workbench')}\n\n{credit}{device}")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        event.setAccepted(len(urls) == 1 and urls[0].isLocalFile())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.documents.open(Path(event.mimeData().urls()[0].toLocalFile()))
+
+    def leave(self, *, keep_journal: bool = False) -> None:
+        """Closes with no prompt. Unsaved work can be recovered if its journal is kept."""
+        if not self._leaving:
+            self._leaving = True
+            if self.isFullScreen():
+                self.toggle_full_screen()
+            self.docks.remember()
+            self.session.close(keep_journal=keep_journal)
+            self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._leaving)
+        if not self._leaving:
+            self.documents.when_work_is_safe(self.leave)

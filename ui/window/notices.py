@@ -1,0 +1,84 @@
+"""The banner for messages, and the status bar."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QProgressBar, QToolButton
+
+from .session import Panel, Session
+from .stage import Stage
+from .widgets import ShrinkingLabel, button, label, row, sentence, tooltip
+
+_SECONDS_BEFORE_PROGRESS = 0.3
+
+
+class Banner(QFrame):
+    """Shows a message until it is closed, without stopping the user's work."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setStyleSheet("Banner { background: #f6dfa4; border-radius: 3px } QLabel { color: #2a2008 }")
+        self.text = label(wraps=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.text.setMinimumWidth(100)
+        self.setLayout(row((self.text, 1), button("close", "Close this message", self.hide), margin=4))
+        self.hide()
+
+    def report(self, message: str) -> None:
+        if message:
+            self.text.setText(sentence(message))
+            self.show()
+
+
+class StatusLine(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.clock, self.counts, self.pointer, self.job = label(), label(), ShrinkingLabel(), label()
+        self.progress, self.cancel = QProgressBar(), QToolButton()
+        self.progress.setTextVisible(False)
+        self.progress.setFixedSize(120, 12)
+        self.cancel.setText("Cancel")
+        self.cancel.clicked.connect(session.worker.cancel)
+        layout = row(self.clock, self.counts, (self.pointer, 1), self.job, self.progress, self.cancel)
+        layout.setContentsMargins(4, 0, 4, 0)
+        layout.setSpacing(16)
+        self.setLayout(layout)
+        self.setMinimumHeight(self.cancel.sizeHint().height())
+        self.pointer.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._recent: deque[tuple[float, int]] = deque(maxlen=8)
+        self._idle_at = 0.0
+        session.polled.connect(self._show_job)
+        session.changed.connect(self._show_clock)
+
+    def reading(self) -> Callable[[Stage], tuple[object, int]]:
+        return lambda stage: (stage.run.statistics().get("population"), len(stage.selection.sites()))
+
+    def present(self, result: tuple[int | None, int]) -> None:
+        population, selected = result
+        parts = [f"{population:,} cell{'s' * (population != 1)}"] if population is not None else []
+        parts += [f"{selected:,} selected"] * bool(selected)
+        if self.session.playing and self.session.status:
+            self._recent.append((time.monotonic(), self.session.status.tick))
+            (began, first), (ended, last) = self._recent[0], self._recent[-1]
+            parts += [f"{(last - first) / (ended - began):,.0f} ticks/s"] if last > first else []
+        self.counts.setText("  ·  ".join(parts))
+
+    def _show_clock(self) -> None:
+        if status := self.session.status:
+            self.clock.setText(f"Tick {status.tick:,}")
+            self.clock.setToolTip(tooltip(f"Running on {status.device}"))
+        if self._recent and not self.session.playing:
+            self._recent.clear()
+            self.invalidate()
+
+    def _show_job(self) -> None:
+        busy, now = self.session.worker.busy, time.monotonic()
+        self._idle_at = self._idle_at if busy else now
+        name, share = busy if busy and now - self._idle_at > _SECONDS_BEFORE_PROGRESS else ("", None)
+        self.job.setText(name)
+        self.progress.setVisible(bool(name))
+        self.progress.setMaximum(0 if share is None else 1000)
+        self.progress.setValue(round(1000 * (share or 0)))
+        self.cancel.setVisible(share is not None)

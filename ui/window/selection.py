@@ -1,0 +1,112 @@
+"""Which cells are selected, and the story of the one that is inspected. It lives on the worker's thread."""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench import Run
+from workbench.models.inspection import Happening
+from workbench.models.state import Table
+from workbench.runs.history import parting_tick
+
+STORY_LENGTH = 64
+
+Ids = NDArray[np.int64]
+
+
+class Selection:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.version = 0
+        self._ids: Ids = np.empty(0, np.int64)
+        self.kin: int | None = None
+        """A lineage that is selected whole, cells yet to be born included."""
+        self.site: int | None = None
+        """The inspected site."""
+        self.cell: int | None = None
+        """The inspected cell's id."""
+        self.story: deque[Happening] = deque(maxlen=STORY_LENGTH)
+        self.end: Happening | None = None
+        self._log = run.log
+
+    def _ids_and_sites(self) -> tuple[Ids, NDArray[np.int32]]:
+        run = self._run
+        if self.kin is None:
+            sites = run.engine.locate(0, self._ids)
+            return self._ids[sites >= 0], sites[sites >= 0]
+        kinship = run.model.traits[0].name
+        cells = run.engine.cells(0, ["id", kinship])
+        members = cells[kinship] == self.kin
+        return cells["id"][members], cells["tile"][members].astype(np.int32)
+
+    def sites(self) -> NDArray[np.int32]:
+        """Of the selected cells that are alive."""
+        return self._ids_and_sites()[1] if self.kin is not None or len(self._ids) else np.empty(0, np.int32)
+
+    def inspected_site(self) -> int | None:
+        """Where the inspected cell is, or None if it is not alive."""
+        site = -1 if self.cell is None else int(self._run.engine.locate(0, np.array([self.cell]))[0])
+        return site if site >= 0 else None
+
+    def _choose(self, ids: Ids, site: int | None, cell: int | None, kin: int | None = None) -> None:
+        self._ids, self.site, self.kin = ids, site, kin
+        if cell != self.cell:
+            self._run.take_events()
+            self._run.listen(watched=[] if cell is None else [cell])
+            self.cell, self.end = cell, None
+            self.story.clear()
+        self.version += 1
+
+    def _choose_cells(self, ids: Ids, kin: int | None = None) -> None:
+        """The inspected cell stays if it is among them."""
+        cell = self.cell if self.cell is not None and self.cell in ids else int(ids[0]) if len(ids) else None
+        site = None if cell is None else int(self._run.engine.locate(0, np.array([cell]))[0])
+        self._choose(ids, site, cell, kin)
+
+    def clear(self) -> None:
+        self._choose(self._ids[:0], None, None)
+
+    def click(self, site: int, *, toggle: bool = False) -> None:
+        cells = self._run.engine.cells(0, ["id"])
+        clicked = cells["id"][cells["tile"] == site]
+        ids = np.setxor1d(self._ids_and_sites()[0], clicked) if toggle else clicked
+        if toggle and not np.isin(clicked, ids).any():
+            self._choose_cells(ids)
+        else:
+            self._choose(ids, site, int(clicked[0]) if len(clicked) else None)
+
+    def select_where(self, names: list[str], test: Callable[[Table], NDArray[np.bool_]], *, add: bool = False) -> None:
+        """Selects the cells for which `test`, given their tiles and these columns, is true."""
+        cells = self._run.engine.cells(0, ["id", *names])
+        ids = cells["id"][test(cells)]
+        self._choose_cells(np.union1d(self._ids_and_sites()[0], ids) if add else ids)
+
+    def select_kin(self, kin: int) -> None:
+        self.kin = kin
+        self._choose_cells(self._ids_and_sites()[0], kin)
+
+    def select_inspected_kin(self) -> None:
+        if (site := self.inspected_site()) is not None:
+            self.select_kin(int(self._run.trait_map(self._run.model.traits[0].name).flat[site]))
+
+    def catch_up(self) -> None:
+        """Adds what the inspected cell has done, and forgets what a rewind or an undo took back."""
+        run = self._run
+        if self.cell is None:
+            return
+        kept = [happening for happening in self.story if happening.tick <= min(run.tick, self._shared_until())]
+        self.story = deque(kept, STORY_LENGTH)
+        for happening in run.model.narrate(run.take_events()):
+            if happening.fatal:
+                self.end = happening
+            else:
+                self.story.append(happening)
+        if self.end and (self.end.tick > run.tick or self.inspected_site() is not None):
+            self.end = None
+        self._log = run.log
+
+    def _shared_until(self) -> int:
+        log = self._run.log
+        return self._run.tick if log[: len(self._log)] == self._log else parting_tick(self._log, log)

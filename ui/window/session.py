@@ -1,0 +1,209 @@
+"""The window's side of the worker: sends jobs, and keeps the visible panels up to date."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench import Run
+
+from .settings import Settings
+from .stage import Stage, Status
+from .worker import Job, Worker
+
+_POLL_MILLISECONDS = 10
+_REST_PER_COST = 4
+"""While the world runs, a panel waits this many times as long as its last reading took."""
+
+
+class Panel(QWidget):
+    """A widget that shows something of the run. It is asked for nothing while it is hidden."""
+
+    period = 0.25
+    """The least seconds between readings while the world runs."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._feed = _Feed(self)
+        session.feeds.append(self._feed)
+        session.opened.connect(self.rebuild)
+
+    def rebuild(self, status: Status) -> None:
+        """Called when another run has been opened."""
+
+    def reading(self) -> Callable[[Stage], Any] | None:
+        """What to work out on the worker's thread. It must touch no widget."""
+        return None
+
+    def present(self, result: Any) -> None:
+        """Shows what the reading returned."""
+
+    def invalidate(self) -> None:
+        """Asks for a new reading, though the world has not changed."""
+        self._feed.shown, self._feed.due = None, 0
+
+
+@dataclass
+class _Feed:
+    panel: Panel
+    shown: object = None
+    due: float = 0
+    waiting: bool = False
+
+
+class Session(QObject):
+    opened = Signal(object)
+    changed = Signal(object)
+    polled = Signal()
+    message = Signal(str)
+    _delivered = Signal(object)
+
+    def __init__(self, settings: Settings, device: str | None, parent: QObject) -> None:
+        super().__init__(parent)
+        self.settings, self.device = settings, device
+        self.feeds: list[_Feed] = []
+        self.status: Status | None = None
+        self._unanswered = 0
+        self._seek_goal: int | None = None
+        self._delivered.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        self.worker = Worker(self._delivered.emit, self.message.emit)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start(_POLL_MILLISECONDS)
+
+    def close(self, *, keep_journal: bool) -> None:
+        self._timer.stop()
+        self.worker.stop(keep_journal=keep_journal)
+
+    def _receive(self, callback: Callable[[], None]) -> None:
+        if self._timer.isActive():
+            self._take_status()
+            callback()
+
+    def send(
+        self,
+        work: Callable[[], Any],
+        done: Callable[[Any], object] | None = None,
+        failed: Callable[[str], None] | None = None,
+        label: str = "",
+        *,
+        reads_only: bool = False,
+    ) -> None:
+        """Runs `work` on the worker's thread, and then `done` or `failed` on this one."""
+
+        def answering(callback: Callable[[Any], object] | None) -> Callable[[Any], None]:
+            def answer(value: Any) -> None:
+                self._unanswered -= 1
+                if callback:
+                    callback(value)
+
+            return answer
+
+        self._unanswered += 1
+        self.worker.send(Job(work, answering(done), answering(failed or self.message.emit), label, reads_only))
+
+    def do(
+        self,
+        work: Callable[[Stage], Any],
+        done: Callable[[Any], object] | None = None,
+        failed: Callable[[str], None] | None = None,
+        label: str = "",
+    ) -> None:
+        self.send(lambda: work(self.worker.stage), done, failed, label)
+
+    def open(self, make: Callable[[], Run], path: Path | None = None, *, play: bool = False) -> None:
+        """Puts another run on the stage. If it cannot be made, the present one stays."""
+
+        def work() -> None:
+            self.worker.put_on_stage(Stage(make(), path, self.worker.tell))
+            self.worker.playing = play
+
+        self.send(work, label="Preparing the world")
+
+    @property
+    def playing(self) -> bool:
+        return self.worker.playing
+
+    def play(self, playing: bool) -> None:
+        self.worker.playing = playing
+        self.send(lambda: None)
+
+    def set_speed(self, speed: int | None) -> None:
+        self.worker.speed = speed
+        self.send(self.worker.hurry)
+
+    def travel(self, move: Callable[[Run, Callable[[int, int], None]], Any], label: str) -> None:
+        """Pauses, and makes a move through time that may take a while."""
+        self.play(False)
+        self.do(lambda stage: stage.travel(lambda: move(stage.run, self.worker.progress)), label=label)
+
+    def seek(self, tick: int) -> None:
+        """While a drag sends many, only the newest is followed."""
+        self._seek_goal = tick
+
+        def move(run: Run, progress: Callable[[int, int], None]) -> None:
+            def until_outdated(done: int, total: int) -> None:
+                if self._seek_goal != tick:
+                    self.worker.cancel()
+                progress(done, total)
+
+            if self._seek_goal == tick:
+                run.seek(max(run.history.branch.start, min(tick, run.history.branch.end)), until_outdated)
+
+        self.travel(move, f"Going to tick {tick:,}")
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether every job is answered and every visible panel is up to date."""
+        return not self._unanswered and self.status is self.worker.status and not any(map(self._is_stale, self.feeds))
+
+    def _take_status(self) -> None:
+        old, new = self.status, self.worker.status
+        if new is not old and new is not None:
+            self.status = new
+            if old is None or new.stage != old.stage:
+                self.opened.emit(new)
+            self.changed.emit(new)
+
+    def _is_stale(self, feed: _Feed) -> bool:
+        return self.status is not None and feed.shown != self.status.stamp and not feed.panel.visibleRegion().isEmpty()
+
+    def _poll(self) -> None:
+        self._take_status()
+        self.polled.emit()
+        now = time.monotonic()
+        ready = [feed for feed in self.feeds if not feed.waiting and (now >= feed.due or not self.playing)]
+        stale = sorted(filter(self._is_stale, ready), key=lambda feed: feed.due)
+        # One panel at a time, so that their drawing never adds up to a stall.
+        if stale:
+            self._refresh(stale[0])
+
+    def _refresh(self, feed: _Feed) -> None:
+        assert self.status is not None
+        stage_number, feed.shown = self.status.stage, self.status.stamp
+        if (reading := feed.panel.reading()) is None:
+            return
+
+        def work() -> tuple[Any, float] | None:
+            stage, began = self.worker.stage, time.monotonic()
+            return (reading(stage), time.monotonic() - began) if stage.number == stage_number else None
+
+        def done(answer: tuple[Any, float] | None) -> None:
+            feed.waiting = False
+            if answer and self.status and self.status.stage == stage_number:
+                feed.due = time.monotonic() + max(feed.panel.period, _REST_PER_COST * answer[1])
+                feed.panel.present(answer[0])
+
+        def failed(message: str) -> None:
+            feed.waiting = False
+            self.message.emit(message)
+
+        feed.waiting = True
+        self.send(work, done, failed, reads_only=True)

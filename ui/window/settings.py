@@ -1,0 +1,33 @@
+"""What the window remembers between launches. Losing it costs only convenience, so faults in it are passed over."""
+
+import json
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from workbench import WorkbenchError
+from workbench.files import parse_json, read_text, write_text
+from workbench.folders import user_folder
+
+_T = TypeVar("_T")
+
+
+class Settings:
+    def __init__(self) -> None:
+        self._path = user_folder() / "settings.json"
+        self._values: dict[str, Any] = {}
+        with suppress(WorkbenchError):
+            stored = parse_json(read_text(self._path))
+            self._values = stored if isinstance(stored, dict) else {}
+
+    def get(self, name: str, default: _T) -> _T:
+        value = self._values.get(name)
+        return value if isinstance(value, type(default)) else default
+
+    def texts(self, name: str) -> list[str]:
+        return [item for item in self.get(name, list[object]()) if isinstance(item, str)]
+
+    def set(self, name: str, value: object) -> None:
+        self._values[name] = value
+        with suppress(WorkbenchError, OSError):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            write_text(self._path, json.dumps(self._values, indent=2))

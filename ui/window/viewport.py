@@ -1,0 +1,215 @@
+"""The view of the world, and the mouse on it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from vispy import app, gloo
+
+from workbench import InputError
+from workbench.files import parse_json
+from workbench.models.inspection import Change
+from workbench.specimens import SPECIMEN, placing_edit
+
+from ..tools import shapes
+from ..tools.gestures import GESTURES, Brush, Gesture
+from ..view.camera import Camera, Point
+from ..view.frame import NO_CELL, Frame, Look
+from ..view.renderer import Renderer
+from .session import Panel, Session
+from .stage import Stage, Status
+from .widgets import column, shown
+
+SPECIMEN_MIME = "application/x-microcosm-specimen"
+
+_FRAMES_PER_SECOND = 30
+_ZOOM_PER_NOTCH = 1.25
+_PAN_KEYS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+
+
+class Viewport(Panel):
+    period = 1 / _FRAMES_PER_SECOND
+    framed = Signal()
+    hovered = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.look: Look | None = None
+        self.frame: Frame | None = None
+        self.camera = Camera.fitted((1, 1), (1, 1))
+        self.tool, self.brush = "select", Brush()
+        self._gesture: tuple[Qt.MouseButton, Gesture] | None = None
+        self._overlay: shapes.Mask | None = None
+        self._pointer: Point | None = None
+        self._model: object = None
+
+        self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False)
+        self._renderer = Renderer()
+        self.canvas.events.draw.connect(self._draw)
+        self.canvas.native.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.canvas.native.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(column(self.canvas.native, margin=0))
+        self.setMinimumSize(200, 150)
+        self.setMouseTracking(True)
+        self.setAcceptDrops(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    # What is shown
+
+    def rebuild(self, status: Status) -> None:
+        if status.model is not self._model:
+            self._model, self.look = status.model, Look.usual(status.model)
+        self.frame = self._gesture = self._overlay = None
+        world = status.parameters["width"], status.parameters["height"]
+        if world != self.camera.world:
+            self.camera = Camera.fitted(world, self.camera.view)
+
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self.invalidate()
+
+    def reading(self) -> Callable[[Stage], Frame] | None:
+        look = self.look
+        return (lambda stage: stage.frame(look)) if look else None
+
+    def present(self, result: Frame) -> None:
+        self.frame = result
+        self.canvas.update()
+        self.framed.emit()
+        self._read_out()
+
+    def set_camera(self, camera: Camera) -> None:
+        self.camera = camera
+        self.canvas.update()
+
+    def set_overlay(self, mask: shapes.Mask | None) -> None:
+        if mask is not None or self._overlay is not None:
+            self._overlay = mask
+            self.canvas.update()
+
+    def set_tool(self, tool: str) -> None:
+        self.tool = tool
+        self.setCursor(Qt.CursorShape.ArrowCursor if tool == "select" else Qt.CursorShape.CrossCursor)
+        self._point_at(self._pointer)
+
+    def fit(self) -> None:
+        self.set_camera(Camera.fitted(self.camera.world, self.camera.view))
+
+    def zoom(self, notches: float, at: Point | None = None) -> None:
+        middle = self.camera.view[0] / 2, self.camera.view[1] / 2
+        self.set_camera(self.camera.zoomed(_ZOOM_PER_NOTCH**notches, at or middle))
+
+    def _draw(self, _: Any) -> None:
+        began, colour = time.monotonic(), self.palette().window().color()
+        background = colour.redF(), colour.greenF(), colour.blueF()
+        gloo.set_viewport(0, 0, *self.canvas.physical_size)
+        if self.frame is None:
+            gloo.clear(color=background)
+        else:
+            self._renderer.draw(self.frame, self.camera, background, self._overlay)
+        gloo.finish()
+        # Without a GPU, drawing takes its time from the simulation, so it gets no more than a third.
+        self.period = max(1 / _FRAMES_PER_SECOND, 2 * (time.monotonic() - began))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.set_camera(replace(self.camera, view=(max(1, self.width()), max(1, self.height()))))
+
+    # The mouse
+
+    def _point(self, position: QPointF) -> Point:
+        return position.x(), position.y()
+
+    def _read_out(self) -> None:
+        site = self.camera.site_at(self._pointer) if self._pointer else None
+        parts = []
+        if site is not None and self.frame:
+            y, x = divmod(site, self.frame.size[0])
+            parts.append(f"x {x}, y {y}")
+            for painted in (self.frame.tiles, self.frame.cells):
+                if painted and (value := float(painted.values[y, x])) > NO_CELL / 2:
+                    parts.append(f"{painted.layer.label} {shown(value)}")
+        self.hovered.emit("  ·  ".join(parts))
+
+    def _point_at(self, pointer: Point | None) -> None:
+        self._pointer = pointer
+        self._read_out()
+        if self._gesture is None:
+            preview = None
+            if pointer and self.tool == "brush" and self.frame:
+                preview = shapes.blank(self.camera)
+                shapes.paint_line(preview, self.camera, pointer, pointer, self.brush.size, self.brush.shape)
+            self.set_overlay(preview)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture or self.frame is None:
+            return
+        point, shift = self._point(event.position()), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._gesture = event.button(), GESTURES[self.tool](self, point, shift=shift)
+        else:
+            self.set_overlay(None)
+            self._gesture = event.button(), Gesture(self, point, shift=shift, clicks=False)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.tool != "brush" and event.button() == Qt.MouseButton.LeftButton and not event.modifiers():
+            self.session.do(lambda stage: stage.selection.select_inspected_kin())
+        else:
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            self._gesture[1].move(self._point(event.position()))
+        self._point_at(self._point(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and event.button() == self._gesture[0]:
+            gesture, self._gesture = self._gesture[1], None
+            gesture.move(self._point(event.position()))
+            gesture.release()
+            self._point_at(self._point(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._gesture is None:
+            self.zoom(event.angleDelta().y() / 120, self._point(event.position()))
+            self._point_at(self._point(event.position()))
+
+    def escape(self) -> None:
+        """Gives up the gesture under way, or else the selection."""
+        if self._gesture:
+            self._gesture = None
+            self.set_overlay(None)
+        elif self.frame:
+            self.session.do(lambda stage: stage.selection.clear())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if direction := _PAN_KEYS.get(Qt.Key(event.key())):
+            self.set_camera(self.camera.panned((direction[0] * self.width() / 10, direction[1] * self.height() / 10)))
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasFormat(SPECIMEN_MIME) and self.frame is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        site, text = (
+            self.camera.site_at(self._point(event.position())),
+            event.mimeData().data(SPECIMEN_MIME).toStdString(),
+        )
+
+        def place(stage: Stage) -> None:
+            if site in stage.run.engine.cells(0, [])["tile"]:
+                raise InputError("that tile already has a cell; drop the specimen on an empty one")
+            stage.change(Change("", placing_edit(stage.run.model).name, {SPECIMEN: parse_json(text)}), [site])
+            stage.selection.click(site or 0)
+
+        if site is not None:
+            event.acceptProposedAction()
+            self.session.do(place)

@@ -1,0 +1,173 @@
+"""Small pieces that many panels use."""
+
+import html
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.models.contract import Layer
+
+
+def icon(name: str) -> QIcon:
+    """A Material Design icon, in a grey that reads on both the light and the dark theme."""
+    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color="#7d8590", color_on="#2f81d6", color_disabled="#50808080")
+    return drawn
+
+
+def tooltip(text: str) -> str:
+    """Text that Qt will wrap, and never read as markup."""
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def sentence(message: str) -> str:
+    """One of our messages with a capital, unless it starts with a name."""
+    return message[:1].upper() + message[1:] if message.split(" ")[0].isalpha() else message
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return "" if value != value else f"{value:,.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.5g}"
+    return "" if value is None else str(value)
+
+
+def label(text: str = "", *, wraps: bool = False) -> QLabel:
+    made = QLabel(text)
+    made.setWordWrap(wraps)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    return made
+
+
+class ShrinkingLabel(QLabel):
+    """One line that never widens its window. What does not fit is in its tooltip."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+class ProblemLabel(QLabel):
+    """Says what is wrong with the field above it, and takes no room otherwise."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWordWrap(True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setStyleSheet("color: white; background: #a5322a; padding: 3px; border-radius: 3px")
+        self.hide()
+
+    def report(self, message: str = "") -> None:
+        self.setText(message)
+        self.setVisible(bool(message))
+
+
+def button(name: str, tip: str, clicked: Callable[[], object], text: str = "") -> QToolButton:
+    """A flat button with an icon, and perhaps a text."""
+    made = QToolButton()
+    made.setAutoRaise(True)
+    made.setIcon(icon(name))
+    made.setText(text)
+    made.setToolTip(tooltip(tip))
+    made.setAccessibleName(text or tip)
+    made.setToolButtonStyle(
+        Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly
+    )
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def scroller() -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    return area
+
+
+def narrow_combo(characters: int = 8) -> QComboBox:
+    """One that does not insist on the width of its longest entry."""
+    combo = QComboBox()
+    combo.setMinimumContentsLength(characters)
+    combo.setMaxVisibleItems(25)
+    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return combo
+
+
+def list_layers(combo: QComboBox, layers: Iterable[Layer], chosen: object) -> None:
+    combo.clear()
+    for layer in layers:
+        combo.addItem(layer.label, layer.name)
+        combo.setItemData(combo.count() - 1, tooltip(layer.help), Qt.ItemDataRole.ToolTipRole)
+    combo.setCurrentIndex(max(0, combo.findData(chosen)))
+
+
+Part = QWidget | QLayout | tuple[QWidget, int] | None
+"""A widget, a layout, a widget with its stretch, or None for a stretching gap."""
+
+
+def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(4)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(*part) if isinstance(part, tuple) else layout.addWidget(part)
+
+
+def row(*parts: Part, margin: int = 0) -> QHBoxLayout:
+    _fill(layout := QHBoxLayout(), parts, margin)
+    return layout
+
+
+def column(*parts: Part, margin: int = 4) -> QVBoxLayout:
+    _fill(layout := QVBoxLayout(), parts, margin)
+    return layout
+
+
+def ask_path(parent: QWidget, title: str, kinds: dict[str, str], save_as: str | None = None) -> Path | None:
+    """Asks for a file to open, or for one to save if a name is suggested. `kinds` maps suffixes to their names."""
+    dialog = QFileDialog(parent, title)
+    suffixes = {f"{name} (*.{suffix})": suffix for suffix, name in kinds.items()}
+    if save_as is None:
+        every_kind = f"All that can be opened ({' '.join(f'*.{suffix}' for suffix in kinds)})"
+        dialog.setNameFilters([every_kind, *suffixes, "All files (*)"][len(kinds) == 1 :])
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    else:
+        dialog.setNameFilters(list(suffixes))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(next(iter(kinds)))
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+        dialog.selectFile(save_as)
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path

@@ -1,0 +1,168 @@
+"""The one thread that owns the run. The window sends it jobs, and reads its newest status."""
+
+from __future__ import annotations
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from workbench import WorkbenchError
+from workbench.errors import DeviceLostError
+
+from .stage import Stage, Status
+
+REAL_TIME = 100
+"""Ticks per second."""
+
+_SECONDS_PER_BUNCH = 0.025
+"""The longest that a job should have to wait for stepping."""
+_SECONDS_BETWEEN_RESCUES = 30
+
+
+class CancelledError(WorkbenchError):
+    """The user stopped a long job. That needs no message, so it has none."""
+
+
+@dataclass(frozen=True)
+class Job:
+    work: Callable[[], Any]
+    done: Callable[[Any], None] | None = None
+    failed: Callable[[str], None] | None = None
+    """Called in place of the window's own message."""
+    label: str = ""
+    """Shown while it runs, if it may take long."""
+    reads_only: bool = False
+
+
+class Worker:
+    def __init__(self, deliver: Callable[[Callable[[], None]], None], tell: Callable[[str], None]) -> None:
+        """`deliver` runs a callback on the window's thread, and `tell` shows a message there."""
+        self._deliver, self._tell = deliver, tell
+        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._stage: Stage | None = None
+        self._cancelled = threading.Event()
+        self._next_tick_due = self._next_rescue = 0.0
+        self._seconds_per_tick = _SECONDS_PER_BUNCH
+        # The window reads these, and may set the last two if it then sends a job.
+        self.status: Status | None = None
+        self.busy: tuple[str, float | None] | None = None
+        """A long job's label, and the share of it that is done if that is known."""
+        self.playing = False
+        self.speed: int | None = REAL_TIME
+        """Ticks per second, or None for flat out."""
+        self._thread = threading.Thread(target=self._serve, name="simulation", daemon=True)
+        self._thread.start()
+
+    def send(self, job: Job) -> None:
+        self._jobs.put(job)
+
+    def cancel(self) -> None:
+        """Stops the running job, if it reports progress."""
+        self._cancelled.set()
+
+    def stop(self, *, keep_journal: bool) -> None:
+        self.playing = False
+        self.cancel()
+        self.send(Job(lambda: self.put_on_stage(None, keep_journal=keep_journal)))
+        self._jobs.put(None)
+        self._thread.join()
+
+    # The rest runs on the worker's thread.
+
+    @property
+    def stage(self) -> Stage:
+        if self._stage is None:
+            raise WorkbenchError("no world is open")
+        return self._stage
+
+    def put_on_stage(self, stage: Stage | None, *, keep_journal: bool = False) -> None:
+        old, self._stage = self._stage, stage
+        self._seconds_per_tick = _SECONDS_PER_BUNCH
+        if old:
+            old.close(keep_journal=keep_journal)
+
+    def hurry(self) -> None:
+        """Forgets the wait for the next tick, which was worked out for another speed."""
+        self._next_tick_due = time.monotonic()
+
+    def tell(self, message: str) -> None:
+        self._deliver(lambda: self._tell(message))
+
+    def progress(self, done: int, total: int) -> None:
+        if self.busy:
+            self.busy = self.busy[0], done / total
+        if self._cancelled.is_set():
+            raise CancelledError("")
+
+    def _serve(self) -> None:
+        while True:
+            stepping = self.playing and self._stage is not None
+            try:
+                job = self._jobs.get(timeout=max(0, self._next_tick_due - time.monotonic()) if stepping else None)
+            except queue.Empty:
+                job = Job(self._play)
+            if job is None:
+                return
+            self._perform(job)
+
+    def _play(self) -> None:
+        if not self.playing:
+            return
+        began, speed = time.monotonic(), self.speed
+        ticks = max(1, int(_SECONDS_PER_BUNCH / max(self._seconds_per_tick, 1 / speed if speed else 0)))
+        if not self.stage.advance(ticks):
+            self.playing = False
+        self._seconds_per_tick = (self._seconds_per_tick + (time.monotonic() - began) / ticks) / 2
+        # A short hold-up is made good, and a long one is not.
+        self._next_tick_due = max(self._next_tick_due, began - 0.25) + ticks / speed if speed else 0
+
+    def _perform(self, job: Job) -> None:
+        self._cancelled.clear()
+        self.busy = (job.label, None) if job.label else None
+        try:
+            try:
+                result = job.work()
+            finally:
+                if self._stage and not job.reads_only:
+                    self._settle(self._stage)
+        except Exception as error:
+            self._report(job, error)
+        else:
+            if done := job.done:
+                self._deliver(lambda: done(result))
+        self.busy = None
+
+    def _settle(self, stage: Stage) -> None:
+        try:
+            stage.settle(resting=not self.playing)
+        finally:
+            self.status = stage.status()
+
+    def _report(self, job: Job, error: Exception) -> None:
+        message = str(error)
+        if isinstance(error, MemoryError):
+            message = "this machine has too little free memory for that"
+        elif not isinstance(error, WorkbenchError):
+            logging.getLogger(__name__).error("a job failed", exc_info=error)
+            message = f"an internal error stopped that: {error!r}"
+        if job.work == self._play:
+            self.playing = False
+        failed = job.failed or self._tell
+        self._deliver(lambda: failed(message))
+        if isinstance(error, DeviceLostError) and self._stage and time.monotonic() > self._next_rescue:
+            self._rescue(self._stage)
+
+    def _rescue(self, stage: Stage) -> None:
+        """Rebuilds the world from its history, on whichever device now works."""
+        self.playing, self.busy = False, ("Moving the world to a working device", None)
+        self._next_rescue = time.monotonic() + _SECONDS_BETWEEN_RESCUES
+        try:
+            stage.leave_lost_device(self.progress)
+            self.tell(f"the OpenCL device failed, so the world was rebuilt on {stage.run.device.name}; nothing is lost")
+        except WorkbenchError as error:
+            self.tell(f"{error}. The run can still be saved, and nothing is lost")
+        self.status = stage.status()

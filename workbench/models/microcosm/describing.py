@@ -1,0 +1,169 @@
+"""One tile and its cell in words and numbers, for the inspector."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from workbench.models.inspection import Change, Chart, Description, Happening, Node
+from workbench.models.microcosm.columns import (
+    ATOMS,
+    CELL_FIELDS,
+    ELEMENTS,
+    ENZYME_FIELDS,
+    ENZYME_TYPES,
+    GENES,
+    METABOLIC_TYPES,
+    MOLECULE_COLUMNS,
+    NOBODY,
+)
+from workbench.models.microcosm.formulas import formula_of
+from workbench.models.microcosm.genomes import decoded_enzyme, enzyme_json, patch_toward, specimen_of
+from workbench.models.microcosm.memory import Memory
+from workbench.models.quantities import ONE, Field, Values
+from workbench.models.state import Table, row_count, select_rows
+
+_MOST_KINDS_LISTED = 100
+_ENDS = {
+    "out_of_energy": "it ran out of energy",
+    "decayed": "its starvation timer passed its decay time",
+    "died_dividing": "it did not survive dividing",
+    "eaten": "it was eaten by cell {other}",
+    "killed": "an edit killed it",
+}
+
+
+def _patching(label: str, **patch: object) -> Change:
+    return Change(label, "patch_genome", {"patch": patch})
+
+
+def _editable(field: Field, value: object, patch_for: Callable[[Any], dict[str, Any]]) -> Node:
+    return Node(field.name, value, field.help, field=field, change=lambda new: _patching("", **patch_for(new)))
+
+
+def _gene_node(name: str, value: float) -> Node:
+    return _editable(GENES[name], value, lambda new: {"genome": {name: new}})
+
+
+def _enzyme_node(index: int, enzyme: Mapping[str, Any]) -> Node:
+    def field_node(name: str) -> Node:
+        update = {"op": "update", "index": index}
+        return _editable(
+            ENZYME_FIELDS[name], enzyme[name], lambda new: {"enzymes": [update | {"fields": enzyme_json({name: new})}]}
+        )
+
+    summary = f"{enzyme['enzyme_type']} {enzyme.get('specificity') or enzyme['combat_level']}"
+    removal = _patching("Remove this enzyme", enzymes=[{"op": "remove", "index": index}])
+    return Node(str(index), summary, children=[field_node(name) for name in enzyme], actions=[removal, *_ADDITIONS])
+
+
+_ADDITIONS = [
+    _patching(f"Add {name}", enzymes=[{"op": "append", "enzyme": {"enzyme_type": name}}]) for name in ENZYME_TYPES
+]
+
+
+def _molecules_node(molecules: Table, parameters: Values, help: str) -> Node:
+    kinds = Counter(zip(*(molecules[name].tolist() for name in (*ATOMS, "bond_multiplier")), strict=True))
+    children = []
+    for (*atoms, stored_beta), count in sorted(kinds.most_common(_MOST_KINDS_LISTED), reverse=True):
+        beta = MOLECULE_COLUMNS["bond_multiplier"].decode(stored_beta)
+        energy, mass = (
+            sum(n * parameters[f"{what}_{e}"] for e, n in zip(ELEMENTS.lower(), atoms, strict=True))
+            for what in ("energy", "mass")
+        )
+        facts = {"count": count, "bond_multiplier": beta, "bond_energy": max(0.0, (beta - 1) * energy), "mass": mass}
+        name = formula_of(atoms) + (f" (β {beta})" if beta != 1 else "")
+        children.append(Node(name, f"× {count}", children=[Node(*fact) for fact in facts.items()]))
+    if len(kinds) > _MOST_KINDS_LISTED:
+        children.append(Node("other kinds", len(kinds) - _MOST_KINDS_LISTED))
+    return Node("molecules", row_count(molecules), help, children)
+
+
+def _response(enzymes: list[dict[str, Any]], optimum: float, local: float, parameters: Values) -> Chart | None:
+    metabolic = {index: enzyme for index, enzyme in enumerate(enzymes) if enzyme["enzyme_type"] in METABOLIC_TYPES}
+    if not metabolic:
+        return None
+    reach = max(3.5 * max(enzyme["enval_sigma"] for enzyme in metabolic.values()), 1.1 * abs(local - optimum))
+    x = optimum + np.linspace(-reach, reach, 201)
+    curves = {}
+    for index, enzyme in metabolic.items():
+        peak = min(1, parameters["gate_gain"] * parameters[f"{enzyme['enzyme_type']}_rate"])
+        curves[f"{index} {enzyme['enzyme_type']}"] = peak * np.exp(-0.5 * ((x - optimum) / enzyme["enval_sigma"]) ** 2)
+    return Chart("local enval", "chance to act", x, curves, local)
+
+
+def _cell_node(cell: Table, tick: int, levels: Mapping[str, int], inside: Node) -> Node:
+    values = {name: field.decode(cell[name][0]) for name, field in CELL_FIELDS.items()}
+    values["parent"] = None if values["parent"] == NOBODY else values["parent"]
+    shown = ("energy", "timer", "lineage", "generation", "birth_tick", "id", "parent")
+    children = [Node(name, values[name], CELL_FIELDS[name].help) for name in shown]
+    children.insert(2, Node("age", tick - values["birth_tick"], "The ticks since it was born."))
+    children += [Node(name, level, f"The sum of its {name} levels.") for name, level in levels.items()]
+    return Node("cell", f"lineage {values['lineage']}", children=[*children, inside], expanded=True)
+
+
+def describe(memory: Memory, world: int, site: int, parameters: Values) -> Description:
+    (y, x), here = divmod(site, memory.width), np.array([site])
+    offsets = np.arange(-parameters["sensing_radius"], parameters["sensing_radius"] + 1)
+    block = ((y + offsets[:, None]) % memory.height * memory.width + (x + offsets) % memory.width).ravel()
+    envals = memory.take(world, "enval", block) / ONE
+    local, molecules = float(envals.mean()), memory.read_molecules(world, here)
+    held, occupied = molecules["held"] == 1, bool(memory.take(world, "lineage", here)[0])
+    facts = [
+        Node("x", x),
+        Node("y", y),
+        Node("enval", float(envals[len(envals) // 2]), "V on this tile."),
+        Node("local_enval", local, "L, the mean over the block that a cell here senses."),
+        _molecules_node(select_rows(molecules, ~held), parameters, "The molecules lying on the tile."),
+    ]
+    tile = Node("tile", f"{x}, {y}", children=facts, expanded=not occupied)
+    if not occupied:
+        return Description([tile])
+
+    cell, stored_enzymes = memory.read_cells(world, here)
+    specimen = specimen_of(cell, stored_enzymes)
+    enzymes = [decoded_enzyme(stored_enzymes, row) for row in range(row_count(stored_enzymes))]
+    levels = {name: int(memory.take(world, name, here)[0]) for name in ("attack", "defense")}
+    inside = _molecules_node(select_rows(molecules, held), parameters, "The molecules inside the cell.")
+    enzyme_nodes = [_enzyme_node(index, enzyme) for index, enzyme in enumerate(enzymes)]
+    nodes = [
+        Node("enzymes", len(enzymes), "Right-click to add or remove one.", enzyme_nodes, True, actions=_ADDITIONS),
+        _cell_node(cell, memory.tick, levels, inside),
+        Node(
+            "genome",
+            "",
+            "Double-click a value to change it.",
+            [_gene_node(*gene) for gene in specimen["genome"].items()],
+        ),
+        tile,
+    ]
+    chart = _response(enzymes, specimen["genome"]["optimal_enval"], local, parameters)
+    return Description(nodes, chart, specimen, patch_toward(specimen, len(enzymes)))
+
+
+def _rows(table: Table) -> Iterator[dict[str, Any]]:
+    return (
+        dict(zip(table, row, strict=True)) for row in zip(*(column.tolist() for column in table.values()), strict=True)
+    )
+
+
+def _side(atoms: list[int]) -> str:
+    molecules = (atoms[first : first + len(ELEMENTS)] for first in range(0, len(atoms), len(ELEMENTS)))
+    return " + ".join(formula_of(molecule) for molecule in molecules if any(molecule))
+
+
+def narrate(events: Mapping[str, Table]) -> list[Happening]:
+    reactions = [
+        Happening(
+            row["cell"],
+            row["tick"],
+            f"{_side(row['substrates'])} → {_side(row['products'])}",
+            {"energy": row["energy"], "enval": row["enval"], "enzyme": f"{row['slot']} {row['enzyme_type']}"},
+        )
+        for row in _rows(events["reactions"])
+    ]
+    deaths = (row for row in _rows(events["lives"]) if row["kind"] in _ENDS)
+    return reactions + [
+        Happening(row["cell"], row["tick"], _ENDS[row["kind"]].format(**row), {}, True) for row in deaths
+    ]
