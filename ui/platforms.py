@@ -15,3 +15,8 @@ def require_display() -> None:
     # vispy loads OpenGL as X11 does, and floating docks cannot be placed on Wayland, so XWayland is preferred.
     if os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
+
+
+def prepare_offscreen_drawing() -> None:
+    """Mesa's EGL looks for a display unless it is told not to."""
+    os.environ.setdefault("EGL_PLATFORM", "surfaceless")

@@ -1,7 +1,6 @@
 """Time a world's stepping, alone or beside the original Microcosm."""
 
 import argparse
-import json
 import time
 from typing import Any
 
@@ -14,7 +13,7 @@ from workbench.runs.history import History
 from workbench.runs.runfile import resumable
 
 from . import options as shared
-from .console import print_fields, progress_bar
+from .console import print_result, progress_bar
 from .peer import compare_with_peer
 
 
@@ -69,7 +68,4 @@ def _measure(options: argparse.Namespace) -> dict[str, Any]:
 
 def execute(options: argparse.Namespace) -> None:
     result = compare_with_peer(options) if options.peer else _measure(options)
-    if options.json:
-        print(json.dumps(result))
-    else:
-        print_fields(result)
+    print_result(result, as_json=options.json)

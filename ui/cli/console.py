@@ -1,11 +1,15 @@
 """Results go to stdout; messages and progress bars go to stderr."""
 
+import json
+import signal
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from tqdm import tqdm
 
+from workbench.errors import WorkbenchError
 from workbench.models.contract import Statistics
 from workbench.models.state import State
 
@@ -32,3 +36,33 @@ def print_fields(fields: Mapping[str, Any], indent: str = "") -> None:
         else:
             shown = "" if value is None else f"{value:.6g}" if isinstance(value, float) else value
             print(f"{indent}{name:<{width}}  {shown}".rstrip())
+
+
+def print_result(result: Mapping[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result))
+    else:
+        print_fields(result)
+
+
+def show_progress(bar: Any, done: int, total: int) -> None:
+    bar.total = total
+    bar.update(done - bar.n)
+
+
+@contextmanager
+def noting_signals() -> Iterator[list[int]]:
+    """Ctrl-C and SIGTERM land in the list, for the command to stop at a whole tick."""
+    received: list[int] = []
+    numbers = (signal.SIGINT, signal.SIGTERM)
+    previous = [signal.signal(number, lambda number, _: received.append(number)) for number in numbers]
+    try:
+        yield received
+    finally:
+        for number, handler in zip(numbers, previous, strict=True):
+            signal.signal(number, handler)
+
+
+def stop_if_signalled(signals: list[int], tick: int) -> None:
+    if signals:
+        raise WorkbenchError(f"stopped by {signal.Signals(signals[0]).name} at tick {tick}")

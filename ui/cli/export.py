@@ -1,9 +1,10 @@
-"""Write a saved run's statistics, cells or fields for other programs."""
+"""Write a saved run's statistics, cells, fields or replay."""
 
 import argparse
 
 from workbench.errors import InputError
 from workbench.runs.exports import write_cells, write_fields
+from workbench.runs.replays import write_replay
 from workbench.runs.run import Run
 from workbench.runs.runfile import read_run, resumable
 from workbench.runs.tabular import write_csv
@@ -16,16 +17,19 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--csv", metavar="F.csv", type=shared.path, help="the statistics over time")
     parser.add_argument("--cells", metavar="F.csv", type=shared.path, help="a row for each living cell")
     parser.add_argument("--fields", metavar="F.npz", type=shared.path, help="an array for each channel")
+    parser.add_argument("--replay", metavar="F.replay", type=shared.path, help="the scenario and edits alone")
     parser.add_argument("--device", metavar="D", help="the device that works out cells and fields")
     shared.add_force_option(parser)
 
 
 def execute(options: argparse.Namespace) -> None:
-    outputs = [options.csv, options.cells, options.fields]
+    outputs = [options.csv, options.cells, options.fields, options.replay]
     if not any(outputs):
-        raise InputError("give at least one of --csv, --cells and --fields")
+        raise InputError("give at least one of --csv, --cells, --fields and --replay")
     shared.check_outputs(outputs, [options.file], options.force)
-    saved = read_run(options.file, with_keyframes=False)
+    saved = read_run(options.file, with_keyframes=bool(options.replay))
+    if options.replay:
+        write_replay(options.replay, saved)
     if options.csv:
         write_csv(options.csv, saved.history.seeded_series())
     if options.cells or options.fields:

@@ -9,10 +9,18 @@ from importlib.metadata import version
 from workbench.errors import InputError, WorkbenchError
 from workbench.files import reason
 
-from . import bench, devices, export, inspect, run, window
+from . import bench, devices, export, inspect, record, replay, run, window
 from .console import say
 
-COMMANDS = {"run": run, "bench": bench, "inspect": inspect, "export": export, "devices": devices}
+COMMANDS = {
+    "run": run,
+    "bench": bench,
+    "record": record,
+    "inspect": inspect,
+    "export": export,
+    "replay": replay,
+    "devices": devices,
+}
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:

@@ -12,7 +12,9 @@ from workbench.models.quantities import Whole, parse_values
 from workbench.models.registry import MODELS, model_named
 from workbench.models.state import LAST_TICK, State
 from workbench.runs.edits import RESEED, SET_PARAMETERS, make_edit
-from workbench.runs.runfile import Saved, read_run
+from workbench.runs.history import History
+from workbench.runs.run import Run
+from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.scenario import Scenario, choose_scenario
 from workbench.runs.seeds import DEFAULT_SEED, check_seed
 
@@ -87,6 +89,23 @@ def edits_on_resuming(options: argparse.Namespace, scenario: Scenario, state: St
     if seed is not None and check_seed(seed) != state.seed:
         edits.append(make_edit(model, state.parameters, RESEED, {"seed": seed}))
     return edits
+
+
+def run_maker(options: argparse.Namespace) -> tuple[Scenario, Callable[[], Run]]:
+    """Checks the world's options now, and leaves the slow work on the device for later."""
+    if not options.snapshot_in:
+        scenario = scenario_of(options)
+        return scenario, lambda: Run(History(scenario), None, options.device)
+    saved = snapshot_of(options, with_keyframes=True)
+    edits = edits_on_resuming(options, saved.history.scenario, saved.present.state, options.seed)
+
+    def resume() -> Run:
+        run = Run(saved.history, resumable(saved), options.device)
+        for edit in edits:
+            run.apply(edit)
+        return run
+
+    return saved.history.scenario, resume
 
 
 def add_force_option(parser: argparse.ArgumentParser) -> None:

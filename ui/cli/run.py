@@ -2,27 +2,27 @@
 
 import argparse
 import json
-import signal
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
 from workbench.device.discovery import open_device
-from workbench.errors import InputError, OutputError, WorkbenchError
+from workbench.errors import InputError, OutputError
 from workbench.models.state import LAST_TICK
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
-from workbench.runs.runfile import Saved, resumable, write_run
+from workbench.runs.runfile import STORED_KEYFRAME_BUDGET, Saved, resumable, write_run
 from workbench.runs.seeds import check_seed, replicate_seed
 from workbench.runs.tabular import GrowingCsv
 
 from . import options as shared
-from .console import print_fields, progress_bar, say, summary
+from .console import noting_signals, print_fields, progress_bar, say, stop_if_signalled, summary
 
 MOST_REPLICATES = 100_000
 BATCH_TILES = 2**20
 """Replicates run together up to this many tiles. It is fixed, so that a CSV's order is the same on every device."""
+_KEYFRAMES, _KEYFRAME_TICKS = 8, 500
+"""A snapshot gets about this many keyframes, at least this far apart, so that it rewinds quickly."""
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -41,19 +41,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--check-invariants", action="store_true", help="check the ledgers of atoms, energy and enval at each sample")
     add("--check-invariants-every", metavar="N", type=positive, help="check them every N ticks")
     shared.add_force_option(parser)
-
-
-@contextmanager
-def _noting_signals() -> Iterator[list[int]]:
-    """Ctrl-C and SIGTERM land in the list, for the run to stop at a whole tick."""
-    received: list[int] = []
-    numbers = (signal.SIGINT, signal.SIGTERM)
-    previous = [signal.signal(number, lambda number, _: received.append(number)) for number in numbers]
-    try:
-        yield received
-    finally:
-        for number, handler in zip(numbers, previous, strict=True):
-            signal.signal(number, handler)
 
 
 class _Job:
@@ -114,6 +101,7 @@ class _Job:
     def _advance(self, batch: Batch, replicates: range, files: ExitStack, bar: Any) -> None:
         options, goal = self._options, batch.tick + self._options.steps
         periods = [options.stats_every, options.checkpoint_every, options.check_invariants_every]
+        periods.append(max(_KEYFRAME_TICKS, options.steps // _KEYFRAMES) if options.snapshot_out else 0)
         self._sample(batch, files)
         ended = batch.tick == goal
         while not ended:
@@ -124,11 +112,15 @@ class _Job:
             while batch.notices:
                 say(batch.notices.pop(0))
             ended = batch.tick == goal or bool(self._signals)
-            samples, saves, checks = (period and batch.tick % period == 0 for period in periods)
+            samples, saves, checks, keeps = (period and batch.tick % period == 0 for period in periods)
             if checks or (ended and options.check_invariants_every):
                 batch.check_invariants()
             if samples or ended:
                 self._sample(batch, files)
+            if keeps and not ended:
+                for world, history in enumerate(batch.histories):
+                    history.keyframe_budget = STORED_KEYFRAME_BUDGET // len(replicates)
+                    history.keep(batch.keyframe(world))
             if saves and not ended:
                 self._save(batch, replicates)
 
@@ -159,8 +151,7 @@ class _Job:
                     self._save(batch, replicates)
                     bar.clear()
                     self._report(batch)
-                if self._signals:
-                    raise WorkbenchError(f"stopped by {signal.Signals(self._signals[0]).name} at tick {batch.tick}")
+                stop_if_signalled(self._signals, batch.tick)
 
 
 def execute(options: argparse.Namespace) -> None:
@@ -168,7 +159,7 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError("--checkpoint-every needs --snapshot-out")
     if options.replicates > MOST_REPLICATES:
         raise InputError(f"--replicates is at most {MOST_REPLICATES:,}")
-    with _noting_signals() as signals:
+    with noting_signals() as signals:
         job = _Job(options, signals)
         snapshots = [job.snapshot_path(replicate) for replicate in range(options.replicates) if options.snapshot_out]
         # A snapshot may replace the one that it went on from; nothing else may.

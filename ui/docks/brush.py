@@ -51,6 +51,7 @@ class BrushPanel(QWidget):
             QSpinBox(),
             QComboBox(),
         )
+        self.setMinimumWidth(205)
         self.brush_size.setRange(1, _LARGEST_BRUSH)
         self.brush_size.setValue(Brush.size)
         self.brush_size.setToolTip("The brush's width, in tiles")

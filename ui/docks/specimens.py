@@ -98,8 +98,7 @@ class SpecimensPanel(QWidget):
         def sample(stage: Stage) -> tuple[str, Any]:
             if (site := stage.selection.inspected_site()) is None:
                 raise InputError("click a living cell first")
-            kinship = stage.run.model.traits[0]
-            name = f"{kinship.label} {stage.run.trait_map(kinship.name).flat[site]:.0f}, tick {stage.run.tick}"
+            name = f"{stage.run.model.traits[0].label} {stage.selection.inspected_kin}, tick {stage.run.tick}"
             return name, stage.run.engine.describe(0, site).specimen
 
         self._session.do(

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.typing import NDArray
 from PySide6.QtCore import QBuffer, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -26,6 +25,7 @@ from workbench import WorkbenchError
 from workbench.files import replacing
 from workbench.models.contract import Statistic
 from workbench.models.state import Table
+from workbench.runs.series import envelope
 from workbench.runs.tabular import write_csv
 
 from ..window.session import Panel, Session
@@ -35,19 +35,6 @@ from .plots import Plot, curve_pen
 
 _AXIS_WIDTH = 62
 """The same in every plot, so that their ticks line up."""
-
-
-def envelope(
-    x: NDArray[Any], y: NDArray[Any], span: Sequence[float], columns: int
-) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The samples within `span`, cut down to the least and greatest in each column of pixels."""
-    first, last = np.searchsorted(x, span)
-    x, y = (values[max(0, first - 1) : last + 1] for values in (x, y))
-    if len(x) <= 2 * columns:
-        return x, y
-    starts = np.linspace(0, len(x), columns, endpoint=False).astype(int)
-    extremes = np.stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)], axis=1)
-    return np.append(np.repeat(x[starts], 2), x[-1]), np.append(extremes, y[-1])
 
 
 class SeriesPlot(QWidget):
@@ -185,7 +172,12 @@ class TimeSeriesPanel(Panel):
         self._draw()
 
     def reading(self) -> Callable[[Stage], Any]:
-        return lambda stage: (stage.run.series(), stage.compared_series(), stage.run.tick, stage.run.history.branch.end)
+        return lambda stage: (
+            stage.run.series(),
+            stage.comparison.series(),
+            stage.run.tick,
+            stage.run.history.branch.end,
+        )
 
     def present(self, result: tuple[Table, Table | None, int, int]) -> None:
         self._series, self._other, tick, end = result

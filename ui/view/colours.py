@@ -17,7 +17,7 @@ CATEGORIES = (
 )
 _TILE_RAMPS = {
     "sequential": ["#101216", "#39485c", "#93a3b8"],
-    "diverging": ["#4f8fe0", "#23497c", "#15171b", "#7d4417", "#e58a33"],
+    "diverging": ["#7db4f5", "#5b97dd", "#3f78bb", "#2a5288", "#15171b", "#7d4417", "#b0621f", "#d98434", "#f5ad62"],
 }
 _DIVERGING_CELLS = ["#9a4fc0", "#c9a7dd", "#f2f2f2", "#9fd69a", "#2f9e4b"]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,3 +92,27 @@ def capture(run: Run, look: Look) -> Frame:
         span = (0, 1) if trait.scale == "categorical" else look.trait_range or fitted_range(trait, values)
         cells = Painted(trait, np.fmax(values, np.float32(NO_CELL), out=values), span)
     return Frame(run.tick, tiles, cells)
+
+
+def _on_one_scale(one: Painted, other: Painted) -> tuple[Painted, Painted]:
+    both = min(one.range[0], other.range[0]), max(one.range[1], other.range[1])
+    return replace(one, range=both), replace(other, range=both)
+
+
+def side_by_side(one: Frame, other: Frame) -> tuple[Frame, Frame]:
+    """The two with the same ranges, so that one legend serves both."""
+    tiles = _on_one_scale(one.tiles, other.tiles)
+    cells = _on_one_scale(one.cells, other.cells) if one.cells and other.cells else (None, None)
+    return replace(one, tiles=tiles[0], cells=cells[0]), replace(other, tiles=tiles[1], cells=cells[1])
+
+
+def difference(one: Frame, other: Frame, look: Look) -> Frame:
+    """The first's channel less the second's, under the cells whose trait differs between them."""
+    one, other = side_by_side(one, other)
+    layer = replace(one.tiles.layer, label=f"{one.tiles.layer.label} difference", scale="diverging")
+    values, cells = one.tiles.values - other.tiles.values, None
+    if one.cells and other.cells:
+        ours, theirs = one.cells.values, other.cells.values
+        either = np.where(ours == np.float32(NO_CELL), theirs, ours)
+        cells = replace(one.cells, values=np.where(ours == theirs, np.float32(NO_CELL), either))
+    return replace(one, tiles=Painted(layer, values, look.channel_range or fitted_range(layer, values)), cells=cells)

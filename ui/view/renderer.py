@@ -72,3 +72,30 @@ class Renderer:
         program["view"], program["scale"] = camera.view, camera.scale
         gloo.set_state(blend=False, depth_test=False)
         program.draw("triangle_strip")
+
+
+class Panes:
+    """Draws one frame, or two side by side through one camera."""
+
+    def __init__(self) -> None:
+        self._renderers = Renderer(), Renderer()
+
+    def draw(
+        self,
+        frames: tuple[Frame, ...],
+        camera: Camera,
+        pixels: tuple[int, int],
+        background: Colour,
+        overlay: NDArray[np.bool_] | None = None,
+    ) -> None:
+        gloo.set_viewport(0, 0, *pixels)
+        gloo.clear(color=background)
+        for place, (renderer, frame) in enumerate(zip(self._renderers, frames, strict=False)):
+            width = pixels[0] // len(frames)
+            gloo.set_viewport(place * width, 0, width, pixels[1])
+            renderer.draw(frame, camera, background, None if place else overlay)
+        if len(frames) > 1:
+            gloo.set_state(scissor_test=True)
+            gloo.set_scissor(pixels[0] // 2 - 2, 0, 4, pixels[1])
+            gloo.clear(color=background)
+            gloo.set_state(scissor_test=False)

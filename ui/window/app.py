@@ -24,14 +24,18 @@ def prepare_qt() -> None:
     sys.setswitchinterval(0.0005)
 
 
-def show_window(make_run: Callable[[], Run], path: Path | None, device: str | None) -> None:
+def show_window(make_run: Callable[[], Run] | None, path: Path | None, device: str | None) -> None:
+    """Shows the run that `make_run` makes, which came from `path` if that is given; or else opens `path`."""
     prepare_qt()
     application = QApplication([])
     if not QOpenGLContext().create():
         raise WorkbenchError("OpenGL is not available; install a graphics driver (Debian and Ubuntu: libgl1-mesa-dri)")
     window = MainWindow(device)
     window.show()
-    window.session.open(make_run, path, play=path is None)
+    if make_run:
+        window.session.open(make_run, path, play=path is None)
+    else:
+        window.documents.open(path)
 
     def leave(*_: object) -> None:
         window.leave(keep_journal=True)

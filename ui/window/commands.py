@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QWidget
 
 from workbench import InputError
 
-from .stage import Status
+from .stage import Stage, Status
 from .theme import THEMES
+from .video import render_past, save_still, toggle_recording
 from .widgets import icon, label, tooltip
 from .worker import REAL_TIME
 
@@ -46,6 +47,7 @@ class Commands:
         self._edit_menu(bar.addMenu("&Edit"))
         self._run_menu(bar.addMenu("&Run"))
         self._view_menu(bar.addMenu("&View"))
+        self._video_menu(bar.addMenu("Vide&o"))
         self._panels_menu(bar.addMenu("&Panels"))
         self._help_menu(bar.addMenu("&Help"))
         self._toolbar()
@@ -92,6 +94,7 @@ class Commands:
         self._add(export, "&Cells as a Table…", documents.export_cells)
         self._add(export, "&Fields as Arrays…", documents.export_fields)
         self._add(export, "&Statistics as a Table…", documents.export_statistics)
+        self._add(export, "&Replay…", documents.export_replay)
         menu.addSeparator()
         self._add(menu, "&Quit", self._window.close, "Ctrl+Q", always=True)
 
@@ -139,12 +142,24 @@ class Commands:
             menu, "&Reset", self._reset, "Ctrl+R", "restart", "Start again from tick 0, with the seed in the toolbar"
         )
         menu.addSeparator()
+        self._add(menu, "Step &Back", self._step_back, ",", "step-backward", "Step one tick back")
+        self._add(menu, "Book&mark This Tick…", self._window.timeline.name_bookmark, "Ctrl+B")
+        fork = "Go on in a new branch, with the old one beside it"
+        self._add(
+            menu, "F&ork and Compare", lambda: session.do(Stage.fork, label="Forking"), "Ctrl+K", "source-fork", fork
+        )
+        menu.addSeparator()
         self._add(menu, "&Faster", lambda: self._shift_speed(1), "]")
         self._add(menu, "S&lower", lambda: self._shift_speed(-1), "[")
 
     def _step(self) -> None:
         self._window.session.play(False)
         self._window.session.do(lambda stage: stage.advance(1))
+
+    def _step_back(self) -> None:
+        self._window.session.travel(
+            lambda run, progress: run.seek(max(run.history.branch.start, run.tick - 1), progress), "Stepping back"
+        )
 
     def _reset(self) -> None:
         try:
@@ -171,6 +186,26 @@ class Commands:
             action.setCheckable(True)
             action.setChecked(theme == window.session.settings.get("theme", "system"))
             group.addAction(action)
+
+    def _video_menu(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(
+            menu,
+            "&Record…",
+            lambda: toggle_recording(window.viewport),
+            "R",
+            "record-rec",
+            "Start or stop recording a video",
+        )
+        self._add(menu, "Render the &Past…", lambda: render_past(window.viewport), "Shift+R", "movie-open-outline")
+        self._add(
+            menu,
+            "&Still Picture",
+            lambda: save_still(window.viewport),
+            "P",
+            "camera-outline",
+            "Save the view in your Pictures folder",
+        )
 
     def _panels_menu(self, menu: QMenu) -> None:
         menu.addActions([dock.toggleViewAction() for dock in self._window.docks.docks.values()])
@@ -201,10 +236,11 @@ class Commands:
         groups: list[list[str | QWidget | QAction]] = [
             ["New World", "Open", "Save"],
             ["Undo", "Redo"],
-            ["Play", "Step", self.speed],
+            ["Step Back", "Play", "Step", self.speed],
             [label(" Seed "), self.seed, "Reset"],
             [*self.tools.values()],
             ["Fit", "Full Screen"],
+            ["Fork and Compare", "Record", "Render the Past", "Still Picture"],
         ]
         for group in groups:
             for part in group:
@@ -223,6 +259,11 @@ class Commands:
         undo.setEnabled(status.undo is not None)
         undo.setText(f"&Undo {(status.undo or '')[:60].replace('&', '&&')}".strip())
         self.actions["Redo"].setEnabled(status.can_redo)
+        record = self.actions["Record"]
+        if (status.recorded is not None) != record.isChecked() or not record.isCheckable():
+            record.setCheckable(True)
+            record.setChecked(status.recorded is not None)
+            record.setText("Stop &Recording" if record.isChecked() else "&Record…")
         if playing != (play.text() == "&Pause"):
             play.setText("&Pause" if playing else "&Play")
             play.setIcon(icon("pause" if playing else "play"))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from importlib.resources import files
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
@@ -28,14 +29,15 @@ from workbench.runs.scenario import SCHEDULED_EVERY, SCHEDULED_TICK, Scenario, S
 from .stage import Status
 from .widgets import ProblemLabel, column, label, row, shown
 
+_Answer = TypeVar("_Answer")
 _PICTURE = QSize(200, 150)
 _Button = QDialogButtonBox.StandardButton
 
 
-class ScenarioDialog(QDialog):
-    """Closes only once its fields make a valid scenario."""
+class CheckedDialog(QDialog, Generic[_Answer]):
+    """Closes only once its fields make sense."""
 
-    scenario: Scenario
+    answer: _Answer
 
     def __init__(self, parent: QWidget, title: str, accept: str) -> None:
         super().__init__(parent)
@@ -45,19 +47,25 @@ class ScenarioDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
-    def entered(self) -> Scenario:
+    def entered(self) -> _Answer | None:
+        """Raises InputError for a faulty field, or returns None to stay open."""
         raise NotImplementedError
 
     def accept(self) -> None:
         try:
-            self.scenario = self.entered()
+            if (answer := self.entered()) is not None:
+                self.answer = answer
+                super().accept()
         except InputError as error:
             self.problem.report(str(error))
-        else:
-            super().accept()
+
+    def ask(self) -> _Answer | None:
+        answer = self.answer if self.exec() else None
+        self.deleteLater()
+        return answer
 
 
-class Gallery(ScenarioDialog):
+class Gallery(CheckedDialog[Scenario]):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "New world", "Create")
         self.presets, self.description = QListWidget(), label(wraps=True)
@@ -97,7 +105,7 @@ class Gallery(ScenarioDialog):
         return self._scenarios[self.presets.currentRow()].changed(self.seed.text(), size)
 
 
-class ScenarioWriter(ScenarioDialog):
+class ScenarioWriter(CheckedDialog[Scenario]):
     """Offers the run's edits as scheduled ones, which can be moved or made to repeat."""
 
     def __init__(self, parent: QWidget, status: Status) -> None:

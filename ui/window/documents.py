@@ -12,6 +12,7 @@ from workbench import InputError, Run
 from workbench.runs.exports import write_cells, write_fields
 from workbench.runs.history import History
 from workbench.runs.journal import Journal
+from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
 from workbench.runs.scenario import Scenario
 from workbench.runs.tabular import write_csv
@@ -22,6 +23,7 @@ from .stage import Stage
 from .widgets import ask_path
 
 _RUN, _SCENARIO, _CSV = {SUFFIX[1:]: "Runs"}, {"toml": "Scenarios"}, {"csv": "Tables"}
+_REPLAY = {REPLAY_SUFFIX[1:]: "Replays"}
 _MOST_RECENT = 8
 _Answer = QMessageBox.StandardButton
 
@@ -30,14 +32,15 @@ class Documents:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session
 
-    def _ask(self, text: str, answers: _Answer, default: _Answer, names: dict[_Answer, str]) -> int:
+    def _ask(self, text: str, answers: _Answer, default: _Answer, names: dict[_Answer, str]) -> _Answer:
         box = QMessageBox(QMessageBox.Icon.Question, "Microcosm Workbench", text, answers, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setDefaultButton(default)
-        for answer, name in names.items():
-            box.button(answer).setText(name)
+        for renamed, name in names.items():
+            box.button(renamed).setText(name)
+        answer = _Answer(box.exec())
         box.deleteLater()
-        return box.exec()
+        return answer
 
     def when_work_is_safe(self, proceed: Callable[[], object]) -> None:
         """Calls `proceed` unless the user keeps the present run, or saving it fails."""
@@ -67,10 +70,8 @@ class Documents:
         self.when_work_is_safe(lambda: session.open(lambda: Run(History(scenario), None, session.device), play=play))
 
     def new(self) -> None:
-        gallery = Gallery(self._window)
-        gallery.deleteLater()
-        if gallery.exec():
-            self.start(gallery.scenario)
+        if scenario := Gallery(self._window).ask():
+            self.start(scenario)
 
     def restart(self, seed: str | None = None, parameters: dict[str, object] | None = None) -> None:
         """The same scenario from tick 0, with the live parameters as they now stand. Raises InputError."""
@@ -81,15 +82,19 @@ class Documents:
 
     def open(self, path: Path | None = None) -> None:
         session = self._session
-        chosen = path or ask_path(self._window, "Open", _RUN | _SCENARIO)
+        chosen = path or ask_path(self._window, "Open", _RUN | _SCENARIO | _REPLAY)
         if chosen is None:
             return
-        if chosen.suffix.lower() == ".toml":
-            self.when_work_is_safe(
-                lambda: session.open(lambda: workbench.new(chosen, device=session.device), play=True)
+        suffix, device = chosen.suffix.lower(), session.device
+        if suffix == ".toml":
+            opening = partial(session.open, partial(workbench.new, chosen, device=device), play=True)
+        elif suffix == REPLAY_SUFFIX:
+            opening = partial(
+                session.open, partial(workbench.replay, chosen, device=device, progress=session.worker.progress)
             )
         else:
-            self.when_work_is_safe(lambda: session.open(lambda: workbench.load(chosen, device=session.device), chosen))
+            opening = partial(session.open, partial(workbench.load, chosen, device=device), chosen)
+        self.when_work_is_safe(opening)
 
     def save(self, *, rename: bool = False, then: Callable[[], object] = lambda: None) -> bool:
         """Returns False if the user gave no file."""
@@ -100,12 +105,8 @@ class Documents:
         return chosen is not None
 
     def save_scenario(self) -> None:
-        if self._session.status:
-            writer = ScenarioWriter(self._window, self._session.status)
-            writer.deleteLater()
-            if writer.exec():
-                scenario = writer.scenario
-                self._export("Save as scenario", _SCENARIO, "scenario", lambda _, path: scenario.save(path))
+        if self._session.status and (scenario := ScenarioWriter(self._window, self._session.status).ask()):
+            self._export("Save as scenario", _SCENARIO, "scenario", lambda _, path: scenario.save(path))
 
     def _export(self, title: str, kinds: dict[str, str], name: str, write: Callable[[Run, Path], object]) -> None:
         if path := ask_path(self._window, title, kinds, name):
@@ -121,6 +122,9 @@ class Documents:
         self._export(
             "Export statistics", _CSV, "statistics", lambda run, path: write_csv(path, run.history.seeded_series())
         )
+
+    def export_replay(self) -> None:
+        self._export("Export replay", _REPLAY, "run", workbench.save_replay)
 
     def remember(self, path: Path) -> None:
         settings, name = self._session.settings, str(path.resolve())
@@ -160,7 +164,7 @@ class Documents:
                 worker.tell(f"the autosave would not load, so the run was replayed. It is kept as {recovery.set_aside}")
             run = Run(recovery.history, recovery.start, self._session.device).seek(recovery.tick, worker.progress)
             worker.playing = False
-            worker.put_on_stage(stage := Stage(run, None, worker.tell, recovered=True))
+            worker.put_on_stage(stage := Stage(run, None, worker, recovered=True))
             # The old journal goes only once the new one holds the same work.
             stage.secure()
             journal.discard()

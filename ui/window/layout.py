@@ -8,7 +8,7 @@ from .settings import Settings
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 # Each side holds stacks of tabs, from the top down, with their shares of its height.
 _USUAL: dict[Qt.DockWidgetArea, dict[tuple[str, ...], int]] = {
-    _LEFT: {("Brush",): 3, ("Specimens",): 2},
+    _LEFT: {("Brush",): 2, ("Specimens", "Pause on"): 2},
     _RIGHT: {("Inspector", "Lineages", "Parameters"): 1, ("Time series", "Histogram", "Scatter"): 1},
 }
 _SMALL_SCREEN = 1600

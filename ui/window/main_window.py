@@ -12,6 +12,7 @@ from ..docks.distributions import HistogramPanel, ScatterPanel
 from ..docks.inspector import InspectorPanel
 from ..docks.lineages import LineagesPanel
 from ..docks.parameters import ParametersPanel
+from ..docks.pause_on import PauseOnPanel
 from ..docks.specimens import SpecimensPanel
 from ..docks.time_series import TimeSeriesPanel
 from .commands import Commands
@@ -24,6 +25,7 @@ from .session import Session
 from .settings import Settings
 from .stage import Status
 from .theme import apply_theme
+from .timeline import BranchBar, Timeline
 from .viewport import Viewport
 from .widgets import column, icon
 
@@ -48,7 +50,8 @@ class MainWindow(QMainWindow):
         self.viewport = Viewport(session)
         self.banner, self.legend, self.status_line = Banner(), Legend(self.viewport), StatusLine(session)
         centre = QWidget()
-        centre.setLayout(column(self.banner, (self.viewport, 1), self.legend, margin=0))
+        self.timeline, self.branch_bar = Timeline(session), BranchBar(session)
+        centre.setLayout(column(self.banner, self.branch_bar, (self.viewport, 1), self.timeline, self.legend, margin=0))
         self.setCentralWidget(centre)
         self.statusBar().addWidget(self.status_line, 1)
 
@@ -57,6 +60,7 @@ class MainWindow(QMainWindow):
         self.panels: dict[str, QWidget] = {
             "Brush": self.brush,
             "Specimens": self.specimens,
+            "Pause on": PauseOnPanel(session),
             "Inspector": InspectorPanel(session, self.specimens),
             "Lineages": LineagesPanel(session),
             "Parameters": ParametersPanel(session, self.documents),
@@ -90,7 +94,14 @@ class MainWindow(QMainWindow):
         """The world alone fills the screen. Shortcuts go on working."""
         entering = not self.isFullScreen()
         if entering:
-            around = [self.menuBar(), self.commands.toolbar, self.statusBar(), self.legend, *self.docks.docks.values()]
+            around = [
+                self.menuBar(),
+                self.commands.toolbar,
+                self.statusBar(),
+                self.timeline,
+                self.legend,
+                *self.docks.docks.values(),
+            ]
             self._hidden_for_full_screen = [widget for widget in around if widget.isVisible()]
             self._docks_before_full_screen = self.saveState()
         for widget in self._hidden_for_full_screen:

@@ -67,7 +67,9 @@ class StatusLine(Panel):
 
     def _show_clock(self) -> None:
         if status := self.session.status:
-            self.clock.setText(f"Tick {status.tick:,}")
+            self.clock.setText(
+                f"Tick {status.tick:,}" + (f"  ·  ● Recording, {status.recorded:,} frames" if status.recorded else "")
+            )
             self.clock.setToolTip(tooltip(f"Running on {status.device}"))
         if self._recent and not self.session.playing:
             self._recent.clear()

@@ -27,6 +27,7 @@ class Selection:
         """The inspected site."""
         self.cell: int | None = None
         """The inspected cell's id."""
+        self.inspected_kin: int | None = None
         self.story: deque[Happening] = deque(maxlen=STORY_LENGTH)
         self.end: Happening | None = None
         self._log = run.log
@@ -55,7 +56,9 @@ class Selection:
         if cell != self.cell:
             self._run.take_events()
             self._run.listen(watched=[] if cell is None else [cell])
-            self.cell, self.end = cell, None
+            self.cell, self.end, self.inspected_kin = cell, None, None
+            if cell is not None and site is not None:
+                self.inspected_kin = int(self._run.trait_map(self._run.model.traits[0].name).flat[site])
             self.story.clear()
         self.version += 1
 
@@ -88,8 +91,8 @@ class Selection:
         self._choose_cells(self._ids_and_sites()[0], kin)
 
     def select_inspected_kin(self) -> None:
-        if (site := self.inspected_site()) is not None:
-            self.select_kin(int(self._run.trait_map(self._run.model.traits[0].name).flat[site]))
+        if self.inspected_kin is not None:
+            self.select_kin(self.inspected_kin)
 
     def catch_up(self) -> None:
         """Adds what the inspected cell has done, and forgets what a rewind or an undo took back."""

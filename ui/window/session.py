@@ -122,7 +122,7 @@ class Session(QObject):
         """Puts another run on the stage. If it cannot be made, the present one stays."""
 
         def work() -> None:
-            self.worker.put_on_stage(Stage(make(), path, self.worker.tell))
+            self.worker.put_on_stage(Stage(make(), path, self.worker))
             self.worker.playing = play
 
         self.send(work, label="Preparing the world")
@@ -142,7 +142,7 @@ class Session(QObject):
     def travel(self, move: Callable[[Run, Callable[[int, int], None]], Any], label: str) -> None:
         """Pauses, and makes a move through time that may take a while."""
         self.play(False)
-        self.do(lambda stage: stage.travel(lambda: move(stage.run, self.worker.progress)), label=label)
+        self.do(lambda stage: move(stage.run, self.worker.progress), label=label)
 
     def seek(self, tick: int) -> None:
         """While a drag sends many, only the newest is followed."""

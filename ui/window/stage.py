@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Protocol
 
-from workbench import DeviceError, Run, WorkbenchError
+from workbench import DeviceError, OutputError, Run, WorkbenchError
 from workbench.device.discovery import reopen_device
 from workbench.models.contract import Model
 from workbench.models.inspection import Change
 from workbench.models.quantities import Values
-from workbench.models.state import Table
 from workbench.runs.edits import describe_edit, make_edit
 from workbench.runs.history import Log
 from workbench.runs.outline import last_number
-from workbench.runs.run import Progress
 from workbench.runs.runfile import write_run
 from workbench.runs.scenario import Scenario
 
+from ..video.settings import VideoSettings
 from ..view.frame import Frame, Look, capture
 from .autosave import Autosave
+from .comparison import Comparison
+from .recording import Recording, Sight
 from .selection import Selection
+from .tripwires import Tripwire, trips
 
 TICKS_WORTH_KEEPING = 1000
 """A new world that nobody has touched can be left without a prompt until it is this old."""
@@ -48,8 +50,12 @@ class Status:
     undo: str | None
     can_redo: bool
     branch: int
-    branches: tuple[tuple[int, int], ...]
-    """The number and last tick of each."""
+    branches: dict[int, str]
+    compared: int | None
+    difference: bool
+    armed: frozenset[str]
+    recorded: int | None
+    """The frames so far, if a recording is under way."""
     start: int
     end: int
     log: Log
@@ -60,11 +66,23 @@ class Status:
         return self.scenario.model
 
 
+class Host(Protocol):
+    """What a stage needs of the worker."""
+
+    sight: Sight | None
+
+    def tell(self, message: str) -> None: ...
+
+    def progress(self, done: int, total: int) -> None: ...
+
+
 class Stage:
-    def __init__(self, run: Run, path: Path | None, tell: Callable[[str], None], *, recovered: bool = False) -> None:
-        self.run, self.path, self._tell = run, path, tell
+    def __init__(self, run: Run, path: Path | None, host: Host, *, recovered: bool = False) -> None:
+        self.run, self.path, self._host = run, path, host
         self.number = next(_NUMBERS)
-        self.selection = Selection(run)
+        self.selection, self.comparison = Selection(run), Comparison(run, host.progress)
+        self.recording: Recording | None = None
+        self._tripwires: dict[str, Tripwire] = {}
         self._autosave, self._autosave_failed = Autosave(run), False
         self._saved_work = None if recovered else self._work_done()
         self._saved_ticks = self._ticks_run() if path else TICKS_WORTH_KEEPING
@@ -87,7 +105,7 @@ class Stage:
         undoable = run.undoable
         return Status(
             stage=self.number,
-            stamp=(self.number, run.tick, run.revision, self.selection.version),
+            stamp=(self.number, run.tick, run.revision, self.selection.version, self.comparison.version),
             scenario=run.history.scenario,
             path=self.path,
             device=run.device.name,
@@ -98,7 +116,11 @@ class Stage:
             undo=describe_edit(run.model, undoable.edit) if undoable else None,
             can_redo=run.can_redo,
             branch=branch.number,
-            branches=tuple((other.number, other.end) for other in run.history.branches),
+            branches={other.number: other.name for other in run.history.branches},
+            compared=self.comparison.number,
+            difference=self.comparison.difference,
+            armed=frozenset(self._tripwires),
+            recorded=self.recording.frames if self.recording else None,
             start=branch.start,
             end=branch.end,
             log=branch.log,
@@ -106,18 +128,66 @@ class Stage:
         )
 
     def advance(self, ticks: int) -> bool:
-        """Steps, and says whether to go on."""
-        self.run.step(ticks)
+        """Steps, recording on the way, and says whether to go on."""
+        run, goal = self.run, self.run.tick + ticks
+        sides = self._sides()
+        while run.tick < goal:
+            to_frame = self.recording.ticks_to_next_frame(run.tick) if self.recording else None
+            stride = min(1 if sides else goal - run.tick, to_frame or ticks)
+            run.step(stride)
+            if stride == to_frame:
+                self._record_frame()
+            before, sides = sides, self._sides()
+            if tripped := [name for name in sides if trips(before[name], sides[name])]:
+                causes = "; ".join(self._tripwires.pop(name).message for name in tripped)
+                self._host.tell(f"paused at tick {run.tick:,}: {causes[0].lower()}{causes[1:]}")
+                return False
         return True
 
-    def travel(self, move: Callable[[], object]) -> None:
-        move()
+    def _sides(self) -> dict[str, int]:
+        return {name: wire.side(self.run, self.selection) for name, wire in self._tripwires.items()}
+
+    def set_tripwire(self, name: str, wire: Tripwire | None) -> None:
+        self._tripwires.pop(name, None)
+        if wire:
+            self._tripwires[name] = wire
+
+    def start_recording(self, settings: VideoSettings, *, as_seen: bool) -> None:
+        self.stop_recording()
+        self.recording = Recording(settings, self.run.tick, as_seen=as_seen)
+        self._record_frame()
+
+    def _record_frame(self) -> None:
+        recording, sight = self.recording, self._host.sight
+        if recording and sight:
+            try:
+                frames = self.frames(sight.look) if recording.as_seen else (capture(self.run, sight.look),)
+                recording.add(self.run, frames, sight)
+            except OutputError as error:
+                self.recording = None
+                self._host.tell(f"the recording stopped: {error}")
+
+    def stop_recording(self) -> None:
+        recording, self.recording = self.recording, None
+        if recording:
+            try:
+                recording.recorder.close()
+                self._host.tell(f"saved {recording.frames:,} frames as {recording.recorder.settings.path}")
+            except OutputError as error:
+                self._host.tell(f"the recording stopped: {error}")
+
+    def compare_with(self, number: int | None, *, difference: bool = False) -> None:
+        self.comparison.show(number, difference=difference)
+
+    def fork(self) -> None:
+        self.compare_with(self.run.fork())
 
     def settle(self, *, resting: bool) -> None:
         """Brings all that follows the run up to date, after anything has happened to it."""
         self.selection.catch_up()
+        self.comparison.check()
         for notice in self.run.take_notices():
-            self._tell(notice)
+            self._host.tell(notice)
         try:
             if self.unsaved:
                 self._autosave.keep_up(self._work_done(), now=resting)
@@ -127,18 +197,16 @@ class Stage:
             raise
         except WorkbenchError as error:
             if not self._autosave_failed:
-                self._tell(f"autosave is failing, so a crash would lose unsaved work: {error}")
+                self._host.tell(f"autosave is failing, so a crash would lose unsaved work: {error}")
             self._autosave_failed = True
 
     def secure(self) -> None:
         """Writes the journal now, or raises."""
         self._autosave.keep_up(self._work_done(), now=True)
 
-    def compared_series(self) -> Table | None:
-        return None
-
-    def frame(self, look: Look) -> Frame:
-        return replace(capture(self.run, look), selected=self.selection.sites(), focus=self.selection.site)
+    def frames(self, look: Look) -> tuple[Frame, ...]:
+        frame = replace(capture(self.run, look), selected=self.selection.sites(), focus=self.selection.site)
+        return self.comparison.frames(frame, look)
 
     def change(self, change: Change, where: object) -> None:
         run = self.run
@@ -157,8 +225,10 @@ class Stage:
         write_run(path, saved)
         self.path, self._saved_work, self._saved_ticks = path, self._work_done(), self._ticks_run()
 
-    def leave_lost_device(self, progress: Progress) -> None:
-        self.run.move_to(reopen_device(), progress=progress)
+    def leave_lost_device(self) -> None:
+        self.compare_with(None)
+        self.run.move_to(reopen_device(), progress=self._host.progress)
 
     def close(self, *, keep_journal: bool = False) -> None:
+        self.stop_recording()
         self._autosave.close(keep=keep_journal)

@@ -18,9 +18,11 @@ from workbench.specimens import SPECIMEN, placing_edit
 
 from ..tools import shapes
 from ..tools.gestures import GESTURES, Brush, Gesture
+from ..video.settings import Shot
 from ..view.camera import Camera, Point
 from ..view.frame import NO_CELL, Frame, Look
-from ..view.renderer import Renderer
+from ..view.renderer import Panes
+from .recording import Sight
 from .session import Panel, Session
 from .stage import Stage, Status
 from .widgets import column, shown
@@ -40,16 +42,18 @@ class Viewport(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.look: Look | None = None
-        self.frame: Frame | None = None
+        self.frames: tuple[Frame, ...] = ()
+        """The present branch's, and then that of a branch that it is compared with."""
         self.camera = Camera.fitted((1, 1), (1, 1))
         self.tool, self.brush = "select", Brush()
         self._gesture: tuple[Qt.MouseButton, Gesture] | None = None
         self._overlay: shapes.Mask | None = None
         self._pointer: Point | None = None
+        self._pane = 0
         self._model: object = None
 
         self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False)
-        self._renderer = Renderer()
+        self._panes = Panes()
         self.canvas.events.draw.connect(self._draw)
         self.canvas.native.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.canvas.native.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -64,27 +68,47 @@ class Viewport(Panel):
     def rebuild(self, status: Status) -> None:
         if status.model is not self._model:
             self._model, self.look = status.model, Look.usual(status.model)
-        self.frame = self._gesture = self._overlay = None
+        self.frames, self._gesture, self._overlay = (), None, None
         world = status.parameters["width"], status.parameters["height"]
         if world != self.camera.world:
             self.camera = Camera.fitted(world, self.camera.view)
 
+    @property
+    def frame(self) -> Frame | None:
+        return self.frames[0] if self.frames else None
+
+    def sight(self) -> Sight:
+        assert self.look is not None
+        colour = self.palette().window().color()
+        return Sight(self.look, Shot((), self.camera, (colour.redF(), colour.greenF(), colour.blueF())))
+
+    def _tell_stage(self) -> None:
+        """A recording follows the view."""
+        if self.look:
+            self.session.worker.sight = self.sight()
+
     def set_look(self, look: Look) -> None:
         self.look = look
+        self._tell_stage()
         self.invalidate()
 
-    def reading(self) -> Callable[[Stage], Frame] | None:
+    def reading(self) -> Callable[[Stage], tuple[Frame, ...]] | None:
         look = self.look
-        return (lambda stage: stage.frame(look)) if look else None
+        return (lambda stage: stage.frames(look)) if look else None
 
-    def present(self, result: Frame) -> None:
-        self.frame = result
-        self.canvas.update()
+    def present(self, result: tuple[Frame, ...]) -> None:
+        self.frames = result
+        self._fit_panes()
         self.framed.emit()
         self._read_out()
 
+    def _fit_panes(self) -> None:
+        pane = max(1, self.width() // max(1, len(self.frames))), max(1, self.height())
+        self.set_camera(replace(self.camera, view=pane))
+
     def set_camera(self, camera: Camera) -> None:
         self.camera = camera
+        self._tell_stage()
         self.canvas.update()
 
     def set_overlay(self, mask: shapes.Mask | None) -> None:
@@ -107,30 +131,30 @@ class Viewport(Panel):
     def _draw(self, _: Any) -> None:
         began, colour = time.monotonic(), self.palette().window().color()
         background = colour.redF(), colour.greenF(), colour.blueF()
-        gloo.set_viewport(0, 0, *self.canvas.physical_size)
-        if self.frame is None:
-            gloo.clear(color=background)
-        else:
-            self._renderer.draw(self.frame, self.camera, background, self._overlay)
+        self._panes.draw(self.frames, self.camera, self.canvas.physical_size, background, self._overlay)
         gloo.finish()
         # Without a GPU, drawing takes its time from the simulation, so it gets no more than a third.
         self.period = max(1 / _FRAMES_PER_SECOND, 2 * (time.monotonic() - began))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.set_camera(replace(self.camera, view=(max(1, self.width()), max(1, self.height()))))
+        self._fit_panes()
 
     # The mouse
 
     def _point(self, position: QPointF) -> Point:
-        return position.x(), position.y()
+        """Within the pane under it. A gesture stays in the pane where it began."""
+        if self._gesture is None:
+            self._pane = int(len(self.frames) > 1 and position.x() >= self.camera.view[0])
+        return position.x() - self._pane * self.camera.view[0], position.y()
 
     def _read_out(self) -> None:
         site = self.camera.site_at(self._pointer) if self._pointer else None
         parts = []
-        if site is not None and self.frame:
-            y, x = divmod(site, self.frame.size[0])
+        if site is not None and self._pane < len(self.frames):
+            frame = self.frames[self._pane]
+            y, x = divmod(site, frame.size[0])
             parts.append(f"x {x}, y {y}")
-            for painted in (self.frame.tiles, self.frame.cells):
+            for painted in (frame.tiles, frame.cells):
                 if painted and (value := float(painted.values[y, x])) > NO_CELL / 2:
                     parts.append(f"{painted.layer.label} {shown(value)}")
         self.hovered.emit("  ·  ".join(parts))
@@ -140,7 +164,7 @@ class Viewport(Panel):
         self._read_out()
         if self._gesture is None:
             preview = None
-            if pointer and self.tool == "brush" and self.frame:
+            if pointer and self.tool == "brush" and self.frame and not self._pane:
                 preview = shapes.blank(self.camera)
                 shapes.paint_line(preview, self.camera, pointer, pointer, self.brush.size, self.brush.shape)
             self.set_overlay(preview)
@@ -149,7 +173,7 @@ class Viewport(Panel):
         if self._gesture or self.frame is None:
             return
         point, shift = self._point(event.position()), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton and not self._pane:
             self._gesture = event.button(), GESTURES[self.tool](self, point, shift=shift)
         else:
             self.set_overlay(None)
@@ -168,8 +192,9 @@ class Viewport(Panel):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._gesture and event.button() == self._gesture[0]:
-            gesture, self._gesture = self._gesture[1], None
+            gesture = self._gesture[1]
             gesture.move(self._point(event.position()))
+            self._gesture = None
             gesture.release()
             self._point_at(self._point(event.position()))
 
@@ -210,6 +235,6 @@ class Viewport(Panel):
             stage.change(Change("", placing_edit(stage.run.model).name, {SPECIMEN: parse_json(text)}), [site])
             stage.selection.click(site or 0)
 
-        if site is not None:
+        if site is not None and not self._pane:
             event.acceptProposedAction()
             self.session.do(place)

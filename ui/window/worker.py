@@ -13,6 +13,7 @@ from typing import Any
 from workbench import WorkbenchError
 from workbench.errors import DeviceLostError
 
+from .recording import Sight
 from .stage import Stage, Status
 
 REAL_TIME = 100
@@ -47,10 +48,11 @@ class Worker:
         self._cancelled = threading.Event()
         self._next_tick_due = self._next_rescue = 0.0
         self._seconds_per_tick = _SECONDS_PER_BUNCH
-        # The window reads these, and may set the last two if it then sends a job.
+        # The window reads these, and may set the last three.
         self.status: Status | None = None
         self.busy: tuple[str, float | None] | None = None
         """A long job's label, and the share of it that is done if that is known."""
+        self.sight: Sight | None = None
         self.playing = False
         self.speed: int | None = REAL_TIME
         """Ticks per second, or None for flat out."""
@@ -161,7 +163,7 @@ class Worker:
         self.playing, self.busy = False, ("Moving the world to a working device", None)
         self._next_rescue = time.monotonic() + _SECONDS_BETWEEN_RESCUES
         try:
-            stage.leave_lost_device(self.progress)
+            stage.leave_lost_device()
             self.tell(f"the OpenCL device failed, so the world was rebuilt on {stage.run.device.name}; nothing is lost")
         except WorkbenchError as error:
             self.tell(f"{error}. The run can still be saved, and nothing is lost")

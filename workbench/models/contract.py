@@ -25,6 +25,15 @@ class Statistic:
 
 
 @dataclass(frozen=True)
+class Milestone:
+    """An event worth pausing for: a statistic reaches a value."""
+
+    label: str
+    statistic: str
+    value: float
+
+
+@dataclass(frozen=True)
 class Layer:
     """Something that the view can colour by: a channel of the tiles, or a trait of the cells."""
 
@@ -102,6 +111,7 @@ class Model:
     events: Mapping[str, Columns]
     edits: Mapping[str, EditKind]
     statistics: Sequence[Statistic]
+    milestones: Sequence[Milestone]
     channels: Sequence[Layer]
     traits: Sequence[Layer]
     """The first is the cells' kinship, such as their lineage."""

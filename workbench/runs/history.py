@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from workbench.errors import InputError, unknown
 from workbench.models.edit import Edit
 from workbench.models.state import LAST_TICK, State, Table
 from workbench.runs.edits import CHANGE_RULES, RESEED
@@ -114,6 +115,25 @@ class History:
         ]
         twin.branch = twin.branches[self.branches.index(self.branch)]
         return twin
+
+    def beside(self, branch: Branch) -> History:
+        """For a second run, which follows and extends another of these branches."""
+        twin = copy.copy(self)
+        twin.branch, twin.keyframe_budget = branch, self.keyframe_budget // 4
+        twin.keyframes = [keyframe for keyframe in self.keyframes if keyframe.lies_on(branch)]
+        return twin
+
+    def branch_numbered(self, number: int) -> Branch:
+        for branch in self.branches:
+            if branch.number == number:
+                return branch
+        raise unknown("branch", number, (str(branch.number) for branch in self.branches))
+
+    def replayable(self, number: int) -> Branch:
+        branch = self.branch_numbered(number)
+        if branch.rules_version != self.scenario.model.rules_version:
+            raise InputError(f"{branch.name} ran under other rules, and cannot be replayed")
+        return branch
 
     def seeded_series(self) -> Table:
         """The present branch's samples, each led by the seed that was in force."""

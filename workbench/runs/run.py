@@ -34,6 +34,8 @@ _SAMPLE_EVERY = Whole("sample_every", None, "", 0, LAST_TICK)
 # A keyframe is due once replaying would take this long, and this many times as long as taking one.
 _KEYFRAME_SECONDS = 0.75
 _KEYFRAME_COSTS = 20
+_RUN_UP_TICKS = 30
+_LONGEST_BOOKMARK = 200
 
 
 class Run:
@@ -124,6 +126,10 @@ class Run:
             self.history.keep(self._batch.keyframe(0))
             self._keyframe_seconds, self._replay_seconds = time.perf_counter() - began, 0.0
 
+    def _keep_keyframe_if_it_saves_time(self) -> None:
+        if self._replay_seconds >= 2 * self._keyframe_seconds:
+            self._keep_keyframe()
+
     # Reading
 
     def statistics(self) -> Statistics:
@@ -192,8 +198,7 @@ class Run:
         self.apply(make_edit(self.model, self.parameters, RESEED, {"seed": seed}))
 
     def apply(self, edit: Edit) -> None:
-        if self._replay_seconds >= 2 * self._keyframe_seconds:
-            self._keep_keyframe()  # so that undoing it is quick
+        self._keep_keyframe_if_it_saves_time()  # for undoing it
         began = time.perf_counter()
         self._batch.edit(0, edit)
         self._replay_seconds += time.perf_counter() - began
@@ -249,13 +254,34 @@ class Run:
             self.step(tick - self.tick, progress)
         return self
 
+    def bookmark(self, name: str, tick: int | None = None) -> None:
+        """Names the present tick of this branch, or another. An empty name removes the bookmark."""
+        branch = self.history.branch
+        tick = Whole("tick", None, "", 0, branch.end).parse(self.tick if tick is None else tick)
+        if len(name) > _LONGEST_BOOKMARK:
+            raise InputError(f"a bookmark's name has at most {_LONGEST_BOOKMARK} characters")
+        branch.bookmarks.pop(tick, None)
+        if name.strip():
+            branch.bookmarks[tick] = name.strip()
+
+    def fork(self) -> int:
+        """Goes on from here in a new branch, and returns the number of the old one."""
+        old = self.history.branch
+        self._redo.clear()
+        self.history.fork(self.log, self.tick)
+        self.revision += 1
+        return old.number
+
+    def delete_branch(self, number: int) -> None:
+        branch = self.history.branch_numbered(number)
+        if branch is self.history.branch:
+            raise InputError("the present branch cannot be deleted")
+        self._redo.clear()
+        self.history.branches.remove(branch)
+
     def switch_branch(self, number: int, progress: Progress | None = None) -> None:
         """Goes to the same tick of another branch, or as near as that branch comes."""
-        branch = next((branch for branch in self.history.branches if branch.number == number), None)
-        if branch is None:
-            raise unknown("branch", number, (str(branch.number) for branch in self.history.branches))
-        if branch.rules_version != self.model.rules_version:
-            raise InputError(f"{branch.name} ran under other rules, and cannot be replayed")
+        branch = self.history.replayable(number)
         self._redo.clear()
         self.history.switch(branch)
         self._restore(max(branch.start, min(self.tick, branch.end)), progress)
@@ -274,6 +300,11 @@ class Run:
             self.revision += 1
         try:
             self._sample()
+            if tick - self.tick > 2 * _RUN_UP_TICKS:
+                # A keyframe just before the goal makes each further step backward quick.
+                self.step(tick - _RUN_UP_TICKS - self.tick, progress)
+                self._keep_keyframe_if_it_saves_time()
+                progress = None
             self.step(tick - self.tick, progress)
         finally:
             self.take_notices()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -56,3 +56,16 @@ class Series:
         """A series of its own with the samples up to this tick. They are shared until it grows."""
         count = np.searchsorted(self._samples[0, : self._count], tick, "right")
         return Series(list(self._rows)[1:], self._samples[:, :count])
+
+
+def envelope(
+    x: NDArray[Any], y: NDArray[Any], span: Sequence[float], columns: int
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The samples within `span`, cut down to the least and greatest in each column of pixels."""
+    first, last = np.searchsorted(x, span)
+    x, y = (values[max(0, first - 1) : last + 1] for values in (x, y))
+    if len(x) <= 2 * columns:
+        return x, y
+    starts = np.linspace(0, len(x), columns, endpoint=False).astype(int)
+    extremes = np.stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)], axis=1)
+    return np.append(np.repeat(x[starts], 2), x[-1]), np.append(extremes, y[-1])

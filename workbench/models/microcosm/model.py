@@ -1,6 +1,6 @@
 """Microcosm, as the workbench sees it."""
 
-from workbench.models.contract import Model
+from workbench.models.contract import Milestone, Model
 from workbench.models.microcosm.columns import TABLES
 from workbench.models.microcosm.describing import narrate
 from workbench.models.microcosm.edits import EDITS
@@ -23,6 +23,7 @@ MICROCOSM = Model(
     events=EVENTS,
     edits=EDITS,
     statistics=STATISTICS,
+    milestones=[Milestone("An attackase appears", "attackases", 1), Milestone("Life dies out", "population", 0)],
     channels=CHANNELS,
     traits=TRAITS,
     check_parameters=check_parameters,

@@ -1,0 +1,66 @@
+"""Chooses the events that pause the world."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from workbench import InputError
+from workbench.models.quantities import Real
+
+from ..window.session import Session
+from ..window.stage import Status
+from ..window.tripwires import CellDeath, Crossing, LineageDeath, Tripwire
+from ..window.widgets import column, label, narrow_combo, scroller, shown
+from .forms import input_for
+
+_CROSSING = "Statistic reaches:"
+_VALUE = Real("the value", 10_000, "The world pauses when the statistic reaches or passes this.", -1e15, 1e15, bits=40)
+
+
+class PauseOnPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.boxes: dict[str, QCheckBox] = {}
+        self._wires: dict[str, Callable[[], Tripwire]] = {}
+        self._armed: frozenset[str] = frozenset()
+        self._area = scroller()
+        self.setLayout(column(self._area))
+        session.opened.connect(self._rebuild)
+        session.changed.connect(self._show)
+
+    def _rebuild(self, status: Status) -> None:
+        self.statistic, self.value = narrow_combo(), input_for(_VALUE)
+        self.statistic.addItems([statistic.name for statistic in status.model.statistics])
+        self._wires = {"Inspected cell dies": CellDeath, "Its lineage dies out": LineageDeath}
+        for milestone in status.model.milestones:
+            self._wires[milestone.label] = partial(Crossing, milestone.statistic, milestone.value, milestone.label)
+        self._wires[_CROSSING] = self._crossing
+        self.boxes = {name: QCheckBox(name) for name in self._wires}
+        for name, box in self.boxes.items():
+            box.clicked.connect(lambda _=False, name=name: self._arm(name))
+        self.statistic.activated.connect(lambda: self._arm(_CROSSING))
+        self.value.entered.connect(lambda: self._arm(_CROSSING))
+        advice = label("Each pauses once, at the exact tick. Watching for one slows the run.", wraps=True)
+        holder = QWidget()
+        holder.setLayout(column(*self.boxes.values(), self.statistic, self.value, advice, None, margin=0))
+        self._area.setWidget(holder)
+
+    def _crossing(self) -> Tripwire:
+        name, value = self.statistic.currentText(), self.value.value()
+        return Crossing(name, value, f"{name} reached {shown(value)}")
+
+    def _arm(self, name: str) -> None:
+        wire = None
+        try:
+            wire = self._wires[name]() if self.boxes[name].isChecked() else None
+        except InputError as error:
+            self.value.problem.report(str(error))
+            self.boxes[name].setChecked(False)
+        self._session.do(lambda stage: stage.set_tripwire(name, wire))
+
+    def _show(self, status: Status) -> None:
+        for name in (self._armed - status.armed) & self.boxes.keys():
+            self.boxes[name].setChecked(False)
+        self._armed = status.armed

@@ -1,0 +1,37 @@
+"""Steps a run and hands a recorder a shot every so many ticks."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from workbench import Run
+from workbench.runs.run import Progress
+from workbench.runs.series import envelope
+
+from ..view.frame import Look, capture
+from .settings import Shot, VideoSettings
+
+_PLOT_COLUMNS = 300
+
+
+class ShotTaker(Protocol):
+    settings: VideoSettings
+
+    def add(self, shot: Shot) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def add_shot(recorder: ShotTaker, run: Run, shot: Shot) -> None:
+    """Adds the shot, with the run's plot up to now if the video has one."""
+    if name := recorder.settings.plot:
+        series = run.history.branch.series.until(run.tick).columns()
+        shot = replace(shot, curve=envelope(series["tick"], series[name], (0, run.tick), _PLOT_COLUMNS))
+    recorder.add(shot)
+
+
+def film(recorder: ShotTaker, run: Run, ticks: int, look: Look, framing: Shot, progress: Progress) -> None:
+    """The first frame is the present tick. `framing` gives the camera and the background."""
+    first, every = run.tick, recorder.settings.every
+    for tick in range(first, first + ticks + 1, every):
+        run.step(tick - run.tick, lambda *_: progress(run.tick - first, ticks))
+        add_shot(recorder, run, replace(framing, frames=(capture(run, look),)))

@@ -1,0 +1,45 @@
+"""Turns shots into a video."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from PIL import Image
+
+from workbench import OutputError
+
+from ..view.camera import Camera
+from ..view.offscreen import Offscreen
+from .encoders import open_encoder
+from .overlays import decorate
+from .settings import Shot, VideoSettings
+
+
+class Recorder:
+    def __init__(self, settings: VideoSettings) -> None:
+        self.settings = settings
+        self._offscreen = Offscreen(settings.size)
+        self._encoder = open_encoder(settings)
+        self._open = True
+
+    def add(self, shot: Shot) -> None:
+        """After an error the video is closed, with the frames so far."""
+        width, height = self.settings.size
+        pane = width // len(shot.frames), height
+        camera = Camera.fitted(shot.frames[0].size, pane)
+        if shot.camera:
+            # As the view has it, whose pixels may be larger than the screen's.
+            camera = replace(shot.camera, view=(shot.camera.view[1] * pane[0] / pane[1], shot.camera.view[1]))
+        image = Image.fromarray(self._offscreen.draw(shot.frames, camera, shot.background))
+        decorate(image, shot, self.settings)
+        try:
+            self._encoder.add(image)
+        except OutputError:
+            with suppress(OutputError):
+                self.close()
+            raise
+
+    def close(self) -> None:
+        if self._open:
+            self._open = False
+            self._offscreen.close()
+            self._encoder.close()

@@ -1,0 +1,71 @@
+"""What a video is to be, and one frame's worth of what goes into it."""
+
+import itertools
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench import InputError
+from workbench.errors import unknown
+from workbench.models.quantities import Whole
+from workbench.models.state import LAST_TICK
+
+from ..view.camera import Camera
+from ..view.frame import Frame
+
+FORMATS = {"mp4": "MP4 videos", "webm": "WebM videos", "gif": "GIF animations", "png": "PNG sequences"}
+
+WIDTH, HEIGHT = (Whole(name, None, f"The video's {name}.", 16, 4096, unit="pixels") for name in ("width", "height"))
+EVERY = Whole("ticks per frame", 10, "The ticks from one frame to the next.", 1, LAST_TICK)
+FRAME_RATE = Whole("frame rate", 30, "The frames that play in a second.", 1, 120)
+
+_FASTEST_GIF = 50
+
+
+@dataclass(frozen=True)
+class VideoSettings:
+    path: Path
+    size: tuple[int, int]
+    every: int = EVERY.default
+    frame_rate: int = FRAME_RATE.default
+    counter: bool = False
+    legend: bool = False
+    plot: str | None = None
+    """The statistic to plot."""
+
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            raise unknown("video format", self.format, FORMATS)
+        if self.format == "gif" and self.frame_rate > _FASTEST_GIF:
+            raise InputError(f"a GIF plays at most {_FASTEST_GIF} frames a second")
+
+    @property
+    def format(self) -> str:
+        return self.path.suffix.lower().removeprefix(".")
+
+    def picture_path(self, number: int) -> Path:
+        """Of one frame of a PNG sequence."""
+        return self.path.with_stem(f"{self.path.stem}-{number:06}")
+
+    def existing_pictures(self) -> list[Path]:
+        paths = (self.picture_path(number) for number in itertools.count())
+        return list(itertools.takewhile(Path.exists, paths)) if self.format == "png" else []
+
+
+def crisp_size(world: tuple[int, int]) -> tuple[int, int]:
+    """Up to about full HD, with an even number of pixels to a tile, since video keeps colour for pairs of pixels."""
+    scale = min(1920 // world[0], 1080 // world[1])
+    scale = max(1, scale - scale % 2)
+    return max(WIDTH.low, world[0] * scale), max(HEIGHT.low, world[1] * scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    frames: tuple[Frame, ...]
+    camera: Camera | None = None
+    """None for the whole world."""
+    background: tuple[float, float, float] = (0, 0, 0)
+    curve: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
+    """The plot's ticks and values so far."""

@@ -1,0 +1,38 @@
+"""Draws into an array, with no window."""
+
+import sys
+
+import numpy as np
+from numpy.typing import NDArray
+from vispy import app, gloo
+
+from workbench import WorkbenchError
+
+from .camera import Camera
+from .frame import Frame
+from .renderer import Colour, Panes
+
+BACKEND = "egl" if sys.platform == "linux" else "pyside6"
+"""EGL needs no display. Elsewhere a window is made and never shown."""
+
+
+class Offscreen:
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._size = size
+        try:
+            self._canvas = app.Canvas(app=BACKEND, size=(16, 16), show=False)
+        except RuntimeError as error:
+            advice = "install a graphics driver (Debian and Ubuntu: libegl1 and libgl1-mesa-dri)"
+            raise WorkbenchError(f"OpenGL is not available; {advice}") from error
+        self._target = gloo.FrameBuffer(color=gloo.RenderBuffer(size[::-1], "color"))
+        self._panes = Panes()
+
+    def draw(self, frames: tuple[Frame, ...], camera: Camera, background: Colour) -> NDArray[np.uint8]:
+        """Red, green and blue, indexed [y, x]."""
+        self._canvas.set_current()
+        with self._target:
+            self._panes.draw(frames, camera, self._size, background)
+            return np.ascontiguousarray(self._target.read(alpha=False))
+
+    def close(self) -> None:
+        self._canvas.close()

@@ -1,0 +1,163 @@
+"""The Video menu: recording from now on, rendering ticks that have already been run, and still pictures."""
+
+import itertools
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from platformdirs import user_pictures_path
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImageWriter
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
+
+from workbench import InputError, Run
+from workbench.files import replacing
+from workbench.models.quantities import Whole
+
+from ..docks.forms import Input, input_for
+from ..video.background import BackgroundRecorder
+from ..video.filming import film
+from ..video.settings import EVERY, FORMATS, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, crisp_size
+from .dialogs import CheckedDialog
+from .stage import Stage, Status
+from .viewport import Viewport
+from .widgets import ask_path, column, label, list_layers, narrow_combo, row
+
+_FORMAT_NAMES = {"mp4": "MP4 (H.264)", "webm": "WebM (VP9)", "gif": "GIF", "png": "PNG sequence"}
+
+
+class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
+    """Its answer is the job to do, which may return a message."""
+
+    def __init__(self, parent: QWidget, viewport: Viewport, status: Status, *, afterwards: bool) -> None:
+        super().__init__(
+            parent,
+            "Render a video of the past" if afterwards else "Record a video",
+            "Render…" if afterwards else "Record…",
+        )
+        self._viewport, self._status, self._afterwards = viewport, status, afterwards
+        span = [
+            Whole(name, tick, f"The {name} of the video.", status.start, status.end)
+            for name, tick in (("first tick", status.start), ("last tick", status.end))
+        ]
+        self.inputs: dict[str, Input] = {
+            field.name: input_for(field) for field in (*span, WIDTH, HEIGHT, EVERY, FRAME_RATE)
+        }
+        self.format, self.framing, self.channel, self.plot = QComboBox(), QComboBox(), narrow_combo(), narrow_combo()
+        for suffix, name in _FORMAT_NAMES.items():
+            self.format.addItem(name, suffix)
+        self.framing.addItems(["The whole world", "What the view shows"])
+        self.framing.currentIndexChanged.connect(self._suggest_size)
+        list_layers(self.channel, status.model.channels, viewport.sight().look.channel)
+        self.plot.addItem("None", None)
+        for statistic in status.model.statistics:
+            self.plot.addItem(statistic.name, statistic.name)
+        self.counter, self.legend = QCheckBox("Tick counter"), QCheckBox("Legend")
+
+        form = QFormLayout()
+        if afterwards:
+            form.addRow("Ticks", row(self.inputs["first tick"], label("to"), self.inputs["last tick"]))
+            form.addRow("Tiles", self.channel)
+        form.addRow("Picture", self.framing)
+        form.addRow("Size", row(self.inputs["width"], label("×"), self.inputs["height"]))
+        form.addRow("Ticks per frame", self.inputs[EVERY.name])
+        form.addRow("Frames per second", self.inputs[FRAME_RATE.name])
+        form.addRow("Show", row(self.counter, self.legend, None))
+        form.addRow("Plot", self.plot)
+        form.addRow("Format", self.format)
+        self.setLayout(column(form, self.problem, None, self.buttons, margin=10))
+        self.setMinimumWidth(400)
+        self.framing.setCurrentIndex(0 if afterwards else 1)
+        self._suggest_size()
+
+    def _suggest_size(self) -> None:
+        seen = self._viewport.canvas.physical_size
+        size = seen if self.framing.currentIndex() else crisp_size(self._viewport.camera.world)
+        for field, side in zip((WIDTH, HEIGHT), size, strict=True):
+            self.inputs[field.name].set_value(min(side, field.high))
+
+    def entered(self) -> Callable[[Stage], str | None] | None:
+        values, suffix = {name: field.value() for name, field in self.inputs.items()}, self.format.currentData()
+        first, last, as_seen = values["first tick"], values["last tick"], bool(self.framing.currentIndex())
+        if last < first:
+            raise InputError("the last tick comes before the first")
+        settings = VideoSettings(
+            Path(f"run.{suffix}"),
+            (values["width"], values["height"]),
+            values[EVERY.name],
+            values[FRAME_RATE.name],
+            self.counter.isChecked(),
+            self.legend.isChecked(),
+            self.plot.currentData(),
+        )
+        if not (path := ask_path(self, self.windowTitle(), {suffix: FORMATS[suffix]}, settings.path.name)):
+            return None
+        settings = replace(settings, path=path)
+        if settings.existing_pictures():
+            raise InputError(f"{settings.picture_path(0).name} exists; choose another name or folder")
+        if not self._afterwards:
+            return lambda stage: stage.start_recording(settings, as_seen=as_seen)
+
+        sight, progress = self._viewport.sight(), self._viewport.session.worker.progress
+        look = sight.look
+        if self.channel.currentData() != look.channel:
+            look = replace(look, channel=self.channel.currentData(), channel_range=None)
+
+        def render(stage: Stage) -> str:
+            # A run of its own, so that the one on stage stays where it is.
+            history = stage.run.history.copy()
+            start, history.keyframe_budget = history.keyframe_before(history.branch, first), 0
+            run = Run(history, start, stage.run.device).seek(first, progress)
+            with closing(BackgroundRecorder(settings)) as recorder:
+                film(recorder, run, last - first, look, sight.framing if as_seen else Shot(()), progress)
+            return f"saved {(last - first) // settings.every + 1:,} frames as {path}"
+
+        return render
+
+
+def _ask_and_do(viewport: Viewport, label: str, *, afterwards: bool) -> bool:
+    session = viewport.session
+    job = (
+        VideoDialog(viewport.window(), viewport, session.status, afterwards=afterwards).ask()
+        if session.status
+        else None
+    )
+    if job:
+        session.do(job, lambda message: session.message.emit(message or ""), label=label)
+    return job is not None
+
+
+def toggle_recording(viewport: Viewport) -> None:
+    session = viewport.session
+    if session.status and session.status.recorded is not None:
+        session.do(Stage.stop_recording, label="Finishing the video")
+    else:
+        # The world waits meanwhile, so that the video starts at the tick that prompted it.
+        playing = session.playing
+        session.play(False)
+        session.play(_ask_and_do(viewport, "Starting to record", afterwards=False) or playing)
+
+
+def render_past(viewport: Viewport) -> None:
+    viewport.session.play(False)
+    _ask_and_do(viewport, "Rendering", afterwards=True)
+
+
+def save_still(viewport: Viewport) -> None:
+    """Saves the view under a new name, with no questions."""
+    if not viewport.frame:
+        return
+    folder, stem = user_pictures_path(), f"Microcosm tick {viewport.frame.tick}"
+    names = (f"{stem} ({number}).png" if number > 1 else f"{stem}.png" for number in itertools.count(1))
+    path, encoded = next(folder / name for name in names if not (folder / name).exists()), QBuffer()
+    QImageWriter(encoded, b"png").write(viewport.canvas.native.grabFramebuffer())
+
+    def write() -> str:
+        with replacing(path) as temporary:
+            folder.mkdir(parents=True, exist_ok=True)
+            temporary.write_bytes(data)
+        return f"saved {path}"
+
+    data = encoded.data().data()
+    viewport.session.send(write, viewport.session.message.emit)
