@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import workbench
+from workbench.runs.scenario import Scenario
 
 BUSY = {
     "width": 19,
@@ -49,3 +50,26 @@ def python(program, prefix=(), **environment):
 def read_csv(path):
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def garden(**changes):
+    """A 40 × 30 world with lineage 1 in a 4 × 4 square at (5, 5), and lineages 2 to 5 alone along row 20."""
+    run = workbench.new(**{"width": 40, "height": 30, "initial_cells": 0, "base_enval": 0, "seed": "garden"} | changes)
+    specimen = {
+        "energy": 10,
+        "genome": {"repro_threshold": 50},
+        "enzymes": [{"enzyme_type": "anabolase"}, {"enzyme_type": "catabolase"}],
+    }
+    schedule = [
+        {"kind": "place_specimen", "specimen": specimen, "where": {"x": 5, "y": 5, "width": 4, "height": 4}},
+        {"kind": "place_founders", "where": {"rows": "20:10 20:15 20:20 20:25"}},
+    ]
+    return workbench.new(Scenario.from_json(run.history.scenario.to_json() | {"edits": schedule}))
+
+
+def sites(*points):
+    """Of tiles in the garden."""
+    return sorted(y * 40 + x for x, y in points)
+
+
+SQUARE = sites(*((x, y) for x in range(5, 9) for y in range(5, 9)))

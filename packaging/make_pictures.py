@@ -1,0 +1,32 @@
+"""Draws each preset's picture for the gallery: `python packaging/make_pictures.py`."""
+
+from pathlib import Path
+
+from PIL import Image
+from workbench.ui.platforms import prepare_offscreen_drawing
+from workbench.ui.view.camera import Camera
+from workbench.ui.view.frame import Look, capture
+
+import workbench
+from workbench.models.registry import MODELS
+from workbench.runs.scenario import presets
+
+SIZE, TICKS = (400, 300), 4100
+
+
+def main() -> None:
+    prepare_offscreen_drawing()
+    from workbench.ui.view.offscreen import Offscreen
+
+    offscreen = Offscreen(SIZE)
+    for model in MODELS.values():
+        for name, scenario in presets(model).items():
+            frame = capture(workbench.new(scenario).step(TICKS), Look.usual(model))
+            image = Image.fromarray(offscreen.draw((frame,), Camera.fitted(frame.size, SIZE), (0, 0, 0)))
+            image.quantize(256).save(
+                Path(__file__).parents[1] / "resources" / "presets" / model.name / f"{name}.png", optimize=True
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,228 @@
+"""Drives a real window with mouse and key events that pass through the window system's routing."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QTabBar
+from workbench.ui.window.main_window import MainWindow
+
+LEFT, NO_KEY, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+PATIENCE = 15
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "the window never got there"
+        pause(0.005)
+
+
+def pause(seconds):
+    """Unlike QTest.qWait, this lets Python's other threads run."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        QApplication.processEvents()
+        time.sleep(0.002)
+
+
+def pixels_of(image):
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+
+def _routed(widget, point):
+    point = (
+        widget.rect().center() if point is None else QPointF(*point).toPoint() if isinstance(point, tuple) else point
+    )
+    assert widget.isVisible()
+    return widget.window().windowHandle(), widget.mapTo(widget.window(), point)
+
+
+def click(widget, point=None, keys=NO_KEY, button=LEFT, times=1):
+    handle, place = _routed(widget, point)
+    (QTest.mouseClick if times == 1 else QTest.mouseDClick)(handle, button, keys, place)
+
+
+def hover(widget, point):
+    QTest.mouseMove(*_routed(widget, point))
+    pause(0.03)  # pyqtgraph passes over moves that come too fast
+
+
+def drag(widget, *points, keys=NO_KEY, button=LEFT, release=True):
+    handle, start = _routed(widget, points[0])
+    hover(widget, points[0])
+    QTest.mousePress(handle, button, keys, start)
+    for point in points[1:]:
+        hover(widget, point)
+    if release:
+        QTest.mouseRelease(handle, button, keys, _routed(widget, points[-1])[1])
+
+
+def type_into(line, text):
+    line.setFocus()
+    line.selectAll()
+    QTest.keyClick(line, Qt.Key.Key_Delete)
+    QTest.keyClicks(line, text)
+    QTest.keyClick(line, Qt.Key.Key_Return)
+
+
+def choose(combo, text):
+    index = combo.model().index(combo.findText(text), 0)
+    assert index.isValid()
+    click(combo)
+    combo.view().scrollTo(index)
+    combo.view().setCurrentIndex(index)
+    QTest.keyClick(combo.view(), Qt.Key.Key_Return)
+    assert combo.currentText() == text
+
+
+def drop(widget, data, point):
+    for kind, place in ((QDragEnterEvent, QPointF(*point).toPoint()), (QDropEvent, QPointF(*point))):
+        event = kind(place, Qt.DropAction.CopyAction, data, LEFT, NO_KEY)
+        QApplication.sendEvent(widget, event)
+        assert event.isAccepted()
+
+
+def file_named(path):
+    def answer(dialog):
+        assert isinstance(dialog, QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    return answer
+
+
+def button_named(text):
+    def answer(box):
+        assert isinstance(box, QMessageBox)
+        next(button for button in box.buttons() if button.text().replace("&", "") == text).click()
+
+    return answer
+
+
+class Driver:
+    def __init__(self):
+        self.window = window = MainWindow()
+        self.session, self.view, self.panels = window.session, window.viewport, window.panels
+        self._answers, self._answered, self._timers = [], [], []
+        window.setWindowState(Qt.WindowState.WindowNoState)
+        window.resize(1366, 768)
+        window.show()
+        assert QTest.qWaitForWindowExposed(window)
+        self.focus()
+
+    def focus(self):
+        self.window.activateWindow()
+        wait_until(self.window.isActiveWindow)
+        self.view.setFocus()
+
+    def close(self):
+        for timer in self._timers:
+            timer.stop()
+        self.window.leave()
+        self.window.deleteLater()
+
+    def open(self, run):
+        self.session.open(lambda: run)
+        return self.settle()
+
+    def settle(self):
+        pause(0.01)
+        wait_until(lambda: self.session.is_idle and not self._answers)
+        return self
+
+    def ask(self, question):
+        """What a function of the stage gives, on the worker's thread."""
+        answers = []
+        self.settle().session.do(question, answers.append)
+        self.settle()
+        return answers[0]
+
+    @property
+    def run(self):
+        """The run, which is safe to read while the window is paused and idle."""
+        assert not self.session.playing
+        return self.settle().session.worker.stage.run
+
+    @property
+    def selected(self):
+        return sorted(self.ask(lambda stage: stage.selection.sites()).tolist())
+
+    @property
+    def message(self):
+        banner = self.settle().window.banner
+        return banner.text.text() if banner.isVisible() else ""
+
+    def key(self, keys):
+        self.focus()
+        combination = QKeySequence(keys)[0]
+        QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
+
+    def press(self, name):
+        """Clicks a toolbar button, or picks a menu entry that has none."""
+        action = self.window.commands.actions[name]
+        assert action.isEnabled()
+        button = self.window.commands.toolbar.widgetForAction(action)
+        click(button) if button else action.trigger()
+
+    def will_answer(self, *answers):
+        """Each is called with the next modal dialog to appear."""
+        self._answers += answers
+        for answer in answers:
+            self._timers.append(timer := QTimer(interval=10))
+            timer.timeout.connect(lambda timer=timer, answer=answer: self._offer(timer, answer))
+            timer.start()
+
+    def _offer(self, timer, answer):
+        dialog = QApplication.activeModalWidget()
+        if self._answers[0] is answer and dialog and dialog not in self._answered:
+            timer.stop()
+            self._answered.append(dialog)
+            del self._answers[0]
+            try:
+                answer(dialog)
+            except BaseException:
+                dialog.reject()
+                raise
+
+    def panel(self, title):
+        """Brings a dock forward by a click on its tab."""
+        for bar in self.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            for index in range(bar.count()):
+                if bar.isVisible() and bar.tabText(index) == title:
+                    click(bar, bar.tabRect(index).center())
+        return self.settle().panels[title]
+
+    def at(self, x, y):
+        """The pixel in the middle of a tile."""
+        return self.view.camera.to_pixel((x + 0.5, y + 0.5))
+
+    def picture(self):
+        return pixels_of(self.settle().view.canvas.native.grabFramebuffer())
+
+    def colour_at(self, x, y, pane=0):
+        across, down = self.at(x, y)
+        return tuple(self.picture()[int(down), int(across + pane * self.view.camera.view[0])])
+
+
+def in_plot(plot, x, y):
+    """The pixel of a point in a plot's own units."""
+    return plot.graph.mapFromScene(plot.item.getViewBox().mapViewToScene(QPointF(x, y)))
+
+
+def scroll(widget, point, notches):
+    handle, place = _routed(widget, point)
+    event = QWheelEvent(
+        QPointF(place),
+        QPointF(handle.mapToGlobal(place)),
+        QPoint(),
+        QPoint(0, 120 * notches),
+        Qt.MouseButton.NoButton,
+        NO_KEY,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(handle, event)

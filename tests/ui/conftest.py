@@ -1,0 +1,38 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication
+from support.driver import Driver
+from support.worlds import garden
+from workbench.ui.window.app import prepare_qt
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    prepare_qt()
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    return []
+
+
+@pytest.fixture
+def launch(qtbot, caplog):
+    """Opens windows, and afterwards checks that they left no thread behind and logged no fault."""
+    threads, drivers = threading.active_count(), []
+
+    def open_window(run=None):
+        drivers.append(driver := Driver())
+        return driver.open(run) if run else driver
+
+    yield open_window
+    for driver in drivers:
+        driver.close()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert threading.active_count() <= threads
+    assert [record.getMessage() for record in caplog.get_records("call")] == []
+
+
+@pytest.fixture
+def app(launch):
+    """A window that holds the garden, paused."""
+    return launch(garden())

@@ -1,0 +1,116 @@
+import multiprocessing
+
+import numpy as np
+import pytest
+from PIL import Image
+from support.driver import choose, click, file_named, scroll, wait_until
+from support.videos import assert_alike, decoded
+from support.worlds import garden, microcosm
+from workbench.ui.video.settings import VideoSettings
+
+
+def filled_in(suffix="png", combos=None, **texts):
+    def answer(dialog):
+        dialog.format.setCurrentIndex(dialog.format.findData(suffix))
+        for name, text in (combos or {}).items():
+            choose(getattr(dialog, name), text)
+        for name, text in texts.items():
+            dialog.inputs[name.replace("_", " ")].line.setText(str(text))
+        dialog.accept()
+
+    return answer
+
+
+def record(app, path, **texts):
+    app.will_answer(filled_in(path.suffix[1:], **texts), file_named(path))
+    app.press("Record")
+
+
+def picture_at(app, tick):
+    app.window.banner.hide()
+    app.session.seek(tick)
+    return app.picture()
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "webm", "gif", "png"])
+def test_recording_captures_what_the_view_shows_and_drops_no_frame(app, tmp_path, suffix):
+    scroll(app.view, app.at(8, 8), 3)
+    choose(app.window.commands.speed, "Flat out")
+    height, width, _ = app.picture().shape
+    record(app, path := tmp_path / f"a é.{suffix}", ticks_per_frame=7)
+    wait_until(lambda: app.session.status.tick > 70)
+    app.press("Play")
+    last = app.run.tick
+    app.press("Record")
+    assert f"Saved {last // 7 + 1} frames" in app.message
+    frames = decoded(path)
+    assert len(frames) == last // 7 + 1
+    assert frames[0].shape[:2] == ((height + height % 2, width + width % 2) if suffix == "mp4" else (height, width))
+    for number in (0, 5, len(frames) - 1):
+        assert_alike(frames[number], picture_at(app, 7 * number), suffix)
+    assert app.run.digest() == garden().step(app.run.tick).digest()
+
+
+def test_the_past_is_rendered_with_its_edits_in_any_channel_as_the_command_renders_it(app, tmp_path):
+    app.ask(
+        lambda stage: (
+            stage.advance(25),
+            stage.run.edit("clear_molecules"),
+            stage.advance(75),
+            stage.save(tmp_path / "a.microcosm"),
+        )
+    )
+    digest = app.run.digest()
+    choices = filled_in(combos={"channel": "Molecular mass"}, first_tick=10, last_tick=45, width=321, height=243)
+    app.will_answer(choices, file_named(tmp_path / "past.png"))
+    app.press("Render the Past")
+    assert ("Saved 4 frames" in app.message, app.run.digest()) == (True, digest)
+    frames = decoded(tmp_path / "past.png")
+    assert [len(np.unique(frame[10:20, 200:300])) > 3 for frame in frames] == [True, True, False, False]
+    flags = ["--from=10", "--steps=35", "--size=321x243", "--channel=mass", f"--out={tmp_path}/command.png"]
+    assert microcosm("record", f"--snapshot-in={tmp_path}/a.microcosm", *flags, DISPLAY="").returncode == 0
+    np.testing.assert_equal(decoded(tmp_path / "command.png"), frames)
+
+
+def test_rendering_shows_progress_and_can_be_cancelled(launch, tmp_path):
+    app = launch(garden().step(3000))
+    app.will_answer(filled_in("mp4", ticks_per_frame=1), file_named(tmp_path / "past.mp4"))
+    app.press("Render the Past")
+    status_line = app.window.status_line
+    wait_until(lambda: status_line.cancel.isVisible() and status_line.progress.value() > 0)
+    click(status_line.cancel)
+    assert (app.message, app.run.tick) == ("", 3000)
+    assert 1 <= len(decoded(tmp_path / "past.mp4")) < 3000
+
+
+def test_a_full_disk_stops_the_recording_and_leaves_the_run_going(app, tmp_path):
+    (tmp_path / "full.mp4").symlink_to("/dev/full")
+    settings = VideoSettings(tmp_path / "full.mp4", (64, 48), every=1)
+    app.ask(lambda stage: stage.start_recording(settings, as_seen=False))
+    app.press("Play")
+    assert_the_run_outlives_the_recording(app, "No space left")
+
+
+def test_a_crashed_encoder_stops_the_recording_and_leaves_the_run_going(app, tmp_path):
+    record(app, tmp_path / "a.webm")
+    wait_until(lambda: (app.session.status.recorded or 0) > 2)
+    multiprocessing.active_children()[0].kill()
+    assert_the_run_outlives_the_recording(app, "the encoder stopped")
+
+
+def assert_the_run_outlives_the_recording(app, cause):
+    wait_until(lambda: app.window.banner.isVisible() and app.session.status.recorded is None)
+    assert "The recording stopped" in app.window.banner.text.text()
+    assert cause in app.window.banner.text.text()
+    stopped = app.session.status.tick
+    wait_until(lambda: app.session.status.tick > stopped + 10)
+
+
+def test_a_still_picture_is_one_key_and_never_overwrites(app, tmp_path, monkeypatch):
+    monkeypatch.setattr("workbench.ui.window.video.user_pictures_path", lambda: tmp_path / "Pictures")
+    picture = app.picture()
+    for _ in range(2):
+        app.key("p")
+        app.settle()
+    assert len(list((tmp_path / "Pictures").iterdir())) == 2
+    assert (np.asarray(Image.open(tmp_path / "Pictures" / "Microcosm tick 0.png").convert("RGB")) == picture).all()

@@ -1,0 +1,105 @@
+import json
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton
+from support.driver import click, pause, pixels_of, wait_until
+from support.worlds import garden
+from workbench.ui.view.colours import category_colour
+
+from workbench.folders import user_folder
+
+
+def title_button(dock, name):
+    return dock.findChild(QAbstractButton, f"qt_dockwidget_{name}button")
+
+
+def test_each_dock_floats_docks_again_closes_and_comes_back_with_the_view_intact(app):
+    for title, dock in app.window.docks.docks.items():
+        app.panel(title)
+        click(title_button(dock, "float"))
+        app.settle()
+        assert dock.isFloating()
+        assert pixels_of(dock.widget().grab().toImage()).std() > 3
+        assert app.colour_at(5, 5) == category_colour(1)
+        # A floating dock's frame is the window manager's, if there is one.
+        click(button) if (button := title_button(dock, "float")).isVisible() else dock.setFloating(False)
+        app.panel(title)
+        assert not dock.isFloating()
+        click(title_button(dock, "close"))
+        assert not dock.isVisible()
+        dock.toggleViewAction().trigger()
+        assert not app.panel(title).visibleRegion().isEmpty()
+    assert app.colour_at(5, 5) == category_colour(1)
+
+
+def test_a_hidden_dock_is_asked_for_nothing(app, monkeypatch):
+    asked = []
+    for title in ("Histogram", "Inspector", "Time series"):
+        monkeypatch.setattr(app.panels[title], "reading", lambda title=title: asked.append(title))
+    app.window.docks.docks["Inspector"].close()
+    app.press("Step")
+    app.settle()
+    assert asked == ["Time series"]
+
+
+def test_the_layout_is_remembered_and_can_be_reset(app, launch):
+    bottom = Qt.DockWidgetArea.BottomDockWidgetArea
+    app.window.addDockWidget(bottom, app.window.docks.docks["Scatter"])
+    app.window.docks.docks["Brush"].close()
+    app.window.close()
+    wait_until(lambda: not app.window.isVisible())
+    again = launch(garden())
+    docks = again.window.docks.docks
+    assert (again.window.dockWidgetArea(docks["Scatter"]), docks["Brush"].isVisible()) == (bottom, False)
+    again.press("Reset Layout")
+    assert (
+        docks["Scatter"] in again.settle().window.tabifiedDockWidgets(docks["Histogram"]),
+        docks["Brush"].isVisible(),
+    ) == (True, True)
+
+
+@pytest.mark.parametrize("size", [(1366, 700), (3840, 2100)])
+@pytest.mark.parametrize("theme", ["Light", "Dark"])
+def test_the_usual_layout_fits_and_leaves_the_view_most_of_the_room(app, size, theme):
+    app.window.resize(*size)
+    app.settle().press("Reset Layout")
+    app.press(theme)
+    pause(0.1)
+    assert app.window.size().toTuple() == size
+    assert app.view.width() > size[0] / 2
+    assert app.colour_at(5, 5) == category_colour(1)
+    plot = pixels_of(app.panels["Time series"].plots[0].plot.grab().toImage())
+    assert (plot.mean() > 128) == (theme == "Light")
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        b"\xff\x00 not JSON",
+        b"[1, 2]",
+        json.dumps(
+            {
+                "docks": "AAAA/wAAAAD9AAAA",
+                "geometry": "é",
+                "theme": 7,
+                "recent": [1, None],
+                "plots of microcosm": ["gone", 3],
+            }
+        ).encode(),
+    ],
+)
+def test_corrupt_settings_never_stop_the_window(launch, stored):
+    (user_folder() / "settings.json").write_bytes(stored)
+    app = launch(garden())
+    assert app.colour_at(5, 5) == category_colour(1)
+    assert all(dock.isVisible() for dock in app.window.docks.docks.values())
+
+
+def test_the_manual_opens_on_the_model(app):
+    app.press("This Model")
+    manual = app.window.manual()
+    assert "Transmutase" in manual.page.toPlainText()
+    for line in range(manual.contents.count()):
+        click(manual.contents.viewport(), manual.contents.visualItemRect(manual.contents.item(line)).center())
+        assert manual.page.toPlainText().startswith(manual.contents.item(line).text())
