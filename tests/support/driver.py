@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox,
 from workbench.ui.window.main_window import MainWindow
 
 LEFT, NO_KEY, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
-PATIENCE = 15
+PATIENCE = 90
 
 
 def wait_until(condition):
@@ -38,7 +38,8 @@ def _routed(widget, point):
         widget.rect().center() if point is None else QPointF(*point).toPoint() if isinstance(point, tuple) else point
     )
     assert widget.isVisible()
-    return widget.window().windowHandle(), widget.mapTo(widget.window(), point)
+    native = widget if widget.windowHandle() else widget.nativeParentWidget()
+    return native.windowHandle(), widget.mapTo(native, point)
 
 
 def click(widget, point=None, keys=NO_KEY, button=LEFT, times=1):

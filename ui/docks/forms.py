@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from workbench import InputError, WorkbenchError
@@ -106,14 +105,13 @@ class JsonInput(Input):
         self.text, holder = QPlainTextEdit(), QWidget()
         self.text.setTabChangesFocus(True)
         super().__init__(field, holder, lambda: parse_json(self.text.toPlainText()))
-        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.setMinimumHeight(6 * self.fontMetrics().height())
         self.text.textChanged.connect(self.commit)
         self.open = button(
             "folder-open-outline", f"Read {field.allowed} from a file", lambda: self._try(self._open), "Open…"
         )
         self.save = button("content-save-outline", "Write this to a file", lambda: self._try(self._save), "Save…")
-        holder.setLayout(column(self.text, row(self.open, self.save, None), margin=0))
+        holder.setLayout(column(row(self.open, self.save, None), self.text, margin=0))
 
     def set_value(self, value: Any) -> None:
         self.text.setPlainText(json.dumps(value, indent=1))

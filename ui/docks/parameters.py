@@ -79,7 +79,9 @@ class ParametersPanel(Panel):
         self.rows = {}
         for (group, live), members in groupby(quantities, lambda quantity: (quantity.group, quantity.live)):
             heading = label(group if live else f"{group} (for a new world)")
-            heading.setStyleSheet("font-weight: bold; padding-top: 6px")
+            (font := heading.font()).setBold(True)
+            heading.setFont(font)
+            heading.setContentsMargins(0, 6, 0, 2)
             grid.addWidget(heading, grid.rowCount(), 0, 1, 3)
             for quantity in members:
                 reset = button("restore", "Back to the default", partial(self._enter, quantity, quantity.default))

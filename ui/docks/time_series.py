@@ -162,6 +162,7 @@ class TimeSeriesPanel(Panel):
     def _remove_plot(self, plot: SeriesPlot) -> None:
         self.plots.remove(plot)
         plot.hide()
+        plot.plot.item.getViewBox().unregister()
         plot.deleteLater()
         self._plots_changed()
 

@@ -20,7 +20,7 @@ class Offscreen:
     def __init__(self, size: tuple[int, int]) -> None:
         self._size = size
         try:
-            self._canvas = app.Canvas(app=BACKEND, size=(16, 16), show=False)
+            self._canvas = app.Canvas(app=BACKEND, size=(16, 16), show=False, dpi=96)
         except RuntimeError as error:
             advice = "install a graphics driver (Debian and Ubuntu: libegl1 and libgl1-mesa-dri)"
             raise WorkbenchError(f"OpenGL is not available; {advice}") from error

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import pyqtgraph as pg
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QOpenGLContext
 from PySide6.QtWidgets import QApplication
@@ -18,8 +19,10 @@ def prepare_qt() -> None:
     """Settings that must come before the application is made."""
     # Otherwise the view loses its textures when a dock floats.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
     QApplication.setApplicationName(TITLE)
     QApplication.setStyle("Fusion")
+    pg.setConfigOptions(exitCleanup=False)  # it would touch plots that Qt has already deleted
     # Drawing gives up the interpreter's lock at each call into Qt or OpenGL, and must get it back soon.
     sys.setswitchinterval(0.0005)
 

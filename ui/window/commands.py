@@ -194,7 +194,7 @@ class Commands:
             "&Record…",
             lambda: toggle_recording(window.viewport),
             "R",
-            "record-rec",
+            "record",
             "Start or stop recording a video",
         )
         self._add(menu, "Render the &Past…", lambda: render_past(window.viewport), "Shift+R", "movie-open-outline")
@@ -262,6 +262,7 @@ class Commands:
         record = self.actions["Record"]
         if (status.recorded is not None) != record.isChecked() or not record.isCheckable():
             record.setCheckable(True)
+            record.setIcon(icon("record" if status.recorded is None else "stop", "#d1453b"))
             record.setChecked(status.recorded is not None)
             record.setText("Stop &Recording" if record.isChecked() else "&Record…")
         if playing != (play.text() == "&Pause"):

@@ -1,9 +1,10 @@
 """The docks, and where they stand."""
 
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from .settings import Settings
+from .widgets import icon
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 # Each side holds stacks of tabs, from the top down, with their shares of its height.
@@ -16,15 +17,27 @@ _WIDTHS = {_LEFT: (0.12, 210), _RIGHT: (0.27, 400)}
 """A share of the window, and the least in pixels."""
 
 
-class Layout:
+class Layout(QObject):
     def __init__(self, window: QMainWindow, panels: dict[str, QWidget], settings: Settings) -> None:
+        super().__init__(window)
         self._window, self._settings = window, settings
+        window.setAnimated(False)
         window.setDockNestingEnabled(True)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.docks = {title: QDockWidget(title, window) for title in panels}
         for title, dock in self.docks.items():
             dock.setObjectName(title)
             dock.setWidget(panels[title])
+            dock.visibilityChanged.connect(self._mark_buttons)
+            dock.topLevelChanged.connect(self._mark_buttons, Qt.ConnectionType.QueuedConnection)
+
+    def _mark_buttons(self) -> None:
+        """The style's own marks vanish in the dark theme, and it puts them back whenever a dock moves."""
+        for dock in self.docks.values():
+            for name, picture in (("close", "close"), ("float", "dock-window")):
+                button: object = dock.findChild(QAbstractButton, f"qt_dockwidget_{name}button")
+                if isinstance(button, QAbstractButton):
+                    button.setIcon(icon(picture))
 
     def reset(self) -> None:
         window = self._window

@@ -1,5 +1,7 @@
 """Light and dark."""
 
+from typing import Any, cast
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
@@ -30,3 +32,6 @@ def apply_theme(theme: str) -> None:
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#868c95"))
     QApplication.setPalette(palette)
+    # An empty box has no outline to speak of on a dark window.
+    palette.setColor(_Role.Base, QColor("#565c66" if dark else "#ffffff"))
+    cast(Any, QApplication).setPalette(palette, "QCheckBox")  # the stubs ask for bytes, which Qt refuses

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
-from vispy import app, gloo
+from vispy import app
 
 from workbench import InputError
 from workbench.files import parse_json
@@ -52,12 +52,16 @@ class Viewport(Panel):
         self._pane = 0
         self._model: object = None
 
-        self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False)
+        self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False, dpi=96)
         self._panes = Panes()
         self.canvas.events.draw.connect(self._draw)
         self.canvas.native.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.canvas.native.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(column(self.canvas.native, margin=0))
+        # In a system window of its own. Otherwise every repaint of any widget sends the whole main window
+        # through OpenGL, which takes some 50 ms without a GPU.
+        self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+        self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
         self.setMinimumSize(200, 150)
         self.setMouseTracking(True)
         self.setAcceptDrops(True)
@@ -132,9 +136,12 @@ class Viewport(Panel):
         began, colour = time.monotonic(), self.palette().window().color()
         background = colour.redF(), colour.greenF(), colour.blueF()
         self._panes.draw(self.frames, self.camera, self.canvas.physical_size, background, self._overlay)
-        gloo.finish()
-        # Without a GPU, drawing takes its time from the simulation, so it gets no more than a third.
-        self.period = max(1 / _FRAMES_PER_SECOND, 2 * (time.monotonic() - began))
+        # Qt shows the picture after this returns, and that is part of the cost.
+        QTimer.singleShot(0, self, lambda: self._note_drawing_time(time.monotonic() - began))
+
+    def _note_drawing_time(self, seconds: float) -> None:
+        """Without a GPU, drawing takes its time from the simulation, so it gets no more than about half."""
+        self.period = max(1 / _FRAMES_PER_SECOND, min(0.5, 2 * seconds))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_panes()

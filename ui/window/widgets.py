@@ -1,5 +1,6 @@
 """Small pieces that many panels use."""
 
+import functools
 import html
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -25,9 +26,12 @@ from PySide6.QtWidgets import (
 from workbench.models.contract import Layer
 
 
-def icon(name: str) -> QIcon:
+@functools.cache
+def icon(name: str, colour: str | None = None) -> QIcon:
     """A Material Design icon, in a grey that reads on both the light and the dark theme."""
-    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color="#7d8590", color_on="#2f81d6", color_disabled="#50808080")
+    drawn: QIcon = qtawesome.icon(
+        f"mdi6.{name}", color=colour or "#7d8590", color_on=colour or "#2f81d6", color_disabled="#50808080"
+    )
     return drawn
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from workbench import WorkbenchError
 from workbench.errors import DeviceLostError
 
+from ..platforms import yield_to_the_window
 from .recording import Sight
 from .stage import Stage, Status
 
@@ -22,6 +23,7 @@ REAL_TIME = 100
 _SECONDS_PER_BUNCH = 0.025
 """The longest that a job should have to wait for stepping."""
 _SECONDS_BETWEEN_RESCUES = 30
+_STILL_SAVABLE = ". The run can still be saved, and nothing is lost"
 
 
 class CancelledError(WorkbenchError):
@@ -101,6 +103,7 @@ class Worker:
             raise CancelledError("")
 
     def _serve(self) -> None:
+        yield_to_the_window()
         while True:
             stepping = self.playing and self._stage is not None
             try:
@@ -148,6 +151,8 @@ class Worker:
         message = str(error)
         if isinstance(error, MemoryError):
             message = "this machine has too little free memory for that"
+        elif isinstance(error, DeviceLostError):
+            message += _STILL_SAVABLE * (self._stage is not None)
         elif not isinstance(error, WorkbenchError):
             logging.getLogger(__name__).error("a job failed", exc_info=error)
             message = f"an internal error stopped that: {error!r}"
@@ -166,5 +171,5 @@ class Worker:
             stage.leave_lost_device()
             self.tell(f"the OpenCL device failed, so the world was rebuilt on {stage.run.device.name}; nothing is lost")
         except WorkbenchError as error:
-            self.tell(f"{error}. The run can still be saved, and nothing is lost")
+            self.tell(f"{error}{_STILL_SAVABLE}")
         self.status = stage.status()

@@ -68,7 +68,7 @@ class Batch:
     @property
     def engine(self) -> Engine:
         if self._engine is None:
-            raise DeviceLostError("the world is no longer on its device")
+            raise DeviceLostError("the world has lost its device")
         return self._engine
 
     def close(self) -> None:

@@ -32,8 +32,8 @@ SAMPLE_EVERY = 25
 _TICKS = Whole("ticks", None, "", 0, LAST_TICK)
 _SAMPLE_EVERY = Whole("sample_every", None, "", 0, LAST_TICK)
 # A keyframe is due once replaying would take this long, and this many times as long as taking one.
-_KEYFRAME_SECONDS = 0.75
-_KEYFRAME_COSTS = 20
+_KEYFRAME_SECONDS = 1.2
+_KEYFRAME_COSTS = 25
 _RUN_UP_TICKS = 30
 _LONGEST_BOOKMARK = 200
 

@@ -5,7 +5,19 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QApplication, QLineEdit
-from support.driver import button_named, choose, click, drag, file_named, hover, in_plot, pixels_of, scroll, type_into
+from support.driver import (
+    button_named,
+    choose,
+    click,
+    drag,
+    file_named,
+    hover,
+    in_plot,
+    pause,
+    pixels_of,
+    scroll,
+    type_into,
+)
 from support.worlds import SQUARE, garden, read_csv, sites
 from workbench.ui.view.colours import category_colour
 
@@ -180,7 +192,7 @@ def test_specimens_are_renamed_exported_imported_and_deleted(app, tmp_path):
     def rename(text):
         click(panel.shelf.viewport(), panel.shelf.visualItemRect(panel.shelf.currentItem()).center(), times=2)
         type_into(next(line for line in panel.shelf.findChildren(QLineEdit) if line.isVisible()), text)
-        app.settle()
+        pause(0.05)
 
     for refused, reason in (("../up", "a name has"), ("Predator", "already")):
         rename(refused)

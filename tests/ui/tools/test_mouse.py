@@ -87,7 +87,7 @@ def test_escape_gives_up_a_stroke(app):
     brush(app, "Kill", 20)
     drag(app.view, app.at(5, 5), app.at(8, 8), release=False)
     app.key("Esc")
-    QTest.mouseRelease(app.window.windowHandle(), LEFT)
+    QTest.mouseRelease(app.view.windowHandle(), LEFT)
     assert app.run.log == ()
 
 

@@ -58,7 +58,8 @@ def test_the_counter_legend_and_plot_each_take_a_corner_and_the_plot_grows(tmp_p
 
 def test_a_hidden_window_draws_what_egl_draws(tmp_path):
     arguments = [*RECORD, "--steps=0", "--size=190x130", f"--out={tmp_path}/b.png"]
-    program = f"from workbench.ui.view import offscreen; offscreen.BACKEND = 'pyside6'\nfrom workbench.ui.cli.main import main; main({arguments})"
+    program = "from workbench.ui.view import offscreen; offscreen.BACKEND = 'pyside6'\n"
+    program += f"from workbench.ui.cli.main import main; main({arguments})"
     assert python(program).returncode == 0
     np.testing.assert_equal(decoded(tmp_path / "b.png"), record(tmp_path / "a.png", "--steps=0", "--size=190x130"))
 

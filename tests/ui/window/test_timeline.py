@@ -57,8 +57,8 @@ def test_editing_in_the_past_starts_a_branch_and_the_old_future_is_kept(app):
     type_into(app.settle().window.timeline.tick, "400")
     assert app.run.digest() == old
     choose(bar.compared, "Branch 2")
-    app.will_answer(button_named("Yes"))
-    click(app.settle().window.branch_bar.delete)
+    app.settle().will_answer(button_named("Yes"))
+    click(bar.delete)
     assert (len(app.run.history.branches), len(app.view.frames), bar.isVisible()) == (1, 1, False)
 
 

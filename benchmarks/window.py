@@ -1,0 +1,113 @@
+"""How responsive the window stays: `xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/window.py`."""
+
+import os
+import tempfile
+import time
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+from workbench.ui.window.app import prepare_qt
+from workbench.ui.window.main_window import MainWindow
+
+import workbench
+from workbench.models.inspection import Change
+from workbench.runs.series import Series
+
+
+def stalls(seconds, each_beat=lambda: None, until=lambda: False):
+    """The milliseconds between the beats of a 10 ms timer."""
+    beats, loop, timer = [time.perf_counter()], QEventLoop(), QTimer(timerType=Qt.TimerType.PreciseTimer)
+
+    def beat():
+        beats.append(time.perf_counter())
+        each_beat()
+        if beats[-1] - beats[0] > seconds or until():
+            loop.quit()
+
+    timer.timeout.connect(beat)
+    timer.start(10)
+    loop.exec()
+    timer.stop()
+    return np.diff(beats) * 1000
+
+
+def report(name, gaps, extra=""):
+    print(f"{name}: 99th percentile {np.percentile(gaps, 99):.0f} ms, longest {gaps.max():.0f} ms{extra}", flush=True)
+
+
+def settle(window):
+    """Returns the seconds that it took."""
+    return stalls(300, until=lambda: window.session.is_idle).sum() / 1000
+
+
+def standard_job(window, name):
+    session = window.session
+    session.open(lambda: workbench.new(base_enval=0.0527))
+    session.do(lambda stage: stage.selection.select_kin(1))
+    session.set_speed(None)
+    settle(window)
+    session.play(True)
+    gaps = stalls(300, until=lambda: session.status.tick >= 6000)
+    session.play(False)
+    report(name, gaps, f", {session.status.tick / gaps.sum() * 1000:.0f} ticks/s")
+
+
+def main():
+    prepare_qt()
+    application = QApplication([])
+    window = MainWindow()
+    window.resize(1920, 1080)
+    window.show()
+    session, view, docks = window.session, window.viewport, window.docks.docks
+
+    for number, dock in enumerate(docks.values()):
+        window.removeDockWidget(dock)
+        window.addDockWidget(
+            Qt.DockWidgetArea.RightDockWidgetArea if number % 2 else Qt.DockWidgetArea.LeftDockWidgetArea, dock
+        )
+        dock.show()
+    standard_job(window, "flat out, every dock in view")
+    view.setFixedSize(view.size())
+    for dock in docks.values():
+        dock.hide()
+    standard_job(window, "flat out, every dock hidden")
+    view.setMinimumSize(200, 150)
+    view.setMaximumSize(10_000, 10_000)
+    window.docks.reset()
+
+    def with_a_million_samples():
+        run, ticks = workbench.new(preset="pond"), np.arange(1e6)
+        columns = {"tick": ticks, "population": np.random.default_rng(0).normal(size=len(ticks)).cumsum()}
+        run.history.branch.series = Series.from_columns([statistic.name for statistic in run.model.statistics], columns)
+        return run
+
+    session.open(with_a_million_samples)
+    settle(window)
+    box = window.panels["Time series"].plots[0].plot.item.getViewBox()
+    report(
+        "dragging a plot of a million samples",
+        stalls(5, lambda: (box.translateBy(x=50), box.sigRangeChangedManually.emit([True, False]))),
+    )
+
+    session.open(lambda: workbench.new(width=2048, height=2048, initial_cells=20_000, base_enval=0.05))
+    print(f"opening 2048 × 2048: {settle(window):.1f} s")
+    view.zoom(6)
+    session.play(True)
+    gaps = stalls(15, lambda: view.set_camera(view.camera.panned((3, 2))))
+    session.play(False)
+    report("panning it while it runs", gaps, f", {session.status.tick / gaps.sum() * 1000:.0f} ticks/s")
+    settle(window)
+    for kind in ("add_enval", "add_molecules", "place_founders", "kill"):
+        session.do(lambda stage, kind=kind: stage.change(Change("", kind, {}), {"x": 1000, "y": 1000, "radius": 50}))
+        print(f"{kind} on a disc of radius 50, until drawn: {settle(window):.2f} s")
+    session.travel(lambda run, progress: run.undo(progress), "")
+    print(f"undo: {settle(window):.2f} s")
+    window.leave()
+    application.quit()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["MICROCOSM_HOME"] = home
+        main()
