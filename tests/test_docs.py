@@ -1,0 +1,45 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import workbench
+from workbench.files import parse_json
+from workbench.models.reference import reference
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def example(page, language):
+    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)[1]
+
+
+def test_the_reference_is_up_to_date():
+    assert (ROOT / "docs" / "reference.md").read_text("utf-8") == reference()
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(example("python.md", "python"), {})
+    exec(example("files.md", "python"), {})
+    ours, from_the_file, tick = capsys.readouterr().out.splitlines()[:3]
+    assert (ours.split()[1], tick) == (from_the_file, "1000")
+
+
+def test_the_scenario_and_patch_examples_run(tmp_path):
+    (tmp_path / "a.toml").write_text(example("scenarios.md", "toml"))
+    assert workbench.new(tmp_path / "a.toml").statistics()["attackases"] == 13
+    run = workbench.new(preset="pond")
+    run.edit("patch_genome", patch=parse_json(example("microcosm.md", "json")))
+    assert run.statistics()["mean_attack"] == 150
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall("^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
