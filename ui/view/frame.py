@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +45,7 @@ class Frame:
     tick: int
     tiles: Painted
     cells: Painted | None
-    selected: NDArray[np.int32] | None = None
+    selected: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
     """The sites of the selected cells."""
     focus: int | None = None
     """The inspected site."""

@@ -23,53 +23,70 @@ void main() {
 """
 
 
+_SMALLEST_DISC = 6
+"""In pixels. A smaller cell fills its tile."""
+
+
 def _texture(values: NDArray[Any], **formats: str) -> gloo.Texture2D:
-    return gloo.Texture2D(values, interpolation="nearest", wrapping="clamp_to_edge", **formats)
+    return gloo.Texture2D(values, interpolation="nearest", wrapping="repeat", **formats)
 
 
 class Renderer:
     """Its methods need a vispy canvas whose context is current."""
 
     def __init__(self) -> None:
-        self._program = gloo.Program(_CORNERS, (files(__package__) / "world.glsl").read_text("utf-8"))
-        self._program["corner"] = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)], np.float32)
+        self._programs: dict[str, gloo.Program] = {}
+        self._inputs: dict[str, Any] = {
+            "corner": gloo.VertexBuffer(np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)], np.float32)),
+            "colours": _texture(np.zeros((2, STEPS, 3), np.uint8)),
+        }
         for name in ("tiles", "cells"):
-            self._program[name] = _texture(np.zeros((1, 1), np.float32), format="red", internalformat="r32f")
+            self._inputs[name] = _texture(np.zeros((1, 1), np.float32), format="red", internalformat="r32f")
         for name in ("selected", "overlay"):
-            self._program[name] = _texture(np.zeros((1, 1), np.uint8))
-        self._program["colours"] = _texture(np.zeros((2, STEPS, 3), np.uint8))
+            self._inputs[name] = _texture(np.zeros((1, 1), np.uint8))
         self._frame: Frame | None = None
         self._overlay: NDArray[np.bool_] | None = None
 
+    def _program(self, **switches: bool) -> gloo.Program:
+        header = "".join(f"#define {name} {str(on).lower()}\n" for name, on in switches.items())
+        if header not in self._programs:
+            self._programs[header] = gloo.Program(
+                _CORNERS, header + (files(__package__) / "world.glsl").read_text("utf-8")
+            )
+        return self._programs[header]
+
     def _load(self, frame: Frame) -> None:
-        program, cells, (width, height) = self._program, frame.cells or frame.tiles, frame.size
+        inputs, cells, (width, height) = self._inputs, frame.cells or frame.tiles, frame.size
         tables = colour_table(frame.tiles.layer, for_cells=False), colour_table(cells.layer, for_cells=True)
-        program["colours"].set_data(np.stack(tables))
-        program["tiles"].set_data(frame.tiles.values)
+        inputs["colours"].set_data(np.stack(tables))
+        inputs["tiles"].set_data(frame.tiles.values)
         if frame.cells:
-            program["cells"].set_data(frame.cells.values)
-        program["tile_range"], program["cell_range"] = frame.tiles.range, cells.range
-        program["show_cells"], program["categorical"] = frame.cells is not None, cells.layer.scale == "categorical"
-        chosen = 0 if frame.selected is None else len(frame.selected)
-        program["show_selected"], program["dim_others"] = chosen > 0, chosen > 1
-        if frame.selected is not None and chosen:
+            inputs["cells"].set_data(frame.cells.values)
+        if len(frame.selected):
             marks = np.zeros((height, width), np.uint8)
             marks.flat[frame.selected] = 255
-            program["selected"].set_data(marks)
-        program["focus"] = (-1, -1) if frame.focus is None else (frame.focus % width + 0.5, frame.focus // width + 0.5)
+            inputs["selected"].set_data(marks)
+        inputs.update(tile_range=frame.tiles.range, cell_range=cells.range, dim_others=len(frame.selected) > 1)
+        inputs.update(show_cells=frame.cells is not None, categorical=cells.layer.scale == "categorical")
+        inputs.update(world=frame.size, focus=np.add(divmod(frame.focus or 0, width)[::-1], 0.5))
         self._frame = frame
 
     def draw(self, frame: Frame, camera: Camera, background: Colour, overlay: NDArray[np.bool_] | None = None) -> None:
         """Fills the current viewport. Arrays are uploaded only when they are other objects than last time."""
-        program = self._program
         if frame is not self._frame:
             self._load(frame)
         if overlay is not None and overlay is not self._overlay:
-            program["overlay"].set_data(overlay.view(np.uint8) * np.uint8(255))
+            self._inputs["overlay"].set_data(overlay.view(np.uint8) * np.uint8(255))
         self._overlay = overlay
-        program["show_overlay"], program["background"] = overlay is not None, background
-        program["world"], program["centre"] = frame.size, camera.centre
-        program["view"], program["scale"] = camera.view, camera.scale
+        self._inputs.update(background=background, centre=camera.centre, view=camera.view, scale=camera.scale)
+        program = self._program(
+            DISCS=camera.scale >= _SMALLEST_DISC,
+            SELECTED=len(frame.selected) > 0,
+            FOCUS=frame.focus is not None,
+            OVERLAY=overlay is not None,
+        )
+        for name, value in self._inputs.items():
+            program[name] = value
         gloo.set_state(blend=False, depth_test=False)
         program.draw("triangle_strip")
 

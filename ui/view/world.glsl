@@ -1,4 +1,7 @@
 // Draws a whole view in one pass: tiles, cells, the selection and a tool's overlay.
+//
+// Software OpenGL runs both sides of every `if`, so what is often unused is compiled out: the
+// renderer sets DISCS, SELECTED, FOCUS and OVERLAY to true or false.
 
 uniform sampler2D tiles;     // a channel's value for each tile
 uniform sampler2D cells;     // a trait's value, or a huge negative number
@@ -12,22 +15,18 @@ uniform vec2 view;    // in pixels
 uniform float scale;  // pixels per tile
 uniform vec2 tile_range;
 uniform vec2 cell_range;
-uniform vec2 focus;  // the middle of the inspected tile, or negative
+uniform vec2 focus;  // the middle of the inspected tile
 uniform vec3 background;
 
 // Switches, 0 or 1.
 uniform float show_cells;
 uniform float categorical;
-uniform float show_selected;
 uniform float dim_others;
-uniform float show_overlay;
 
 varying vec2 place;  // -0.5 to 0.5 across the view, with y down
 
-const float SMALLEST_DISC = 6.0;  // in pixels; a smaller cell fills its tile
-
 float value_at(sampler2D layer, vec2 point) {
-    return texture2D(layer, (mod(floor(point), world) + 0.5) / world).r;
+    return texture2D(layer, (floor(point) + 0.5) / world).r;  // the textures repeat, as the torus does
 }
 
 vec3 colour_of(float step, float row) { return texture2D(colours, vec2((step + 0.5) / 256.0, row)).rgb; }
@@ -38,16 +37,15 @@ float step_in(vec2 range, float value) {
 
 vec3 with_cell(vec3 colour, vec2 point) {
     float value = show_cells > 0.5 ? value_at(cells, point) : -3e38;
-    bool chosen = show_selected > 0.5 && value_at(selected, point) > 0.5;
-    bool disc = scale >= SMALLEST_DISC;
-    float inside = disc ? (0.47 - length(fract(point) - 0.5)) * scale : 1.0;  // pixels from the rim
+    bool chosen = SELECTED && value_at(selected, point) > 0.5;
+    float inside = DISCS ? (0.47 - length(fract(point) - 0.5)) * scale : 1.0;  // pixels from the rim
     if (value > -1e38) {
         vec3 own = colour_of(categorical > 0.5 ? mod(value, 256.0) : step_in(cell_range, value), 0.75);
         if (dim_others > 0.5 && !chosen) own = mix(colour, own, 0.3);
         colour = mix(colour, own, clamp(inside + 0.5, 0.0, 1.0));
     }
-    if (chosen && disc) colour = mix(colour, vec3(1.0), clamp(1.3 - abs(inside - 0.5), 0.0, 1.0));
-    if (chosen && !disc && value < -1e38) colour = vec3(1.0);
+    if (chosen && DISCS) colour = mix(colour, vec3(1.0), clamp(1.3 - abs(inside - 0.5), 0.0, 1.0));
+    if (chosen && !DISCS && value < -1e38) colour = vec3(1.0);
     return colour;
 }
 
@@ -70,7 +68,7 @@ void main() {
     vec2 offset = place * view / scale, point = centre + offset;
     vec3 colour = colour_of(step_in(tile_range, value_at(tiles, point)), 0.25);
     colour = with_cell(colour, point);
-    if (focus.x >= 0.0) colour = with_focus_ring(colour, point);
-    if (show_overlay > 0.5) colour = with_overlay(colour, point);
+    if (FOCUS) colour = with_focus_ring(colour, point);
+    if (OVERLAY) colour = with_overlay(colour, point);
     gl_FragColor = vec4(any(greaterThan(abs(offset), world / 2.0)) ? background : colour, 1.0);
 }
