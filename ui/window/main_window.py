@@ -3,8 +3,8 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
 
 from ..docks.brush import BrushPanel
@@ -125,6 +125,15 @@ class MainWindow(QMainWindow):
         device = f"\n\nRunning on {self.session.status.device}." if self.session.status else ""
         credit = "Free software under the MIT licence. The Microcosm model is by Zushah."
         QMessageBox.about(self, f"About {TITLE}", f"{TITLE} {version('microcosm-workbench')}\n\n{credit}{device}")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # With an OpenGL view in a system window of its own, Qt 6.8 does not repaint what gets uncovered.
+        if event.type() == QEvent.Type.Expose:
+            self.update()
+        return False
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QWidget
 from support.driver import click, pause, pixels_of, wait_until
 from support.worlds import garden
 from workbench.ui.view.colours import category_colour
@@ -103,3 +103,18 @@ def test_the_manual_opens_on_the_model(app):
     for line in range(manual.contents.count()):
         click(manual.contents.viewport(), manual.contents.visualItemRect(manual.contents.item(line)).center())
         assert manual.page.toPlainText().startswith(manual.contents.item(line).text())
+
+
+def test_what_another_window_covered_is_painted_again(app):
+    def on_screen():
+        pause(0.3)
+        return pixels_of(app.window.screen().grabWindow(0, *app.window.geometry().getRect()).toImage())
+
+    before = on_screen()
+    cover = QWidget(app.window, Qt.WindowType.ToolTip)
+    cover.setStyleSheet("background: red")
+    cover.setGeometry(app.window.geometry())
+    cover.show()
+    assert (on_screen() == (255, 0, 0)).all()
+    cover.close()
+    assert (on_screen() == before).all()
