@@ -43,7 +43,7 @@ def settle(window):
 
 def standard_job(window, name):
     session = window.session
-    session.open(lambda: workbench.new(base_enval=0.0527))
+    session.open(lambda _: workbench.new(base_enval=0.0527))
     session.do(lambda stage: stage.selection.select_kin(1))
     session.set_speed(None)
     settle(window)
@@ -58,6 +58,7 @@ def main():
     application = QApplication([])
     window = MainWindow()
     window.resize(1920, 1080)
+    window.welcome.hide()
     window.show()
     session, view, docks = window.session, window.viewport, window.docks.docks
 
@@ -76,7 +77,7 @@ def main():
     view.setMaximumSize(10_000, 10_000)
     window.docks.reset()
 
-    def with_a_million_samples():
+    def with_a_million_samples(_):
         run, ticks = workbench.new(preset="pond"), np.arange(1e6)
         columns = {"tick": ticks, "population": np.random.default_rng(0).normal(size=len(ticks)).cumsum()}
         run.history.branch.series = Series.from_columns([statistic.name for statistic in run.model.statistics], columns)
@@ -90,7 +91,7 @@ def main():
         stalls(5, lambda: (box.translateBy(x=50), box.sigRangeChangedManually.emit([True, False]))),
     )
 
-    session.open(lambda: workbench.new(width=2048, height=2048, initial_cells=20_000, base_enval=0.05))
+    session.open(lambda _: workbench.new(width=2048, height=2048, initial_cells=20_000, base_enval=0.05))
     print(f"opening 2048 × 2048: {settle(window):.1f} s")
     view.zoom(6)
     session.play(True)

@@ -1,8 +1,10 @@
-"""Draws each preset's picture for the gallery: `python packaging/make_pictures.py`."""
+"""Draws the icon, and each preset's picture for the gallery: `python packaging/make_pictures.py`."""
 
 from pathlib import Path
 
 from PIL import Image
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 from workbench.ui.platforms import prepare_offscreen_drawing
 from workbench.ui.view.camera import Camera
 from workbench.ui.view.frame import Look, capture
@@ -11,10 +13,19 @@ import workbench
 from workbench.models.registry import MODELS
 from workbench.runs.scenario import presets
 
+RESOURCES = Path(__file__).parents[1] / "resources"
 SIZE, TICKS = (400, 300), 4100
 
 
-def main() -> None:
+def draw_icon() -> None:
+    image = QImage(512, 512, QImage.Format.Format_ARGB32)
+    image.fill(0)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(RESOURCES / "icons" / "microcosm.svg")).render(painter)
+    image.save(str(RESOURCES / "icons" / "microcosm.png"))
+
+
+def draw_presets() -> None:
     prepare_offscreen_drawing()
     from workbench.ui.view.offscreen import Offscreen
 
@@ -23,10 +34,9 @@ def main() -> None:
         for name, scenario in presets(model).items():
             frame = capture(workbench.new(scenario).step(TICKS), Look.usual(model))
             image = Image.fromarray(offscreen.draw((frame,), Camera.fitted(frame.size, SIZE), (0, 0, 0)))
-            image.quantize(256).save(
-                Path(__file__).parents[1] / "resources" / "presets" / model.name / f"{name}.png", optimize=True
-            )
+            image.quantize(256).save(RESOURCES / "presets" / model.name / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
-    main()
+    draw_icon()
+    draw_presets()

@@ -1,4 +1,4 @@
-# Sourced by run.sh and test.sh: installs what is missing, and nothing when all is there.
+# Sourced by the scripts beside it: installs what is missing, and nothing when all is there.
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 environment=${MICROCOSM_VENV:-$root/.venv}

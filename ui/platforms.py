@@ -3,7 +3,28 @@
 import os
 import sys
 
+import psutil
+
 from workbench import WorkbenchError
+
+OPENGL_ADVICE = (
+    "install a graphics driver (Debian and Ubuntu: sudo apt install libgl1 libegl1 libgl1-mesa-dri)"
+    if sys.platform == "linux"
+    else "install the driver from your graphics card's maker"
+)
+
+
+def own_command() -> list[str]:
+    """What starts the `microcosm` command of this installation."""
+    return [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", "workbench.ui"]
+
+
+def follow_software_opengl() -> None:
+    """On Windows with no graphics driver Qt falls back on an OpenGL of its own, and vispy must use the same."""
+    if sys.platform == "win32":
+        for library in psutil.Process().memory_maps():
+            if library.path.lower().endswith("opengl32sw.dll"):
+                os.environ.update(VISPY_GL_LIB=library.path, QT_OPENGL="software")
 
 
 def require_display() -> None:

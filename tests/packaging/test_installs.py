@@ -1,13 +1,14 @@
 """The package works outside the checkout, however it is installed."""
 
 import json
+import runpy
 import subprocess
 import sys
 import sysconfig
 import zipfile
 
 import pytest
-from support.worlds import BUSY_FLAGS, busy
+from support.worlds import BUSY_FLAGS, COMMAND, busy
 
 
 def call(*command, **options):
@@ -59,3 +60,9 @@ def test_the_wheel_holds_every_shipped_file_and_runs(repository, tmp_path):
 
 def test_installing_from_git(repository, tmp_path):
     assert_runs_once_installed(f"git+file://{repository}", tmp_path)
+
+
+def test_the_installers_smoke_test_passes_on_this_source(request, tmp_path):
+    smoke_test = runpy.run_path(request.config.rootpath / "packaging" / "frozen" / "smoke_test.py")["smoke_test"]
+    smoke_test(COMMAND, tmp_path)
+    assert (tmp_path / "café.mp4").exists()

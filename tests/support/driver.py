@@ -105,8 +105,8 @@ def button_named(text):
 
 
 class Driver:
-    def __init__(self):
-        self.window = window = MainWindow()
+    def __init__(self, **options):
+        self.window = window = MainWindow(**options)
         self.session, self.view, self.panels = window.session, window.viewport, window.panels
         self._answers, self._answered, self._timers = [], [], []
         window.setWindowState(Qt.WindowState.WindowNoState)
@@ -127,7 +127,7 @@ class Driver:
         self.window.deleteLater()
 
     def open(self, run):
-        self.session.open(lambda: run)
+        self.session.open(lambda _: run)
         return self.settle()
 
     def settle(self):

@@ -20,8 +20,8 @@ def launch(qtbot, caplog):
     """Opens windows, and afterwards checks that they left no thread behind and logged no fault."""
     threads, drivers = threading.active_count(), []
 
-    def open_window(run=None):
-        drivers.append(driver := Driver())
+    def open_window(run=None, **options):
+        drivers.append(driver := Driver(**options))
         return driver.open(run) if run else driver
 
     yield open_window

@@ -4,6 +4,7 @@ import argparse
 import json
 from typing import Any
 
+from workbench.device.device import name_of
 from workbench.device.discovery import INSTALL_ADVICE, kind_of, list_devices, open_tested
 from workbench.errors import DeviceError
 
@@ -23,8 +24,7 @@ def execute(options: argparse.Namespace) -> None:
         row: dict[str, Any] = {
             "number": number,
             "kind": kind_of(device),
-            "name": device.name.strip(),
-            "platform": device.platform.name,
+            "name": name_of(device),
         }
         rows.append(row | {"memory_bytes": device.global_mem_size, "status": status})
     if options.json:
@@ -32,6 +32,6 @@ def execute(options: argparse.Namespace) -> None:
     else:
         for row in rows:
             memory = f"{row['memory_bytes'] / 2**30:.1f} GiB"
-            print(f"{row['number']}  {row['kind']}  {row['name']} ({row['platform']}), {memory}: {row['status']}")
+            print(f"{row['number']}  {row['kind']}  {row['name']}, {memory}: {row['status']}")
     if not any(row["status"] == "default" for row in rows):
         raise DeviceError(f"no OpenCL device works; {INSTALL_ADVICE}")

@@ -13,7 +13,7 @@ from workbench.models.registry import MODELS, model_named
 from workbench.models.state import LAST_TICK, State
 from workbench.runs.edits import RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.history import History
-from workbench.runs.run import Run
+from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.scenario import Scenario, choose_scenario
 from workbench.runs.seeds import DEFAULT_SEED, check_seed
@@ -91,16 +91,16 @@ def edits_on_resuming(options: argparse.Namespace, scenario: Scenario, state: St
     return edits
 
 
-def run_maker(options: argparse.Namespace) -> tuple[Scenario, Callable[[], Run]]:
+def run_maker(options: argparse.Namespace) -> tuple[Scenario, Callable[[DeviceChoice], Run]]:
     """Checks the world's options now, and leaves the slow work on the device for later."""
     if not options.snapshot_in:
         scenario = scenario_of(options)
-        return scenario, lambda: Run(History(scenario), None, options.device)
+        return scenario, lambda device: Run(History(scenario), None, device)
     saved = snapshot_of(options, with_keyframes=True)
     edits = edits_on_resuming(options, saved.history.scenario, saved.present.state, options.seed)
 
-    def resume() -> Run:
-        run = Run(saved.history, resumable(saved), options.device)
+    def resume(device: DeviceChoice) -> Run:
+        run = Run(saved.history, resumable(saved), device)
         for edit in edits:
             run.apply(edit)
         return run

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ import psutil
 from workbench.errors import InputError, WorkbenchError, quoted
 from workbench.files import reason
 
+from ..platforms import own_command
 from . import options as shared
 from .console import progress_bar
 
@@ -103,7 +103,7 @@ def compare_with_peer(options: argparse.Namespace) -> dict[str, Any]:
         *["--profile"] * options.profile,
     ]
     with progress_bar(2, "program") as bar:
-        our_output, our_peak = _run_measured([sys.executable, "-m", "workbench.ui", *job, *own])
+        our_output, our_peak = _run_measured([*own_command(), *job, *own])
         bar.update()
         output, peak = _run_measured([options.peer, *job])
     ours = json.loads(our_output) | {"peak_bytes": our_peak}

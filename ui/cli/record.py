@@ -61,7 +61,7 @@ def execute(options: argparse.Namespace) -> None:
     from ..video.recorder import Recorder
 
     with noting_signals() as signals:
-        run = make_run()
+        run = make_run(options.device)
         run.history.keyframe_budget = 0
 
         def report(done: int, total: int) -> None:

@@ -1,6 +1,7 @@
 """Open the Microcosm Workbench window, with a saved run or a new world."""
 
 import argparse
+from typing import TYPE_CHECKING
 
 from workbench.errors import InputError, unknown
 from workbench.models.registry import DEFAULT_MODEL, model_named
@@ -10,10 +11,16 @@ from workbench.runs.runfile import SUFFIX
 from ..platforms import require_display
 from . import options as shared
 
+if TYPE_CHECKING:
+    from ..window.main_window import MainWindow
+
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", nargs="?", type=shared.path, help=f"a {SUFFIX} run, a replay or a scenario"
+    )
+    parser.add_argument(
+        "--safe-mode", action="store_true", help="ignore the stored settings, and leave them as they are"
     )
     shared.add_world_options(parser)
 
@@ -37,4 +44,10 @@ def execute(options: argparse.Namespace) -> None:
     # Qt takes a while to import, and the other commands do without it.
     from ..window.app import show_window
 
-    show_window(make_run, options.snapshot_in, options.device)
+    def begin(window: "MainWindow") -> None:
+        if make_run:
+            window.session.open(make_run, options.snapshot_in, play=options.snapshot_in is None)
+        else:
+            window.documents.open(options.file)
+
+    show_window(begin, options.device, safe_mode=options.safe_mode)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QWidget
 
 from ..window.widgets import column
 
+pg.setConfigOptions(exitCleanup=False)  # it would touch plots that Qt has already deleted
+
 # Okabe and Ito's colours, less those that vanish on white or on black.
 CURVE_COLOURS = ("#2f8fd6", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8c8c8c")
 

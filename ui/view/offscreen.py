@@ -8,6 +8,7 @@ from vispy import app, gloo
 
 from workbench import WorkbenchError
 
+from ..platforms import OPENGL_ADVICE
 from .camera import Camera
 from .frame import Frame
 from .renderer import Colour, Panes
@@ -22,8 +23,7 @@ class Offscreen:
         try:
             self._canvas = app.Canvas(app=BACKEND, size=(16, 16), show=False, dpi=96)
         except RuntimeError as error:
-            advice = "install a graphics driver (Debian and Ubuntu: libegl1 and libgl1-mesa-dri)"
-            raise WorkbenchError(f"OpenGL is not available; {advice}") from error
+            raise WorkbenchError(f"OpenGL is not available; {OPENGL_ADVICE}") from error
         self._target = gloo.FrameBuffer(color=gloo.RenderBuffer(size[::-1], "color"))
         self._panes = Panes()
 

@@ -3,16 +3,24 @@
 import signal
 import sys
 from collections.abc import Callable
+from functools import partial
+from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pyqtgraph as pg
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QOpenGLContext
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon, QOpenGLContext
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from workbench import Run, WorkbenchError
+from workbench import WorkbenchError
 
-from .main_window import TITLE, MainWindow
+from ..platforms import OPENGL_ADVICE, follow_software_opengl
+from .widgets import TITLE, sentence
+
+if TYPE_CHECKING:
+    from .main_window import MainWindow
+
+DESKTOP_NAME = "local.microcosm.Workbench"
 
 
 def prepare_qt() -> None:
@@ -21,26 +29,60 @@ def prepare_qt() -> None:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
     QApplication.setApplicationName(TITLE)
+    QApplication.setDesktopFileName(DESKTOP_NAME)
     QApplication.setStyle("Fusion")
-    pg.setConfigOptions(exitCleanup=False)  # it would touch plots that Qt has already deleted
     # Drawing gives up the interpreter's lock at each call into Qt or OpenGL, and must get it back soon.
     sys.setswitchinterval(0.0005)
 
 
-def show_window(make_run: Callable[[], Run] | None, path: Path | None, device: str | None) -> None:
-    """Shows the run that `make_run` makes, which came from `path` if that is given; or else opens `path`."""
-    prepare_qt()
-    application = QApplication([])
-    if not QOpenGLContext().create():
-        raise WorkbenchError("OpenGL is not available; install a graphics driver (Debian and Ubuntu: libgl1-mesa-dri)")
-    window = MainWindow(device)
-    window.show()
-    if make_run:
-        window.session.open(make_run, path, play=path is None)
-    else:
-        window.documents.open(path)
+class _Application(QApplication):
+    file_opened = Signal(object)
 
-    def leave(*_: object) -> None:
+    def event(self, event: QEvent) -> bool:
+        # macOS hands a double-clicked file to the running program.
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
+def _explain(parent: QWidget | None, message: str) -> None:
+    if message:
+        box = QMessageBox(
+            QMessageBox.Icon.Critical, TITLE, f"{sentence(message)}.", QMessageBox.StandardButton.Ok, parent
+        )
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        box.exec()
+
+
+def _require_opengl() -> None:
+    context = QOpenGLContext()
+    if not context.create() or context.format().majorVersion() < 2:
+        message = f"the window needs OpenGL 2.1, which is not available; {OPENGL_ADVICE}"
+        _explain(None, message)
+        raise WorkbenchError(message)
+    follow_software_opengl()
+
+
+def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None, *, safe_mode: bool = False) -> None:
+    """Runs the window until it is closed. `begin` gives it its first world."""
+    prepare_qt()
+    application = _Application([])
+    application.setWindowIcon(QIcon(str(files("workbench.resources") / "icons" / "microcosm.png")))
+    _require_opengl()
+    # These load vispy, which must find the OpenGL that Qt has chosen.
+    from .main_window import MainWindow
+    from .support import LOG, start_log
+
+    window = MainWindow(device, safe_mode=safe_mode)
+    start_log(window.banner.report)
+    window.session.message.connect(lambda message: LOG.info("%s", message) if message else None)
+    window.session.failed_to_start.connect(partial(_explain, window))
+    application.file_opened.connect(window.documents.open)
+    window.show()
+    begin(window)
+
+    def leave() -> None:
         window.leave(keep_journal=True)
         application.exit()
 

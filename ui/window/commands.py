@@ -151,6 +151,8 @@ class Commands:
         menu.addSeparator()
         self._add(menu, "&Faster", lambda: self._shift_speed(1), "]")
         self._add(menu, "S&lower", lambda: self._shift_speed(-1), "[")
+        menu.addSeparator()
+        self._add(menu, "&Devices…", self._window.device_dialog.refresh, always=True)
 
     def _step(self) -> None:
         self._window.session.play(False)
@@ -216,6 +218,10 @@ class Commands:
         window = self._window
         self._add(menu, "&Using the Workbench", lambda: window.manual().turn_to("workbench"), "F1", always=True)
         self._add(menu, "This &Model", window.explain_model)
+        self._add(menu, "&Welcome", window.welcome.show, always=True)
+        menu.addSeparator()
+        self._add(menu, "&Log File", window.show_log, always=True)
+        self._add(menu, "Copy &Diagnostics", window.copy_diagnostics, always=True)
         self._add(menu, "&About", window.about, always=True)
 
     def _toolbar(self) -> None:

@@ -9,18 +9,20 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 import workbench
 from workbench import InputError, Run
+from workbench.device.device import Device
+from workbench.models.registry import DEFAULT_MODEL, model_named
 from workbench.runs.exports import write_cells, write_fields
 from workbench.runs.history import History
 from workbench.runs.journal import Journal
 from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
-from workbench.runs.scenario import Scenario
+from workbench.runs.scenario import Scenario, choose_scenario
 from workbench.runs.tabular import write_csv
 
 from .dialogs import Gallery, ScenarioWriter
 from .session import Session
 from .stage import Stage
-from .widgets import ask_path
+from .widgets import TITLE, ask_path
 
 _RUN, _SCENARIO, _CSV = {SUFFIX[1:]: "Runs"}, {"toml": "Scenarios"}, {"csv": "Tables"}
 _REPLAY = {REPLAY_SUFFIX[1:]: "Replays"}
@@ -33,7 +35,7 @@ class Documents:
         self._window, self._session = window, session
 
     def _ask(self, text: str, answers: _Answer, default: _Answer, names: dict[_Answer, str]) -> _Answer:
-        box = QMessageBox(QMessageBox.Icon.Question, "Microcosm Workbench", text, answers, self._window)
+        box = QMessageBox(QMessageBox.Icon.Question, TITLE, text, answers, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setDefaultButton(default)
         for renamed, name in names.items():
@@ -67,7 +69,7 @@ class Documents:
 
     def start(self, scenario: Scenario, *, play: bool = True) -> None:
         session = self._session
-        self.when_work_is_safe(lambda: session.open(lambda: Run(History(scenario), None, session.device), play=play))
+        self.when_work_is_safe(lambda: session.open(lambda device: Run(History(scenario), None, device), play=play))
 
     def new(self) -> None:
         if scenario := Gallery(self._window).ask():
@@ -85,16 +87,19 @@ class Documents:
         chosen = path or ask_path(self._window, "Open", _RUN | _SCENARIO | _REPLAY)
         if chosen is None:
             return
-        suffix, device = chosen.suffix.lower(), session.device
-        if suffix == ".toml":
-            opening = partial(session.open, partial(workbench.new, chosen, device=device), play=True)
-        elif suffix == REPLAY_SUFFIX:
-            opening = partial(
-                session.open, partial(workbench.replay, chosen, device=device, progress=session.worker.progress)
-            )
-        else:
-            opening = partial(session.open, partial(workbench.load, chosen, device=device), chosen)
-        self.when_work_is_safe(opening)
+        suffix = chosen.suffix.lower()
+
+        def make(device: Device) -> Run:
+            if suffix == REPLAY_SUFFIX:
+                return workbench.replay(chosen, device=device, progress=session.worker.progress)
+            return workbench.new(chosen, device=device) if suffix == ".toml" else workbench.load(chosen, device=device)
+
+        own_file = None if suffix in (".toml", REPLAY_SUFFIX) else chosen
+        self.when_work_is_safe(lambda: session.open(make, own_file, play=suffix == ".toml"))
+
+    def begin(self, path: Path | None) -> None:
+        """Opens a file, or the first model's showcase."""
+        self.open(path) if path else self.start(choose_scenario(preset=model_named(DEFAULT_MODEL).showcase))
 
     def save(self, *, rename: bool = False, then: Callable[[], object] = lambda: None) -> bool:
         """Returns False if the user gave no file."""
@@ -162,7 +167,7 @@ class Documents:
                 raise InputError(f"{error}. It is kept in {journal.set_aside()}") from error
             if recovery.set_aside:
                 worker.tell(f"the autosave would not load, so the run was replayed. It is kept as {recovery.set_aside}")
-            run = Run(recovery.history, recovery.start, self._session.device).seek(recovery.tick, worker.progress)
+            run = Run(recovery.history, recovery.start, self._session.device()).seek(recovery.tick, worker.progress)
             worker.playing = False
             worker.put_on_stage(stage := Stage(run, None, worker, recovered=True))
             # The old journal goes only once the new one holds the same work.

@@ -8,7 +8,18 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QTextBrowse
 
 from .widgets import row
 
-_PAGES = ("workbench", "microcosm", "reference", "scenarios", "history", "video", "command-line", "python", "files")
+_PAGES = (
+    "workbench",
+    "microcosm",
+    "reference",
+    "scenarios",
+    "history",
+    "video",
+    "command-line",
+    "python",
+    "files",
+    "installing",
+)
 
 
 class Manual(QDialog):

@@ -3,9 +3,9 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QWidget
 
 from ..docks.brush import BrushPanel
 from ..docks.distributions import HistogramPanel, ScatterPanel
@@ -16,6 +16,7 @@ from ..docks.pause_on import PauseOnPanel
 from ..docks.specimens import SpecimensPanel
 from ..docks.time_series import TimeSeriesPanel
 from .commands import Commands
+from .devices import DeviceDialog
 from .documents import Documents
 from .help import Manual
 from .layout import Layout
@@ -24,21 +25,20 @@ from .notices import Banner, StatusLine
 from .session import Session
 from .settings import Settings
 from .stage import Status
+from .support import diagnostics, log_path
 from .theme import apply_theme
 from .timeline import BranchBar, Timeline
 from .viewport import Viewport
-from .widgets import column, icon
-
-TITLE = "Microcosm Workbench"
+from .welcome import FirstWait, Welcome
+from .widgets import TITLE, column
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, device: str | None = None) -> None:
+    def __init__(self, device: str | None = None, *, safe_mode: bool = False) -> None:
         super().__init__()
         self.setWindowTitle(TITLE)
-        self.setWindowIcon(icon("bacteria"))
         self.setAcceptDrops(True)
-        settings = Settings()
+        settings = Settings(stored=not safe_mode)
         apply_theme(settings.get("theme", "system"))
         self.session = session = Session(settings, device, self)
         self.documents = Documents(self, session)
@@ -51,7 +51,10 @@ class MainWindow(QMainWindow):
         self.banner, self.legend, self.status_line = Banner(), Legend(self.viewport), StatusLine(session)
         centre = QWidget()
         self.timeline, self.branch_bar = Timeline(session), BranchBar(session)
-        centre.setLayout(column(self.banner, self.branch_bar, (self.viewport, 1), self.timeline, self.legend, margin=0))
+        self.welcome, self.first_wait = Welcome(session, self.documents.new), FirstWait(session)
+        self.device_dialog = DeviceDialog(self, session)
+        above = self.welcome, self.first_wait, self.banner, self.branch_bar
+        centre.setLayout(column(*above, (self.viewport, 1), self.timeline, self.legend, margin=0))
         self.setCentralWidget(centre)
         self.statusBar().addWidget(self.status_line, 1)
 
@@ -121,9 +124,20 @@ class MainWindow(QMainWindow):
         if self.session.status:
             self.manual().turn_to(self.session.status.model.name)
 
+    def show_log(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(log_path()))
+        self.banner.report(f"the log is {log_path()}")
+
+    def copy_diagnostics(self) -> None:
+        QApplication.clipboard().setText(diagnostics(self.viewport))
+        self.banner.report("the versions, the devices and the world's size are on the clipboard")
+
     def about(self) -> None:
         device = f"\n\nRunning on {self.session.status.device}." if self.session.status else ""
-        credit = "Free software under the MIT licence. The Microcosm model is by Zushah."
+        credit = (
+            "Its source is under the MIT licence; an installed copy also holds the software in THIRD-PARTY-NOTICES.txt."
+        )
+        credit += " The Microcosm model is by Zushah."
         QMessageBox.about(self, f"About {TITLE}", f"{TITLE} {version('microcosm-workbench')}\n\n{credit}{device}")
 
     def showEvent(self, event: QShowEvent) -> None:

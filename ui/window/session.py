@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench import Run
+from workbench import Run, WorkbenchError
+from workbench.device.device import Device
+from workbench.device.discovery import open_device
 
 from .settings import Settings
 from .stage import Stage, Status
@@ -63,11 +66,12 @@ class Session(QObject):
     changed = Signal(object)
     polled = Signal()
     message = Signal(str)
+    failed_to_start = Signal(str)
     _delivered = Signal(object)
 
     def __init__(self, settings: Settings, device: str | None, parent: QObject) -> None:
         super().__init__(parent)
-        self.settings, self.device = settings, device
+        self.settings, self.wanted_device = settings, device
         self.feeds: list[_Feed] = []
         self.status: Status | None = None
         self._unanswered = 0
@@ -118,14 +122,26 @@ class Session(QObject):
     ) -> None:
         self.send(lambda: work(self.worker.stage), done, failed, label)
 
-    def open(self, make: Callable[[], Run], path: Path | None = None, *, play: bool = False) -> None:
+    def device(self) -> Device:
+        """The one that was asked for; else the one chosen last time, if it is still there; else the best."""
+        if self.wanted_device is None and (remembered := self.settings.get("device", "")):
+            with suppress(WorkbenchError):
+                return open_device(remembered)
+        return open_device(self.wanted_device)
+
+    def open(self, make: Callable[[Device], Run], path: Path | None = None, *, play: bool = False) -> None:
         """Puts another run on the stage. If it cannot be made, the present one stays."""
 
         def work() -> None:
-            self.worker.put_on_stage(Stage(make(), path, self.worker))
+            self.worker.put_on_stage(Stage(make(self.device()), path, self.worker))
             self.worker.playing = play
 
-        self.send(work, label="Preparing the world")
+        def failed(message: str) -> None:
+            self.message.emit(message)
+            if self.status is None:
+                self.failed_to_start.emit(message)
+
+        self.send(work, failed=failed, label="Preparing the world")
 
     @property
     def playing(self) -> bool:

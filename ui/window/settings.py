@@ -12,12 +12,13 @@ _T = TypeVar("_T")
 
 
 class Settings:
-    def __init__(self) -> None:
-        self._path = user_folder() / "settings.json"
+    def __init__(self, *, stored: bool = True) -> None:
+        """Unless `stored`, they start as the defaults and last only until the window closes."""
+        self._path = user_folder() / "settings.json" if stored else None
         self._values: dict[str, Any] = {}
         with suppress(WorkbenchError):
-            stored = parse_json(read_text(self._path))
-            self._values = stored if isinstance(stored, dict) else {}
+            values = parse_json(read_text(self._path)) if self._path else None
+            self._values = values if isinstance(values, dict) else {}
 
     def get(self, name: str, default: _T) -> _T:
         value = self._values.get(name)
@@ -28,6 +29,7 @@ class Settings:
 
     def set(self, name: str, value: object) -> None:
         self._values[name] = value
-        with suppress(WorkbenchError, OSError):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            write_text(self._path, json.dumps(self._values, indent=2))
+        if self._path:
+            with suppress(WorkbenchError, OSError):
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                write_text(self._path, json.dumps(self._values, indent=2))

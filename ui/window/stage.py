@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from workbench import DeviceError, OutputError, Run, WorkbenchError
-from workbench.device.discovery import reopen_device
+from workbench.device.device import Device
 from workbench.models.contract import Model
 from workbench.models.inspection import Change
 from workbench.models.quantities import Values
@@ -225,9 +225,9 @@ class Stage:
         write_run(path, saved)
         self.path, self._saved_work, self._saved_ticks = path, self._work_done(), self._ticks_run()
 
-    def leave_lost_device(self) -> None:
+    def move_to(self, device: Device) -> None:
         self.compare_with(None)
-        self.run.move_to(reopen_device(), progress=self._host.progress)
+        self.run.move_to(device, self._host.progress)
 
     def close(self, *, keep_journal: bool = False) -> None:
         self.stop_recording()

@@ -91,7 +91,7 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
             self.legend.isChecked(),
             self.plot.currentData(),
         )
-        if not (path := ask_path(self, self.windowTitle(), {suffix: FORMATS[suffix]}, settings.path.name)):
+        if not (path := ask_path(self, "Save the video", {suffix: FORMATS[suffix]}, settings.path.name)):
             return None
         settings = replace(settings, path=path)
         if settings.existing_pictures():

@@ -25,6 +25,8 @@ from PySide6.QtWidgets import (
 
 from workbench.models.contract import Layer
 
+TITLE = "Microcosm Workbench"
+
 
 @functools.cache
 def icon(name: str, colour: str | None = None) -> QIcon:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench import WorkbenchError
+from workbench.device.discovery import reopen_device
 from workbench.errors import DeviceLostError
 
 from ..platforms import yield_to_the_window
@@ -168,7 +169,7 @@ class Worker:
         self.playing, self.busy = False, ("Moving the world to a working device", None)
         self._next_rescue = time.monotonic() + _SECONDS_BETWEEN_RESCUES
         try:
-            stage.leave_lost_device()
+            stage.move_to(reopen_device())
             self.tell(f"the OpenCL device failed, so the world was rebuilt on {stage.run.device.name}; nothing is lost")
         except WorkbenchError as error:
             self.tell(f"{error}{_STILL_SAVABLE}")

@@ -31,6 +31,10 @@ def kernel_source(*paths: str) -> str:
     return "".join(f'#line 1 "{path}"\n{folder.joinpath(path).read_text("utf-8")}' for path in paths)
 
 
+def name_of(device: cl.Device) -> str:
+    return f"{device.name.strip()} ({device.platform.name.strip()})"
+
+
 def is_pocl(device: cl.Device) -> bool:
     return "Portable Computing Language" in device.platform.name
 
@@ -55,7 +59,7 @@ class Schedule:
 class Device:
     def __init__(self, device: cl.Device, schedule: Schedule | None = None, *, profile: bool = False) -> None:
         self.handle = device
-        self.name = f"{device.name.strip()} ({device.platform.name.strip()})"
+        self.name = name_of(device)
         self.schedule = schedule or Schedule.suiting(device)
         # The prefetch instruction is Clang's, not OpenCL's, so only a compiler known to have it is asked.
         self._prefetches = is_pocl(device) and self.schedule.span > 1

@@ -2,16 +2,21 @@
 
 import functools
 import os
+import sys
 from contextlib import suppress
 
 import numpy as np
 import pyopencl as cl
 
-from workbench.device.device import Device, device_errors, is_pocl, kernel_source
+from workbench.device.device import Device, device_errors, is_pocl, kernel_source, name_of
 from workbench.errors import DeviceError, InputError, quoted
 
-INSTALL_ADVICE = (
-    "install your GPU's OpenCL driver, or PoCL to run on the CPU (Debian and Ubuntu: sudo apt install pocl-opencl-icd)"
+INSTALL_ADVICE = {
+    "win32": "install the driver from your graphics card's maker, or Intel's CPU Runtime for OpenCL",
+    "darwin": "OpenCL is part of macOS, but not of every virtual machine that runs it",
+}.get(
+    sys.platform,
+    "install your GPU's OpenCL driver, or PoCL to run on the CPU (Debian and Ubuntu: sudo apt install pocl-opencl-icd)",
 )
 
 
@@ -62,7 +67,7 @@ def _matching(wanted: str, devices: list[cl.Device]) -> list[cl.Device]:
         return [device for number, device in enumerate(devices) if str(number) == wanted]
     if wanted in ("cpu", "gpu"):
         return [device for device in devices if kind_of(device).lower() == wanted]
-    return [device for device in devices if wanted in f"{device.name} {device.platform.name} {device.version}".lower()]
+    return [device for device in devices if wanted in f"{name_of(device)} {device.version}".lower()]
 
 
 @functools.cache

@@ -286,15 +286,21 @@ class Run:
         self.history.switch(branch)
         self._restore(max(branch.start, min(self.tick, branch.end)), progress)
 
-    def move_to(self, device: DeviceChoice, tick: int | None = None, progress: Progress | None = None) -> None:
-        """Rebuilds the world on another device. It needs nothing from the old one."""
+    def move_to(self, device: DeviceChoice, progress: Progress | None = None) -> None:
+        """Rebuilds the world on another device, which needs nothing from the old one. If it fails, the run stays."""
+        tick, stayed = self.tick, (self.device, self._batch)
         self.device = open_device(device)
-        self._restore(self.tick if tick is None else tick, progress)
+        try:
+            self._restore(tick, progress, free_first=False)
+        except BaseException:
+            self.device, self._batch = stayed
+            raise
 
-    def _restore(self, tick: int, progress: Progress | None) -> None:
+    def _restore(self, tick: int, progress: Progress | None, *, free_first: bool = True) -> None:
         keyframe = self.history.keyframe_before(self.history.branch, tick)
         with uninterrupted():
-            self._batch.close()
+            if free_first:
+                self._batch.close()
             self._batch = Batch(self.device, [self.history], None if keyframe is None else [keyframe])
             self._replay_seconds = 0.0
             self.revision += 1

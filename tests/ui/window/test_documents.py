@@ -132,7 +132,7 @@ def test_a_scenario_hands_on_the_edits_and_can_repeat_them(app, tmp_path):
 
 def test_with_no_device_the_window_opens_and_says_why(launch):
     app = launch()
-    app.session.open(lambda: garden(device="abacus"))
+    app.session.open(lambda _: garden(device="abacus"))
     assert "No OpenCL device" in app.message
     assert app.open(garden()).message == ""
 

@@ -1,0 +1,31 @@
+"""The frozen program's first lines. Its executable's name says whether it is the command or the window."""
+
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+
+EXECUTABLE = Path(sys.executable).resolve()
+
+
+def offer_bundled_runtime() -> None:
+    """Adds the CPU runtime that this copy carries, if any, to the system's drivers. It must precede pyopencl."""
+    runtime = EXECUTABLE.parent / "cpu-runtime"
+    if not runtime.exists():
+        return
+    if sys.platform == "win32":
+        os.environ["PATH"] += os.pathsep + str(runtime)
+        os.environ.setdefault("OCL_ICD_FILENAMES", str(runtime / "intelocl64.dll"))
+    elif not any(Path("/etc/OpenCL/vendors").glob("pocl*.icd")):
+        os.environ.setdefault("OCL_ICD_FILENAMES", str(runtime / "lib" / "pocl" / "libpocl.so.2"))
+        os.environ["COMPILER_PATH"] = str(runtime / "bin")  # where PoCL's Clang looks first for a linker
+
+
+if __name__ == "__main__":
+    offer_bundled_runtime()
+    multiprocessing.freeze_support()
+    if EXECUTABLE.stem == "microcosm":
+        from workbench.ui.cli.main import main
+    else:
+        from workbench.ui.desktop import main
+    sys.exit(main())

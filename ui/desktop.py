@@ -1,0 +1,25 @@
+"""What the program's icon starts. There is no terminal, so every message goes to the window."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from workbench import WorkbenchError
+
+from .platforms import require_display
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="microcosm-workbench", description="Open the Microcosm Workbench window.")
+    parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="a run, a replay or a scenario")
+    parser.add_argument(
+        "--safe-mode", action="store_true", help="ignore the stored settings, and leave them as they are"
+    )
+    options = parser.parse_args()
+    try:
+        require_display()
+        from .window.app import show_window
+
+        show_window(lambda window: window.documents.begin(options.file), safe_mode=options.safe_mode)
+    except WorkbenchError as error:
+        sys.exit(f"microcosm: error: {error}")
