@@ -4,7 +4,8 @@ root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 environment=${MICROCOSM_VENV:-$root/.venv}
 
 RUNTIME_PACKAGES="python3 python3-venv pocl-opencl-icd libgl1 libegl1 libgl1-mesa-dri libglib2.0-0 libdbus-1-3
-libfontconfig1 fonts-dejavu-core libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
+libfontconfig1 fonts-dejavu-core libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
+libsm6 libice6 libx11-xcb1"
 
 install_system_packages() {
     if ! command -v apt-get >/dev/null; then

@@ -27,7 +27,7 @@ UNUSED_FILES = re.compile(
 # Of Linux's own libraries we carry only those that a desktop may lack. The rest must be the system's,
 # above all libstdc++, or its graphics drivers would be loaded against our older copies.
 CARRIED_LIBRARIES = re.compile(
-    r"lib(python|ffi|crypto|ssl|bz2|sqlite3|xkbcommon|xcb-(cursor|icccm|image|keysyms|render|shape|util|xkb))"
+    r"lib(python|ffi|crypto|ssl|bz2|sqlite3|SM|ICE|bsd|md\.|xkbcommon|xcb-(cursor|icccm|image|keysyms|render|shape|util|xkb))"
 )
 
 

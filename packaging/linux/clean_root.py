@@ -32,10 +32,15 @@ def call(*command: object) -> str:
     return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def remove(folder: Path) -> None:
+    """Never reaches into /dev or the like, should it still be mounted there."""
+    call("rm", "-rf", "--one-file-system", folder)
+
+
 def wait_until(what: str, condition: Callable[[], object]) -> float:
     began = time.monotonic()
     while not condition():
-        assert time.monotonic() < began + 120, f"never saw: {what}"
+        assert time.monotonic() < began + 60, f"never saw: {what}"
         time.sleep(0.05)
     return time.monotonic() - began
 
@@ -112,7 +117,7 @@ def clean_root(base: Path, packages: list[str]) -> Iterator[Root]:
     finally:
         for mount in mounts:
             call("umount", "--lazy", root.path / mount)
-        shutil.rmtree(root.path)
+        remove(root.path)
 
 
 def use(root: Root, launch: list[str], open_file: list[str], command: str) -> None:
@@ -201,10 +206,13 @@ def try_the_archive(base: Path, archive: Path) -> None:
 
 def main(dist: Path) -> None:
     (package,), (archive,) = dist.glob("*.deb"), dist.glob("*.tar.xz")
-    with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
-        call("debootstrap", "--variant=minbase", RELEASE, base := Path(scratch) / "base")
+    scratch = Path(tempfile.mkdtemp(dir="/var/tmp"))
+    try:
+        call("debootstrap", "--variant=minbase", RELEASE, base := scratch / "base")
         try_the_package(base, package)
         try_the_archive(base, archive)
+    finally:
+        remove(scratch)
     print("Both work.")
 
 

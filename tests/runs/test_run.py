@@ -178,3 +178,13 @@ def test_any_mix_of_actions_reaches_the_digest_of_a_straight_replay(tmp_path, ma
     samples = len(straight.series()["tick"])
     np.testing.assert_equal({name: column[:samples] for name, column in run.series().items()}, straight.series())
     run.check_invariants()
+
+
+def test_a_sample_shows_its_tick_after_that_ticks_edits_however_it_was_reached():
+    run, untouched = busy().step(10), busy().step(10).statistics()["population"]
+    run.edit("kill")
+    assert run.step(10).series()["population"].tolist() == [40, 0, 0]
+    run.undo()
+    assert run.series()["population"].tolist() == [40, untouched]
+    run.redo()
+    assert run.seek(0).seek(20).series()["population"].tolist() == [40, 0, 0]

@@ -26,7 +26,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _open(options: argparse.Namespace) -> tuple[Device, Batch]:
-    saved = shared.snapshot_of(options, with_keyframes=False) if options.snapshot_in else None
+    saved = shared.snapshot_to_go_on_from(options, with_keyframes=False) if options.snapshot_in else None
     history = saved.history if saved else History(shared.scenario_of(options))
     device = open_device(options.device)
     if options.profile:

@@ -80,6 +80,16 @@ def snapshot_of(options: argparse.Namespace, *, with_keyframes: bool) -> Saved:
     return saved
 
 
+def snapshot_to_go_on_from(options: argparse.Namespace, *, with_keyframes: bool) -> Saved:
+    """One that was saved at a past tick leaves its later edits behind, as a replicate with a new seed must."""
+    saved = snapshot_of(options, with_keyframes=with_keyframes)
+    history, present = saved.history, saved.present
+    if later := len(history.branch.log) - len(present.log):
+        say(f"{options.snapshot_in} was saved in its past; a new branch goes on without its {later} later edit(s)")
+        history.fork(present.log, present.state.tick)
+    return saved
+
+
 def edits_on_resuming(options: argparse.Namespace, scenario: Scenario, state: State, seed: str | None) -> list[Edit]:
     """The logged edits that give a saved world the seed and parameters asked for."""
     model, edits = scenario.model, []

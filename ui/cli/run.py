@@ -48,7 +48,7 @@ class _Job:
         self._options, self._signals = options, signals
         self._csv: GrowingCsv | None = None
         if options.snapshot_in:
-            self._saved = shared.snapshot_of(options, with_keyframes=bool(options.snapshot_out))
+            self._saved = shared.snapshot_to_go_on_from(options, with_keyframes=bool(options.snapshot_out))
             self._scenario, state = self._saved.history.scenario, self._saved.present.state
             self._seed = state.seed if options.seed is None else check_seed(options.seed)
             if state.tick + options.steps > LAST_TICK:

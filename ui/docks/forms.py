@@ -66,6 +66,7 @@ class LineInput(Input):
         super().__init__(field, self.line, self.line.text)
         self.line.setMinimumWidth(60)
         self.line.editingFinished.connect(self._finish)
+        self.line.returnPressed.connect(self.line.clearFocus)  # so that Ctrl+Z and Space reach the window again
 
     def _finish(self) -> None:
         if self.line.isModified():

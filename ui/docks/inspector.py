@@ -79,7 +79,7 @@ class InspectorPanel(Panel):
         self.tree.change_wanted.connect(self._change)
         self.whole_selection.toggled.connect(lambda checked: setattr(self.tree, "edits_many", checked))
         self.tree.refused.connect(self.problem.report)
-        self.tree.itemDelegate().closeEditor.connect(self.invalidate)
+        self.tree.editing_ended.connect(self.invalidate)
 
     def reading(self) -> Callable[[Stage], Inspection]:
         return inspect
@@ -132,16 +132,16 @@ class InspectorPanel(Panel):
         self.reactions.verticalScrollBar().setValue(position)
 
     def _change(self, change: Change) -> None:
-        everyone, cell = self.whole_selection.isChecked(), self._shown.cell
+        everyone, seen = self.whole_selection.isChecked(), self._description
 
         def make(stage: Stage) -> None:
-            if everyone:
-                stage.change_selected(change)
-                return
-            (site,) = stage.run.engine.locate(0, np.array([cell]))
+            (site,) = stage.run.engine.locate(0, np.array([seen.cell]))
             if site < 0:
                 raise InputError("this cell is no longer alive")
-            stage.change(change, [site])
+            # An enzyme is named by its place, which another may have taken in a running world.
+            if stage.run.engine.describe(0, int(site)).patch != seen.patch:
+                raise InputError("this cell's genome changed meanwhile; look at it again")
+            stage.change_selected(change) if everyone else stage.change(change, [site])
 
         self.problem.report()
         self.session.do(make, failed=self.problem.report)

@@ -40,6 +40,7 @@ def copy_json(data: object) -> None:
 class NodeTree(QTreeWidget):
     change_wanted = Signal(object)
     refused = Signal(str)
+    editing_ended = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,6 +52,9 @@ class NodeTree(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("downhill_harvest_fraction") + 50)
         self.setItemDelegate(_Editors(self))
+        self._menu = QMenu(self)
+        self._menu.aboutToHide.connect(self.editing_ended)
+        self.itemDelegate().closeEditor.connect(self.editing_ended)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
         self._expanded: dict[tuple[str, ...], bool] = {}
@@ -60,7 +64,8 @@ class NodeTree(QTreeWidget):
 
     @property
     def editing(self) -> bool:
-        return self.state() == QTreeWidget.State.EditingState
+        """While it is, what the user is pointing at must not change."""
+        return self.state() == QTreeWidget.State.EditingState or self._menu.isVisible()
 
     def _path(self, item: QTreeWidgetItem | None) -> tuple[str, ...]:
         return (*self._path(item.parent()), item.text(0)) if item else ()
@@ -101,8 +106,7 @@ class NodeTree(QTreeWidget):
         index = self.indexAt(position)
         if (node := self.node_at(index)) is None:
             return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        (menu := self._menu).clear()
         menu.addAction("Copy as JSON").triggered.connect(lambda: copy_json(node.to_json()))
         menu.addSeparator()
         parent = self.node_at(index.parent())

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMessageBox, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from workbench import InputError, WorkbenchError
 from workbench.specimens import Library, read_specimen
@@ -14,7 +14,7 @@ from workbench.specimens import Library, read_specimen
 from ..window.session import Session
 from ..window.stage import Stage, Status
 from ..window.viewport import SPECIMEN_MIME
-from ..window.widgets import ProblemLabel, ask_path, button, column, label, row
+from ..window.widgets import ProblemLabel, ask_path, button, column, confirm, label, row
 from .forms import save_json
 
 _NAME = Qt.ItemDataRole.UserRole
@@ -121,9 +121,6 @@ class SpecimensPanel(QWidget):
             self._list(new)
 
     def _delete(self, library: Library) -> None:
-        if (
-            QMessageBox.question(self, "Delete specimen", "Delete the chosen specimen for good?")
-            == QMessageBox.StandardButton.Yes
-        ):
+        if confirm(self, "Delete the chosen specimen for good?"):
             library.remove(self.shelf.currentItem().data(_NAME))
             self._list()

@@ -80,7 +80,6 @@ def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None
     window.session.failed_to_start.connect(partial(_explain, window))
     application.file_opened.connect(window.documents.open)
     window.show()
-    begin(window)
 
     def leave() -> None:
         window.leave(keep_journal=True)
@@ -88,6 +87,6 @@ def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, leave))
-    QTimer.singleShot(0, window.documents.offer_recovery)
+    QTimer.singleShot(0, lambda: window.documents.offer_recovery(partial(begin, window)))
     application.exec()
     window.leave(keep_journal=True)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .main_window import MainWindow
 
 _SPEEDS = {f"{speed:,} tick{'s' * (speed > 1)}/s": speed for speed in (1, 3, 10, 30, REAL_TIME, 300, 1000)}
+_RECORDING_RED = "#d1453b"
 _TOOLS = {
     "select": (
         "&Select and Pan",
@@ -199,6 +200,7 @@ class Commands:
             "record",
             "Start or stop recording a video",
         )
+        self.actions["Record"].setIcon(icon("record", _RECORDING_RED))
         self._add(menu, "Render the &Past…", lambda: render_past(window.viewport), "Shift+R", "movie-open-outline")
         self._add(
             menu,
@@ -265,12 +267,10 @@ class Commands:
         undo.setEnabled(status.undo is not None)
         undo.setText(f"&Undo {(status.undo or '')[:60].replace('&', '&&')}".strip())
         self.actions["Redo"].setEnabled(status.can_redo)
-        record = self.actions["Record"]
-        if (status.recorded is not None) != record.isChecked() or not record.isCheckable():
-            record.setCheckable(True)
-            record.setIcon(icon("record" if status.recorded is None else "stop", "#d1453b"))
-            record.setChecked(status.recorded is not None)
-            record.setText("Stop &Recording" if record.isChecked() else "&Record…")
+        record, recording = self.actions["Record"], status.recorded is not None
+        if recording != (record.text() == "Stop &Recording"):
+            record.setText("Stop &Recording" if recording else "&Record…")
+            record.setIcon(icon("stop" if recording else "record", _RECORDING_RED))
         if playing != (play.text() == "&Pause"):
             play.setText("&Pause" if playing else "&Play")
             play.setIcon(icon("pause" if playing else "play"))

@@ -22,14 +22,15 @@ from PySide6.QtWidgets import (
 from workbench import InputError
 from workbench.errors import within
 from workbench.models.registry import MODELS
-from workbench.runs.edits import CHANGE_RULES, describe_edit
+from workbench.runs.edits import CHANGE_RULES, RESEED, describe_edit
 from workbench.runs.history import log_until
-from workbench.runs.scenario import SCHEDULED_EVERY, SCHEDULED_TICK, Scenario, Scheduled, presets
+from workbench.runs.scenario import Scenario, Scheduled, presets
 
 from .stage import Status
 from .widgets import ProblemLabel, column, label, row, shown
 
 _Answer = TypeVar("_Answer")
+_TIMING = {"tick": "At tick", "every": "Repeat every", "until": "Until tick"}
 _PICTURE = QSize(200, 150)
 _Button = QDialogButtonBox.StandardButton
 
@@ -111,20 +112,19 @@ class ScenarioWriter(CheckedDialog[Scenario]):
     def __init__(self, parent: QWidget, status: Status) -> None:
         super().__init__(parent, "Save as scenario", "Save…")
         self._base = status.scenario
-        made = (entry for entry in log_until(status.log, status.tick) if entry.edit.kind != CHANGE_RULES)
+        made = (entry for entry in log_until(status.log, status.tick) if entry.edit.kind not in (CHANGE_RULES, RESEED))
         self._schedule = [*self._base.schedule, *(Scheduled(entry.edit.to_json(), entry.tick) for entry in made)]
         self.title, self.description = QLineEdit(self._base.title), QLineEdit(self._base.description)
-        self.edits = QTableWidget(len(self._schedule), 3)
-        self.edits.setHorizontalHeaderLabels(["Edit", "At tick", "Repeat every"])
+        self.edits = QTableWidget(len(self._schedule), 1 + len(_TIMING))
+        self.edits.setHorizontalHeaderLabels(["Edit", *_TIMING.values()])
         self.edits.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for line, scheduled in enumerate(self._schedule):
             edit = QTableWidgetItem(describe_edit(status.model, self._base.edit_of(scheduled)))
             edit.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
             edit.setCheckState(Qt.CheckState.Checked)
-            for place, item in enumerate(
-                [edit, *(QTableWidgetItem(shown(n)) for n in (scheduled.tick, scheduled.every))]
-            ):
-                self.edits.setItem(line, place, item)
+            self.edits.setItem(line, 0, edit)
+            for place, key in enumerate(_TIMING, 1):
+                self.edits.setItem(line, place, QTableWidgetItem(shown(scheduled.to_json().get(key))))
         form = QFormLayout()
         form.addRow("Title", self.title)
         form.addRow("Description", self.description)
@@ -138,11 +138,13 @@ class ScenarioWriter(CheckedDialog[Scenario]):
     def entered(self) -> Scenario:
         schedule = []
         for line, scheduled in enumerate(self._schedule):
-            edit, tick, every = (self.edits.item(line, place) for place in range(3))
-            if edit and tick and every and edit.checkState() == Qt.CheckState.Checked:
+            edit, *items = (self.edits.item(line, place) for place in range(self.edits.columnCount()))
+            if edit and edit.checkState() == Qt.CheckState.Checked:
+                timing = {
+                    key: item.text() for key, item in zip(_TIMING, items, strict=True) if item and item.text().strip()
+                }
                 with within(f"row {line + 1}"):
-                    timing = {"tick": SCHEDULED_TICK.parse(tick.text()), "every": SCHEDULED_EVERY.parse(every.text())}
-                    schedule.append(Scheduled.from_json(scheduled.to_json() | timing))
+                    schedule.append(Scheduled.from_json({**scheduled.data, **timing}))
         return replace(
             self._base, schedule=tuple(schedule), title=self.title.text(), description=self.description.text()
         )

@@ -1,18 +1,17 @@
 """Opening, saving and recovering runs, with a prompt before unsaved work is lost."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 import workbench
 from workbench import InputError, Run
 from workbench.device.device import Device
 from workbench.models.registry import DEFAULT_MODEL, model_named
+from workbench.runs.edits import SET_PARAMETERS
 from workbench.runs.exports import write_cells, write_fields
-from workbench.runs.history import History
+from workbench.runs.history import History, log_until
 from workbench.runs.journal import Journal
 from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
@@ -22,7 +21,7 @@ from workbench.runs.tabular import write_csv
 from .dialogs import Gallery, ScenarioWriter
 from .session import Session
 from .stage import Stage
-from .widgets import TITLE, ask_path
+from .widgets import ask, ask_path
 
 _RUN, _SCENARIO, _CSV = {SUFFIX[1:]: "Runs"}, {"toml": "Scenarios"}, {"csv": "Tables"}
 _REPLAY = {REPLAY_SUFFIX[1:]: "Replays"}
@@ -33,16 +32,6 @@ _Answer = QMessageBox.StandardButton
 class Documents:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session = window, session
-
-    def _ask(self, text: str, answers: _Answer, default: _Answer, names: dict[_Answer, str]) -> _Answer:
-        box = QMessageBox(QMessageBox.Icon.Question, TITLE, text, answers, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setDefaultButton(default)
-        for renamed, name in names.items():
-            box.button(renamed).setText(name)
-        answer = _Answer(box.exec())
-        box.deleteLater()
-        return answer
 
     def when_work_is_safe(self, proceed: Callable[[], object]) -> None:
         """Calls `proceed` unless the user keeps the present run, or saving it fails."""
@@ -55,16 +44,27 @@ class Documents:
             playing = self._session.playing
             self._session.play(False)
             question = f"Save {status.path.name if status.path else 'this run'} first? What is not saved will be lost."
-            answer = self._ask(
-                question, _Answer.Save | _Answer.Discard | _Answer.Cancel, _Answer.Save, {_Answer.Discard: "Discard"}
+            answer = ask(
+                self._window,
+                question,
+                _Answer.Save | _Answer.Discard | _Answer.Cancel,
+                _Answer.Save,
+                {_Answer.Discard: "Discard"},
             )
             if answer == _Answer.Discard:
                 proceed()
             elif answer != _Answer.Save or not self.save(then=proceed):
                 self._session.play(playing)
 
+        if (busy := self._session.worker.busy) and busy[1] is not None:
+            names = {_Answer.Yes: "Stop it", _Answer.No: "Let it finish"}
+            if (
+                ask(self._window, f"This is still under way: {busy[0]}.", _Answer.Yes | _Answer.No, _Answer.No, names)
+                != _Answer.Yes
+            ):
+                return
+            self._session.worker.cancel()
         # An empty job first, so that the answer allows for edits that are still on their way.
-        self._session.worker.cancel()
         self._session.send(lambda: None, decide, decide)
 
     def start(self, scenario: Scenario, *, play: bool = True) -> None:
@@ -76,10 +76,11 @@ class Documents:
             self.start(scenario)
 
     def restart(self, seed: str | None = None, parameters: dict[str, object] | None = None) -> None:
-        """The same scenario from tick 0, with the live parameters as they now stand. Raises InputError."""
+        """The same scenario from tick 0, with the parameters that the user has set since. Raises InputError."""
         if status := self._session.status:
-            live = {name: value for name, value in status.parameters.items() if status.model.parameters[name].live}
-            scenario = status.scenario.changed(seed, live | (parameters or {}))
+            edits = (entry.edit for entry in log_until(status.log, status.tick) if entry.edit.kind == SET_PARAMETERS)
+            own = {name: value for edit in edits for name, value in edit.arguments.items()}
+            scenario = status.scenario.changed(seed, own | (parameters or {}))
             self.start(scenario, play=self._session.playing)
 
     def open(self, path: Path | None = None) -> None:
@@ -142,22 +143,24 @@ class Documents:
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
 
-    def offer_recovery(self) -> None:
-        """Asks about each run that a crash left behind, until one is recovered."""
+    def offer_recovery(self, otherwise: Callable[[], object]) -> None:
+        """Asks about each run that a crash left behind, before any is open. Calls `otherwise` if none is recovered."""
         journals = Journal.abandoned()
         while journals:
             journal = journals.pop(0)
             question = f"A run with unsaved work was left on {journal.written:%d %B at %H:%M}. Recover it?"
             names = {_Answer.Open: "Recover", _Answer.Discard: "Discard", _Answer.Cancel: "Ask next time"}
-            answer = self._ask(question, _Answer.Open | _Answer.Discard | _Answer.Cancel, _Answer.Open, names)
+            answer = ask(self._window, question, _Answer.Open | _Answer.Discard | _Answer.Cancel, _Answer.Open, names)
             if answer == _Answer.Open:
-                self.when_work_is_safe(partial(self._recover, journal))
+                self._recover(journal, otherwise)
                 break
             journal.discard() if answer == _Answer.Discard else journal.release()
+        else:
+            otherwise()
         for journal in journals:
             journal.release()
 
-    def _recover(self, journal: Journal) -> None:
+    def _recover(self, journal: Journal, otherwise: Callable[[], object]) -> None:
         worker = self._session.worker
 
         def work() -> None:
@@ -174,4 +177,8 @@ class Documents:
             stage.secure()
             journal.discard()
 
-        self._session.send(work, label="Recovering")
+        def failed(message: str) -> None:
+            otherwise()
+            self._session.failed_to_start.emit(message)
+
+        self._session.send(work, failed=failed, label="Recovering")

@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
         self.docks.restore()
 
         session.message.connect(self.banner.report)
-        session.opened.connect(self.banner.hide)
+        session.opening.connect(self.banner.hide)
         session.changed.connect(self._show_title)
         self.viewport.hovered.connect(self.status_line.pointer.setText)
         self.brush.chosen.connect(lambda: self.commands.tools["brush"].setChecked(True))

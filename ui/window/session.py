@@ -62,6 +62,7 @@ class _Feed:
 
 
 class Session(QObject):
+    opening = Signal()
     opened = Signal(object)
     changed = Signal(object)
     polled = Signal()
@@ -120,7 +121,15 @@ class Session(QObject):
         failed: Callable[[str], None] | None = None,
         label: str = "",
     ) -> None:
-        self.send(lambda: work(self.worker.stage), done, failed, label)
+        """The same for the run that the window shows now, and for no other that is opened meanwhile."""
+        meant = self.status.stage if self.status else None
+
+        def on_stage() -> Any:
+            if self.worker.stage.number != meant:
+                raise WorkbenchError("another world was opened meanwhile, so that was not done")
+            return work(self.worker.stage)
+
+        self.send(on_stage, done, failed, label)
 
     def device(self) -> Device:
         """The one that was asked for; else the one chosen last time, if it is still there; else the best."""
@@ -141,6 +150,7 @@ class Session(QObject):
             if self.status is None:
                 self.failed_to_start.emit(message)
 
+        self.opening.emit()
         self.send(work, failed=failed, label="Preparing the world")
 
     @property

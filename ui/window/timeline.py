@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QInputDialog,
     QLineEdit,
     QMenu,
-    QMessageBox,
     QToolButton,
     QToolTip,
     QWidget,
@@ -20,7 +19,7 @@ from workbench.runs.edits import describe_edit
 
 from .session import Session
 from .stage import Status
-from .widgets import ProblemLabel, button, column, label, row, tooltip
+from .widgets import ProblemLabel, button, column, confirm, label, row, tooltip
 
 _MARGIN, _SNAP_PIXELS = 8, 4
 _EDIT, _BOOKMARK = QColor("#D55E00"), QColor("#009E73")
@@ -120,6 +119,7 @@ class Timeline(QWidget):
                     Whole("the tick", None, "", status.start, status.end).parse(self.tick.text().replace(",", ""))
                 )
                 self.problem.report()
+                self.tick.clearFocus()
             except InputError as error:
                 self.problem.report(str(error))
 
@@ -191,8 +191,5 @@ class BranchBar(QWidget):
 
     def _delete(self) -> None:
         number = self.compared.currentData()
-        if (
-            QMessageBox.question(self, "Delete branch", f"Delete branch {number} for good?")
-            == QMessageBox.StandardButton.Yes
-        ):
+        if confirm(self, f"Delete branch {number} for good?"):
             self._session.do(lambda stage: stage.run.delete_branch(number))

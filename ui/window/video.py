@@ -23,6 +23,7 @@ from .dialogs import CheckedDialog
 from .stage import Stage, Status
 from .viewport import Viewport
 from .widgets import ask_path, column, label, list_layers, narrow_combo, row
+from .worker import CancelledError
 
 _FORMAT_NAMES = {"mp4": "MP4 (H.264)", "webm": "WebM (VP9)", "gif": "GIF", "png": "PNG sequence"}
 
@@ -110,7 +111,10 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
             start, history.keyframe_budget = history.keyframe_before(history.branch, first), 0
             run = Run(history, start, stage.run.device).seek(first, progress)
             with closing(BackgroundRecorder(settings)) as recorder:
-                film(recorder, run, last - first, look, sight.framing if as_seen else Shot(()), progress)
+                try:
+                    film(recorder, run, last - first, look, sight.framing if as_seen else Shot(()), progress)
+                except CancelledError:
+                    return f"stopped at tick {run.tick:,}; {path} holds the frames up to there"
             return f"saved {(last - first) // settings.every + 1:,} frames as {path}"
 
         return render

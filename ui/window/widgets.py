@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMessageBox,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -176,4 +177,31 @@ def ask_path(parent: QWidget, title: str, kinds: dict[str, str], save_as: str | 
         dialog.selectFile(save_as)
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
+    # Qt takes the .5 of a name such as dose0.5 for a suffix.
+    if path and save_as is not None and path.suffix.lower()[1:] not in kinds:
+        path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+        if path.exists() and not confirm(parent, f"{path.name} exists. Replace it?"):
+            return None
     return path
+
+
+def confirm(parent: QWidget, question: str) -> bool:
+    answers = QMessageBox.StandardButton
+    return ask(parent, question, answers.Yes | answers.No, answers.No) == answers.Yes
+
+
+def ask(
+    parent: QWidget,
+    question: str,
+    answers: QMessageBox.StandardButton,
+    default: QMessageBox.StandardButton,
+    names: dict[QMessageBox.StandardButton, str] | None = None,
+) -> QMessageBox.StandardButton:
+    box = QMessageBox(QMessageBox.Icon.Question, TITLE, question, answers, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    for renamed, name in (names or {}).items():
+        box.button(renamed).setText(name)
+    answer = QMessageBox.StandardButton(box.exec())
+    box.deleteLater()
+    return answer

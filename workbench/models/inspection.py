@@ -53,6 +53,8 @@ class Chart:
 @dataclass(frozen=True)
 class Description:
     nodes: Sequence[Node]
+    cell: int | None = None
+    """The id of the cell on the site."""
     chart: Chart | None = None
     specimen: Mapping[str, Any] | None = None
     """The cell, as an edit's `specimen` argument."""

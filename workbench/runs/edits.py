@@ -42,6 +42,8 @@ def edit_from_json(model: Model, parameters: Values, data: object) -> Edit:
         raise InputError(f"an edit must be a table, not {quoted(data)}")
     arguments: dict[str, Any] = dict(data)
     kind, where = arguments.pop("kind", None), arguments.pop("where", None)
+    if not isinstance(where, Mapping | None):
+        raise InputError(f"where is a region, such as {{ x = 5, y = 7 }}, not {quoted(where)}")
     return make_edit(model, parameters, kind, arguments, where)
 
 

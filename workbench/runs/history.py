@@ -68,6 +68,11 @@ class Branch:
         """The earliest tick that can be reached."""
         return self.rules_change.tick if self.rules_change else 0
 
+    def forget_samples_from(self, tick: int) -> None:
+        """A sample shows its tick after all that tick's edits, so one more or one fewer outdates it."""
+        if self.series.last_tick >= tick:
+            self.series = self.series.until(tick - 1)
+
     def is_part_of(self, other: Branch) -> bool:
         return (
             self.log == other.log[: len(self.log)]
@@ -140,7 +145,7 @@ class History:
         columns = self.branch.series.columns()
         reseeds = [entry for entry in self.branch.log if entry.edit.kind == RESEED]
         seeds = np.array([self.scenario.seed, *(entry.edit.arguments["seed"] for entry in reseeds)], object)
-        return {"seed": seeds[np.searchsorted([entry.tick for entry in reseeds], columns["tick"])], **columns}
+        return {"seed": seeds[np.searchsorted([entry.tick for entry in reseeds], columns["tick"], "right")], **columns}
 
     def fork(self, log: Log, tick: int) -> None:
         """Goes on in a new branch, which has this much of the present one's past."""
@@ -161,6 +166,8 @@ class History:
         """Logs an edit. One made in the past starts a branch, so that the old future is kept."""
         if tick < self.branch.end:
             self.fork(log_until(self.branch.log, tick), tick)
+        if edit.sites is not None:
+            self.branch.forget_samples_from(tick)
         self.entries_made += 1
         self.branch.log += (Entry(self.entries_made, tick, edit),)
 

@@ -139,5 +139,5 @@ def _adopt_checkpoint(history: History, logs: outline.Logs, saved: Saved) -> Non
         with suppress(KeyError):
             log = logs.ending_in(outline.last_number(stored.log))
             for branch in history.branches:
-                shared = stored.series.until(min(branch.end, parting_tick(log, branch.log)))
+                shared = stored.series.until(min(branch.end, parting_tick(log, branch.log) - 1))
                 branch.series = max(branch.series, shared, key=len)

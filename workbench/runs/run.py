@@ -204,6 +204,7 @@ class Run:
         self._replay_seconds += time.perf_counter() - began
         self._redo.clear()
         self.revision += 1
+        self._sample()
 
     @property
     def undoable(self) -> Entry | None:
@@ -223,6 +224,7 @@ class Run:
         self._redo.append((old, self.tick))
         log, others = self.log[:-1], [branch for branch in history.branches if branch is not old]
         history.fork(log, entry.tick)
+        history.branch.forget_samples_from(entry.tick)
         # A branch is worth listing only for the ticks that it alone has run.
         if (old.end == entry.tick and old.bookmarks == history.branch.bookmarks) or any(map(old.is_part_of, others)):
             history.branches = [history.branch if branch is old else branch for branch in history.branches[:-1]]

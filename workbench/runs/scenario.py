@@ -16,14 +16,14 @@ from workbench.models.edit import Edit
 from workbench.models.quantities import Values, Whole, defaults, parse_values
 from workbench.models.registry import DEFAULT_MODEL, model_named
 from workbench.models.state import LAST_TICK
-from workbench.runs.edits import edit_from_json
+from workbench.runs.edits import RESEED, edit_from_json
 from workbench.runs.seeds import DEFAULT_SEED, check_seed
 
 MOST_SCHEDULED = 10_000
 
 _KEYS = ("model", "title", "description", "seed", "parameters", "edits")
-SCHEDULED_TICK = Whole("tick", 0, "", 0, LAST_TICK)
-SCHEDULED_EVERY = Whole("every", None, "", 1, LAST_TICK, optional=True)
+_TICK = Whole("tick", 0, "", 0, LAST_TICK)
+_EVERY = Whole("every", None, "", 1, LAST_TICK, optional=True)
 _UNTIL = Whole("until", LAST_TICK, "", 0, LAST_TICK)
 
 
@@ -53,9 +53,7 @@ class Scheduled:
         if not isinstance(data, Mapping):
             raise InputError(f"an edit must be a table, not {quoted(data)}")
         rest = dict(data)
-        tick, every, until = (
-            field.parse(rest.pop(field.name, field.default)) for field in (SCHEDULED_TICK, SCHEDULED_EVERY, _UNTIL)
-        )
+        tick, every, until = (field.parse(rest.pop(field.name, field.default)) for field in (_TICK, _EVERY, _UNTIL))
         if until < tick or (until < LAST_TICK and not every):
             raise InputError("until ends an edit that repeats: it needs `every`, and must not come before `tick`")
         return Scheduled(rest, tick, every, until)
@@ -75,7 +73,8 @@ class Scenario:
         self.model.check_parameters(self.parameters)
         for position, scheduled in enumerate(self.schedule, 1):
             with within(f"edit {position}"):
-                self.edit_of(scheduled)
+                if self.edit_of(scheduled).kind == RESEED:
+                    raise InputError("a scenario cannot reseed: all its replicates would then share one seed")
 
     def edit_of(self, scheduled: Scheduled) -> Edit:
         return edit_from_json(self.model, self.parameters, scheduled.data)
@@ -117,7 +116,9 @@ class Scenario:
 
 def read_scenario(path: PathLike) -> Scenario:
     with within(path):
-        return Scenario.from_json(parse_toml(read_text(path)))
+        if not (data := parse_toml(read_text(path))):
+            raise InputError("the scenario is empty")
+        return Scenario.from_json(data)
 
 
 def presets(model: Model) -> dict[str, Scenario]:

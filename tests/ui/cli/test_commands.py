@@ -278,3 +278,13 @@ def test_a_terminal_shows_a_progress_bar_and_stdout_stays_clean():
     assert json.loads(result.stdout)["tick"] == 50
     os.close(ours)
     os.close(theirs)
+
+
+def test_replicates_of_a_run_saved_in_its_past_all_leave_its_later_edits_behind(capsys):
+    run = busy().step(20)
+    run.edit("kill")
+    run.step(5).seek(10).save("past.microcosm")
+    assert main(["run", "--snapshot-in=past.microcosm", "--steps=20", "--replicates=2", "--json"]) == 0
+    output = capsys.readouterr()
+    assert [json.loads(line)["statistics"]["population"] > 0 for line in output.out.splitlines()] == [True, True]
+    assert_one_message(output.err, "without its 1 later edit")

@@ -156,3 +156,19 @@ def test_watching_inspecting_and_selecting_never_change_the_digest(app):
         choose(app.window.legend.tiles.chooser, app.run.model.channels[turn].label)
         app.ask(lambda stage: stage.advance(20))
     assert app.run.digest() == garden().step(20 * len(app.panels)).digest()
+
+
+def test_a_cell_that_appears_on_the_clicked_tile_can_be_edited(app):
+    click(app.view, app.at(30, 10))
+    app.ask(lambda stage: stage.run.edit("place_founders", {"x": 30, "y": 10}))
+    pick_from_menu(app, "Add attackase", "enzymes")
+    assert app.run.trait_map("attack")[10, 30] == 100
+
+
+def test_an_edit_is_refused_if_the_enzyme_moved_while_it_was_typed(app):
+    click(app.view, app.at(5, 5))
+    tree = click_value(app, "enzymes", "0", "enval_sigma", times=2)
+    app.ask(lambda stage: stage.run.edit("patch_genome", patch={"enzymes": [{"op": "remove", "index": 0}]}))
+    type_into(next(line for line in tree.findChildren(QLineEdit) if line.isVisible()), "0.77")
+    assert (len(app.run.log), "changed meanwhile" in app.panels["Inspector"].problem.text()) == (1, True)
+    assert row(app, "enzymes", "0").text(1) == "catabolase ABC"

@@ -3,7 +3,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 from support.driver import (
     button_named,
@@ -165,6 +166,10 @@ class TestParameters:
             "0.18",
             False,
         )
+        type_into(line.input.line, "1")
+        app.settle()
+        QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+        assert app.run.parameters["enval_smoothing"] == 0.18
         app.press("Undo")
         assert (app.run.parameters["enval_smoothing"], line.input.line.text()) == (0, "0")
         click(self.line(app, "predation").input.box, QPoint(6, 8))

@@ -3,7 +3,7 @@ import multiprocessing
 import numpy as np
 import pytest
 from PIL import Image
-from support.driver import choose, click, file_named, scroll, wait_until
+from support.driver import button_named, choose, click, file_named, scroll, wait_until
 from support.videos import assert_alike, decoded
 from support.worlds import garden, microcosm
 from workbench.ui.video.settings import VideoSettings
@@ -41,7 +41,9 @@ def test_recording_captures_what_the_view_shows_and_drops_no_frame(app, tmp_path
     wait_until(lambda: app.session.status.tick > 70)
     app.press("Play")
     last = app.run.tick
+    assert app.window.commands.actions["Record"].text() == "Stop &Recording"
     app.press("Record")
+    assert app.settle().window.commands.actions["Record"].text() == "&Record…"
     assert f"Saved {last // 7 + 1} frames" in app.message
     frames = decoded(path)
     assert len(frames) == last // 7 + 1
@@ -78,8 +80,12 @@ def test_rendering_shows_progress_and_can_be_cancelled(launch, tmp_path):
     app.press("Render the Past")
     status_line = app.window.status_line
     wait_until(lambda: status_line.cancel.isVisible() and status_line.progress.value() > 0)
+    app.will_answer(button_named("Let it finish"))
+    app.window.close()
+    reached = status_line.progress.value()
+    wait_until(lambda: status_line.progress.value() > reached)
     click(status_line.cancel)
-    assert (app.message, app.run.tick) == ("", 3000)
+    assert ("Stopped at tick" in app.message, app.run.tick) == (True, 3000)
     assert 1 <= len(decoded(tmp_path / "past.mp4")) < 3000
 
 

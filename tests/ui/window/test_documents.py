@@ -1,9 +1,11 @@
 import signal
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pyopencl as cl
+import pytest
 from PySide6.QtCore import QMimeData, QUrl
 from support.driver import button_named, click, drop, file_named, pixels_of, wait_until
 from support.worlds import COMMAND, garden, microcosm, read_csv
@@ -12,6 +14,7 @@ import workbench
 from workbench.device.device import Device
 from workbench.folders import user_folder
 from workbench.runs.journal import Journal
+from workbench.runs.scenario import Scenario
 
 
 def edit(app):
@@ -189,21 +192,22 @@ def test_after_kill_9_recovery_holds_every_edit(launch, request):
         digest = session.stdout.readline().strip()
         assert Journal.abandoned() == []
         session.kill()
-    app = launch(garden())
+    app = launch()
     app.will_answer(button_named("Recover"))
-    app.window.documents.offer_recovery()
+    app.window.documents.offer_recovery(pytest.fail)
     assert (len(app.run.log), app.session.status.unsaved, len(list(user_folder("journals").iterdir()))) == (3, True, 1)
     app.session.seek(120)
     assert app.run.digest() == digest
 
 
-def test_a_journal_that_will_not_load_is_set_aside_and_kept(app):
-    journal = Journal.begin(app.run.history.scenario)
+def test_a_journal_that_will_not_load_is_set_aside_and_kept(launch):
+    app, journal, messages = launch(), Journal.begin(garden().history.scenario), []
     (journal.folder / "journal.jsonl").write_text("damaged\n")
     journal.release()
+    app.session.failed_to_start.connect(messages.append)
     app.will_answer(button_named("Recover"))
-    app.window.documents.offer_recovery()
-    assert "It is kept in" in app.message
+    app.window.documents.offer_recovery(lambda: app.session.open(lambda _: garden()))
+    assert (app.run.seed, "It is kept in" in messages[0]) == ("garden", True)
     assert [path.read_text() for path in user_folder("set-aside").glob("*/journal.jsonl")] == ["damaged\n"]
 
 
@@ -221,3 +225,33 @@ def test_the_command_opens_the_lively_world_already_running(tmp_path):
 def test_with_no_display_there_is_one_clear_message():
     result = microcosm(DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
     assert (result.returncode, result.stderr.count("\n"), "no display" in result.stderr) == (1, 1, True)
+
+
+def test_saving_or_editing_while_another_world_opens_touches_neither(app, tmp_path):
+    digest, path, slow = edit(app), tmp_path / "precious.microcosm", threading.Event()
+    app.ask(lambda stage: stage.save(path))
+    app.session.open(lambda _: slow.wait(60) and garden(seed="other"))
+    app.press("Save")
+    click(app.panels["Brush"].to_world)
+    slow.set()
+    assert (app.run.seed, app.run.log, workbench.load(path).digest()) == ("other", (), digest)
+    assert "was not done" in app.message
+
+
+def test_reset_keeps_the_users_parameters_and_not_the_scheduled_ones(launch):
+    schedule = [{"tick": 5, "kind": "set_parameters", "enval_smoothing": 0.5}]
+    app = launch(workbench.new(Scenario.from_json({"parameters": {"width": 8, "height": 8}, "edits": schedule})))
+    app.ask(lambda stage: (stage.advance(9), stage.run.set(predation=False)))
+    app.will_answer(button_named("Discard"))
+    app.press("Reset")
+    assert (app.run.tick, app.run.parameters["enval_smoothing"], app.run.parameters["predation"]) == (0, 0.18, False)
+
+
+def test_a_name_with_a_dot_still_gets_its_suffix_and_overwrites_nothing_unasked(app, tmp_path):
+    (taken := tmp_path / "dose0.5.microcosm").write_text("precious")
+    for answer in ("No", "Yes"):
+        assert taken.read_text() == "precious"
+        app.will_answer(file_named(tmp_path / "dose0.5"), button_named(answer))
+        app.press("Save As")
+        app.settle()
+    assert workbench.load(taken).seed == "garden"

@@ -139,7 +139,7 @@ def describe(memory: Memory, world: int, site: int, parameters: Values) -> Descr
         tile,
     ]
     chart = _response(enzymes, specimen["genome"]["optimal_enval"], local, parameters)
-    return Description(nodes, chart, specimen, patch_toward(specimen, len(enzymes)))
+    return Description(nodes, int(cell["id"][0]), chart, specimen, patch_toward(specimen, len(enzymes)))
 
 
 def _rows(table: Table) -> Iterator[dict[str, Any]]:
