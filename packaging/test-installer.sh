@@ -6,5 +6,5 @@ set -eu
 
 install_system_packages debootstrap debian-archive-keyring xvfb xauth xdotool desktop-file-utils appstream
 # In a mount namespace of its own, so that nothing stays mounted however it ends.
-exec unshare --mount xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24 -ac" \
+exec unshare --mount xvfb-run --auto-servernum --server-args="-screen 0 1366x768x24 -ac -noreset" \
     env PYTHONPATH="$root/packaging/frozen" "$root/build/freezer/bin/python" "$root/packaging/linux/clean_root.py" "$root/dist"

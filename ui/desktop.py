@@ -1,7 +1,9 @@
 """What the program's icon starts. There is no terminal, so every message goes to the window."""
 
 import argparse
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from workbench import WorkbenchError
@@ -16,10 +18,14 @@ def main() -> None:
         "--safe-mode", action="store_true", help="ignore the stored settings, and leave them as they are"
     )
     options = parser.parse_args()
+    file = options.file.absolute() if options.file else None
+    # File dialogs start here, and an icon may have started us in the program's own folder.
+    with suppress(OSError):
+        os.chdir(Path.home())
     try:
         require_display()
         from .window.app import show_window
 
-        show_window(lambda window: window.documents.begin(options.file), safe_mode=options.safe_mode)
+        show_window(lambda window: window.documents.begin(file), safe_mode=options.safe_mode)
     except WorkbenchError as error:
         sys.exit(f"microcosm: error: {error}")

@@ -139,10 +139,11 @@ def record_in_the_window(root: Root) -> None:
         window = call("xdotool", "search", "--onlyvisible", "--name", title).split()[-1]
         call("xdotool", "windowfocus", "--sync", window, "sleep", "0.3", *actions)
 
-    video = root.documents / "window.mp4"
+    video = root.documents.parent / "window.mp4"
     keys("run.microcosm", "key", "r")
     keys("Record a video", "key", "Return")
-    keys("Save the video", "type", f"{video.name}\n")
+    keys("Save the video", "type", video.name)
+    keys("Save the video", "key", "Return")
     wait_until("the video grow", lambda: video.exists() and video.stat().st_size > 200_000)
     keys("run.microcosm", "key", "r", "sleep", "2", "key", "space", "sleep", "0.5", "key", "ctrl+s", "sleep", "2")
     with av.open(str(video)) as container:
