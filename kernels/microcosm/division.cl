@@ -7,8 +7,9 @@
 static uint is_vacant(global const uint *lineages, int x, int seam) { return lineages[column(x, seam)] == NO_CELL; }
 
 static uchar vacancies_along_row(global const uint *lineages, int x, int seam) {
-    return is_vacant(lineages, x - 2, seam) | is_vacant(lineages, x - 1, seam) << 1 | is_vacant(lineages, x, seam) << 2 |
-           is_vacant(lineages, x + 1, seam) << 3 | is_vacant(lineages, x + 2, seam) << 4;
+    return is_vacant(lineages, x - 2, seam) | is_vacant(lineages, x - 1, seam) << 1 |
+           is_vacant(lineages, x, seam) << 2 | is_vacant(lineages, x + 1, seam) << 3 |
+           is_vacant(lineages, x + 2, seam) << 4;
 }
 
 // Notes which tiles are empty at the start of the tick, and forgets the last tick's claims.

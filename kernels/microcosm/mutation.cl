@@ -13,7 +13,9 @@ static fraction nudge(fraction value, fixed step, Random *random) {
 }
 
 // 0 with chance `keep`, otherwise -1 or 1 with even odds.
-static int draw_drift(Random *random, fixed keep) { return draw_chance(random, keep) ? 0 : 2 * draw_below(random, 2) - 1; }
+static int draw_drift(Random *random, fixed keep) {
+    return draw_chance(random, keep) ? 0 : 2 * draw_below(random, 2) - 1;
+}
 
 static ushort bounded_level(const World *w, long level) { return (ushort)saturate_at(w, most(1, level), LEVEL_LIMIT); }
 
@@ -63,12 +65,15 @@ static void touch_enzyme(const World *w, Enzyme *enzyme, fixed rate, fraction de
     global const Parameters *rules = w->rules;
     if (is_metabolic(enzyme->enzyme_type) && draw_chance(random, rate))
         enzyme->specificity = mutated_specificity(enzyme->specificity, random);
-    if (draw_chance(random, times(rate, rules->class_mutation_weight))) mutate_class(w, enzyme, default_secretion, random);
+    if (draw_chance(random, times(rate, rules->class_mutation_weight)))
+        mutate_class(w, enzyme, default_secretion, random);
     if (!is_metabolic(enzyme->enzyme_type)) return;
 
     if (draw_chance(random, rate))
-        enzyme->enval_sigma = rescale(w, enzyme->enval_sigma, rules->sigma_step, rules->sigma_floor, SIGMA_LIMIT, random);
-    if (draw_chance(random, rate)) enzyme->secretion_prob = nudge(enzyme->secretion_prob, rules->secretion_step, random);
+        enzyme->enval_sigma =
+            rescale(w, enzyme->enval_sigma, rules->sigma_step, rules->sigma_floor, SIGMA_LIMIT, random);
+    if (draw_chance(random, rate))
+        enzyme->secretion_prob = nudge(enzyme->secretion_prob, rules->secretion_step, random);
     if (draw_chance(random, rate))
         enzyme->enval_throughput =
             rescale(w, enzyme->enval_throughput, rules->throughput_step, rules->throughput_floor, FLOW_LIMIT, random);
@@ -121,7 +126,8 @@ static void inherit_genome(const World *w, int child, int parent, fixed local_en
     const fixed rate = w->mutation_rate[parent], optimum = w->optimal_enval[parent];
     const fixed shift = most(times(magnitude(optimum - local_enval), rules->optimal_enval_step),
                             w->enval_mutation_floor[parent]);
-    w->optimal_enval[child] = saturate_at(w, optimum + draw_drift(random, rules->optimal_enval_keep) * shift, ENVAL_LIMIT);
+    w->optimal_enval[child] =
+        saturate_at(w, optimum + draw_drift(random, rules->optimal_enval_keep) * shift, ENVAL_LIMIT);
 
     if (draw_chance(random, rate))
         w->repro_threshold[child] = rescale(w, w->repro_threshold[parent], rules->repro_threshold_step,
@@ -130,7 +136,8 @@ static void inherit_genome(const World *w, int child, int parent, fixed local_en
         w->decay_time[child] = ONE * nearest_whole(rescale(w, w->decay_time[parent], rules->decay_time_step,
                                                            rules->decay_time_floor * ONE, DECAY_LIMIT, random));
     if (draw_chance(random, rate))
-        w->default_secretion_prob[child] = nudge(w->default_secretion_prob[parent], rules->default_secretion_step, random);
+        w->default_secretion_prob[child] =
+            nudge(w->default_secretion_prob[parent], rules->default_secretion_step, random);
     if (draw_chance(random, times(rate, rules->stress_mutation_weight)))
         w->enval_stress_factor[child] = rescale(w, w->enval_stress_factor[parent], rules->stress_factor_step,
                                                 rules->stress_factor_floor, STRESS_LIMIT, random);

@@ -12,7 +12,8 @@ static void take_in_a_molecule(const World *w, Site site) {
 
 static fixed stress(const World *w, int tile, fixed local_enval) {
     const fixed mismatch = magnitude(local_enval - w->optimal_enval[tile]);
-    return times(power_of(mismatch, w->rules->stress_exponent), (fixed)w->enval_stress_factor[tile] * w->enzyme_count[tile]);
+    return times(power_of(mismatch, w->rules->stress_exponent),
+                 (fixed)w->enval_stress_factor[tile] * w->enzyme_count[tile]);
 }
 
 // Returns the maintenance that the cell paid.

@@ -15,7 +15,10 @@ HERE = Path(SPECPATH)
 ICON = str(HERE.parents[1] / "resources" / "icons" / "microcosm.png")
 
 UNUSED_MODULES = ["tkinter", "_tkinter", "curses", "readline", "pydoc_data", "setuptools", "pip", "pyqtgraph.examples"]
-UNUSED_MODULES += ["pyqtgraph.opengl", *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "UiTools", "DBus"))]
+UNUSED_MODULES += [
+    "pyqtgraph.opengl",
+    *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "UiTools", "DBus")),
+]
 UNUSED_FILES = re.compile(
     r"Qt6?(Qml|Quick|Pdf|Network|VirtualKeyboard|Wayland|WlShell|EglF[sS])"
     r"|PySide6/(Qt/)?translations/"
@@ -63,7 +66,11 @@ window, command = (
 folder = COLLECT(window, command, binaries, datas, name="microcosm-workbench", upx=False)
 
 if sys.platform == "darwin":
-    run_type = {"CFBundleTypeName": "Microcosm run", "CFBundleTypeRole": "Editor", "CFBundleTypeExtensions": ["microcosm"]}
+    run_type = {
+        "CFBundleTypeName": "Microcosm run",
+        "CFBundleTypeRole": "Editor",
+        "CFBundleTypeExtensions": ["microcosm"],
+    }
     BUNDLE(
         folder,
         name=f"{TITLE}.app",

@@ -37,7 +37,7 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
             "Render a video of the past" if afterwards else "Record a video",
             "Render…" if afterwards else "Record…",
         )
-        self._viewport, self._status, self._afterwards = viewport, status, afterwards
+        self._viewport, self._afterwards = viewport, afterwards
         span = [
             Whole(name, tick, f"The {name} of the video.", status.start, status.end)
             for name, tick in (("first tick", status.start), ("last tick", status.end))

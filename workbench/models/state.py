@@ -58,10 +58,6 @@ def select_rows(table: Table, rows: NDArray[Any] | slice) -> Table:
     return {name: column[rows] for name, column in table.items()}
 
 
-def join_tables(*tables: Table) -> Table:
-    return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
-
-
 def decode_table(columns: Columns, table: Table) -> Table:
     """The table in the units that users see."""
     return {name: columns[name].decode_array(stored) for name, stored in table.items()}
