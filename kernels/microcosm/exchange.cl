@@ -56,7 +56,7 @@ static fixed measure(const World *w, int tile, int channel) {
     } else if (channel == CHANNEL_OCCUPANCY) {
         sum = w->lineage[tile] == NO_CELL ? 0 : ONE;
     } else {
-        FOR_EACH_IN (w->lying[tile], record)
+        FOR_EACH_IN(w->lying[tile], record)
             sum += channel == CHANNEL_MOLECULES ? ONE : bond_energy(w, w->molecules + record);
     }
     return sum;

@@ -97,7 +97,8 @@ static bool plan_transmutase(const World *w, int tile, const Enzyme *enzyme, Rea
     uint uphill = changeable & ~(1u << ELEMENT_D);
     const fixed cost = w->rules->cost[TRANSMUTASE];
     FOR_EACH_ELEMENT
-    if (reaction->funds < cost + most(0, -energy_freed(w, element, ELEMENT_ABOVE[element]))) uphill &= ~(1u << element);
+        if (reaction->funds < cost + most(0, -energy_freed(w, element, ELEMENT_ABOVE[element])))
+            uphill &= ~(1u << element);
     if (!uphill && !downhill) return false;
 
     const bool climbs =

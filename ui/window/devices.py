@@ -79,15 +79,15 @@ class DeviceDialog(QDialog):
         self.problem.report(message)
 
     def _test(self) -> None:
-        number, item = self.devices.currentIndex().row(), self.devices.currentItem()
+        number = self.devices.currentIndex().row()
 
         def report(result: str, problem: str = "") -> None:
             if item := self.devices.topLevelItem(number):
                 item.setText(_RESULT, result)
             self._fail(problem)
 
+        report("testing…")
         self._set_waiting(True)
-        item.setText(_RESULT, "testing…")
         self._session.send(partial(_trial, number), report, partial(report, "fails"), "Testing the device")
 
     def _use(self) -> None:
