@@ -53,11 +53,12 @@ def test_work_group_sizes(digest, schedule):
     assert (run.digest(), run.statistics()) == (digest, busy().step(TICKS).statistics())
 
 
-def test_rusticl_gives_the_same_digest_and_csv(digest, tmp_path):
-    flags = ("--stats-every=10", "--check-invariants")
-    other = run_elsewhere("--device=rusticl", f"--csv={tmp_path}/rusticl.csv", *flags, RUSTICL_ENABLE="llvmpipe")
-    run_elsewhere(f"--csv={tmp_path}/pocl.csv", *flags)
-    assert other["digest"] == digest
+def test_rusticl_gives_the_same_digests_and_csv(tmp_path):
+    # Many seeds: a miscompilation may show in only one reaction of thousands.
+    job = ["run", *BUSY_FLAGS, "--steps=60", "--replicates=40", "--stats-every=10", "--check-invariants"]
+    other = microcosm(*job, "--device=rusticl", f"--csv={tmp_path}/rusticl.csv", RUSTICL_ENABLE="llvmpipe")
+    ours = microcosm(*job, f"--csv={tmp_path}/pocl.csv")
+    assert (other.returncode, other.stdout.count("digest"), other.stdout) == (0, 40, ours.stdout)
     assert (tmp_path / "rusticl.csv").read_bytes() == (tmp_path / "pocl.csv").read_bytes()
 
 

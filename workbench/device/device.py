@@ -63,6 +63,8 @@ class Device:
         self.schedule = schedule or Schedule.suiting(device)
         # The prefetch instruction is Clang's, not OpenCL's, so only a compiler known to have it is asked.
         self._prefetches = is_pocl(device) and self.schedule.span > 1
+        # Mesa 22.3 reuses a load from global memory where it no longer holds, which corrupts linked lists.
+        self._preamble = "#define global volatile __global\n" if "rusticl" in device.platform.name else ""
         self.context = cl.Context([device])
         timing = cl.command_queue_properties.PROFILING_ENABLE
         self.queue = cl.CommandQueue(self.context, properties=timing) if profile else cl.CommandQueue(self.context)
@@ -77,7 +79,7 @@ class Device:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", cl.CompilerWarning)
                 options = ["-cl-std=CL1.2", f"-DSPAN_TILES={self.schedule.span}", f"-DPREFETCHES={self._prefetches:d}"]
-                self._programs[source] = cl.Program(self.context, source).build(options)
+                self._programs[source] = cl.Program(self.context, self._preamble + source).build(options)
         return self._programs[source]
 
     def require_memory(self, what: str, array_bytes: Sequence[int]) -> None:

@@ -3,7 +3,6 @@ import os
 import pty
 import signal
 import subprocess
-import sys
 import termios
 import time
 
@@ -116,9 +115,9 @@ def test_bench(cli):
 
 
 def test_bench_beside_a_peer(cli, tmp_path, capsys):
-    (peer := tmp_path / "a peer").write_text(f"""#!{sys.executable}
+    (peer := tmp_path / "a peer").write_text("""#!/usr/bin/env python3
 import os, sys, time
-open("calls", "a").write(f"{{len(os.sched_getaffinity(0))}} {{sys.argv[1:]}}\\n")
+open("calls", "a").write(f"{len(os.sched_getaffinity(0))} {sys.argv[1:]}\\n")
 ballast = b"x" * 200_000_000; time.sleep(0.2)
 print("tick=0 enval_avg=-0.25\\nbench elapsed_sec=12.5 final_cells=3 actual_cell_steps=77")
 """)
