@@ -39,7 +39,7 @@ def broken(monkeypatch):
 
 
 def test_the_best_working_gpu_is_chosen_and_else_pocl(broken):
-    for expected in ("large card", "small card", "integrated", "pthread", "llvmpipe"):
+    for expected in ("large card", "small card", "integrated", "pthread"):
         assert discovery.open_device() == expected
         broken.add(expected)
     with pytest.raises(DeviceError, match=r"large card: out of order.*install"):

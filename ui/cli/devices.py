@@ -4,7 +4,7 @@ import argparse
 import json
 from typing import Any
 
-from workbench.device.device import name_of
+from workbench.device.device import is_llvmpipe, name_of
 from workbench.device.discovery import INSTALL_ADVICE, kind_of, list_devices, open_tested
 from workbench.errors import DeviceError
 
@@ -19,6 +19,7 @@ def execute(options: argparse.Namespace) -> None:
         try:
             open_tested(device)
             status = "works" if any(row["status"] == "default" for row in rows) else "default"
+            status = "for tests only" if is_llvmpipe(device) else status
         except DeviceError as error:
             status = f"fails: {error}"
         row: dict[str, Any] = {

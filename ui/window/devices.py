@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeWidget, QTreeWidgetItem, QWidget
 
 import workbench
-from workbench.device.device import name_of
+from workbench.device.device import is_llvmpipe, name_of
 from workbench.device.discovery import kind_of, list_devices, open_device
 
 from .session import Session
@@ -18,7 +18,13 @@ _RESULT = 3
 
 def _listing() -> list[list[str]]:
     return [
-        [name_of(device), kind_of(device), f"{device.global_mem_size / 2**30:.1f} GiB", ""] for device in list_devices()
+        [
+            name_of(device),
+            kind_of(device),
+            f"{device.global_mem_size / 2**30:.1f} GiB",
+            "for tests only" * is_llvmpipe(device),
+        ]
+        for device in list_devices()
     ]
 
 

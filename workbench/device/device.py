@@ -35,6 +35,11 @@ def name_of(device: cl.Device) -> str:
     return f"{device.name.strip()} ({device.platform.name.strip()})"
 
 
+def is_llvmpipe(device: cl.Device) -> bool:
+    """Mesa's software device. It silently ends a work item's loops after 65,535 turns, so it is only for tests."""
+    return "llvmpipe" in device.name
+
+
 def is_pocl(device: cl.Device) -> bool:
     return "Portable Computing Language" in device.platform.name
 
@@ -51,7 +56,7 @@ class Schedule:
     @staticmethod
     def suiting(device: cl.Device) -> Schedule:
         # llvmpipe is a CPU, but runs work items side by side in vector lanes as a GPU does.
-        if device.type & cl.device_type.CPU and "llvmpipe" not in device.name:
+        if device.type & cl.device_type.CPU and not is_llvmpipe(device):
             return Schedule(span=512, group=(1, 1))
         return Schedule(span=1, group=(32, 2))
 

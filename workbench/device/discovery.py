@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 import pyopencl as cl
 
-from workbench.device.device import Device, device_errors, is_pocl, kernel_source, name_of
+from workbench.device.device import Device, device_errors, is_llvmpipe, is_pocl, kernel_source, name_of
 from workbench.errors import DeviceError, InputError, quoted
 
 INSTALL_ADVICE = {
@@ -65,14 +65,16 @@ def open_tested(candidate: cl.Device) -> Device:
 def _matching(wanted: str, devices: list[cl.Device]) -> list[cl.Device]:
     if wanted.isdecimal():
         return [device for number, device in enumerate(devices) if str(number) == wanted]
-    if wanted in ("cpu", "gpu"):
-        return [device for device in devices if kind_of(device).lower() == wanted]
+    if wanted in ("", "cpu", "gpu"):
+        return [device for device in devices if wanted in kind_of(device).lower() and not is_llvmpipe(device)]
     return [device for device in devices if wanted in f"{name_of(device)} {device.version}".lower()]
 
 
 @functools.cache
 def _open_matching(wanted: str) -> Device:
     candidates = _matching(wanted, list_devices())
+    if not candidates and not wanted:
+        raise DeviceError(f"no OpenCL device is fit for use; {INSTALL_ADVICE}")
     if not candidates:
         raise InputError(f"no OpenCL device matches {quoted(wanted)}; `microcosm devices` lists them")
     failures = []
