@@ -26,8 +26,10 @@ def execute(options: argparse.Namespace) -> None:
             "number": number,
             "kind": kind_of(device),
             "name": name_of(device),
+            "memory_bytes": device.global_mem_size,
+            "status": status,
         }
-        rows.append(row | {"memory_bytes": device.global_mem_size, "status": status})
+        rows.append(row)
     if options.json:
         print(json.dumps(rows))
     else:

@@ -5,10 +5,11 @@ import re
 from contextlib import closing
 
 from workbench.errors import InputError, quoted, unknown
+from workbench.models.contract import layer_named
 
 from ..platforms import prepare_offscreen_drawing
 from ..video.settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, crisp_size
-from ..view.frame import Look, layer_named
+from ..view.frame import Look
 from . import options as shared
 from .console import noting_signals, progress_bar, say, show_progress, stop_if_signalled
 

@@ -1,15 +1,13 @@
 """What is to be shown of a world, and the arrays that show it."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench import Run
-from workbench.errors import unknown
-from workbench.models.contract import Layer, Model
+from workbench.models.contract import Layer, Model, layer_named
 
 NO_CELL = -3e38
 """Stands in for NaN, which shaders cannot test for."""
@@ -75,13 +73,6 @@ def fitted_range(layer: Layer, values: NDArray[np.float32]) -> Range:
         return (0, _round_step(reach)) if low > 0 else (-_round_step(reach), 0)
     step = _round_step((high - low) / 4)
     return math.floor(low / step + 1e-4) * step, math.ceil(high / step - 1e-4) * step
-
-
-def layer_named(kind: str, layers: Sequence[Layer], name: str) -> Layer:
-    for layer in layers:
-        if layer.name == name:
-            return layer
-    raise unknown(kind, name, (layer.name for layer in layers))
 
 
 def capture(run: Run, look: Look) -> Frame:

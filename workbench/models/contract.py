@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
+from workbench.errors import unknown
 from workbench.models.edit import Edit
 from workbench.models.inspection import Description, Happening
 from workbench.models.quantities import Field, Quantity, Values
@@ -41,6 +42,13 @@ class Layer:
     label: str
     help: str
     scale: Literal["sequential", "diverging", "categorical"] = "sequential"
+
+
+def layer_named(kind: str, layers: Sequence[Layer], name: str) -> Layer:
+    for layer in layers:
+        if layer.name == name:
+            return layer
+    raise unknown(kind, name, (layer.name for layer in layers))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from workbench.device.device import Device, device_errors
 from workbench.device.discovery import open_device
 from workbench.errors import DeviceError, InputError, unknown
 from workbench.files import PathLike
-from workbench.models.contract import Engine, Model, Statistics
+from workbench.models.contract import Engine, Model, Statistics, layer_named
 from workbench.models.edit import Edit
 from workbench.models.quantities import Values, Whole
 from workbench.models.state import LAST_TICK, Table, decode_table
@@ -145,16 +145,12 @@ class Run:
     @device_errors()
     def channel(self, name: str) -> NDArray[np.float32]:
         """A value for each tile, indexed [y, x]."""
-        if name not in (known := [channel.name for channel in self.model.channels]):
-            raise unknown("channel", name, known)
-        return self.engine.channel(0, name)
+        return self.engine.channel(0, layer_named("channel", self.model.channels, name).name)
 
     @device_errors()
     def trait_map(self, name: str) -> NDArray[np.float32]:
         """A trait of the cell on each tile, indexed [y, x], and NaN where there is none."""
-        if name not in (known := [trait.name for trait in self.model.traits]):
-            raise unknown("trait", name, known)
-        return self.engine.trait_map(0, name)
+        return self.engine.trait_map(0, layer_named("trait", self.model.traits, name).name)
 
     @device_errors()
     def cells(self) -> Table:
