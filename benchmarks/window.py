@@ -45,7 +45,7 @@ def standard_job(window, name):
     session = window.session
     session.open(lambda _: workbench.new(base_enval=0.0527))
     settle(window)
-    session.do(lambda stage: stage.selection.select_kin(1))
+    session.do(lambda stage: stage.selection.select_kin(("lineage", 1)))
     session.set_speed(None)
     settle(window)
     session.play(True)

@@ -1,5 +1,7 @@
-"""Draws the icon, and each preset's picture for the gallery: `python packaging/make_pictures.py`."""
+"""Draws the icon, and each preset's picture for the gallery: `python packaging/make_pictures.py [MODEL]...`."""
 
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
@@ -14,7 +16,8 @@ from workbench.models.registry import MODELS
 from workbench.runs.scenario import presets
 
 RESOURCES = Path(__file__).parents[1] / "resources"
-SIZE, TICKS = (400, 300), 4100
+SIZE = 400, 300
+TICKS = {"microcosm": 4100, "plants": 1800, "pair-rules": 400, "morphogenesis": 400, "atoms": 300}
 
 
 def draw_icon() -> None:
@@ -30,10 +33,12 @@ def draw_presets() -> None:
     from workbench.ui.view.offscreen import Offscreen
 
     offscreen = Offscreen(SIZE)
-    for model in MODELS.values():
+    for model in map(MODELS.__getitem__, sys.argv[1:] or MODELS):
         for name, scenario in presets(model).items():
-            frame = capture(workbench.new(scenario).step(TICKS), Look.usual(model))
-            image = Image.fromarray(offscreen.draw((frame,), Camera.fitted(frame.size, SIZE), (0, 0, 0)))
+            frame = capture(workbench.new(scenario).step(TICKS[model.name]), Look.usual(model, scenario.parameters))
+            camera = Camera.fitted(frame.size, SIZE, model.lattice)
+            filling = max(side / length for side, length in zip(SIZE, camera.extent, strict=True)) / camera.scale
+            image = Image.fromarray(offscreen.draw((frame,), replace(camera, zoom=filling), (0, 0, 0)))
             image.quantize(256).save(RESOURCES / "presets" / model.name / f"{name}.png", optimize=True)
 
 

@@ -89,3 +89,14 @@ def parse_json(text: str) -> Any:
 
 def parse_toml(text: str) -> Any:
     return _parse("TOML", tomli.loads, text)
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    """For reading our own files, in which anything unexpected means damage."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, LookupError, TypeError, ValueError, AttributeError, RuntimeError, OverflowError) as error:
+        raise InputError("the file is cut off or damaged") from error

@@ -100,7 +100,7 @@ run.edit("kill", [4, 5, 6])
 run.edit("clear_molecules", [7])
 run.edit("place_founders", [5, 6])
 run.step(15).check_invariants()
-print(run.digest(), run.statistics(), [run.channel(c.name).sum() for c in run.model.channels], run.take_events())
+print(run.digest(), run.statistics(), [run.channel(c.name).sum() for c in run.channels], run.take_events())
 """
 
 

@@ -3,7 +3,7 @@
 import argparse
 
 from workbench.errors import InputError
-from workbench.runs.exports import write_cells, write_fields
+from workbench.runs.exports import write_cells, write_fields, write_own_file
 from workbench.runs.replays import write_replay
 from workbench.runs.run import Run
 from workbench.runs.runfile import read_run, resumable
@@ -18,23 +18,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cells", metavar="F.csv", type=shared.path, help="a row for each living cell")
     parser.add_argument("--fields", metavar="F.npz", type=shared.path, help="an array for each channel")
     parser.add_argument("--replay", metavar="F.replay", type=shared.path, help="the scenario and edits alone")
+    parser.add_argument("--own", metavar="F", type=shared.path, help="the model's own file: a .js rule or a .csim")
     parser.add_argument("--device", metavar="D", help="the device that works out cells and fields")
     shared.add_force_option(parser)
 
 
 def execute(options: argparse.Namespace) -> None:
-    outputs = [options.csv, options.cells, options.fields, options.replay]
+    outputs = [options.csv, options.cells, options.fields, options.replay, options.own]
     if not any(outputs):
-        raise InputError("give at least one of --csv, --cells, --fields and --replay")
+        raise InputError("give at least one of --csv, --cells, --fields, --replay and --own")
     shared.check_outputs(outputs, [options.file], options.force)
     saved = read_run(options.file, with_keyframes=bool(options.replay))
     if options.replay:
         write_replay(options.replay, saved)
     if options.csv:
         write_csv(options.csv, saved.history.seeded_series())
-    if options.cells or options.fields:
+    writers = {options.cells: write_cells, options.fields: write_fields, options.own: write_own_file}
+    if any(writers):
         run = Run(saved.history, resumable(saved), options.device)
-        if options.cells:
-            write_cells(run, options.cells)
-        if options.fields:
-            write_fields(run, options.fields)
+        for path in filter(None, writers):
+            writers[path](run, path)

@@ -3,6 +3,7 @@
 import argparse
 import json
 
+from workbench.models.quantities import Document, defaults
 from workbench.runs.history import log_until
 from workbench.runs.runfile import read_run
 
@@ -25,7 +26,12 @@ def execute(options: argparse.Namespace) -> None:
         details = {"parameters": dict(state.parameters), "edits": edits}
         print(json.dumps(summary(model.name, state, saved.statistics) | result | details))
     else:
-        unusual = {name: value for name, value in state.parameters.items() if value != model.parameters[name].default}
+        usual, fields = defaults(model.parameters.values()), model.parameters
+        unusual = {
+            name: "(see --json)" if isinstance(fields[name], Document) else value
+            for name, value in state.parameters.items()
+            if value != usual[name]
+        }
         print_fields(
             summary(model.name, state, saved.statistics) | result | {"edits": len(log), "changed parameters": unusual}
         )

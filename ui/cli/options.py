@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import InputError, quoted
+from workbench.models.contract import Model
 from workbench.models.edit import Edit
-from workbench.models.quantities import Whole, parse_values
+from workbench.models.quantities import Values, Whole, parse_values
 from workbench.models.registry import MODELS, model_named
 from workbench.models.state import LAST_TICK, State
 from workbench.runs.edits import RESEED, SET_PARAMETERS, make_edit
@@ -40,7 +41,9 @@ def add_world_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--model", help=f"one of: {', '.join(MODELS)}")
     start = group.add_mutually_exclusive_group()
     start.add_argument("--preset", metavar="NAME", help="start from one of the model's presets")
-    start.add_argument("--scenario", metavar="FILE", type=path, help="start from a TOML scenario")
+    start.add_argument(
+        "--scenario", metavar="FILE", type=path, help="start from a TOML scenario, or a model's own file"
+    )
     start.add_argument("--snapshot-in", metavar="FILE", type=path, help="go on from a .microcosm file")
     group.add_argument("--seed", metavar="S", help=f"any text (default: {DEFAULT_SEED})")
     group.add_argument("--width", metavar="W", help="tiles across")
@@ -101,11 +104,11 @@ def edits_on_resuming(options: argparse.Namespace, scenario: Scenario, state: St
     return edits
 
 
-def run_maker(options: argparse.Namespace) -> tuple[Scenario, Callable[[DeviceChoice], Run]]:
+def run_maker(options: argparse.Namespace) -> tuple[Model, Values, Callable[[DeviceChoice], Run]]:
     """Checks the world's options now, and leaves the slow work on the device for later."""
     if not options.snapshot_in:
         scenario = scenario_of(options)
-        return scenario, lambda device: Run(History(scenario), None, device)
+        return scenario.model, scenario.parameters, lambda device: Run(History(scenario), None, device)
     saved = snapshot_of(options, with_keyframes=True)
     edits = edits_on_resuming(options, saved.history.scenario, saved.present.state, options.seed)
 
@@ -115,7 +118,7 @@ def run_maker(options: argparse.Namespace) -> tuple[Scenario, Callable[[DeviceCh
             run.apply(edit)
         return run
 
-    return saved.history.scenario, resume
+    return saved.history.scenario.model, saved.present.state.parameters, resume
 
 
 def add_force_option(parser: argparse.ArgumentParser) -> None:

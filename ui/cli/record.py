@@ -39,18 +39,18 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def execute(options: argparse.Namespace) -> None:
-    scenario, make_run = shared.run_maker(options)
-    model, usual = scenario.model, Look.usual(scenario.model)
-    channel = layer_named("channel", model.channels, options.channel or usual.channel).name
+    model, parameters, make_run = shared.run_maker(options)
+    usual = Look.usual(model, parameters)
+    channel = layer_named("channel", model.channels(parameters), options.channel or usual.channel).name
     trait = None if options.colour == "none" else options.colour or usual.trait
     if trait:
-        layer_named("trait", model.traits, trait)
+        layer_named("trait", model.traits(parameters), trait)
     if options.plot and options.plot not in (statistics := [statistic.name for statistic in model.statistics]):
         raise unknown("statistic", options.plot, statistics)
     size = (
         _size(options.size)
         if options.size
-        else crisp_size((scenario.parameters["width"], scenario.parameters["height"]))
+        else crisp_size(model.lattice.extent(parameters["width"], parameters["height"]))
     )
     timing = EVERY.parse(options.every), FRAME_RATE.parse(options.fps)
     settings = VideoSettings(options.out, size, *timing, options.counter, options.legend, options.plot)

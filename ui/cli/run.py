@@ -38,9 +38,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--replicates", metavar="N", type=positive, default=1, help="run N worlds, each with a seed of its own")
     add("--snapshot-out", metavar="FILE", type=shared.path, help="save the run as a .microcosm file")
     add("--checkpoint-every", metavar="N", type=positive, help="also write the snapshot every N ticks")
-    add("--check-invariants", action="store_true", help="check the ledgers of atoms, energy and enval at each sample")
+    add("--check-invariants", action="store_true", help="check the model's laws at each sample")
     add("--check-invariants-every", metavar="N", type=positive, help="check them every N ticks")
     shared.add_force_option(parser)
+
+
+def say_notices(batch: Batch) -> None:
+    while batch.notices:
+        say(batch.notices.pop(0))
 
 
 class _Job:
@@ -103,14 +108,14 @@ class _Job:
         periods = [options.stats_every, options.checkpoint_every, options.check_invariants_every]
         periods.append(max(_KEYFRAME_TICKS, options.steps // _KEYFRAMES) if options.snapshot_out else 0)
         self._sample(batch, files)
+        say_notices(batch)
         ended = batch.tick == goal
         while not ended:
             waits = (period - batch.tick % period for period in periods if period)
             ticks = min(goal - batch.tick, batch.ticks_per_wait, *waits)
             batch.step(ticks)
             bar.update(ticks * len(replicates))
-            while batch.notices:
-                say(batch.notices.pop(0))
+            say_notices(batch)
             ended = batch.tick == goal or bool(self._signals)
             samples, saves, checks, keeps = (period and batch.tick % period == 0 for period in periods)
             if checks or (ended and options.check_invariants_every):

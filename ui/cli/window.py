@@ -7,6 +7,7 @@ from workbench.errors import InputError, unknown
 from workbench.models.registry import DEFAULT_MODEL, model_named
 from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
+from workbench.runs.scenario import scenario_kinds
 
 from ..platforms import require_display
 from . import options as shared
@@ -31,7 +32,7 @@ def execute(options: argparse.Namespace) -> None:
             raise unknown("command or file", str(options.file), options.commands)
         if options.preset or options.scenario or options.snapshot_in:
             raise InputError("give a FILE, a --preset, a --scenario or a --snapshot-in, but only one")
-        setattr(options, "scenario" if options.file.suffix.lower() == ".toml" else "snapshot_in", options.file)
+        setattr(options, "scenario" if options.file.suffix.lower() in scenario_kinds() else "snapshot_in", options.file)
     elif not (options.preset or options.scenario or options.snapshot_in):
         options.preset = model_named(options.model or DEFAULT_MODEL).showcase
     if options.file and options.file.suffix.lower() == REPLAY_SUFFIX:
@@ -39,7 +40,7 @@ def execute(options: argparse.Namespace) -> None:
             raise InputError("a replay brings its own seed and parameters")
         make_run = None
     else:
-        _, make_run = shared.run_maker(options)
+        *_, make_run = shared.run_maker(options)
     require_display()
     # Qt takes a while to import, and the other commands do without it.
     from ..window.app import show_window

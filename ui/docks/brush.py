@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QPushButton, QSpinBox, QWidget
 
 from workbench import InputError
-from workbench.models.contract import EditKind
+from workbench.models.contract import PULLED, EditKind
 from workbench.models.inspection import Change
 from workbench.specimens import SPECIMEN
 
@@ -24,12 +24,13 @@ class EditForm(QWidget):
     def __init__(self, kind: EditKind) -> None:
         super().__init__()
         self.kind = kind
+        self.pulled = PULLED.intersection(kind.arguments) if kind.tool == "pull" else frozenset()
         self.inputs: dict[str, Input] = {
-            name: input_for(field) for name, field in kind.arguments.items() if name != SPECIMEN
+            name: input_for(field) for name, field in kind.arguments.items() if name not in {SPECIMEN, *self.pulled}
         }
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
-        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         form.addRow(label(kind.help, wraps=True))
         for name, field_input in self.inputs.items():
             form.addRow(field_input) if isinstance(field_input, JsonInput) else form.addRow(
@@ -72,11 +73,18 @@ class BrushPanel(QWidget):
         self.to_selection.clicked.connect(lambda: self._apply(everywhere=False))
         self.to_world.clicked.connect(lambda: self._apply(everywhere=True))
         self._session.opened.connect(self._rebuild)
+        self._session.configured.connect(self._follow)
+
+    def _follow(self, status: Status) -> None:
+        for form in self.forms.values():
+            for field_input in form.inputs.values():
+                field_input.follow(status.parameters)
 
     def _rebuild(self, status: Status) -> None:
         if status.model is self._model:
             return
         self._model = status.model
+        self.to_selection.setVisible(bool(status.model.kinships))
         self.forms = {name: EditForm(kind) for name, kind in status.model.edits.items()}
         holder = QWidget()
         holder.setLayout(column(*self.forms.values(), None, margin=0))
@@ -96,9 +104,12 @@ class BrushPanel(QWidget):
         return Change(form.kind.label, form.kind.name, arguments)
 
     def _load_brush(self) -> None:
-        for name, form in self.forms.items():
-            form.setVisible(name == self.kinds.currentData())
-        self._viewport.brush = Brush(self.brush_size.value(), self.brush_shape.currentText(), self._change)
+        for name, one in self.forms.items():
+            one.setVisible(name == self.kinds.currentData())
+        pulled = form.pulled if (form := self.forms.get(self.kinds.currentData())) else frozenset()
+        for widget in (self.brush_size, self.brush_shape, self.to_selection, self.to_world):
+            widget.setEnabled(not pulled)
+        self._viewport.brush = Brush(self.brush_size.value(), self.brush_shape.currentText(), self._change, pulled)
 
     def _apply(self, *, everywhere: bool) -> None:
         try:

@@ -8,6 +8,7 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
+from workbench.models.contract import Model
 from workbench.models.state import Table
 
 from ..window.session import Panel, Session
@@ -30,6 +31,13 @@ def binned(values: NDArray[Any], most: int) -> tuple[NDArray[np.int64], NDArray[
     return np.minimum((values - edges[0]) / (edges[1] - edges[0]), len(edges) - 2).astype(np.int64), edges
 
 
+def _values(stage: Stage, names: list[str]) -> Table:
+    """An edit may just have taken a trait away."""
+    if set(names) <= {trait.name for trait in stage.run.traits}:
+        return stage.run.engine.cells(0, names)
+    return dict.fromkeys(names, np.empty(0))
+
+
 class _Distribution(Panel):
     period = 0.5
 
@@ -43,16 +51,23 @@ class _Distribution(Panel):
             top.addWidget(label(name))
             top.addWidget(chooser, 1)
             chooser.activated.connect(self._choose)
+        session.configured.connect(self._list_traits)
         self.setLayout(column(top, (self.plot, 1), self.note))
 
     @property
     def traits(self) -> list[str]:
         return [chooser.currentData() for chooser in self.choosers]
 
-    def rebuild(self, status: Status) -> None:
-        measured = [trait.name for trait in status.model.traits if trait.scale != "categorical"]
+    def suits(self, model: Model) -> bool:
+        return bool(model.kinships)
+
+    def _list_traits(self, status: Status) -> None:
+        traits = [trait for trait in status.traits if trait.scale != "rgb"]
+        measured = [trait.name for trait in traits if trait.scale != "categorical"]
         for chooser, usual in zip(self.choosers, measured, strict=False):
-            list_layers(chooser, status.model.traits, chooser.currentData() or usual)
+            list_layers(
+                chooser, traits, chooser.currentData() if chooser.currentData() in (t.name for t in traits) else usual
+            )
         self._choose()
 
     def _choose(self) -> None:
@@ -85,7 +100,7 @@ class HistogramPanel(_Distribution):
         (trait,) = self.traits
 
         def count(stage: Stage) -> tuple[NDArray[Any], NDArray[Any]]:
-            bins, edges = binned(stage.run.engine.cells(0, [trait])[trait], _BARS)
+            bins, edges = binned(_values(stage, [trait])[trait], _BARS)
             return np.bincount(bins, minlength=len(edges) - 1), edges
 
         return count
@@ -114,7 +129,7 @@ class ScatterPanel(_Distribution):
         traits = self.traits
 
         def count(stage: Stage) -> tuple[NDArray[Any], QRectF]:
-            cells = stage.run.engine.cells(0, traits)
+            cells = _values(stage, traits)
             (across, x), (up, y) = (binned(cells[name], _SCATTER_BINS) for name in traits)
             counts = np.bincount(across * (len(y) - 1) + up, minlength=(len(x) - 1) * (len(y) - 1))
             return counts.reshape(len(x) - 1, -1), QRectF(x[0], y[0], x[-1] - x[0], y[-1] - y[0])

@@ -5,19 +5,22 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QLineEdit, QPlainTextEdit, QPushButton, QWidget
 
 from workbench import InputError, WorkbenchError
 from workbench.errors import within
 from workbench.files import parse_json, read_text, write_text
-from workbench.models.quantities import Choice, Document, Field, Real, Switch, plain
+from workbench.models.quantities import Choice, Colour, Document, Field, Named, Real, Switch, Values, plain
 
-from ..window.widgets import ProblemLabel, ask_path, button, column, row, tooltip
+from ..window.widgets import ProblemLabel, ask_path, button, column, narrow_combo, row, swatch, tooltip
 
 _JSON = {"json": "JSON files"}
 
 
 def help_text(field: Field) -> str:
+    if isinstance(field, Named | Choice | Colour) and not field.group:
+        return tooltip(field.help)
     unit = f", in {field.unit}" if field.unit else ""
     default = "" if field.default is None else f" The default is {typed(field, field.default)}."
     return tooltip(f"{field.help} It is {field.allowed}{unit}.{default}")
@@ -48,6 +51,9 @@ class Input(QWidget):
 
     def set_value(self, value: Any) -> None:
         self.problem.report()
+
+    def follow(self, parameters: Values) -> None:
+        """Takes the choices that depend on the world."""
 
     def commit(self) -> None:
         try:
@@ -99,6 +105,46 @@ class ChoiceInput(Input):
         self.combo.setCurrentText(value)
 
 
+class NamedInput(Input):
+    def __init__(self, field: Named) -> None:
+        self.combo, self._names = narrow_combo(), field.names
+        super().__init__(field, self.combo, self._chosen)
+        self._wanted: object = None
+        self.combo.activated.connect(self.commit)
+
+    def _chosen(self) -> object:
+        if not self.combo.count():
+            raise InputError(f"this world has no {self.field.name} to choose")
+        return self.combo.currentData()
+
+    def follow(self, parameters: Values) -> None:
+        chosen = self.combo.currentData() if self.combo.count() else self._wanted
+        self.combo.clear()
+        for number, name in self._names(parameters).items():
+            self.combo.addItem(name, number)
+        self.set_value(chosen)
+
+    def set_value(self, value: Any) -> None:
+        self._wanted = value
+        self.combo.setCurrentIndex(max(0, self.combo.findData(value)))
+
+
+class ColourInput(Input):
+    def __init__(self, field: Colour) -> None:
+        self.button = QPushButton()
+        super().__init__(field, self.button, self.button.text)
+        self.button.clicked.connect(self._choose)
+
+    def _choose(self) -> None:
+        if (colour := QColorDialog.getColor(QColor(self.button.text()), self)).isValid():
+            self.set_value(colour.name())
+            self.commit()
+
+    def set_value(self, value: Any) -> None:
+        self.button.setText(value)
+        self.button.setIcon(swatch(value))
+
+
 class JsonInput(Input):
     """A document as text, which can come from or go to a file."""
 
@@ -141,6 +187,10 @@ def input_for(field: Field) -> Input:
     made: Input
     if isinstance(field, Switch):
         made = SwitchInput(field)
+    elif isinstance(field, Named):
+        made = NamedInput(field)
+    elif isinstance(field, Colour):
+        made = ColourInput(field)
     elif isinstance(field, Choice):
         made = ChoiceInput(field)
     else:

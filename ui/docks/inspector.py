@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QTabWidget, QTreeWidget, QTreeWidgetIte
 
 from workbench import InputError, WorkbenchError
 from workbench.models.inspection import Change, Chart, Description, Happening, Node
+from workbench.specimens import has_specimens
 
 from ..window.session import Panel, Session
-from ..window.stage import Stage
+from ..window.stage import Stage, Status
 from ..window.widgets import ProblemLabel, button, column, label, row, shown, tooltip
 from .forms import save_json
 from .node_tree import NodeTree, copy_json
@@ -44,7 +45,7 @@ def inspect(stage: Stage) -> Inspection:
     if site is not None:
         return Inspection(
             f"Cell {selection.cell}. Double-click a blue value to change it.",
-            engine.describe(0, site),
+            engine.describe(0, site, selection.cell),
             selection.cell,
             story,
         )
@@ -80,6 +81,16 @@ class InspectorPanel(Panel):
         self.whole_selection.toggled.connect(lambda checked: setattr(self.tree, "edits_many", checked))
         self.tree.refused.connect(self.problem.report)
         self.tree.editing_ended.connect(self.invalidate)
+
+    def rebuild(self, status: Status) -> None:
+        for page in (self.response, self.reactions):
+            self.tabs.setTabVisible(self.tabs.indexOf(page), status.model.narrate is not None)
+        self.tabs.tabBar().setVisible(status.model.narrate is not None)
+        for widget in (self.patch, self.keep):
+            widget.setVisible(has_specimens(status.model))
+        self.whole_selection.setVisible(
+            all(kind.tool == "brush" for kind in status.model.edits.values()) and bool(status.traits)
+        )
 
     def reading(self) -> Callable[[Stage], Inspection]:
         return inspect
@@ -139,7 +150,7 @@ class InspectorPanel(Panel):
             if site < 0:
                 raise InputError("this cell is no longer alive")
             # An enzyme is named by its place, which another may have taken in a running world.
-            if stage.run.engine.describe(0, int(site)).patch != seen.patch:
+            if stage.run.engine.describe(0, int(site), seen.cell).patch != seen.patch:
                 raise InputError("this cell's genome changed meanwhile; look at it again")
             stage.change_selected(change) if everyone else stage.change(change, [site])
 

@@ -1,4 +1,4 @@
-"""A sortable table of the living lineages. Choosing one highlights it on the map."""
+"""A sortable table of the living lineages, clans or types. Choosing one highlights it on the map."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,9 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
+from workbench.models.contract import Layer, Model, layer_named
 from workbench.models.state import Table, select_rows
 
-from ..view.colours import category_colour
+from ..view.colours import category_colour, category_name
+from ..window.selection import Kin
 from ..window.session import Panel, Session
 from ..window.stage import Stage
 from ..window.widgets import column, shown
@@ -21,8 +23,9 @@ _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
-def tabulate(stage: Stage) -> tuple[Table, int | None]:
-    kinship, *averaged = stage.run.model.traits[: 1 + _AVERAGED_TRAITS]
+def tabulate(stage: Stage) -> tuple[Table, Layer, Kin | None]:
+    kinship = layer_named("trait", traits := stage.run.traits, stage.run.model.kinships[-1])
+    averaged = [trait for trait in traits if trait.scale in ("sequential", "diverging")][:_AVERAGED_TRAITS]
     cells = stage.run.engine.cells(0, [trait.name for trait in (kinship, *averaged)])
     members = cells[kinship.name]
     sizes = np.bincount(members)
@@ -36,13 +39,14 @@ def tabulate(stage: Stage) -> tuple[Table, int | None]:
         table[f"Mean {trait.label.lower()}"] = np.round(
             np.bincount(members, cells[trait.name])[alive] / sizes[alive], 2
         )
-    return table, stage.selection.kin
+    return table, kinship, stage.selection.kin
 
 
 class _Rows(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.table: Table = {}
+        self.kinship = Layer("", "", "")
         self._order = 1, Qt.SortOrder.DescendingOrder
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
@@ -64,9 +68,10 @@ class _Rows(QAbstractTableModel):
     def data(self, index: _Index, role: int = 0) -> Any:
         # Qt asks for every role of every cell, so the comparisons are with plain numbers.
         if role == _DISPLAY:
-            return shown(self.column(index.column())[index.row()].item())
+            value = self.column(index.column())[index.row()].item()
+            return shown(value) if index.column() else category_name(self.kinship, value)
         if role == _DECORATION and index.column() == 0:
-            return QColor(*category_colour(self.column(0)[index.row()]))
+            return QColor(*category_colour(self.kinship, self.column(0)[index.row()]))
         return None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -75,7 +80,7 @@ class _Rows(QAbstractTableModel):
 
     def fill(self, table: Table) -> None:
         if table:
-            keys = list(table.values())[self._order[0]]
+            keys = list(table.values())[min(self._order[0], len(table) - 1)]
             self.beginResetModel()
             self.table = select_rows(
                 table, np.argsort(keys if self._order[1] == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
@@ -108,11 +113,15 @@ class LineagesPanel(Panel):
         self.rows.modelReset.connect(self._mark_chosen)
         self.setLayout(column(self.view))
 
+    def suits(self, model: Model) -> bool:
+        return bool(model.kinships)
+
     def reading(self) -> Callable[[Stage], Any]:
         return tabulate
 
-    def present(self, result: tuple[Table, int | None]) -> None:
-        table, self._chosen = result
+    def present(self, result: tuple[Table, Layer, Kin | None]) -> None:
+        table, self.rows.kinship, kin = result
+        self._chosen = kin[1] if kin and kin[0] == self.rows.kinship.name else None
         fresh = table.keys() != self.rows.table.keys()
         self.rows.fill(table)
         if fresh:
@@ -129,4 +138,4 @@ class LineagesPanel(Panel):
         rows = self.view.selectionModel().selectedRows()
         if rows and (kin := self._kin_at(rows[0].row())) != self._chosen:
             self._chosen = kin
-            self.session.do(lambda stage: stage.selection.select_kin(kin))
+            self.session.do(lambda stage: stage.selection.select_kin((stage.run.model.kinships[-1], kin)))

@@ -4,8 +4,18 @@ import json
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -30,7 +40,7 @@ _Index = QModelIndex | QPersistentModelIndex
 
 
 class NodeItem(QTreeWidgetItem):
-    node: Node
+    node = Node("", marked=True)
 
 
 def copy_json(data: object) -> None:
@@ -49,7 +59,8 @@ class NodeTree(QTreeWidget):
         self.setHeaderHidden(True)
         self.setIndentation(12)
         self.setAlternatingRowColors(True)
-        self.setUniformRowHeights(True)
+        self.setWordWrap(True)
+        self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("downhill_harvest_fraction") + 50)
         self.setItemDelegate(_Editors(self))
         self._menu = QMenu(self)
@@ -68,7 +79,7 @@ class NodeTree(QTreeWidget):
         return self.state() == QTreeWidget.State.EditingState or self._menu.isVisible()
 
     def _path(self, item: QTreeWidgetItem | None) -> tuple[str, ...]:
-        return (*self._path(item.parent()), item.text(0)) if item else ()
+        return (*self._path(item.parent()), item.node.name) if isinstance(item, NodeItem) else ()
 
     def _note_expansion(self, item: QTreeWidgetItem) -> None:
         self._expanded[self._path(item)] = item.isExpanded()
@@ -81,22 +92,35 @@ class NodeTree(QTreeWidget):
         for index, node in enumerate(nodes):
             item = parent.child(index) or NodeItem(parent)
             assert isinstance(item, NodeItem)
-            item.node = node
-            item.setText(1, typed(node.field, node.value) if node.field else shown(node.value))
-            if item.text(0) != node.name:
-                self._name(item, node)
+            old, item.node = item.node, node
+            if (old.name, old.field, old.prose, old.marked) != (node.name, node.field, node.prose, node.marked):
+                self._style(item, node)
+            value = typed(node.field, node.value) if node.field else shown(node.value)
+            item.setText(0, f"{'▶ ' * node.marked}{node.name} {value}".strip() if node.prose else node.name)
+            item.setText(1, "" if node.prose else value)
             self.show_nodes(node.children, item)
             if node.children and item.isExpanded() != (wanted := self._expanded.get(self._path(item), node.expanded)):
                 with QSignalBlocker(self):
                     item.setExpanded(wanted)
+        if any(node.prose for node in nodes):
+            self.scheduleDelayedItemsLayout()
 
-    def _name(self, item: NodeItem, node: Node) -> None:
-        item.setText(0, node.name)
+    def _style(self, item: NodeItem, node: Node) -> None:
         usual = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         item.setFlags(usual | Qt.ItemFlag.ItemIsEditable if node.field else usual)
+        item.setFirstColumnSpanned(node.prose)
+        item.setData(0, Qt.ItemDataRole.BackgroundRole, QColor("#40e69f00") if node.marked else None)
         item.setData(1, Qt.ItemDataRole.ForegroundRole, QColor("#3d8fd9") if node.field else None)
         for place in (0, 1):
             item.setToolTip(place, help_text(node.field) if node.field else tooltip(node.help))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scheduleDelayedItemsLayout()
+
+    def room_for(self, index: _Index) -> int:
+        """The width that a row's text has if it spans both columns."""
+        return self.viewport().width() - self.indentation() * len(self._path(self.itemFromIndex(index))) - 8
 
     def node_at(self, index: _Index) -> Node | None:
         item = self.itemFromIndex(index)
@@ -123,6 +147,13 @@ class _Editors(QStyledItemDelegate):
         super().__init__(tree)
         self._tree = tree
 
+    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+        node, metrics = self._tree.node_at(index), self._tree.fontMetrics()
+        if not (node and node.prose and index.column() == 0):
+            return QSize(0, metrics.height() + 2)
+        area = QRect(0, 0, self._tree.room_for(index), 0)
+        return QSize(0, metrics.boundingRect(area, Qt.TextFlag.TextWordWrap, index.data() or "").height() + 6)
+
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
         node = self._tree.node_at(index)
         if node is None or index.column() == 0:
@@ -131,6 +162,7 @@ class _Editors(QStyledItemDelegate):
             return QLineEdit(parent)
         combo = QComboBox(parent)
         combo.addItems(node.field.options)
+        combo.view().setMinimumWidth(combo.view().sizeHintForColumn(0) + 20)
         combo.activated.connect(lambda: self.commitData.emit(combo))
         combo.activated.connect(lambda: self.closeEditor.emit(combo))
         return combo

@@ -58,12 +58,13 @@ class ParametersPanel(Panel):
         return lambda stage: {
             name: (stage.run.parameters if quantity.live else stage.run.history.scenario.parameters)[name]
             for name, quantity in stage.run.model.parameters.items()
+            if isinstance(quantity, Quantity)
         }
 
     def present(self, result: Values) -> None:
         if self.session.status and self.session.status.model is not self._model:
             self._model = model = self.session.status.model
-            self._build(list(model.parameters.values()))
+            self._build([field for field in model.parameters.values() if isinstance(field, Quantity)])
         for name, value in {**result, **self._waiting}.items():
             line = self.rows[name]
             if value != line.value:

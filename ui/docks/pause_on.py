@@ -33,7 +33,11 @@ class PauseOnPanel(QWidget):
     def _rebuild(self, status: Status) -> None:
         self.statistic, self.value = narrow_combo(), input_for(_VALUE)
         self.statistic.addItems([statistic.name for statistic in status.model.statistics])
-        self._wires = {"Inspected cell dies": CellDeath, "Its lineage dies out": LineageDeath}
+        self._wires = {}
+        if status.model.kinships:
+            self._wires["Inspected cell dies"] = CellDeath
+            kinship = status.kinship(-1)
+            self._wires[f"Its {kinship} dies out"] = partial(LineageDeath, f"the selected {kinship} died out")
         for milestone in status.model.milestones:
             self._wires[milestone.label] = partial(Crossing, milestone.statistic, milestone.value, milestone.label)
         self._wires[_CROSSING] = self._crossing

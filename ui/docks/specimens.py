@@ -6,12 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from workbench import InputError, WorkbenchError
-from workbench.specimens import Library, read_specimen
+from workbench.models.contract import Model
+from workbench.specimens import Library, has_specimens, read_specimen
 
-from ..window.session import Session
+from ..window.session import Panel, Session
 from ..window.stage import Stage, Status
 from ..window.viewport import SPECIMEN_MIME
 from ..window.widgets import ProblemLabel, ask_path, button, column, confirm, label, row
@@ -33,10 +34,9 @@ class _Shelf(QListWidget):
         return data
 
 
-class SpecimensPanel(QWidget):
+class SpecimensPanel(Panel):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
+        super().__init__(session)
         self._library: Library | None = None
         self.shelf, self.problem, self.advice = _Shelf(self.chosen), ProblemLabel(), label(wraps=True)
         self.keep = button("plus", "Keep the inspected cell as a specimen", self.keep_inspected, "Keep")
@@ -48,7 +48,9 @@ class SpecimensPanel(QWidget):
         )
         self.shelf.currentItemChanged.connect(self._check_chosen)
         self.shelf.itemChanged.connect(lambda: QTimer.singleShot(0, self, lambda: self._try(self._rename)))
-        session.opened.connect(self._rebuild)
+
+    def suits(self, model: Model) -> bool:
+        return has_specimens(model)
 
     def chosen(self) -> Any:
         """Raises InputError."""
@@ -56,7 +58,7 @@ class SpecimensPanel(QWidget):
             raise InputError("choose a specimen in the Specimens panel")
         return self._library.read(item.data(_NAME))
 
-    def _rebuild(self, status: Status) -> None:
+    def rebuild(self, status: Status) -> None:
         self._library = Library(status.model)
         with suppress(WorkbenchError):
             self._library.stock()
@@ -98,16 +100,18 @@ class SpecimensPanel(QWidget):
         def sample(stage: Stage) -> tuple[str, Any]:
             if (site := stage.selection.inspected_site()) is None:
                 raise InputError("click a living cell first")
-            name = f"{stage.run.model.traits[0].label} {stage.selection.inspected_kin}, tick {stage.run.tick}"
-            return name, stage.run.engine.describe(0, site).specimen
+            specimen, kin = stage.run.engine.describe(0, site).specimen, stage.selection.inspected_kin
+            if specimen is None or kin is None:
+                raise InputError("this cell carries no genome to keep")
+            return f"{kin[0].capitalize()} {kin[1]}, tick {stage.run.tick}", specimen
 
-        self._session.do(
+        self.session.do(
             sample, lambda named: self._try(lambda library: self._add(library, *named)), self.problem.report
         )
 
     def _import(self, library: Library) -> None:
-        if self._session.status and (path := ask_path(self, "Add a specimen", {"json": "Specimens"})):
-            self._add(library, path.stem, read_specimen(self._session.status.model, path))
+        if self.session.status and (path := ask_path(self, "Add a specimen", {"json": "Specimens"})):
+            self._add(library, path.stem, read_specimen(self.session.status.model, path))
 
     def _export(self, _: Library) -> None:
         save_json(self, self.shelf.currentItem().text(), self.chosen())

@@ -121,11 +121,12 @@ class TimeSeriesPanel(Panel):
         self._other: Table | None = None
         self._span: Sequence[float] | None = None
         """The ticks in view, or None for all of them."""
-        self._model: object = None
+        self._usual: object = None
+        """The model and its usual plot. None while plots are being set up, which is no choice of the user's."""
         self._stack, holder, area = column(margin=0), QWidget(), scroller()
         holder.setLayout(self._stack)
         area.setWidget(holder)
-        self.add = button("plus", "Add another plot", lambda: self._add_plot(["lineages"]), "Add plot")
+        self.add = button("plus", "Add another plot", self._add_another, "Add plot")
         self.whole = button(
             "arrow-expand-horizontal", "Show the whole run, and follow it", lambda: self._look_at(None), "All"
         )
@@ -136,13 +137,21 @@ class TimeSeriesPanel(Panel):
 
     def rebuild(self, status: Status) -> None:
         self._span, self._series = None, {}
-        if status.model is not self._model:
-            self._model = status.model
-            stored = self.session.settings.texts(f"plots of {status.model.name}")
+        usual = " ".join(status.model.plotted(status.parameters))
+        if (status.model, usual) != self._usual:
+            self._usual, stored = None, self.session.settings.texts(f"plots of {status.model.name}")
             while self.plots:
                 self._remove_plot(self.plots[0])
-            for words in map(str.split, stored or [status.model.statistics[0].name]):
+            for words in map(str.split, stored or [usual]):
                 self._add_plot(words)
+            self._usual = status.model, usual
+
+    def _add_another(self) -> None:
+        if status := self.session.status:
+            plotted = {name for plot in self.plots for name in plot.curves}
+            self._add_plot(
+                [statistic.name for statistic in status.model.statistics if statistic.name not in plotted][:1]
+            )
 
     def _add_plot(self, words: list[str]) -> None:
         """From the names of its statistics, with "(log)" among them for a logarithmic scale."""
@@ -167,7 +176,7 @@ class TimeSeriesPanel(Panel):
         self._plots_changed()
 
     def _plots_changed(self) -> None:
-        if status := self.session.status:
+        if self._usual and (status := self.session.status):
             described = [" ".join([*plot.curves, *["(log)"] * plot.log.isChecked()]) for plot in self.plots]
             self.session.settings.set(f"plots of {status.model.name}", described)
         self._draw()

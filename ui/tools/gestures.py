@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from workbench import InputError
 from workbench.models.inspection import Change
 
 from ..view.camera import Point
+from ..view.renderer import Marks
 from . import shapes
 
 if TYPE_CHECKING:
@@ -25,6 +26,19 @@ class Brush:
     shape: str = "round"
     change: Callable[[], Change] | None = None
     """Gives the edit to make, or raises InputError."""
+    pulled: frozenset[str] = frozenset()
+    """The edit's arguments that a pull gives, if it is made by one."""
+
+    def make(self, view: Viewport, where: object, **pulled: object) -> None:
+        if self.change is None:
+            return
+        try:
+            change = self.change()
+        except InputError as error:
+            view.session.message.emit(str(error))
+        else:
+            whole = replace(change, arguments={**change.arguments, **pulled})
+            view.session.do(lambda stage: stage.change(whole, where), label=change.label)
 
 
 class Gesture:
@@ -48,7 +62,10 @@ class Gesture:
         if self.dragged:
             self.finish()
         elif (site := self.view.camera.site_at(self.points[0])) is not None:
-            self.view.session.do(lambda stage: stage.selection.click(site, toggle=self.shift))
+            frame, point = self.view.frame, self.view.camera.to_world(self.points[0])
+            cells = [] if frame is None or (cell := frame.cell_at(point)) is None else [cell]
+            among = cells if frame and frame.discs else None
+            self.view.session.do(lambda stage: stage.selection.click(site, among, toggle=self.shift))
         elif not self.shift:
             self.view.session.do(lambda stage: stage.selection.clear())
 
@@ -90,14 +107,31 @@ class Stroke(Gesture):
         self.view.set_overlay(self._mask.view())  # a new object, so that it is drawn again
 
     def finish(self) -> None:
-        if self._brush.change is None or not self._mask.any():
-            return
-        try:
-            change = self._brush.change()
-        except InputError as error:
-            self.view.session.message.emit(str(error))
+        if self._mask.any():
+            self._brush.make(self.view, self._mask)
+
+
+class Pull(Gesture):
+    """From the cell where the button went down to the point, and the cell, where it comes up."""
+
+    def __init__(self, view: Viewport, start: Point, *, shift: bool) -> None:
+        super().__init__(view, start, shift=shift, clicks=False)
+        self._brush, self._from = view.brush, view.camera.to_world(start)
+        self._cell = view.frame.cell_at(self._from) if view.frame else None
+
+    def drag(self) -> None:
+        self.view.set_marks(Marks(guide=(self._from, self.view.camera.to_world(self.points[-1]))))
+
+    def finish(self) -> None:
+        camera, frame = self.view.camera, self.view.frame
+        end = camera.to_world(self.points[-1])
+        x, y = (round(min(max(place, 0), side), 3) for place, side in zip(end, camera.extent, strict=True))
+        found = {"cell": self._cell, "other": frame.cell_at(end) if frame else None, "x": x, "y": y}
+        if missing := [name for name in sorted(self._brush.pulled) if found[name] is None]:
+            self.view.session.message.emit(f"that drag did not {'start' if missing[0] == 'cell' else 'end'} on a disc")
         else:
-            self.view.session.do(lambda stage: stage.change(change, self._mask), label=change.label)
+            self._brush.make(self.view, None, **{name: found[name] for name in self._brush.pulled})
 
 
-GESTURES: dict[str, type[Gesture]] = {"select": Gesture, "box": Box, "lasso": Lasso, "brush": Stroke}
+def gesture_of(tool: str, brush: Brush) -> type[Gesture]:
+    return {"select": Gesture, "box": Box, "lasso": Lasso, "brush": Pull if brush.pulled else Stroke}[tool]

@@ -1,12 +1,13 @@
 """The tick counter, the legend and the plot, on translucent cards over a video's frame."""
 
 import functools
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from ..view.colours import STEPS, category_colour, colour_table
+from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
 from ..view.frame import Painted
 from .settings import Shot, VideoSettings
 
@@ -42,16 +43,18 @@ class _Cards:
         self._text(1, 1.4, text)
 
     def legend(self, painted: Painted, place: int, *, for_cells: bool) -> None:
-        top = self.height - 4.3 * (place + 1)
-        self._card(0.5, top, 14, 3.9)
-        self._text(1, top + 0.8, painted.layer.label)
-        if painted.layer.scale == "categorical":
-            for number in range(1, _SWATCHES + 1):
-                left = 1 + 13 * (number - 1) / _SWATCHES
-                self._draw.rectangle(
-                    self._pixels(left, top + 1.6, left + 13 / _SWATCHES, top + 2.4), category_colour(number)
-                )
-                self._text(left + 6.5 / _SWATCHES, top + 3.1, str(number), "mm")
+        top, layer = self.height - 4.3 * (place + 1), painted.layer
+        numbers = first_categories(layer, _SWATCHES)
+        names = [category_name(layer, number) for number in numbers]
+        widths = [max(13 / len(names), 0.55 * len(name) + 0.5) for name in names]
+        self._card(0.5, top, 1 + sum(widths), 3.9)
+        self._text(1, top + 0.8, layer.label)
+        if layer.scale == "categorical":
+            for number, name, width, right in zip(numbers, names, widths, accumulate(widths), strict=True):
+                corners = self._pixels(1 + right - width, top + 1.6, 1 + right, top + 2.4)
+                self._draw.rectangle(corners, category_colour(layer, number))
+                self._text(1 + right - width / 2, top + 3.1, name, "mm")
+        if layer.scale in ("categorical", "rgb"):
             return
         bar = Image.fromarray(colour_table(painted.layer, for_cells=for_cells).reshape(1, STEPS, 3))
         left, bar_top, width, height = self._pixels(1, top + 1.6, 13, 0.8)

@@ -25,7 +25,7 @@ class Recorder:
         """After an error the video is closed, with the frames so far."""
         width, height = self.settings.size
         pane = width // len(shot.frames), height
-        camera = Camera.fitted(shot.frames[0].size, pane)
+        camera = Camera.fitted(shot.frames[0].size, pane, shot.frames[0].lattice)
         if shot.camera:
             # As the view has it, whose pixels may be larger than the screen's.
             camera = replace(shot.camera, view=(shot.camera.view[1] * pane[0] / pane[1], shot.camera.view[1]))

@@ -1,6 +1,7 @@
 """What a video is to be, and one frame's worth of what goes into it."""
 
 import itertools
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,8 +55,9 @@ class VideoSettings:
         return list(itertools.takewhile(Path.exists, paths)) if self.format == "png" else []
 
 
-def crisp_size(world: tuple[int, int]) -> tuple[int, int]:
+def crisp_size(extent: tuple[float, float]) -> tuple[int, int]:
     """Up to about full HD, with an even number of pixels to a tile, since video keeps colour for pairs of pixels."""
+    world = math.ceil(extent[0]), math.ceil(extent[1])
     scale = min(1920 // world[0], 1080 // world[1])
     scale = max(1, scale - scale % 2)
     return max(WIDTH.low, world[0] * scale), max(HEIGHT.low, world[1] * scale)

@@ -1,6 +1,7 @@
 """Colour maps. All are readable with the common forms of colour blindness, and tiles are darker than cells."""
 
 import functools
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,18 +32,39 @@ def _table(scale: str, for_cells: bool) -> NDArray[np.uint8]:
         rounds, members = np.divmod((np.arange(STEPS) - 1) % STEPS, len(bases))
         shades = np.array([0, -0.3, 0.4, -0.15, 0.2])[rounds % 5, None]
         colours = bases[members] + shades * np.where(shades < 0, bases[members], 1 - bases[members])
-    elif for_cells and scale == "sequential":
+    elif for_cells and scale != "diverging":
         colours = get_colormap("viridis")[0.15 + 0.85 * positions].rgb  # its darkest part would vanish on the tiles
     else:
         colours = Colormap(_DIVERGING_CELLS if for_cells else _TILE_RAMPS[scale])[positions].rgb
     return np.asarray(np.round(colours * 255), np.uint8)
 
 
+@functools.lru_cache(maxsize=64)
+def _own_table(colours: tuple[str, ...]) -> NDArray[np.uint8]:
+    return np.resize(np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.uint8), (STEPS, 3))
+
+
 def colour_table(layer: Layer, *, for_cells: bool) -> NDArray[np.uint8]:
     """STEPS rows of red, green and blue."""
-    return _table(layer.scale, for_cells)
+    return _own_table(layer.colours) if layer.colours else _table(layer.scale, for_cells)
 
 
-def category_colour(number: int) -> tuple[int, int, int]:
-    red, green, blue = _table("categorical", True)[number % STEPS].tolist()
+def colours_of(layer: Layer, values: NDArray[Any], span: tuple[float, float]) -> NDArray[np.uint8]:
+    """Of cells with these values, as the shader has them."""
+    if layer.scale != "categorical":
+        values = np.clip((values - span[0]) / (span[1] - span[0]), 0, 1) * (STEPS - 1) + 0.5
+    return colour_table(layer, for_cells=True)[values.astype(np.int64) % STEPS]
+
+
+def category_colour(layer: Layer, number: int) -> tuple[int, int, int]:
+    red, green, blue = colour_table(layer, for_cells=True)[number % STEPS].tolist()
     return red, green, blue
+
+
+def category_name(layer: Layer, number: int) -> str:
+    return layer.categories[number] if 0 <= number < len(layer.categories) else str(number)
+
+
+def first_categories(layer: Layer, most: int) -> range:
+    """Those that a legend with room for so many shows."""
+    return range(min(most, len(layer.categories))) if layer.categories else range(1, most + 1)

@@ -1,13 +1,20 @@
 """What is to be shown of a world, and the arrays that show it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench import Run
-from workbench.models.contract import Layer, Model, layer_named
+from workbench.device.device import device_errors
+from workbench.models.contract import Discs, Layer, Model, Stems
+from workbench.models.lattices import Lattice
+from workbench.models.quantities import Values
+
+from .colours import STEPS
 
 NO_CELL = -3e38
 """Stands in for NaN, which shaders cannot test for."""
@@ -25,8 +32,8 @@ class Look:
     trait_range: Range | None = None
 
     @staticmethod
-    def usual(model: Model) -> "Look":
-        return Look(model.channels[0].name, model.traits[0].name)
+    def usual(model: Model, parameters: Values) -> "Look":
+        return Look(model.channels(parameters)[0].name, next((trait.name for trait in model.traits(parameters)), None))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +50,24 @@ class Frame:
     tick: int
     tiles: Painted
     cells: Painted | None
+    lattice: Lattice
+    stems: Stems | None = None
+    discs: Discs | None = None
+    disc_values: NDArray[Any] | None = None
     selected: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
     """The sites of the selected cells."""
+    selected_cells: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     focus: int | None = None
     """The inspected site."""
+
+    def disc_at(self, point: tuple[float, float]) -> int | None:
+        """The row of the nearest disc that covers a point."""
+        distances = np.hypot(*(self.discs.places - point).T) if self.discs else np.empty(0)
+        return int(distances.argmin()) if distances.min(initial=1) <= 0.5 else None
+
+    def cell_at(self, point: tuple[float, float]) -> int | None:
+        """That disc's id."""
+        return None if self.discs is None or (row := self.disc_at(point)) is None else int(self.discs.ids[row])
 
     @property
     def size(self) -> tuple[int, int]:
@@ -62,6 +83,8 @@ def _round_step(size: float) -> float:
 
 def fitted_range(layer: Layer, values: NDArray[np.float32]) -> Range:
     """Round numbers that cover the values, so that the legend does not change with every frame."""
+    if layer.range or layer.scale in ("categorical", "rgb"):
+        return layer.range or (0, STEPS - 1)
     low, high = float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))
     reach = max(-low, high)
     if layer.scale == "diverging":
@@ -75,14 +98,27 @@ def fitted_range(layer: Layer, values: NDArray[np.float32]) -> Range:
     return math.floor(low / step + 1e-4) * step, math.ceil(high / step - 1e-4) * step
 
 
+def _layer(layers: Sequence[Layer], name: str) -> Layer:
+    """An edit or a rewind may have taken it away."""
+    return next((layer for layer in layers if layer.name == name), layers[0])
+
+
+@device_errors()
 def capture(run: Run, look: Look) -> Frame:
-    channel, values = layer_named("channel", run.model.channels, look.channel), run.channel(look.channel)
-    tiles, cells = Painted(channel, values, look.channel_range or fitted_range(channel, values)), None
-    if look.trait is not None:
-        trait, values = layer_named("trait", run.model.traits, look.trait), run.trait_map(look.trait)
-        span = (0, 1) if trait.scale == "categorical" else look.trait_range or fitted_range(trait, values)
-        cells = Painted(trait, np.fmax(values, np.float32(NO_CELL), out=values), span)
-    return Frame(run.tick, tiles, cells)
+    channel = _layer(run.channels, look.channel)
+    values = run.engine.channel(0, channel.name)
+    frame = Frame(
+        run.tick, Painted(channel, values, look.channel_range or fitted_range(channel, values)), None, run.model.lattice
+    )
+    if look.trait is None:
+        return frame
+    trait, figures = _layer(run.traits, look.trait), run.engine.figures(0)
+    values = run.engine.trait_map(0, trait.name)
+    span = look.trait_range or fitted_range(trait, values)
+    frame = replace(frame, cells=Painted(trait, np.fmax(values, np.float32(NO_CELL), out=values), span))
+    if isinstance(figures, Discs):
+        return replace(frame, discs=figures, disc_values=run.engine.cells(0, [trait.name])[trait.name])
+    return replace(frame, stems=figures)
 
 
 def _on_one_scale(one: Painted, other: Painted) -> tuple[Painted, Painted]:
@@ -100,10 +136,17 @@ def side_by_side(one: Frame, other: Frame) -> tuple[Frame, Frame]:
 def difference(one: Frame, other: Frame, look: Look) -> Frame:
     """The first's channel less the second's, under the cells whose trait differs between them."""
     one, other = side_by_side(one, other)
-    layer = replace(one.tiles.layer, label=f"{one.tiles.layer.label} difference", scale="diverging")
+    layer = Layer(one.tiles.layer.name, f"{one.tiles.layer.label} difference", one.tiles.layer.help, "diverging")
     values, cells = one.tiles.values - other.tiles.values, None
     if one.cells and other.cells:
         ours, theirs = one.cells.values, other.cells.values
         either = np.where(ours == np.float32(NO_CELL), theirs, ours)
         cells = replace(one.cells, values=np.where(ours == theirs, np.float32(NO_CELL), either))
-    return replace(one, tiles=Painted(layer, values, look.channel_range or fitted_range(layer, values)), cells=cells)
+    return Frame(
+        one.tick,
+        Painted(layer, values, look.channel_range or fitted_range(layer, values)),
+        cells,
+        one.lattice,
+        selected=one.selected,
+        focus=one.focus,
+    )

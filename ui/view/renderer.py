@@ -1,5 +1,6 @@
 """Draws frames with OpenGL. The window, pictures and videos all go through this."""
 
+from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
@@ -7,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from vispy import gloo
 
-from .camera import Camera
+from .camera import Camera, Point
 from .colours import STEPS, colour_table
+from .discs import DiscRenderer
 from .frame import Frame
 
 Colour = tuple[float, float, float]
@@ -27,6 +29,18 @@ _SMALLEST_DISC = 6
 """In pixels. A smaller cell fills its tile."""
 
 
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """What a tool is about to do."""
+
+    overlay: NDArray[np.bool_] | None = None
+    guide: tuple[Point, Point] | None = None
+    """A line in the world."""
+
+
+NO_MARKS = Marks()
+
+
 def _texture(values: NDArray[Any], **formats: str) -> gloo.Texture2D:
     return gloo.Texture2D(values, interpolation="nearest", wrapping="repeat", **formats)
 
@@ -42,8 +56,9 @@ class Renderer:
         }
         for name in ("tiles", "cells"):
             self._inputs[name] = _texture(np.zeros((1, 1), np.float32), format="red", internalformat="r32f")
-        for name in ("selected", "overlay"):
+        for name in ("stems", "selected", "overlay"):
             self._inputs[name] = _texture(np.zeros((1, 1), np.uint8))
+        self._discs = DiscRenderer()
         self._frame: Frame | None = None
         self._overlay: NDArray[np.bool_] | None = None
 
@@ -62,33 +77,44 @@ class Renderer:
         inputs["tiles"].set_data(frame.tiles.values)
         if frame.cells:
             inputs["cells"].set_data(frame.cells.values)
+        if frame.stems:
+            inputs["stems"].set_data(frame.stems.bits)
         if len(frame.selected):
             marks = np.zeros((height, width), np.uint8)
             marks.flat[frame.selected] = 255
             inputs["selected"].set_data(marks)
         inputs.update(tile_range=frame.tiles.range, cell_range=cells.range, dim_others=len(frame.selected) > 1)
-        inputs.update(show_cells=frame.cells is not None, categorical=cells.layer.scale == "categorical")
-        inputs.update(world=frame.size, focus=np.add(divmod(frame.focus or 0, width)[::-1], 0.5))
+        inputs.update(
+            show_cells=frame.cells is not None and frame.discs is None, categorical=cells.layer.scale == "categorical"
+        )
+        inputs.update(world=frame.size, focus=frame.lattice.middle(*divmod(frame.focus or 0, width)[::-1]))
         self._frame = frame
 
-    def draw(self, frame: Frame, camera: Camera, background: Colour, overlay: NDArray[np.bool_] | None = None) -> None:
+    def draw(self, frame: Frame, camera: Camera, background: Colour, marks: Marks) -> None:
         """Fills the current viewport. Arrays are uploaded only when they are other objects than last time."""
         if frame is not self._frame:
             self._load(frame)
+        overlay, close = marks.overlay, camera.scale >= _SMALLEST_DISC
         if overlay is not None and overlay is not self._overlay:
             self._inputs["overlay"].set_data(overlay.view(np.uint8) * np.uint8(255))
         self._overlay = overlay
-        self._inputs.update(background=background, centre=camera.centre, view=camera.view, scale=camera.scale)
+        view = np.divide(camera.view, camera.scales)
+        self._inputs.update(background=background, centre=camera.centre, view=view, scale=camera.scale)
         program = self._program(
-            DISCS=camera.scale >= _SMALLEST_DISC,
-            SELECTED=len(frame.selected) > 0,
-            FOCUS=frame.focus is not None,
+            WRAPS=frame.lattice.wraps,
+            HEXAGONS=frame.lattice.hexagonal,
+            RGB=frame.cells is not None and frame.cells.layer.scale == "rgb",
+            CLOSE=close,
+            STEMS=close and frame.stems is not None,
+            SELECTED=len(frame.selected) > 0 and frame.discs is None,
+            FOCUS=frame.focus is not None and not (frame.discs and len(frame.selected)),
             OVERLAY=overlay is not None,
         )
         for name, value in self._inputs.items():
             program[name] = value
         gloo.set_state(blend=False, depth_test=False)
         program.draw("triangle_strip")
+        self._discs.draw(frame, camera, marks.guide)
 
 
 class Panes:
@@ -103,14 +129,14 @@ class Panes:
         camera: Camera,
         pixels: tuple[int, int],
         background: Colour,
-        overlay: NDArray[np.bool_] | None = None,
+        marks: Marks = NO_MARKS,
     ) -> None:
         gloo.set_viewport(0, 0, *pixels)
         gloo.clear(color=background)
         for place, (renderer, frame) in enumerate(zip(self._renderers, frames, strict=False)):
             width = pixels[0] // len(frames)
             gloo.set_viewport(place * width, 0, width, pixels[1])
-            renderer.draw(frame, camera, background, None if place else overlay)
+            renderer.draw(frame, camera, background, NO_MARKS if place else marks)
         if len(frames) > 1:
             gloo.set_state(scissor_test=True)
             gloo.set_scissor(pixels[0] // 2 - 2, 0, 4, pixels[1])

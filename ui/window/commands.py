@@ -29,7 +29,7 @@ _TOOLS = {
         "&Select and Pan",
         "V",
         "cursor-default",
-        "Click a cell; Shift adds; double-click takes its lineage; drag pans",
+        "Click a cell; Shift adds; double-click takes its kin; drag pans",
     ),
     "box": ("&Box Select", "M", "select-drag", "Drag a box around cells; Shift adds"),
     "lasso": ("&Lasso Select", "L", "lasso", "Draw around cells; Shift adds"),
@@ -43,6 +43,7 @@ class Commands:
         self.actions: dict[str, QAction] = {}
         """By their text, without & and …."""
         self._need_a_world: list[QAction] = []
+        self._model: object = None
         bar = window.menuBar()
         self._file_menu(bar.addMenu("&File"))
         self._edit_menu(bar.addMenu("&Edit"))
@@ -96,6 +97,7 @@ class Commands:
         self._add(export, "&Fields as Arrays…", documents.export_fields)
         self._add(export, "&Statistics as a Table…", documents.export_statistics)
         self._add(export, "&Replay…", documents.export_replay)
+        self._add(export, "&Model's Own File…", documents.export_own_file)
         menu.addSeparator()
         self._add(menu, "&Quit", self._window.close, "Ctrl+Q", always=True)
 
@@ -141,6 +143,9 @@ class Commands:
         self._add(menu, "&Step", self._step, ".", "step-forward", "Step one tick")
         self._add(
             menu, "&Reset", self._reset, "Ctrl+R", "restart", "Start again from tick 0, with the seed in the toolbar"
+        )
+        self._add(
+            menu, "&Enlarge World", self._window.documents.enlarge, tip="Replay this run with sides twice as long"
         )
         menu.addSeparator()
         self._add(menu, "Step &Back", self._step_back, ",", "step-backward", "Step one tick back")
@@ -261,6 +266,24 @@ class Commands:
         self.seed.setText(status.scenario.seed)
         for action in self._need_a_world:
             action.setEnabled(True)
+        model, actions = status.model, self.actions
+        actions["Enlarge World"].setVisible(model.enlargeable)
+        actions["Model's Own File"].setVisible(model.own_file is not None)
+        if model.own_file:
+            actions["Model's Own File"].setText(f"As {model.own_file.suffixes[0]}…")
+        for action in (
+            actions["Select All"],
+            actions["Select Whole Lineage"],
+            actions["Cells as a Table"],
+            self.tools["box"],
+            self.tools["lasso"],
+        ):
+            action.setEnabled(bool(model.kinships))
+        if model.kinships:
+            actions["Select Whole Lineage"].setText(f"Select &Whole {status.kinship(0).title()}")
+        if model is not self._model and (self._model or model.pace != REAL_TIME):
+            self.speed.setCurrentIndex(self.speed.findData(model.pace))
+        self._model = model
 
     def _update(self, status: Status) -> None:
         undo, play, playing = self.actions["Undo"], self.actions["Play"], self._window.session.playing

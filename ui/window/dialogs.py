@@ -1,7 +1,6 @@
 """The dialogs that choose a new world and write a scenario."""
 
 from dataclasses import replace
-from importlib.resources import files
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
+    QTabBar,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
@@ -24,7 +24,7 @@ from workbench.errors import within
 from workbench.models.registry import MODELS
 from workbench.runs.edits import CHANGE_RULES, RESEED, describe_edit
 from workbench.runs.history import log_until
-from workbench.runs.scenario import Scenario, Scheduled, presets
+from workbench.runs.scenario import Scenario, Scheduled, presets, presets_folder
 
 from .stage import Status
 from .widgets import ProblemLabel, column, label, row, shown
@@ -67,7 +67,7 @@ class CheckedDialog(QDialog, Generic[_Answer]):
 
 
 class Gallery(CheckedDialog[Scenario]):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, model_name: str) -> None:
         super().__init__(parent, "New world", "Create")
         self.presets, self.description = QListWidget(), label(wraps=True)
         self.presets.setViewMode(QListWidget.ViewMode.IconMode)
@@ -76,9 +76,12 @@ class Gallery(CheckedDialog[Scenario]):
         self.presets.setIconSize(_PICTURE)
         self.presets.setGridSize(_PICTURE + QSize(16, 16 + 2 * self.fontMetrics().height()))
         self._scenarios: list[Scenario] = []
+        self.models = QTabBar()
+        self.models.setExpanding(False)
         for model in MODELS.values():
+            self.models.addTab(model.title)
             for name, scenario in sorted(presets(model).items(), key=lambda pair: pair[0] != model.showcase):
-                picture = QPixmap(str(files("workbench.resources") / "presets" / model.name / f"{name}.png"))
+                picture = QPixmap(str(presets_folder(model) / f"{name}.png"))
                 pictured = QIcon(picture)
                 pictured.addPixmap(picture, QIcon.Mode.Selected)
                 QListWidgetItem(pictured, scenario.title, self.presets)
@@ -88,15 +91,25 @@ class Gallery(CheckedDialog[Scenario]):
         fields = row(
             label("Seed"), self.seed, label("Width"), self.numbers["width"], label("Height"), self.numbers["height"]
         )
-        self.setLayout(column((self.presets, 1), self.description, fields, self.problem, self.buttons, margin=10))
+        self.setLayout(
+            column(self.models, (self.presets, 1), self.description, fields, self.problem, self.buttons, margin=10)
+        )
         self.presets.currentRowChanged.connect(self._describe)
         self.presets.itemDoubleClicked.connect(self.accept)
-        self.presets.setCurrentRow(0)
-        self.resize(3 * self.presets.gridSize().width() + 50, 2 * self.presets.gridSize().height() + 140)
+        self.models.currentChanged.connect(self._show_model)
+        self._show_model(0)
+        self.models.setCurrentIndex(list(MODELS).index(model_name))
+        self.resize(3 * self.presets.gridSize().width() + 50, 2 * self.presets.gridSize().height() + 190)
+
+    def _show_model(self, index: int) -> None:
+        own = [scenario.model is list(MODELS.values())[index] for scenario in self._scenarios]
+        for line, shows in enumerate(own):
+            self.presets.setRowHidden(line, not shows)
+        self.presets.setCurrentRow(own.index(True))
 
     def _describe(self, index: int) -> None:
         scenario = self._scenarios[index]
-        self.description.setText(f"{scenario.model.title}. {scenario.description}")
+        self.description.setText(scenario.description)
         self.seed.setText(scenario.seed)
         for name, field in self.numbers.items():
             field.setText(str(scenario.parameters[name]))

@@ -10,12 +10,12 @@ from workbench import InputError, Run
 from workbench.device.device import Device
 from workbench.models.registry import DEFAULT_MODEL, model_named
 from workbench.runs.edits import SET_PARAMETERS
-from workbench.runs.exports import write_cells, write_fields
+from workbench.runs.exports import write_cells, write_fields, write_own_file
 from workbench.runs.history import History, log_until
 from workbench.runs.journal import Journal
 from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
-from workbench.runs.scenario import Scenario, choose_scenario
+from workbench.runs.scenario import Scenario, choose_scenario, scenario_kinds
 from workbench.runs.tabular import write_csv
 
 from .dialogs import Gallery, ScenarioWriter
@@ -72,7 +72,8 @@ class Documents:
         self.when_work_is_safe(lambda: session.open(lambda device: Run(History(scenario), None, device), play=play))
 
     def new(self) -> None:
-        if scenario := Gallery(self._window).ask():
+        status = self._session.status
+        if scenario := Gallery(self._window, status.model.name if status else DEFAULT_MODEL).ask():
             self.start(scenario)
 
     def restart(self, seed: str | None = None, parameters: dict[str, object] | None = None) -> None:
@@ -85,18 +86,21 @@ class Documents:
 
     def open(self, path: Path | None = None) -> None:
         session = self._session
-        chosen = path or ask_path(self._window, "Open", _RUN | _SCENARIO | _REPLAY)
+        chosen = path or ask_path(
+            self._window, "Open", _RUN | {suffix[1:]: name for suffix, name in scenario_kinds().items()} | _REPLAY
+        )
         if chosen is None:
             return
         suffix = chosen.suffix.lower()
+        is_scenario = suffix in scenario_kinds()
 
         def make(device: Device) -> Run:
             if suffix == REPLAY_SUFFIX:
                 return workbench.replay(chosen, device=device, progress=session.worker.progress)
-            return workbench.new(chosen, device=device) if suffix == ".toml" else workbench.load(chosen, device=device)
+            return workbench.new(chosen, device=device) if is_scenario else workbench.load(chosen, device=device)
 
-        own_file = None if suffix in (".toml", REPLAY_SUFFIX) else chosen
-        self.when_work_is_safe(lambda: session.open(make, own_file, play=suffix == ".toml"))
+        own_file = None if is_scenario or suffix == REPLAY_SUFFIX else chosen
+        self.when_work_is_safe(lambda: session.open(make, own_file, play=is_scenario))
 
     def begin(self, path: Path | None) -> None:
         """Opens a file, or the first model's showcase."""
@@ -131,6 +135,24 @@ class Documents:
 
     def export_replay(self) -> None:
         self._export("Export replay", _REPLAY, "run", workbench.save_replay)
+
+    def export_own_file(self) -> None:
+        if self._session.status and (kind := self._session.status.model.own_file):
+            self._export(
+                "Export",
+                {kind.suffixes[0][1:]: kind.label},
+                self._session.status.scenario.title or "world",
+                write_own_file,
+            )
+
+    def enlarge(self) -> None:
+        worker = self._session.worker
+
+        def work(stage: Stage) -> None:
+            worker.put_on_stage(Stage(stage.run.enlarged(worker.progress), stage.path, worker, unsaved=True))
+
+        self._session.opening.emit()
+        self._session.do(work, label="Enlarging the world")
 
     def remember(self, path: Path) -> None:
         settings, name = self._session.settings, str(path.resolve())
@@ -172,7 +194,7 @@ class Documents:
                 worker.tell(f"the autosave would not load, so the run was replayed. It is kept as {recovery.set_aside}")
             run = Run(recovery.history, recovery.start, self._session.device()).seek(recovery.tick, worker.progress)
             worker.playing = False
-            worker.put_on_stage(stage := Stage(run, None, worker, recovered=True))
+            worker.put_on_stage(stage := Stage(run, None, worker, unsaved=True))
             # The old journal goes only once the new one holds the same work.
             stage.secure()
             journal.discard()

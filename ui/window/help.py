@@ -6,11 +6,13 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
+from workbench.models.registry import MODELS
+
 from .widgets import row
 
 _PAGES = (
     "workbench",
-    "microcosm",
+    *MODELS,
     "reference",
     "scenarios",
     "history",

@@ -12,15 +12,22 @@ _USUAL: dict[Qt.DockWidgetArea, dict[tuple[str, ...], int]] = {
     _LEFT: {("Brush",): 2, ("Specimens", "Pause on"): 2},
     _RIGHT: {("Inspector", "Lineages", "Parameters"): 1, ("Time series", "Histogram", "Scatter"): 1},
 }
+_GUEST_WEIGHT = 3
 _SMALL_SCREEN = 1600
 _WIDTHS = {_LEFT: (0.12, 210), _RIGHT: (0.27, 400)}
 """A share of the window, and the least in pixels."""
 
 
 class Layout(QObject):
-    def __init__(self, window: QMainWindow, panels: dict[str, QWidget], settings: Settings) -> None:
+    def __init__(
+        self, window: QMainWindow, panels: dict[str, QWidget], guests: dict[str, str], settings: Settings
+    ) -> None:
+        """`guests` are the panels that models bring, each with the one in front of which it is tabbed."""
         super().__init__(window)
-        self._window, self._settings = window, settings
+        self._window, self._settings, self._guests = window, settings, guests
+        self._offered = panels.keys() - guests.keys()
+        self._put_away = set(guests)
+        """Docks that are hidden because they do not suit the model, and not because the user closed them."""
         window.setAnimated(False)
         window.setDockNestingEnabled(True)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -50,13 +57,39 @@ class Layout(QObject):
                 window.addDockWidget(area, front, Qt.Orientation.Vertical)
                 front.show()
             for front, titles in zip(fronts, stacks, strict=True):
-                for title in titles[1:]:
+                for title in (*titles[1:], *(guest for guest, host in self._guests.items() if host in titles)):
                     window.tabifyDockWidget(front, self.docks[title])
                     self.docks[title].show()
-                front.raise_()
-            share, least = _WIDTHS[area]
+        self._put_away = self.docks.keys() - self._offered
+        for title in self._put_away:
+            self.docks[title].hide()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Gives the usual stacks their usual fronts and sizes. A guest comes to the front, and gets more room."""
+        window = self._window
+        for area, stacks in _USUAL.items():
+            fronts, weights = [], []
+            for titles, weight in stacks.items():
+                guests = [guest for guest, host in self._guests.items() if host in titles and guest in self._offered]
+                fronts.append(self.docks[next(title for title in (*guests, *titles) if title in self._offered)])
+                fronts[-1].raise_()
+                weights.append(1000 * weight * (_GUEST_WEIGHT if guests and area == _LEFT else 1))
+            share, least = _WIDTHS[_RIGHT if weights[-1] > weights[0] else area]
             window.resizeDocks(fronts[:1], [max(least, round(share * window.width()))], Qt.Orientation.Horizontal)
-            window.resizeDocks(fronts, [1000 * weight for weight in stacks.values()], Qt.Orientation.Vertical)
+            window.resizeDocks(fronts, weights, Qt.Orientation.Vertical)
+
+    def offer(self, titles: set[str]) -> None:
+        """Puts away the docks that do not suit the model, and brings back those that do."""
+        self._offered, returning = titles, self._put_away & titles
+        leaving = {title for title, dock in self.docks.items() if title not in titles and not dock.isHidden()}
+        self._put_away = self._put_away - returning | leaving
+        for title, dock in self.docks.items():
+            dock.toggleViewAction().setVisible(title in titles)
+            if title in returning | leaving:
+                dock.setVisible(title in returning)
+        if (returning | leaving) & self._guests.keys():
+            self._arrange()
 
     def restore(self) -> None:
         """As it was left, or as usual on the first launch or if what was stored makes no sense."""
@@ -70,10 +103,15 @@ class Layout(QObject):
             if screen.width() <= _SMALL_SCREEN:
                 window.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset()
-        if not state.isEmpty() and not window.restoreState(state):
+        if state.isEmpty():
+            return
+        if window.restoreState(state):
+            self._put_away = set(map(str, self._settings.get("docks put away", list(self._guests)))) & self.docks.keys()
+        else:
             self.reset()
 
     def remember(self) -> None:
+        self._settings.set("docks put away", sorted(self._put_away))
         for name, data in (("geometry", self._window.saveGeometry()), ("docks", self._window.saveState())):
             self._settings.set(name, data.toBase64().toStdString())
 

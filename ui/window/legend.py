@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, qGray
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from workbench import InputError
 from workbench.models.contract import Layer
 from workbench.models.quantities import Real
 
-from ..view.colours import STEPS, category_colour, colour_table
+from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
 from ..view.frame import Look, Painted, Range
 from .stage import Status
 from .viewport import Viewport
-from .widgets import ProblemLabel, label, list_layers, narrow_combo, shown, tooltip
+from .widgets import ProblemLabel, label, list_layers, narrow_combo, row, shown, tooltip
 
 _END = Real("each end of the range", None, "", -1e12, 1e12, bits=40)
 _SWATCH_WIDTH = 26
@@ -32,6 +32,7 @@ class ColourBar(QWidget):
     def show_layer(self, layer: Layer | None) -> None:
         if layer != self._layer:
             self._layer = layer
+            self.setToolTip(tooltip(", ".join(layer.categories) if layer else ""))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -39,16 +40,27 @@ class ColourBar(QWidget):
             return
         bar = QRectF(self.rect().adjusted(0, 3, 0, -3))
         with QPainter(self) as painter:
-            if self._layer.scale != "categorical":
+            if self._layer.scale == "categorical":
+                self._paint_swatches(painter, bar, self._layer)
+            elif self._layer.scale == "rgb":
+                painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, self._layer.help)
+            else:
                 table = np.ascontiguousarray(colour_table(self._layer, for_cells=self._for_cells))
                 painter.drawImage(bar, QImage(table.data, STEPS, 1, QImage.Format.Format_RGB888))
-                return
-            count = self.width() // _SWATCH_WIDTH
-            for number in range(1, count + 1):
-                swatch = QRectF(bar.width() * (number - 1) / count, bar.top(), bar.width() / count, bar.height())
-                painter.fillRect(swatch, colour := QColor(*category_colour(number)))
-                painter.setPen(Qt.GlobalColor.black if colour.lightness() > 100 else Qt.GlobalColor.white)
-                painter.drawText(swatch, Qt.AlignmentFlag.AlignCenter, str(number) if number < count else "…")
+
+    def _paint_swatches(self, painter: QPainter, bar: QRectF, layer: Layer) -> None:
+        numbers = first_categories(layer, self.width() // _SWATCH_WIDTH)
+        names = [category_name(layer, number) for number in numbers]
+        if len(numbers) != len(layer.categories):
+            names[-1] = "…"
+        needs = [self.fontMetrics().horizontalAdvance(name) + 8 if layer.categories else 1 for name in names]
+        swatch = QRectF(bar.left(), bar.top(), 0, bar.height())
+        for number, name, need in zip(numbers, names, needs, strict=True):
+            swatch = QRectF(swatch.right(), bar.top(), bar.width() * need / sum(needs), bar.height())
+            painter.fillRect(swatch, colour := QColor(*category_colour(layer, number)))
+            painter.setPen(Qt.GlobalColor.black if qGray(colour.rgb()) > 110 else Qt.GlobalColor.white)
+            fitting = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, round(swatch.width()))
+            painter.drawText(swatch, Qt.AlignmentFlag.AlignCenter, fitting)
 
 
 class LayerRow:
@@ -57,7 +69,8 @@ class LayerRow:
     def __init__(self, title: str, changed: Callable[[], None], problem: ProblemLabel, *, for_cells: bool) -> None:
         self.chooser, self.bar, self.auto = narrow_combo(15), ColourBar(for_cells), QCheckBox("Auto")
         self.ends = QLineEdit(), QLineEdit()
-        self.widgets = label(title), self.chooser, self.ends[0], self.bar, self.ends[1], self.auto
+        self.widgets = label(title), self.chooser, QWidget()
+        self.widgets[2].setLayout(row(self.ends[0], (self.bar, 1), self.ends[1], self.auto))
         self.fixed: Range | None = None
         self._drawn: Range = (0, 1)
         self._changed, self._problem = changed, problem
@@ -93,10 +106,11 @@ class LayerRow:
 
     def show(self, painted: Painted | None) -> None:
         self.bar.show_layer(painted.layer if painted else None)
-        ranged = painted is not None and painted.layer.scale != "categorical"
+        ranged = painted is not None and painted.layer.scale in ("sequential", "diverging")
         self._drawn = painted.range if painted else self._drawn
         for widget in (*self.ends, self.auto):
             widget.setEnabled(ranged)
+            widget.setHidden(painted is not None and bool(painted.layer.categories))  # which need the room
         for end, value in zip(self.ends, self._drawn, strict=True):
             text = shown(float(value)) if ranged else ""
             if not end.isModified() and end.text() != text:
@@ -112,18 +126,23 @@ class Legend(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(4, 0, 4, 0)
         grid.setSpacing(3)
-        grid.setColumnStretch(3, 1)
+        grid.setColumnStretch(2, 1)
         for line, layer_row in enumerate((self.tiles, self.cells)):
             for place, widget in enumerate(layer_row.widgets):
                 grid.addWidget(widget, line, place)
         grid.addWidget(self.problem, 2, 0, 1, -1)
-        viewport.session.opened.connect(self._rebuild)
+        viewport.session.configured.connect(self._rebuild)
         viewport.framed.connect(self._show_frame)
 
     def _rebuild(self, status: Status) -> None:
-        look = self._viewport.look or Look.usual(status.model)
-        list_layers(self.tiles.chooser, status.model.channels, look.channel)
-        list_layers(self.cells.chooser, status.model.traits, look.trait)
+        look = self._viewport.look or Look.usual(status.model, status.parameters)
+        for layer_row, fixed in ((self.tiles, look.channel_range), (self.cells, look.trait_range)):
+            layer_row.fixed = fixed
+            layer_row.auto.setChecked(fixed is None)
+        for widget in self.cells.widgets:
+            widget.setVisible(bool(status.traits))
+        list_layers(self.tiles.chooser, status.channels, look.channel)
+        list_layers(self.cells.chooser, status.traits, look.trait)
         self.cells.chooser.addItem("Hidden", None)
         if look.trait is None:
             self.cells.chooser.setCurrentIndex(self.cells.chooser.count() - 1)

@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QWidget
 
+from workbench.models.registry import MODELS
+
 from ..docks.brush import BrushPanel
 from ..docks.distributions import HistogramPanel, ScatterPanel
 from ..docks.inspector import InspectorPanel
@@ -15,6 +17,7 @@ from ..docks.parameters import ParametersPanel
 from ..docks.pause_on import PauseOnPanel
 from ..docks.specimens import SpecimensPanel
 from ..docks.time_series import TimeSeriesPanel
+from ..editors.registry import OWN_PANELS
 from .commands import Commands
 from .devices import DeviceDialog
 from .documents import Documents
@@ -22,7 +25,7 @@ from .help import Manual
 from .layout import Layout
 from .legend import Legend
 from .notices import Banner, StatusLine
-from .session import Session
+from .session import Panel, Session
 from .settings import Settings
 from .stage import Status
 from .support import diagnostics, log_path
@@ -71,16 +74,26 @@ class MainWindow(QMainWindow):
             "Histogram": HistogramPanel(session),
             "Scatter": ScatterPanel(session),
         }
-        self.docks = Layout(self, self.panels, settings)
+        self.panels |= {title: own.make(session, self.documents) for title, own in OWN_PANELS.items()}
+        self.docks = Layout(self, self.panels, {title: own.beside for title, own in OWN_PANELS.items()}, settings)
         self.commands = Commands(self)
         self.docks.restore()
 
         session.message.connect(self.banner.report)
         session.opening.connect(self.banner.hide)
+        session.opened.connect(self._offer_panels)
         session.changed.connect(self._show_title)
         self.viewport.hovered.connect(self.status_line.pointer.setText)
         self.brush.chosen.connect(lambda: self.commands.tools["brush"].setChecked(True))
         self.viewport.setFocus()
+
+    def _offer_panels(self, status: Status) -> None:
+        panels = self.panels.items()
+        self.docks.offer(
+            {title for title, panel in panels if not isinstance(panel, Panel) or panel.suits(status.model)}
+        )
+        if status.model.kinships:
+            self.docks.docks["Lineages"].setWindowTitle(f"{status.kinship(-1).capitalize()}s")
 
     def _show_title(self, status: Status) -> None:
         self.setWindowTitle(f"{status.path.name}{' •' * status.unsaved} – {TITLE}" if status.path else TITLE)
@@ -137,7 +150,7 @@ class MainWindow(QMainWindow):
         credit = (
             "Its source is under the MIT licence; an installed copy also holds the software in THIRD-PARTY-NOTICES.txt."
         )
-        credit += " The Microcosm model is by Zushah."
+        credit += "\n" + "".join(f"\n{model.title}: after {model.author}." for model in MODELS.values())
         QMessageBox.about(self, f"About {TITLE}", f"{TITLE} {version('microcosm-workbench')}\n\n{credit}{device}")
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -14,6 +14,8 @@ from workbench.runs.history import parting_tick
 STORY_LENGTH = 64
 
 Ids = NDArray[np.int64]
+Kin = tuple[str, int]
+"""A trait and a value of it."""
 
 
 class Selection:
@@ -21,48 +23,57 @@ class Selection:
         self._run = run
         self.version = 0
         self._ids: Ids = np.empty(0, np.int64)
-        self.kin: int | None = None
-        """A lineage that is selected whole, cells yet to be born included."""
+        self.kin: Kin | None = None
+        """Cells that are selected together, those yet to be born included."""
+        self._follows_inspected = False
+        """Whether the kin is whichever the inspected cell belongs to, as a plant is when its base changes."""
         self.site: int | None = None
         """The inspected site."""
         self.cell: int | None = None
         """The inspected cell's id."""
-        self.inspected_kin: int | None = None
+        self.inspected_kin: Kin | None = None
+        """By the model's last kinship, which lasts."""
         self.story: deque[Happening] = deque(maxlen=STORY_LENGTH)
         self.end: Happening | None = None
         self._log = run.log
 
-    def _ids_and_sites(self) -> tuple[Ids, NDArray[np.int32]]:
-        run = self._run
+    def cells_and_sites(self) -> tuple[Ids, NDArray[np.int32]]:
+        """Of the selected cells that are alive."""
+        engine = self._run.engine
         if self.kin is None:
-            sites = run.engine.locate(0, self._ids)
+            sites = engine.locate(0, self._ids) if len(self._ids) else np.empty(0, np.int32)
             return self._ids[sites >= 0], sites[sites >= 0]
-        kinship = run.model.traits[0].name
-        cells = run.engine.cells(0, ["id", kinship])
-        members = cells[kinship] == self.kin
+        cells = engine.cells(0, ["id", self.kin[0]])
+        self.kin = (self._follows_inspected and self._kin_among(cells, self.kin[0])) or self.kin
+        members = cells[self.kin[0]] == self.kin[1]
         return cells["id"][members], cells["tile"][members].astype(np.int32)
 
     def sites(self) -> NDArray[np.int32]:
-        """Of the selected cells that are alive."""
-        return self._ids_and_sites()[1] if self.kin is not None or len(self._ids) else np.empty(0, np.int32)
+        return self.cells_and_sites()[1]
+
+    def _kin_among(self, cells: Table, trait: str) -> Kin | None:
+        return next(((trait, int(value)) for value in cells[trait][cells["id"] == self.cell]), None)
+
+    def _kin_of_inspected(self, trait: str) -> Kin | None:
+        return None if self.cell is None else self._kin_among(self._run.engine.cells(0, ["id", trait]), trait)
 
     def inspected_site(self) -> int | None:
         """Where the inspected cell is, or None if it is not alive."""
         site = -1 if self.cell is None else int(self._run.engine.locate(0, np.array([self.cell]))[0])
         return site if site >= 0 else None
 
-    def _choose(self, ids: Ids, site: int | None, cell: int | None, kin: int | None = None) -> None:
+    def _choose(self, ids: Ids, site: int | None, cell: int | None, kin: Kin | None = None) -> None:
         self._ids, self.site, self.kin = ids, site, kin
         if cell != self.cell:
-            self._run.take_events()
-            self._run.listen(watched=[] if cell is None else [cell])
-            self.cell, self.end, self.inspected_kin = cell, None, None
-            if cell is not None and site is not None:
-                self.inspected_kin = int(self._run.trait_map(self._run.model.traits[0].name).flat[site])
+            if self._run.model.narrate:
+                self._run.take_events()
+                self._run.listen(watched=[] if cell is None else [cell])
+            self.cell, self.end = cell, None
+            self.inspected_kin = self._kin_of_inspected(self._run.model.kinships[-1])
             self.story.clear()
         self.version += 1
 
-    def _choose_cells(self, ids: Ids, kin: int | None = None) -> None:
+    def _choose_cells(self, ids: Ids, kin: Kin | None = None) -> None:
         """The inspected cell stays if it is among them."""
         cell = self.cell if self.cell is not None and self.cell in ids else int(ids[0]) if len(ids) else None
         site = None if cell is None else int(self._run.engine.locate(0, np.array([cell]))[0])
@@ -71,10 +82,11 @@ class Selection:
     def clear(self) -> None:
         self._choose(self._ids[:0], None, None)
 
-    def click(self, site: int, *, toggle: bool = False) -> None:
+    def click(self, site: int, among: list[int] | None = None, *, toggle: bool = False) -> None:
+        """`among` gives the cells under the pointer, where they do not keep to their sites."""
         cells = self._run.engine.cells(0, ["id"])
-        clicked = cells["id"][cells["tile"] == site]
-        ids = np.setxor1d(self._ids_and_sites()[0], clicked) if toggle else clicked
+        clicked = cells["id"][cells["tile"] == site if among is None else np.isin(cells["id"], among)]
+        ids = np.setxor1d(self.cells_and_sites()[0], clicked) if toggle else clicked
         if toggle and not np.isin(clicked, ids).any():
             self._choose_cells(ids)
         else:
@@ -84,20 +96,24 @@ class Selection:
         """Selects the cells for which `test`, given their tiles and these columns, is true."""
         cells = self._run.engine.cells(0, ["id", *names])
         ids = cells["id"][test(cells)]
-        self._choose_cells(np.union1d(self._ids_and_sites()[0], ids) if add else ids)
+        self._choose_cells(np.union1d(self.cells_and_sites()[0], ids) if add else ids)
 
-    def select_kin(self, kin: int) -> None:
-        self.kin = kin
-        self._choose_cells(self._ids_and_sites()[0], kin)
+    def select_kin(self, kin: Kin, *, follows_inspected: bool = False) -> None:
+        self.kin, self._follows_inspected = kin, follows_inspected
+        self._choose_cells(self.cells_and_sites()[0], kin)
 
     def select_inspected_kin(self) -> None:
-        if self.inspected_kin is not None:
-            self.select_kin(self.inspected_kin)
+        if self.cell is not None and (kin := self._kin_of_inspected(self._run.model.kinships[0]) or self.inspected_kin):
+            self.select_kin(kin, follows_inspected=True)
 
     def catch_up(self) -> None:
         """Adds what the inspected cell has done, and forgets what a rewind or an undo took back."""
         run = self._run
         if self.cell is None:
+            return
+        site = self.inspected_site()
+        self.site = self.site if site is None else site
+        if run.model.narrate is None:
             return
         kept = [happening for happening in self.story if happening.tick <= min(run.tick, self._shared_until())]
         self.story = deque(kept, STORY_LENGTH)
@@ -106,7 +122,7 @@ class Selection:
                 self.end = happening
             else:
                 self.story.append(happening)
-        if self.end and (self.end.tick > run.tick or self.inspected_site() is not None):
+        if self.end and (self.end.tick > run.tick or site is not None):
             self.end = None
         self._log = run.log
 

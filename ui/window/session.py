@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QWidget
 from workbench import Run, WorkbenchError
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.models.contract import Model
 
 from .settings import Settings
 from .stage import Stage, Status
@@ -36,7 +37,11 @@ class Panel(QWidget):
         self.session = session
         self._feed = _Feed(self)
         session.feeds.append(self._feed)
-        session.opened.connect(self.rebuild)
+        session.opened.connect(lambda status: self.rebuild(status) if self.suits(status.model) else None)
+
+    def suits(self, model: Model) -> bool:
+        """Whether it has anything to show of this model. If not, its dock is put away."""
+        return True
 
     def rebuild(self, status: Status) -> None:
         """Called when another run has been opened."""
@@ -64,7 +69,10 @@ class _Feed:
 class Session(QObject):
     opening = Signal()
     opened = Signal(object)
+    configured = Signal(object)
+    """After `opened`, and whenever a parameter has changed."""
     changed = Signal(object)
+    closing = Signal()
     polled = Signal()
     message = Signal(str)
     failed_to_start = Signal(str)
@@ -85,6 +93,7 @@ class Session(QObject):
 
     def close(self, *, keep_journal: bool) -> None:
         self._timer.stop()
+        self.closing.emit()
         self.worker.stop(keep_journal=keep_journal)
 
     def _receive(self, callback: Callable[[], None]) -> None:
@@ -196,10 +205,18 @@ class Session(QObject):
             self.status = new
             if old is None or new.stage != old.stage:
                 self.opened.emit(new)
+            if old is None or (new.stage, new.parameters) != (old.stage, old.parameters):
+                self.configured.emit(new)
             self.changed.emit(new)
 
     def _is_stale(self, feed: _Feed) -> bool:
-        return self.status is not None and feed.shown != self.status.stamp and not feed.panel.visibleRegion().isEmpty()
+        status, panel = self.status, feed.panel
+        return (
+            status is not None
+            and feed.shown != status.stamp
+            and panel.suits(status.model)
+            and not panel.visibleRegion().isEmpty()
+        )
 
     def _poll(self) -> None:
         self._take_status()

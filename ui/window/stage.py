@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
+
 from workbench import DeviceError, OutputError, Run, WorkbenchError
 from workbench.device.device import Device
-from workbench.models.contract import Model
+from workbench.models.contract import Layer, Model, layer_named
 from workbench.models.inspection import Change
 from workbench.models.quantities import Values
 from workbench.runs.edits import describe_edit, make_edit
@@ -65,6 +68,18 @@ class Status:
     def model(self) -> Model:
         return self.scenario.model
 
+    @property
+    def channels(self) -> Sequence[Layer]:
+        return self.model.channels(self.parameters)
+
+    @property
+    def traits(self) -> Sequence[Layer]:
+        return self.model.traits(self.parameters)
+
+    def kinship(self, place: int) -> str:
+        """What one of the model's kinships is called."""
+        return layer_named("trait", self.traits, self.model.kinships[place]).label.removeprefix("Cell ").lower()
+
 
 class Host(Protocol):
     """What a stage needs of the worker."""
@@ -77,14 +92,14 @@ class Host(Protocol):
 
 
 class Stage:
-    def __init__(self, run: Run, path: Path | None, host: Host, *, recovered: bool = False) -> None:
+    def __init__(self, run: Run, path: Path | None, host: Host, *, unsaved: bool = False) -> None:
         self.run, self.path, self._host = run, path, host
         self.number = next(_NUMBERS)
         self.selection, self.comparison = Selection(run), Comparison(run, host.progress)
         self.recording: Recording | None = None
         self._tripwires: dict[str, Tripwire] = {}
         self._autosave, self._autosave_failed = Autosave(run), False
-        self._saved_work = None if recovered else self._work_done()
+        self._saved_work = None if unsaved else self._work_done()
         self._saved_ticks = self._ticks_run() if path else TICKS_WORTH_KEEPING
 
     def _work_done(self) -> object:
@@ -205,15 +220,18 @@ class Stage:
         self._autosave.keep_up(self._work_done(), now=True)
 
     def frames(self, look: Look) -> tuple[Frame, ...]:
-        frame = replace(capture(self.run, look), selected=self.selection.sites(), focus=self.selection.site)
+        cells, sites = self.selection.cells_and_sites()
+        frame = replace(capture(self.run, look), selected=sites, selected_cells=cells, focus=self.selection.site)
         return self.comparison.frames(frame, look)
 
     def change(self, change: Change, where: object) -> None:
+        """`where` is passed over by an edit that names its cell."""
         run = self.run
+        where = where if run.model.edits[change.kind].tool == "brush" else None
         run.apply(make_edit(run.model, run.parameters, change.kind, change.arguments, where))
 
     def change_selected(self, change: Change) -> None:
-        if not len(sites := self.selection.sites()):
+        if not len(sites := np.unique(self.selection.sites())):
             raise WorkbenchError("no living cell is selected")
         self.change(change, sites)
 

@@ -45,11 +45,11 @@ class CellDeath:
 class LineageDeath:
     """Of the selected lineage, or else of the one that the inspected cell belongs to."""
 
-    message: str = "the selected lineage died out"
+    message: str
 
     def side(self, run: Run, selection: Selection) -> int:
-        kin = selection.inspected_kin if selection.kin is None else selection.kin
-        return int(kin is not None and bool((run.trait_map(run.model.traits[0].name) == kin).any()))
+        kin = selection.kin or selection.inspected_kin
+        return int(kin is not None and bool((run.engine.cells(0, [kin[0]])[kin[0]] == kin[1]).any()))
 
 
 def trips(before: int, after: int) -> bool:

@@ -50,7 +50,7 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
             self.format.addItem(name, suffix)
         self.framing.addItems(["The whole world", "What the view shows"])
         self.framing.currentIndexChanged.connect(self._suggest_size)
-        list_layers(self.channel, status.model.channels, viewport.sight().look.channel)
+        list_layers(self.channel, status.channels, viewport.sight().look.channel)
         self.plot.addItem("None", None)
         for statistic in status.model.statistics:
             self.plot.addItem(statistic.name, statistic.name)
@@ -74,7 +74,7 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
 
     def _suggest_size(self) -> None:
         seen = self._viewport.canvas.physical_size
-        size = seen if self.framing.currentIndex() else crisp_size(self._viewport.camera.world)
+        size = seen if self.framing.currentIndex() else crisp_size(self._viewport.camera.extent)
         for field, side in zip((WIDTH, HEIGHT), size, strict=True):
             self.inputs[field.name].set_value(min(side, field.high))
 

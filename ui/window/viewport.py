@@ -13,15 +13,17 @@ from vispy import app
 
 from workbench import InputError
 from workbench.files import parse_json
+from workbench.models.contract import Layer
 from workbench.models.inspection import Change
 from workbench.specimens import SPECIMEN, placing_edit
 
 from ..tools import shapes
-from ..tools.gestures import GESTURES, Brush, Gesture
+from ..tools.gestures import Brush, Gesture, gesture_of
 from ..video.settings import Shot
 from ..view.camera import Camera, Point
+from ..view.colours import category_name
 from ..view.frame import NO_CELL, Frame, Look
-from ..view.renderer import Panes
+from ..view.renderer import NO_MARKS, Marks, Panes
 from .recording import Sight
 from .session import Panel, Session
 from .stage import Stage, Status
@@ -32,6 +34,12 @@ SPECIMEN_MIME = "application/x-microcosm-specimen"
 _FRAMES_PER_SECOND = 30
 _ZOOM_PER_NOTCH = 1.25
 _PAN_KEYS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+
+
+def _in_words(layer: Layer, value: float) -> str:
+    if layer.scale == "categorical":
+        return category_name(layer, int(value))
+    return f"#{int(value):06x}" if layer.scale == "rgb" else shown(value)
 
 
 class Viewport(Panel):
@@ -47,10 +55,11 @@ class Viewport(Panel):
         self.camera = Camera.fitted((1, 1), (1, 1))
         self.tool, self.brush = "select", Brush()
         self._gesture: tuple[Qt.MouseButton, Gesture] | None = None
-        self._overlay: shapes.Mask | None = None
+        self._marks = NO_MARKS
         self._pointer: Point | None = None
         self._pane = 0
-        self._model: object = None
+        self._usual: object = None
+        session.configured.connect(self._follow_parameters)
 
         self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False, dpi=96)
         self._panes = Panes()
@@ -70,12 +79,16 @@ class Viewport(Panel):
     # What is shown
 
     def rebuild(self, status: Status) -> None:
-        if status.model is not self._model:
-            self._model, self.look = status.model, Look.usual(status.model)
-        self.frames, self._gesture, self._overlay = (), None, None
-        world = status.parameters["width"], status.parameters["height"]
-        if world != self.camera.world:
-            self.camera = Camera.fitted(world, self.camera.view)
+        self.frames, self._gesture, self._marks = (), None, NO_MARKS
+        world, lattice = (status.parameters["width"], status.parameters["height"]), status.model.lattice
+        if (world, lattice) != (self.camera.world, self.camera.lattice):
+            self.camera = Camera.fitted(world, self.camera.view, lattice)
+
+    def _follow_parameters(self, status: Status) -> None:
+        usual, traits = Look.usual(status.model, status.parameters), [None, *(trait.name for trait in status.traits)]
+        if self.look is None or (status.model, usual) != self._usual or self.look.trait not in traits:
+            self._usual = status.model, usual
+            self.set_look(usual)
 
     @property
     def frame(self) -> Frame | None:
@@ -115,10 +128,13 @@ class Viewport(Panel):
         self._tell_stage()
         self.canvas.update()
 
-    def set_overlay(self, mask: shapes.Mask | None) -> None:
-        if mask is not None or self._overlay is not None:
-            self._overlay = mask
+    def set_marks(self, marks: Marks) -> None:
+        if marks is not self._marks:
+            self._marks = marks
             self.canvas.update()
+
+    def set_overlay(self, mask: shapes.Mask | None) -> None:
+        self.set_marks(NO_MARKS if mask is None else Marks(mask))
 
     def set_tool(self, tool: str) -> None:
         self.tool = tool
@@ -126,7 +142,7 @@ class Viewport(Panel):
         self._point_at(self._pointer)
 
     def fit(self) -> None:
-        self.set_camera(Camera.fitted(self.camera.world, self.camera.view))
+        self.set_camera(Camera.fitted(self.camera.world, self.camera.view, self.camera.lattice))
 
     def zoom(self, notches: float, at: Point | None = None) -> None:
         middle = self.camera.view[0] / 2, self.camera.view[1] / 2
@@ -135,7 +151,7 @@ class Viewport(Panel):
     def _draw(self, _: Any) -> None:
         began, colour = time.monotonic(), self.palette().window().color()
         background = colour.redF(), colour.greenF(), colour.blueF()
-        self._panes.draw(self.frames, self.camera, self.canvas.physical_size, background, self._overlay)
+        self._panes.draw(self.frames, self.camera, self.canvas.physical_size, background, self._marks)
         # Qt shows the picture after this returns, and that is part of the cost.
         QTimer.singleShot(0, self, lambda: self._note_drawing_time(time.monotonic() - began))
 
@@ -163,7 +179,7 @@ class Viewport(Panel):
             parts.append(f"x {x}, y {y}")
             for painted in (frame.tiles, frame.cells):
                 if painted and (value := float(painted.values[y, x])) > NO_CELL / 2:
-                    parts.append(f"{painted.layer.label} {shown(value)}")
+                    parts.append(f"{painted.layer.label} {_in_words(painted.layer, value)}")
         self.hovered.emit("  ·  ".join(parts))
 
     def _point_at(self, pointer: Point | None) -> None:
@@ -171,7 +187,7 @@ class Viewport(Panel):
         self._read_out()
         if self._gesture is None:
             preview = None
-            if pointer and self.tool == "brush" and self.frame and not self._pane:
+            if pointer and self.tool == "brush" and not self.brush.pulled and self.frame and not self._pane:
                 preview = shapes.blank(self.camera)
                 shapes.paint_line(preview, self.camera, pointer, pointer, self.brush.size, self.brush.shape)
             self.set_overlay(preview)
@@ -181,7 +197,7 @@ class Viewport(Panel):
             return
         point, shift = self._point(event.position()), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if event.button() == Qt.MouseButton.LeftButton and not self._pane:
-            self._gesture = event.button(), GESTURES[self.tool](self, point, shift=shift)
+            self._gesture = event.button(), gesture_of(self.tool, self.brush)(self, point, shift=shift)
         else:
             self.set_overlay(None)
             self._gesture = event.button(), Gesture(self, point, shift=shift, clicks=False)

@@ -8,7 +8,7 @@ from .session import Session
 from .widgets import column, label, row
 
 _WELCOME = (
-    "Welcome. Each dot is a living cell, coloured by the founder that it descends from. Scroll to zoom, drag to pan, "
+    "Welcome. This world is alive, and the rows below it say what its colours mean. Scroll to zoom, drag to pan, "
     "and click a cell to look inside. Press B to paint, Ctrl+Z to undo, and drag the timeline to go back in time."
 )
 _WAIT = "Preparing the world. The first time on a device, its kernels are compiled, which takes some seconds."

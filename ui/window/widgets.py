@@ -8,7 +8,7 @@ from typing import Any
 
 import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -36,6 +36,12 @@ def icon(name: str, colour: str | None = None) -> QIcon:
         f"mdi6.{name}", color=colour or "#7d8590", color_on=colour or "#2f81d6", color_disabled="#50808080"
     )
     return drawn
+
+
+def swatch(colour: str) -> QIcon:
+    picture = QPixmap(14, 14)
+    picture.fill(QColor(colour))
+    return QIcon(picture)
 
 
 def tooltip(text: str) -> str:

@@ -150,9 +150,11 @@ class DeviceArray:
         packed = np.broadcast_to(np.asarray(values, self.dtype), len(indices))
         self._move("put_items", self.device.upload(packed), indices)
 
+    def copy_to(self, other: DeviceArray) -> None:
+        cl.enqueue_copy(self.device.queue, other.buffer, self.buffer, byte_count=self.buffer.size)
+
     def grown(self, size: int) -> DeviceArray:
-        larger = DeviceArray(self.device, self.dtype, size)
-        cl.enqueue_copy(self.device.queue, larger.buffer, self.buffer, byte_count=self.buffer.size)
+        self.copy_to(larger := DeviceArray(self.device, self.dtype, size))
         return larger
 
     def _move(self, name: str, packed: DeviceArray, indices: NDArray[Any]) -> None:

@@ -1,17 +1,21 @@
 """What the workbench knows of a model. Nothing outside a model's folder needs more."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
-from workbench.errors import unknown
+from workbench.errors import InputError, unknown
+from workbench.files import PathLike
 from workbench.models.edit import Edit
 from workbench.models.inspection import Description, Happening
-from workbench.models.quantities import Field, Quantity, Values
+from workbench.models.lattices import Lattice
+from workbench.models.quantities import Field, Values
 from workbench.models.state import Columns, State, Table
 
 Statistics = dict[str, int | float | None]
@@ -41,7 +45,18 @@ class Layer:
     name: str
     label: str
     help: str
-    scale: Literal["sequential", "diverging", "categorical"] = "sequential"
+    scale: Literal["sequential", "diverging", "categorical", "rgb"] = "sequential"
+    """An rgb value is 65,536 × red + 256 × green + blue."""
+    categories: tuple[str, ...] = ()
+    """What the values from 0 are called, if they have names."""
+    colours: tuple[str, ...] = ()
+    """Each category's #rrggbb, if the model chooses them."""
+    range: tuple[float, float] | None = None
+    """What the ends of the scale stand for, if they do not follow the values."""
+
+
+Layers = Callable[[Values], Sequence[Layer]]
+"""The layers that a world with these parameters has. The view starts with the first."""
 
 
 def layer_named(kind: str, layers: Sequence[Layer], name: str) -> Layer:
@@ -51,78 +66,150 @@ def layer_named(kind: str, layers: Sequence[Layer], name: str) -> Layer:
     raise unknown(kind, name, (layer.name for layer in layers))
 
 
+Tool = Literal["brush", "pull"]
+"""How the mouse makes an edit. A brush gives it sites. A pull gives it whichever of the arguments `cell` (where the
+button went down), `other`, `x` and `y` (where it came up) it declares."""
+PULLED = frozenset(("cell", "other", "x", "y"))
+
+
 @dataclass(frozen=True)
 class EditKind:
-    """One of the model's ways to change some sites."""
+    """One of the model's ways to change a world."""
 
     name: str
     label: str
     help: str
     arguments: Mapping[str, Field]
+    tool: Tool = "brush"
+
+
+@dataclass(frozen=True)
+class Imported:
+    parameters: Values
+    notices: tuple[str, ...] = ()
+    """What the file held that could not be taken as it was."""
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    """A kind of file that defines a world of one model, and opens as a scenario does."""
+
+    label: str
+    suffixes: tuple[str, ...]
+    read: Callable[[Path], Imported]
+    write: Callable[[PathLike, State], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Stems:
+    """Draws cells as joined to their neighbours."""
+
+    bits: NDArray[np.uint8]
+    """For each tile, a bit for a stem to the north, east, south and west, and a fifth for a slender cell."""
+
+
+@dataclass(frozen=True, eq=False)
+class Discs:
+    """Draws cells where they are, off the lattice. There is a row for each row of `Engine.cells`."""
+
+    ids: NDArray[np.int64]
+    places: NDArray[np.float32]
+    headings: NDArray[np.float32]
+    """Unit vectors."""
+    mirrored: NDArray[np.bool_]
+    bonds: NDArray[np.int32]
+    """Pairs of rows."""
 
 
 class Engine(Protocol):
-    """A batch of worlds on a device. They share a size and a tick, and never affect one another."""
+    """A batch of worlds on a device. They share a size and a tick, and never affect one another.
+
+    A method with a body is for the models that have such a thing.
+    """
 
     @property
+    @abstractmethod
     def tick(self) -> int: ...
 
+    @abstractmethod
     def step(self, ticks: int) -> None:
         """Advances every world, and returns when the device has finished."""
 
+    @abstractmethod
     def configure(self, world: int, seed: str, parameters: Values) -> None:
-        """Changes the seed and the live parameters."""
+        """Changes the seed and the live parameters, or raises InputError with nothing changed."""
 
+    @abstractmethod
     def apply(self, world: int, edit: Edit, number: int) -> None:
         """Makes a checked edit whole, or raises InputError with nothing changed. `number` counts edits from 1."""
 
+    @abstractmethod
     def statistics(self) -> list[Statistics]: ...
 
+    @abstractmethod
     def tables(self, world: int) -> dict[str, Table]:
         """The world's state."""
 
+    @abstractmethod
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
         """A value for each site, by row and column."""
 
+    @abstractmethod
     def trait_map(self, world: int, name: str) -> NDArray[np.float32]:
         """A trait of the cell on each site, and NaN where there is none."""
 
+    @abstractmethod
     def cells(self, world: int, names: Sequence[str] | None = None) -> Table:
         """A row for each living cell, in real units: its `tile`, and these columns or all (`id`, every trait)."""
 
+    @abstractmethod
     def locate(self, world: int, ids: NDArray[np.int64]) -> NDArray[np.int32]:
-        """The site of each of these cells, or -1 for one that is not alive."""
+        """The site of each of these distinct cells, or -1 for one that is not alive."""
 
-    def describe(self, world: int, site: int) -> Description: ...
+    @abstractmethod
+    def describe(self, world: int, site: int, cell: int | None = None) -> Description:
+        """Of a site, and of this cell on it where it can hold several."""
+
+    def figures(self, world: int) -> Stems | Discs | None:
+        return None
+
+    def take_notices(self) -> list[str]:
+        """What the user should be told of the ticks since the last call."""
+        return []
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
         """Chooses what is reported: every birth and death, and the doings of the cells with these ids."""
+        if lives or watched:
+            raise InputError("this model reports no events")
 
     def take_events(self) -> dict[str, Table]:
         """All that was reported since the last call, in order of world, tick and site."""
+        return {}
 
-    def check_invariants(self, world: int, state: State) -> None:
-        """Raises InvariantError if the world, whose state this is, has broken a law of the model."""
+    def check_caches(self, world: int, state: State) -> None:
+        """Raises InputError if what the device holds beside the state is not true of it."""
+        return
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     name: str
     title: str
+    author: str
     rules_version: int
     """Rises whenever the same scenario would give another digest."""
     showcase: str
     """The preset that the window opens."""
-    parameters: Mapping[str, Quantity]
-    """Among them are `width` and `height`."""
+    lattice: Lattice
+    parameters: Mapping[str, Field]
+    """Among them are `width` and `height`. A Document among them needs an editor of the model's own."""
     tables: Mapping[str, Columns]
-    events: Mapping[str, Columns]
     edits: Mapping[str, EditKind]
     statistics: Sequence[Statistic]
     milestones: Sequence[Milestone]
-    channels: Sequence[Layer]
-    traits: Sequence[Layer]
-    """The first is the cells' kinship, such as their lineage."""
+    channels: Layers
+    traits: Layers
+    """There are none in a model without cells."""
     check_parameters: Callable[[Values], None]
     """Refuses values that are each in range but do not go together."""
     device_bytes: Callable[[Values], Sequence[int]]
@@ -130,7 +217,18 @@ class Model:
     create: Callable[[str, Values], State]
     """The world at tick 0, from a seed and parameters."""
     check_state: Callable[[State], None]
-    """Refuses a stored state that the kernels could not safely run."""
-    narrate: Callable[[Mapping[str, Table]], list[Happening]]
-    """Events, in real units, as words."""
+    """Refuses a state that breaks a law of the model, or that the kernels could not safely run."""
     open_engine: Callable[[Device, Sequence[State]], Engine]
+    kinships: tuple[str, ...] = ()
+    """The traits by which cells are selected together: the first by a double click, the last from a table."""
+    events: Mapping[str, Columns] = field(default_factory=dict)
+    narrate: Callable[[Mapping[str, Table]], list[Happening]] | None = None
+    """Events, in real units, as words."""
+    own_file: OwnFile | None = None
+    plotted: Callable[[Values], Sequence[str]] = lambda _: ("population",)
+    """The statistics that are plotted at first."""
+    pace: int = 100
+    """The ticks a second at which it is best watched."""
+    sample_every: int = 25
+    enlargeable: bool = False
+    """Whether a run goes the same way in the middle of a larger world, until it meets an edge."""

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError, quoted
+from workbench.models.lattices import Lattice
 from workbench.models.quantities import Real, Whole, by_name, parse_values
 
 Sites = NDArray[np.int32]
@@ -71,7 +72,7 @@ def _site_numbers(data: object) -> NDArray[np.int64]:
     raise InputError(f"expected a region, a mask or a list of sites, not {quoted(data)}")
 
 
-def _mask_of_region(region: Mapping[str, Any], width: int, height: int) -> NDArray[np.bool_]:
+def _mask_of_region(region: Mapping[str, Any], width: int, height: int, lattice: Lattice) -> NDArray[np.bool_]:
     if region.keys() == {"rows"}:
         return _mask_of_rows(region["rows"], width, height)
     shape = parse_values("key of a region", _REGION, region)
@@ -79,19 +80,20 @@ def _mask_of_region(region: Mapping[str, Any], width: int, height: int) -> NDArr
         raise InputError("a region is x and y, alone or with either a radius or a width and a height")
     if not (0 <= shape["x"] < width and 0 <= shape["y"] < height):
         raise InputError(f"x = {shape['x']}, y = {shape['y']} lies outside the {width} × {height} world")
-    across, down = (np.arange(width) - shape["x"]) % width, (np.arange(height)[:, None] - shape["y"]) % height
-    if "width" in shape:
-        return np.asarray((across < shape["width"]) & (down < shape["height"]))
-    squares = np.minimum(across, width - across) ** 2 + np.minimum(down, height - down) ** 2
-    return np.asarray(squares <= shape.get("radius", 0) ** 2)
+    if "width" not in shape:
+        return lattice.disc(shape["x"], shape["y"], shape.get("radius", 0), width, height)
+    across, down = np.arange(width) - shape["x"], np.arange(height)[:, None] - shape["y"]
+    if lattice.wraps:
+        across, down = across % width, down % height
+    return np.asarray((across >= 0) & (across < shape["width"]) & (down >= 0) & (down < shape["height"]))
 
 
-def sites_of(where: object, width: int, height: int) -> Sites:
-    """The sites meant by None (all), a region, a boolean mask or a list of site numbers. Regions wrap at the edges."""
+def sites_of(where: object, width: int, height: int, lattice: Lattice) -> Sites:
+    """The sites meant by None (all), a region, a boolean mask or a list of site numbers."""
     if where is None:
         return np.arange(width * height, dtype=np.int32)
     if isinstance(where, Mapping):
-        return np.flatnonzero(_mask_of_region(where, width, height)).astype(np.int32)
+        return np.flatnonzero(_mask_of_region(where, width, height, lattice)).astype(np.int32)
     if isinstance(where, np.ndarray) and where.dtype == bool:
         if where.shape != (height, width):
             raise InputError(f"a mask must have the world's shape, {(height, width)}, not {where.shape}")

@@ -34,6 +34,10 @@ class Node:
     """Given, with `change`, for a value that can be edited."""
     change: Callable[[Any], Change] | None = None
     actions: Sequence[Change] = ()
+    prose: bool = False
+    """Whether the value is a sentence, which runs on from the name."""
+    marked: bool = False
+    """Whether it stands out from its siblings, as an active gene does."""
 
     def to_json(self) -> Any:
         return {child.name: child.to_json() for child in self.children} if self.children else self.value
@@ -58,7 +62,7 @@ class Description:
     chart: Chart | None = None
     specimen: Mapping[str, Any] | None = None
     """The cell, as an edit's `specimen` argument."""
-    patch: Mapping[str, Any] | None = None
+    patch: object = None
     """Its genome, as an edit's `patch` argument."""
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -12,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.errors import InputError, quoted, unknown
+from workbench.errors import InputError, quoted, unknown, within
 
 FIXED_BITS = 20
 FRACTION_BITS = 15
@@ -75,6 +76,28 @@ class Document(Field):
 
 
 @dataclass(frozen=True)
+class Text(Field):
+    longest: int = 200
+
+    def _parse(self, value: object) -> str | None:
+        return value if isinstance(value, str) and len(value) <= self.longest and value.isprintable() else None
+
+    @property
+    def allowed(self) -> str:
+        return f"one line of at most {self.longest} characters"
+
+
+@dataclass(frozen=True)
+class Colour(Field):
+    def _parse(self, value: object) -> str | None:
+        return value.lower() if isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value) else None
+
+    @property
+    def allowed(self) -> str:
+        return "a colour, written as #rrggbb"
+
+
+@dataclass(frozen=True)
 class Quantity(Field):
     """A field that is stored as one integer: a parameter, a gene, a column of a state."""
 
@@ -123,6 +146,12 @@ class Real(Quantity):
     high: float
     _: KW_ONLY
     bits: int = FIXED_BITS
+    decimals: int | None = None
+    """Given in place of `bits` for a quantity that is stored in decimal fractions."""
+
+    @property
+    def _units(self) -> int:
+        return 1 << self.bits if self.decimals is None else int(10**self.decimals)
 
     def _parse(self, value: object) -> float | None:
         number = _number(value)
@@ -142,18 +171,18 @@ class Real(Quantity):
 
     @property
     def scale(self) -> float:
-        return 2.0**-self.bits
+        return 1 / self._units
 
     def encode(self, value: float) -> int:
-        return round(value * (1 << self.bits))
+        return round(value * self._units)
 
     def decode(self, stored: int) -> float:
         """The shortest decimal that is stored as this, so that an entered 0.3 reads back as 0.3."""
-        exact = int(stored) * self.scale
+        exact = int(stored) / self._units
         return next((near for digits in range(9) if self.encode(near := round(exact, digits)) == stored), exact)
 
     def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray(stored * self.scale)
+        return np.asarray(stored / self._units)
 
 
 @dataclass(frozen=True)
@@ -165,7 +194,8 @@ class Whole(Quantity):
         number = _number(value)
         if number is None or not number.is_integer() or not self.low <= number <= self.high:
             return None
-        return value if isinstance(value, int) else int(number)
+        # An id has more digits than a float holds.
+        return int(value) if isinstance(value, int) or (isinstance(value, str) and value.isdecimal()) else int(number)
 
     @property
     def allowed(self) -> str:
@@ -174,6 +204,13 @@ class Whole(Quantity):
     @property
     def stored_range(self) -> tuple[int, int]:
         return self.low, self.high
+
+
+@dataclass(frozen=True)
+class Named(Whole):
+    """A number that stands for something which a world's parameters name, such as a type. Forms list the names."""
+
+    names: Callable[[Values], Mapping[int, str]]
 
 
 @dataclass(frozen=True)
@@ -203,7 +240,7 @@ class Choice(Quantity):
 
     def _parse(self, value: object) -> str | None:
         word = str(value).strip().lower()
-        return word if word in self.options else None
+        return next((option for option in self.options if option.lower() == word), None)
 
     @property
     def allowed(self) -> str:
@@ -268,5 +305,31 @@ def parse_values(kind: str, declared: Mapping[str, Field], given: object) -> dic
     return {name: declared[name].parse(value) for name, value in given.items()}
 
 
+def parse_record(kind: str, declared: Mapping[str, Field], given: object) -> dict[str, Any]:
+    """Checks the values given, and fills in the defaults of the others."""
+    values = parse_values(kind, declared, given)
+    return {name: values[name] if name in values else field.parse(field.default) for name, field in declared.items()}
+
+
+def encoded(declared: Mapping[str, Field], values: Values) -> dict[str, int]:
+    """Those of the values that are stored as integers."""
+    return {name: field.encode(values[name]) for name, field in declared.items() if isinstance(field, Quantity)}
+
+
 def defaults(quantities: Iterable[Field]) -> dict[str, Any]:
     return {quantity.name: quantity.parse(quantity.default) for quantity in quantities}
+
+
+def listed(name: str, noun: str, most: int, check: Callable[[Any], Any], help: str = "") -> Document:
+    """A field that holds a list of such things. A fault in one says which."""
+
+    def check_all(items: object) -> list[Any]:
+        if not isinstance(items, list) or len(items) > most:
+            raise InputError(f"{name} must be a list of at most {most:,} entries, not {quoted(items)}")
+        checked = []
+        for place, item in enumerate(items, 1):
+            with within(f"{noun} {place}"):
+                checked.append(check(item))
+        return checked
+
+    return Document(name, [], help, f"a list of {noun}s", check_all)

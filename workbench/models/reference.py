@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from workbench.models.contract import Model
-from workbench.models.quantities import Document, Field
+from workbench.models.quantities import Document, Field, defaults
 from workbench.models.registry import MODELS
 
 
@@ -16,7 +16,9 @@ def _table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
 def _fields(fields: Iterable[Field]) -> str:
     def row(field: Field) -> tuple[str, ...]:
         default = f"{field.default:.6g}" if isinstance(field.default, float) else str(field.default)
-        if field.default is None or (isinstance(field, Document) and not isinstance(field.default, str)):
+        if field.default is None or (
+            isinstance(field, Document) and (field.group or not isinstance(field.default, str))
+        ):
             default = ""
         values = field.allowed.removeprefix("a number from ") + (f" {field.unit}" if field.unit else "")
         return f"`{field.name}`", default.lower() if isinstance(field.default, bool) else default, values, field.help
@@ -32,9 +34,11 @@ def _sections(model: Model) -> Iterator[str]:
         yield _fields(members)
     yield f"## {model.title}: statistics"
     yield _table(("Name", "Unit", "Meaning"), ((f"`{one.name}`", one.unit, one.help) for one in model.statistics))
-    for title, layers in (("channels", model.channels), ("traits", model.traits)):
-        yield f"## {model.title}: {title}"
-        yield _table(("Name", "Meaning"), ((f"`{layer.name}`", layer.help) for layer in layers))
+    usual = defaults(model.parameters.values())
+    for title, layers in (("channels", model.channels(usual)), ("traits", model.traits(usual))):
+        if layers:
+            yield f"## {model.title}: {title}"
+            yield _table(("Name", "Meaning"), ((f"`{layer.name}`", layer.help) for layer in layers))
     yield f"## {model.title}: edits"
     for kind in model.edits.values():
         yield f"### {kind.name}"
@@ -42,7 +46,8 @@ def _sections(model: Model) -> Iterator[str]:
         if kind.arguments:
             yield _fields(kind.arguments.values())
     for title, tables in (("state", model.tables), ("events", model.events)):
-        yield f"## {model.title}: {title}"
+        if tables:
+            yield f"## {model.title}: {title}"
         for name, columns in tables.items():
             yield f"### {name}"
             yield _table(("Column", "Meaning"), ((f"`{column.name}`", column.help) for column in columns.values()))

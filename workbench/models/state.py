@@ -58,6 +58,24 @@ def select_rows(table: Table, rows: NDArray[Any] | slice) -> Table:
     return {name: column[rows] for name, column in table.items()}
 
 
+def joined(*tables: Table) -> Table:
+    """The rows of tables with the same columns, in the first one's types."""
+    return {
+        name: np.concatenate([table[name] for table in tables], dtype=column.dtype, casting="unsafe")
+        for name, column in tables[0].items()
+    }
+
+
+def sorted_by(table: Table, name: str) -> Table:
+    return select_rows(table, np.argsort(table[name], kind="stable"))
+
+
+def require(holds: object, otherwise: str) -> None:
+    """For the laws that a state must keep."""
+    if not holds:
+        raise InputError(otherwise)
+
+
 def decode_table(columns: Columns, table: Table) -> Table:
     """The table in the units that users see."""
     return {name: columns[name].decode_array(stored) for name, stored in table.items()}

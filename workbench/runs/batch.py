@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from workbench.device.device import Device, device_errors
-from workbench.errors import DeviceLostError, InputError
+from workbench.errors import DeviceLostError, InputError, InvariantError
 from workbench.models.contract import Engine, Statistics
 from workbench.models.edit import Edit
 from workbench.models.state import LAST_TICK, State
@@ -43,9 +43,9 @@ class Batch:
     @device_errors()
     def __init__(self, device: Device, histories: Sequence[History], starts: Sequence[Keyframe] | None = None) -> None:
         self.histories = histories
-        self.notices: list[str] = []
-        """Scheduled edits that did not fit the world and were left out. The caller shows and clears them."""
         self._scenario = scenario = histories[0].scenario
+        self.notices: list[str] = list(scenario.notices) if starts is None else []
+        """Such as of scheduled edits that did not fit the world. The caller shows and clears them."""
         model, width, height = scenario.model, scenario.parameters["width"], scenario.parameters["height"]
         self.ticks_per_wait = max(
             1, min(_MOST_TICKS_PER_WAIT, _TILE_TICKS_PER_WAIT // (width * height * len(histories)))
@@ -84,6 +84,7 @@ class Batch:
             with uninterrupted():
                 self.engine.step(min(goal, self.tick + self.ticks_per_wait, *self._edit_ticks()) - self.tick)
                 self.tick = self.engine.tick
+                self.notices += self.engine.take_notices()
                 self._follow_schedule()
                 self._follow_logs()
                 for history in self.histories:
@@ -147,4 +148,9 @@ class Batch:
     @device_errors()
     def check_invariants(self) -> None:
         for world in range(len(self.histories)):
-            self.engine.check_invariants(world, self.state(world))
+            state = self.state(world)
+            try:
+                self._scenario.model.check_state(state)
+                self.engine.check_caches(world, state)
+            except InputError as error:
+                raise InvariantError(f"invariant broken at tick {state.tick} of seed {state.seed}: {error}") from error

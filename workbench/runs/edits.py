@@ -6,7 +6,7 @@ from typing import Any
 from workbench.errors import InputError, quoted, unknown
 from workbench.models.contract import Model
 from workbench.models.edit import Edit, sites_of
-from workbench.models.quantities import Values, parse_values
+from workbench.models.quantities import Document, Values, parse_record, parse_values
 from workbench.runs.seeds import check_seed
 
 RESEED = "reseed"
@@ -31,10 +31,11 @@ def make_edit(model: Model, parameters: Values, kind: object, arguments: Values,
         return Edit(SET_PARAMETERS, values)
     if not isinstance(kind, str) or kind not in model.edits:
         raise unknown("edit", kind, [*model.edits, RESEED, SET_PARAMETERS])
-    declared = model.edits[kind].arguments
-    given = {name: field.default for name, field in declared.items()} | dict(arguments)
-    size = parameters["width"], parameters["height"]
-    return Edit(kind, parse_values(f"argument of {kind}", declared, given), sites_of(where, *size), size)
+    declared, size = model.edits[kind], (parameters["width"], parameters["height"])
+    if declared.tool != "brush" and where is not None:
+        raise InputError(f"{kind} takes no region")
+    values = parse_record(f"argument of {kind}", declared.arguments, arguments)
+    return Edit(kind, values, sites_of(where, *size, model.lattice), size)
 
 
 def edit_from_json(model: Model, parameters: Values, data: object) -> Edit:
@@ -49,7 +50,11 @@ def edit_from_json(model: Model, parameters: Values, data: object) -> Edit:
 
 def describe_edit(model: Model, edit: Edit) -> str:
     if edit.sites is not None:
-        return f"{model.edits[edit.kind].label} on {len(edit.sites):,} tile{'s' * (len(edit.sites) != 1)}"
+        kind = model.edits[edit.kind]
+        return kind.label + f" on {len(edit.sites):,} tile{'s' * (len(edit.sites) != 1)}" * (kind.tool == "brush")
     if edit.kind == CHANGE_RULES:
         return f"Go on under rules version {edit.arguments['version']}"
-    return "Set " + ", ".join(f"{name} = {value}" for name, value in edit.arguments.items())
+    return "Set " + ", ".join(
+        f"the {name}" if isinstance(model.parameters.get(name), Document) else f"{name} = {value}"
+        for name, value in edit.arguments.items()
+    )

@@ -2,17 +2,27 @@
 
 import numpy as np
 
+from workbench.errors import InputError
 from workbench.files import PathLike, replacing
 from workbench.runs.run import Run
 from workbench.runs.tabular import write_csv
 
 
 def write_cells(run: Run, path: PathLike) -> None:
+    if not run.traits:
+        raise InputError(f"the model {run.model.name} has no cells; export its fields instead")
     write_csv(path, run.cells())
 
 
 def write_fields(run: Run, path: PathLike) -> None:
     """Each channel as an array in one .npz file, indexed [y, x]."""
-    fields = {channel.name: run.channel(channel.name) for channel in run.model.channels}
+    fields = {channel.name: run.channel(channel.name) for channel in run.channels}
     with replacing(path) as temporary, temporary.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, **fields)
+
+
+def write_own_file(run: Run, path: PathLike) -> None:
+    """The world as it stands, in its model's own kind of file."""
+    if run.model.own_file is None:
+        raise InputError(f"the model {run.model.name} has no kind of file of its own")
+    run.model.own_file.write(path, run.saved().present.state)

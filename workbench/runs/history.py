@@ -153,6 +153,17 @@ class History:
         bookmarks = {at: name for at, name in old.bookmarks.items() if at <= tick}
         self.switch(Branch(0, self.scenario.model.rules_version, old.series.until(tick), log, tick, bookmarks))
 
+    def take_back(self, log: Log) -> None:
+        """Goes on in a branch without the log's last edit, from that edit's tick."""
+        old, tick = self.branch, log[-1].tick
+        others = [branch for branch in self.branches if branch is not old]
+        self.fork(log[:-1], tick)
+        self.branch.forget_samples_from(tick)
+        # A branch is worth listing only for the ticks that it alone has run.
+        if (old.end == tick and old.bookmarks == self.branch.bookmarks) or any(map(old.is_part_of, others)):
+            self.branches = [self.branch if branch is old else branch for branch in self.branches[:-1]]
+            self.branch.number = old.number
+
     def switch(self, branch: Branch) -> None:
         """Makes a branch the present one, adding it if it is new."""
         if branch not in self.branches:

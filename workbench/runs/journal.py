@@ -19,11 +19,11 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from workbench.errors import InputError, within
-from workbench.files import writing
+from workbench.files import refusing_damage, writing
 from workbench.folders import user_folder
 from workbench.runs import outline
 from workbench.runs.history import History, Keyframe, parting_tick
-from workbench.runs.runfile import Saved, read_run, refusing_damage, write_run
+from workbench.runs.runfile import Saved, read_run, write_run
 from workbench.runs.scenario import Scenario
 
 _LINES, _CHECKPOINT, _LOCK = "journal.jsonl", "checkpoint.microcosm", "lock"

@@ -4,12 +4,12 @@ import json
 from typing import Any
 
 from workbench.errors import InputError, WorkbenchError, within
-from workbench.files import LARGEST_TEXT_FILE, PathLike, parse_json, read_text, write_text
+from workbench.files import LARGEST_TEXT_FILE, PathLike, parse_json, read_text, refusing_damage, write_text
 from workbench.runs import outline
 from workbench.runs.edits import edit_from_json
 from workbench.runs.history import Entry, History, log_until
 from workbench.runs.run import DeviceChoice, Progress, Run
-from workbench.runs.runfile import Saved, refusing_damage
+from workbench.runs.runfile import Saved
 from workbench.runs.scenario import Scenario
 
 REPLAY_SUFFIX = ".replay"

@@ -13,12 +13,13 @@ from workbench.device.device import Device, device_errors
 from workbench.device.discovery import open_device
 from workbench.errors import DeviceError, InputError, unknown
 from workbench.files import PathLike
-from workbench.models.contract import Engine, Model, Statistics, layer_named
+from workbench.models.contract import Engine, Layer, Model, Statistics, layer_named
 from workbench.models.edit import Edit
 from workbench.models.quantities import Values, Whole
 from workbench.models.state import LAST_TICK, Table, decode_table
 from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.edits import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
+from workbench.runs.enlarging import enlarged
 from workbench.runs.history import Branch, Entry, History, Keyframe, Log, log_until
 from workbench.runs.runfile import Saved, read_run, resumable, write_run
 from workbench.runs.scenario import Scenario, choose_scenario
@@ -26,8 +27,6 @@ from workbench.runs.scenario import Scenario, choose_scenario
 DeviceChoice = Device | str | int | None
 Progress = Callable[[int, int], None]
 """Told the ticks done and the ticks in all. It may raise to stop early, at a whole tick."""
-
-SAMPLE_EVERY = 25
 
 _TICKS = Whole("ticks", None, "", 0, LAST_TICK)
 _SAMPLE_EVERY = Whole("sample_every", None, "", 0, LAST_TICK)
@@ -46,11 +45,11 @@ class Run:
         history: History,
         start: Keyframe | None = None,
         device: DeviceChoice = None,
-        sample_every: int = SAMPLE_EVERY,
+        sample_every: int | None = None,
     ) -> None:
         self.history = history
         self.device = open_device(device)
-        self.sample_every: int = _SAMPLE_EVERY.parse(sample_every)
+        self.sample_every: int = _SAMPLE_EVERY.parse(self.model.sample_every if sample_every is None else sample_every)
         self.revision = 0
         """Rises whenever the world changes other than by stepping."""
         self._redo: list[tuple[Branch, int]] = []
@@ -88,12 +87,20 @@ class Run:
         return dict(self._batch.headers[0].parameters)
 
     @property
+    def channels(self) -> Sequence[Layer]:
+        return self.model.channels(self.parameters)
+
+    @property
+    def traits(self) -> Sequence[Layer]:
+        return self.model.traits(self.parameters)
+
+    @property
     def log(self) -> Log:
         """The edits that led here."""
         return log_until(self.history.branch.log, self.tick)
 
     def take_notices(self) -> list[str]:
-        """Messages about scheduled edits that did not fit the world."""
+        """Messages for the user, such as of scheduled edits that did not fit the world."""
         notices, self._batch.notices = self._batch.notices, []
         return notices
 
@@ -145,12 +152,12 @@ class Run:
     @device_errors()
     def channel(self, name: str) -> NDArray[np.float32]:
         """A value for each tile, indexed [y, x]."""
-        return self.engine.channel(0, layer_named("channel", self.model.channels, name).name)
+        return self.engine.channel(0, layer_named("channel", self.channels, name).name)
 
     @device_errors()
     def trait_map(self, name: str) -> NDArray[np.float32]:
         """A trait of the cell on each tile, indexed [y, x], and NaN where there is none."""
-        return self.engine.trait_map(0, layer_named("trait", self.model.traits, name).name)
+        return self.engine.trait_map(0, layer_named("trait", self.traits, name).name)
 
     @device_errors()
     def cells(self) -> Table:
@@ -213,18 +220,11 @@ class Run:
 
     def undo(self, progress: Progress | None = None) -> None:
         """Goes back to just before the last edit. What followed it is kept for `redo`, and as a branch."""
-        entry, history = self.undoable, self.history
+        entry = self.undoable
         if entry is None:
             raise InputError("there is nothing to undo")
-        old = history.branch
-        self._redo.append((old, self.tick))
-        log, others = self.log[:-1], [branch for branch in history.branches if branch is not old]
-        history.fork(log, entry.tick)
-        history.branch.forget_samples_from(entry.tick)
-        # A branch is worth listing only for the ticks that it alone has run.
-        if (old.end == entry.tick and old.bookmarks == history.branch.bookmarks) or any(map(old.is_part_of, others)):
-            history.branches = [history.branch if branch is old else branch for branch in history.branches[:-1]]
-            history.branch.number = old.number
+        self._redo.append((self.history.branch, self.tick))
+        self.history.take_back(self.log)
         self._restore(entry.tick, progress)
 
     def redo(self, progress: Progress | None = None) -> None:
@@ -294,6 +294,10 @@ class Run:
             self.device, self._batch = stayed
             raise
 
+    def enlarged(self, progress: Progress | None = None) -> Run:
+        """The same run, replayed to the same tick in the middle of a world with sides twice as long."""
+        return Run(enlarged(self.history), None, self.device, self.sample_every).seek(self.tick, progress)
+
     def _restore(self, tick: int, progress: Progress | None, *, free_first: bool = True) -> None:
         keyframe = self.history.keyframe_before(self.history.branch, tick)
         with uninterrupted():
@@ -339,7 +343,7 @@ def new(
     preset: str | None = None,
     seed: str | int | None = None,
     device: DeviceChoice = None,
-    sample_every: int = SAMPLE_EVERY,
+    sample_every: int | None = None,
     **parameters: object,
 ) -> Run:
     """A new world from a scenario file, a preset or the defaults, with any parameters changed."""
@@ -347,7 +351,7 @@ def new(
     return Run(History(chosen.changed(seed, parameters)), None, device, sample_every)
 
 
-def load(path: PathLike, *, device: DeviceChoice = None, sample_every: int = SAMPLE_EVERY) -> Run:
+def load(path: PathLike, *, device: DeviceChoice = None, sample_every: int | None = None) -> Run:
     """Opens a .microcosm file."""
     saved = read_run(path)
     return Run(saved.history, resumable(saved), device, sample_every)

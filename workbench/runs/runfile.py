@@ -2,8 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ import psutil
 from numpy.typing import NDArray
 
 from workbench.errors import InputError, within
-from workbench.files import PathLike, reason, replacing
+from workbench.files import PathLike, reason, refusing_damage, replacing
 from workbench.models.contract import Model, Statistics
 from workbench.models.quantities import parse_values
 from workbench.models.state import State
@@ -131,17 +130,6 @@ class _Reader:
             model.check_parameters(parameters)
             model.check_state(state)
         return Keyframe(state, logs.ending_in(header["last_entry"]))
-
-
-@contextmanager
-def refusing_damage() -> Iterator[None]:
-    """For reading our own files, in which anything unexpected means damage."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (OSError, LookupError, TypeError, ValueError, AttributeError, RuntimeError, OverflowError) as error:
-        raise InputError("the file is cut off or damaged") from error
 
 
 def _check_format(attributes: Mapping[str, Any]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import tomli_w
@@ -14,7 +15,7 @@ from workbench.files import PathLike, parse_toml, read_text, write_text
 from workbench.models.contract import Model
 from workbench.models.edit import Edit
 from workbench.models.quantities import Values, Whole, defaults, parse_values
-from workbench.models.registry import DEFAULT_MODEL, model_named
+from workbench.models.registry import DEFAULT_MODEL, MODELS, model_named
 from workbench.models.state import LAST_TICK
 from workbench.runs.edits import RESEED, edit_from_json
 from workbench.runs.seeds import DEFAULT_SEED, check_seed
@@ -68,6 +69,8 @@ class Scenario:
     schedule: tuple[Scheduled, ...] = ()
     title: str = ""
     description: str = ""
+    notices: tuple[str, ...] = ()
+    """About the file that it was read from."""
 
     def __post_init__(self) -> None:
         self.model.check_parameters(self.parameters)
@@ -104,27 +107,51 @@ class Scenario:
         for position, edit in enumerate(edits, 1):
             with within(f"edit {position}"):
                 schedule.append(Scheduled.from_json(edit))
-        seed, texts = check_seed(data.get("seed", DEFAULT_SEED)), (data.get("title", ""), data.get("description", ""))
-        return Scenario(model, seed, defaults(model.parameters.values()) | given, tuple(schedule), *map(str, texts))
+        seed, parameters = check_seed(data.get("seed", DEFAULT_SEED)), defaults(model.parameters.values()) | given
+        return Scenario(
+            model, seed, parameters, tuple(schedule), str(data.get("title", "")), str(data.get("description", ""))
+        )
 
     def save(self, path: PathLike) -> None:
         """Writes TOML that names only the parameters that differ from the defaults."""
         usual = defaults(self.model.parameters.values())
         unusual = {name: value for name, value in self.parameters.items() if value != usual[name]}
-        write_text(path, tomli_w.dumps(self.to_json() | {"parameters": unusual}))
+        write_text(path, tomli_w.dumps(self.to_json() | {"parameters": unusual}, multiline_strings=True))
+
+
+def scenario_kinds() -> dict[str, str]:
+    """The suffixes of the files that open as scenarios, with what they are called."""
+    own_files = [model.own_file for model in MODELS.values() if model.own_file]
+    return {".toml": "Scenarios", **{suffix: kind.label for kind in own_files for suffix in kind.suffixes}}
 
 
 def read_scenario(path: PathLike) -> Scenario:
+    """From TOML, or from a model's own kind of file."""
     with within(path):
+        for model in MODELS.values():
+            if model.own_file and Path(path).suffix.lower() in model.own_file.suffixes:
+                imported = model.own_file.read(Path(path))
+                scenario = Scenario.from_json({"model": model.name, "parameters": imported.parameters})
+                return replace(scenario, title=Path(path).stem, notices=imported.notices)
         if not (data := parse_toml(read_text(path))):
             raise InputError("the scenario is empty")
         return Scenario.from_json(data)
 
 
+def presets_folder(model: Model) -> Path:
+    return Path(str(files("workbench.resources") / "presets" / model.name))
+
+
+def _read_preset(model: Model, path: Path) -> Scenario:
+    """A scenario, on top of the model's own file of the same name if there is one."""
+    data = parse_toml(read_text(path))
+    if model.own_file and (own := path.with_suffix(model.own_file.suffixes[0])).exists():
+        data["parameters"] = {**model.own_file.read(own).parameters, **data.get("parameters", {})}
+    return Scenario.from_json(data)
+
+
 def presets(model: Model) -> dict[str, Scenario]:
-    folder = files("workbench.resources") / "presets" / model.name
-    sources = sorted((file for file in folder.iterdir() if file.name.endswith(".toml")), key=lambda file: file.name)
-    return {file.name[:-5]: Scenario.from_json(parse_toml(file.read_text("utf-8"))) for file in sources}
+    return {path.stem: _read_preset(model, path) for path in sorted(presets_folder(model).glob("*.toml"))}
 
 
 def choose_scenario(model: str | None = None, preset: str | None = None, path: PathLike | None = None) -> Scenario:
@@ -141,5 +168,8 @@ def choose_scenario(model: str | None = None, preset: str | None = None, path: P
         return Scenario.from_json({"model": chosen.name})
     known = presets(chosen)
     if preset not in known:
+        owners = [other.name for other in MODELS.values() if preset in presets(other)]
+        if owners:
+            raise InputError(f"{preset} is a preset of the model {owners[0]}, not of {chosen.name}")
         raise unknown("preset", preset, known)
     return known[preset]

@@ -69,11 +69,11 @@ def test_channels_and_trait_maps_agree_with_the_tables(run):
         "bond_energy": lying(np.maximum(0, (molecules["bond_multiplier"] - 1) * elemental)),
         **{f"element_{name[-1]}": lying(molecules[name]) for name in ATOMS},
     }
-    assert expected.keys() == {channel.name for channel in run.model.channels}
+    assert expected.keys() == {channel.name for channel in run.channels}
     for name, values in expected.items():
         assert values.any()
         assert run.channel(name).ravel() == pytest.approx(values, abs=1e-5), name
-    for trait in run.model.traits:
+    for trait in run.traits:
         values = run.trait_map(trait.name)
         assert np.isfinite(values).sum() == len(cells["id"])
         assert values[cells["y"], cells["x"]] == pytest.approx(cells[trait.name], rel=1e-6), trait.name

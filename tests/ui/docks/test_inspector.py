@@ -153,7 +153,7 @@ def test_watching_inspecting_and_selecting_never_change_the_digest(app):
     for turn, title in enumerate(app.panels):
         app.panel(title)
         click(app.view, app.at(5 + turn % 4, 5), times=1 + turn % 2)
-        choose(app.window.legend.tiles.chooser, app.run.model.channels[turn].label)
+        choose(app.window.legend.tiles.chooser, app.run.channels[turn].label)
         app.ask(lambda stage: stage.advance(20))
     assert app.run.digest() == garden().step(20 * len(app.panels)).digest()
 

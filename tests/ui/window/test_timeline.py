@@ -75,7 +75,7 @@ def test_fork_and_compare(app):
     assert app.colour_at(8, 8) == app.colour_at(8, 8, pane=1) == category_colour(1)
 
     click(app.window.branch_bar.difference)
-    table = colour_table(app.run.model.channels[0], for_cells=False)
+    table = colour_table(app.run.channels[0], for_cells=False)
     assert [app.colour_at(*tile) for tile in ((30, 5), (8, 8), (5, 5))] == [
         tuple(table[0]),
         tuple(table[128]),

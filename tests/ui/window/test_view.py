@@ -11,7 +11,7 @@ from workbench.ui.view.colours import category_colour, colour_table
 def test_cells_are_coloured_by_lineage_over_the_channel(app):
     assert app.window.windowTitle() == "Microcosm Workbench"
     assert (app.colour_at(5, 5), app.colour_at(10, 20)) == (category_colour(1), category_colour(2))
-    assert app.colour_at(30, 10) == tuple(colour_table(app.run.model.channels[0], for_cells=False)[128])
+    assert app.colour_at(30, 10) == tuple(colour_table(app.run.channels[0], for_cells=False)[128])
 
 
 def test_every_channel_is_drawn_on_its_legends_scale(launch):
@@ -20,7 +20,7 @@ def test_every_channel_is_drawn_on_its_legends_scale(launch):
     app = launch(run)
     legend = app.window.legend
     choose(legend.cells.chooser, "Hidden")
-    for channel in run.model.channels:
+    for channel in run.channels:
         choose(legend.tiles.chooser, channel.label)
         values, picture = app.run.channel(channel.name), app.picture()
         low, high = (float(end.text()) for end in legend.tiles.ends)
@@ -35,7 +35,7 @@ def test_every_channel_is_drawn_on_its_legends_scale(launch):
 
 def test_cells_can_be_coloured_by_every_trait(app):
     legend = app.window.legend
-    for trait in app.run.model.traits[1:]:
+    for trait in app.run.traits[1:]:
         choose(legend.cells.chooser, trait.label)
         value = app.run.trait_map(trait.name)[20, 10]
         low, high = (float(end.text()) for end in legend.cells.ends)
@@ -44,7 +44,7 @@ def test_cells_can_be_coloured_by_every_trait(app):
 
 
 def test_a_range_can_be_fixed_and_a_faulty_one_is_refused(app):
-    legend, table = app.window.legend, colour_table(app.run.model.channels[0], for_cells=False)
+    legend, table = app.window.legend, colour_table(app.run.channels[0], for_cells=False)
     type_into(legend.tiles.ends[0], "0")
     assert (app.colour_at(30, 10), legend.tiles.auto.isChecked()) == (tuple(table[0]), False)
     type_into(legend.tiles.ends[1], "-3")

@@ -1,5 +1,10 @@
 """The tables of a Microcosm state, with each gene's and enzyme field's range and storage."""
 
+from workbench.models.columns import BIRTH_TICK, ID, LAST_ID, counter
+from workbench.models.columns import ID_PLACED as ID_PLACED
+from workbench.models.columns import ID_TICK_SHIFT as ID_TICK_SHIFT
+from workbench.models.columns import NOBODY as NOBODY
+from workbench.models.columns import TILE as TILE
 from workbench.models.quantities import FRACTION_BITS, TINY, Choice, Letters, Quantity, Real, Switch, Whole, by_name
 from workbench.models.state import LAST_TICK, Columns
 
@@ -10,7 +15,6 @@ COMBAT_TYPES = ("attackase", "defensase")
 ENZYME_TYPES = METABOLIC_TYPES + COMBAT_TYPES
 HOPS = ("north", "east", "south", "west", "none")
 
-LONGEST_SIDE = 4096
 ENZYME_SLOTS = 10
 LARGEST_MOLECULE = 65_535
 LONGEST_PERIOD = 10_000
@@ -28,12 +32,6 @@ SIGMA_LIMIT = 1000
 FLOW_LIMIT = 8
 BOND_MULTIPLIER_LIMIT = 16
 LEVEL_LIMIT = 6000
-
-NOBODY = -1
-ID_TICK_SHIFT = 25
-ID_PLACED = 1 << 24
-"""An id is the birth tick above the tile; for a placed cell, the edit's number, this bit and the tile."""
-_LAST_ID = 2**56
 
 
 def fraction(name: str, default: float | None, help: str) -> Real:
@@ -95,13 +93,11 @@ FIELDS_OF_TYPE: dict[str, tuple[str, ...]] = {
     "defensase": ("combat_level",),
 }
 
-TILE = Whole("tile", None, "y × width + x.", 0, LONGEST_SIDE**2 - 1, dtype="i4")
-
 CELL_FIELDS: Columns = by_name(
-    Whole("id", None, "Names the cell for life, and is never used again.", 0, _LAST_ID),
-    Whole("parent", None, "Its parent's id, or −1 for a founder.", NOBODY, _LAST_ID),
+    ID,
+    Whole("parent", None, "Its parent's id, or −1 for a founder.", NOBODY, LAST_ID),
     Whole("lineage", None, "Its founder's number, from 1.", 1, MOST_LINEAGES, dtype="u4"),
-    Whole("birth_tick", None, "The tick at which it was born or placed.", 0, LAST_TICK, dtype="u4"),
+    BIRTH_TICK,
     Whole("generation", None, "The divisions between its founder and itself.", 0, LAST_TICK, dtype="u4"),
     Real("energy", None, "It dies at 0.", 0, ENERGY_LIMIT),
     Real("timer", None, "Its starvation timer.", 0, DECAY_LIMIT, unit="s"),
@@ -119,21 +115,17 @@ MOLECULE_COLUMNS: Columns = by_name(
 )
 
 
-def _count(name: str, help: str) -> Quantity:
-    return Whole(name, None, help, -(2**63), 2**63 - 1)
-
-
 def _amount(name: str, help: str) -> Quantity:
     return Real(name, None, help, -(2**43), 2**43)
 
 
 REPORTED_TOTALS = by_name(
-    _count("births", "Cells born or placed, founders included."),
-    _count("deaths", "Cells that died, eaten ones included."),
-    _count("predations", "Cells eaten."),
-    _count("enzyme_transfers", "Enzymes passed from prey to predator."),
-    *(_count(f"{name}_reactions", f"Successful {name} reactions.") for name in METABOLIC_TYPES),
-    _count("molecule_moves", "Hops of molecules."),
+    counter("births", "Cells born or placed, founders included."),
+    counter("deaths", "Cells that died, eaten ones included."),
+    counter("predations", "Cells eaten."),
+    counter("enzyme_transfers", "Enzymes passed from prey to predator."),
+    *(counter(f"{name}_reactions", f"Successful {name} reactions.") for name in METABOLIC_TYPES),
+    counter("molecule_moves", "Hops of molecules."),
     _amount("energy_placed", "Energy given to founders and by edits."),
     _amount("energy_gained", "Energy from reactions that yielded some."),
     _amount("energy_spent", "Energy put into reactions that cost some."),
@@ -142,16 +134,16 @@ REPORTED_TOTALS = by_name(
     _amount("energy_lost", "Energy lost with the dead, or above the limit."),
     _amount("enval_absorbed", "Enval taken in by reactions."),
     _amount("enval_released", "Enval put out by reactions."),
-    _count("cell_steps", "Ticks lived, over all cells."),
-    _count("saturations", "Times that a value was held at the limit of its number format."),
+    counter("cell_steps", "Ticks lived, over all cells."),
+    counter("saturations", "Times that a value was held at the limit of its number format."),
 )
 
 TOTALS = REPORTED_TOTALS | by_name(
-    _count("lineages_founded", "The number of the newest lineage."),
-    _count("molecules", "How many molecules there must be."),
+    counter("lineages_founded", "The number of the newest lineage."),
+    counter("molecules", "How many molecules there must be."),
     _amount("enval_sum", "What the field must add up to."),
-    *(_count(f"supplied_{e.lower()}", f"Atoms of {e} from the start and from edits.") for e in ELEMENTS),
-    *(_count(f"transmuted_{e.lower()}", f"Atoms of {e} made by transmutases, less those used.") for e in ELEMENTS),
+    *(counter(f"supplied_{e.lower()}", f"Atoms of {e} from the start and from edits.") for e in ELEMENTS),
+    *(counter(f"transmuted_{e.lower()}", f"Atoms of {e} made by transmutases, less those used.") for e in ELEMENTS),
 )
 
 TABLES: dict[str, Columns] = {

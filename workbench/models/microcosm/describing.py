@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.models.columns import NOBODY
 from workbench.models.inspection import Change, Chart, Description, Happening, Node
 from workbench.models.microcosm.columns import (
     ATOMS,
@@ -16,7 +17,6 @@ from workbench.models.microcosm.columns import (
     GENES,
     METABOLIC_TYPES,
     MOLECULE_COLUMNS,
-    NOBODY,
 )
 from workbench.models.microcosm.formulas import formula_of
 from workbench.models.microcosm.genomes import decoded_enzyme, enzyme_json, patch_toward, specimen_of

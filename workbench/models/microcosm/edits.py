@@ -1,6 +1,6 @@
 """The ways to change a world by hand. Each works out everything that can fail before it writes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.models.contract import EditKind
 from workbench.models.draws import Draws
 from workbench.models.edit import Sites
+from workbench.models.editing import DENSITY, Edits
 from workbench.models.microcosm import genesis
 from workbench.models.microcosm.columns import (
     CELL_FIELDS,
@@ -22,7 +22,7 @@ from workbench.models.microcosm.formulas import atoms_of, check_formula
 from workbench.models.microcosm.genomes import check_patch, check_specimen, patch_toward
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.patching import patched
-from workbench.models.quantities import ONE, Document, Field, Real, Values, Whole, by_name
+from workbench.models.quantities import ONE, Document, Real, Values, Whole
 from workbench.models.state import Table, row_count
 
 MOST_NEW_MOLECULES = 50_000_000
@@ -44,19 +44,8 @@ class Target:
         self.memory.add_to_totals(self.world, {name: sign * count for name, count in genesis.supply(molecules).items()})
 
 
-EDITS: dict[str, EditKind] = {}
-EDITORS: dict[str, Callable[..., None]] = {}
-
-
-def _edit(label: str, *arguments: Field) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Declares the function as an edit. Its name is the edit's, and its docstring the help."""
-
-    def declare(editor: Callable[..., None]) -> Callable[..., None]:
-        EDITS[editor.__name__] = EditKind(editor.__name__, label, editor.__doc__ or "", by_name(*arguments))
-        EDITORS[editor.__name__] = editor
-        return editor
-
-    return declare
+EDITS = Edits()
+EDITORS = EDITS.editors
 
 
 def _write_enval(target: Target, keep_old: bool, amount: float) -> None:
@@ -67,19 +56,21 @@ def _write_enval(target: Target, keep_old: bool, amount: float) -> None:
     target.memory.add_to_totals(target.world, {"enval_sum": (new - old).sum(), "saturations": (new != wanted).sum()})
 
 
-@_edit("Add enval", Real("amount", 0.5, "What is added to each tile; it may be negative.", -ENVAL_LIMIT, ENVAL_LIMIT))
+@EDITS.declare(
+    "Add enval", Real("amount", 0.5, "What is added to each tile; it may be negative.", -ENVAL_LIMIT, ENVAL_LIMIT)
+)
 def add_enval(target: Target, amount: float) -> None:
     """Adds to the enval of each tile."""
     _write_enval(target, True, amount)
 
 
-@_edit("Set enval", Real("value", 0, "Each tile's new enval.", -ENVAL_LIMIT, ENVAL_LIMIT))
+@EDITS.declare("Set enval", Real("value", 0, "Each tile's new enval.", -ENVAL_LIMIT, ENVAL_LIMIT))
 def set_enval(target: Target, value: float) -> None:
     """Sets the enval of each tile."""
     _write_enval(target, False, value)
 
 
-@_edit(
+@EDITS.declare(
     "Add molecules",
     Document("formula", "A", "The molecule's atoms, such as A2BC.", "a formula", check_formula),
     Whole("count", 1, "How many are added to each tile.", 1, 1000),
@@ -98,18 +89,15 @@ def add_molecules(target: Target, formula: str, count: int, bond_multiplier: flo
     target.note_supply(molecules, 1)
 
 
-@_edit("Clear molecules")
+@EDITS.declare("Clear molecules")
 def clear_molecules(target: Target) -> None:
     """Removes the molecules lying on each tile. Those inside cells stay."""
     target.note_supply(target.memory.clear_tiles(target.world, target.sites), -1)
 
 
-_DENSITY = Real("density", 1, "The chance that each empty tile gets a cell.", 0, 1)
-
-
 def _founders(target: Target, density: float) -> tuple[Table, Table]:
     memory, totals = target.memory, target.memory.totals()[target.world]
-    chosen = Draws(target.seed, target.number, target.sites).unit("density") < _DENSITY.encode(density)
+    chosen = Draws(target.seed, target.number, target.sites).unit("density") < DENSITY.encode(density)
     return genesis.founders(
         target.sites[chosen & ~target.occupied()],
         target.seed,
@@ -130,13 +118,13 @@ def _place(target: Target, cells: Table, enzymes: Table) -> None:
     target.memory.add_to_totals(target.world, added)
 
 
-@_edit("Place founders", _DENSITY)
+@EDITS.declare("Place founders", DENSITY)
 def place_founders(target: Target, density: float) -> None:
     """Puts a founder, with a lineage of its own, on each empty tile."""
     _place(target, *_founders(target, density))
 
 
-@_edit("Place specimen", Document("specimen", None, "The cell to copy.", "a specimen", check_specimen), _DENSITY)
+@EDITS.declare("Place specimen", Document("specimen", None, "The cell to copy.", "a specimen", check_specimen), DENSITY)
 def place_specimen(target: Target, specimen: Mapping[str, Any], density: float) -> None:
     """Puts a copy of a specimen on each empty tile. The copies share one new lineage."""
     cells, enzymes = _founders(target, density)
@@ -146,13 +134,13 @@ def place_specimen(target: Target, specimen: Mapping[str, Any], density: float) 
     _place(target, *patched(cells, enzymes, patch_toward(specimen, len(genesis.FOUNDER_ENZYMES)), target.parameters))
 
 
-@_edit("Kill")
+@EDITS.declare("Kill")
 def kill(target: Target) -> None:
     """Kills each cell. Its molecules drop on its tile."""
     target.memory.run_on_tiles("kill_cells", target.world, target.sites, target.number)
 
 
-@_edit(
+@EDITS.declare(
     "Patch genome",
     Document("patch", check_patch({}), "The change, in the genome patch format.", "a genome patch", check_patch),
 )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
-from workbench.models.contract import Statistics
+from workbench.models.contract import Engine, Statistics
 from workbench.models.edit import Edit
 from workbench.models.inspection import Description
 from workbench.models.microcosm import invariants, layout, statistics
@@ -24,7 +24,7 @@ from workbench.models.state import State, Table
 TICK_KERNELS = ("diffuse_and_survey", "land_and_live", "divide", "settle_and_hunt", "feed_and_smooth")
 
 
-class MicrocosmEngine:
+class MicrocosmEngine(Engine):
     def __init__(self, device: Device, states: Sequence[State]) -> None:
         size = states[0].parameters["width"], states[0].parameters["height"]
         atoms = sum(sum(atom_totals(state.tables["molecules"])) for state in states)
@@ -122,7 +122,7 @@ class MicrocosmEngine:
         alive = (memory.take(world, "id", tiles) == ids) & (memory.take(world, "lineage", tiles) != 0)
         return np.where(alive, tiles, -1).astype(np.int32)
 
-    def describe(self, world: int, site: int) -> Description:
+    def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         return describe(self._memory, world, site, self._settings[world][1])
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
@@ -132,5 +132,5 @@ class MicrocosmEngine:
     def take_events(self) -> dict[str, Table]:
         return self._events.take()
 
-    def check_invariants(self, world: int, state: State) -> None:
-        invariants.check_world(self._memory, world, state)
+    def check_caches(self, world: int, state: State) -> None:
+        invariants.check_caches(self._memory, world, state)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.models.columns import NOBODY, placed_ids
 from workbench.models.draws import Draws
 from workbench.models.microcosm import columns
 from workbench.models.microcosm.columns import ATOMS, ELEMENTS, GENES, TABLES
@@ -40,8 +41,8 @@ def founders(
     rules, draws = stored(parameters), Draws(seed, edit, tiles)
     cells = blank_table(TABLES["cells"], len(tiles))
     cells["tile"][:] = tiles
-    cells["id"][:] = edit << columns.ID_TICK_SHIFT | columns.ID_PLACED | tiles.astype(np.int64)
-    cells["parent"][:] = columns.NOBODY
+    cells["id"][:] = placed_ids(edit, tiles)
+    cells["parent"][:] = NOBODY
     cells["lineage"][:] = first_lineage + np.arange(len(tiles))
     cells["birth_tick"][:] = tick
     cells["enzyme_count"][:] = len(FOUNDER_ENZYMES)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.errors import InputError, InvariantError
+from workbench.errors import InputError
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.columns import (
     ATOMS,
@@ -78,7 +78,7 @@ def check_state(state: State) -> None:
     _check_ledgers(state)
 
 
-def _check_caches(memory: Memory, world: int, state: State) -> None:
+def check_caches(memory: Memory, world: int, state: State) -> None:
     cells, enzymes, molecules = (state.tables[name] for name in ("cells", "enzymes", "molecules"))
     held = molecules["held"].astype(bool)
     counts = memory.plane(world, "atoms")["of"]
@@ -92,12 +92,3 @@ def _check_caches(memory: Memory, world: int, state: State) -> None:
         _require((memory.plane(world, name)[cells["tile"]] == levels).all(), f"a cell's {name} is wrong")
     for name in ("hop_inbox", "product_inbox"):
         _require((memory.plane(world, name) == layout.NO_RECORD).all(), "a molecule never landed")
-
-
-def check_world(memory: Memory, world: int, state: State) -> None:
-    """Checks the state, and that what the device caches about it is true."""
-    try:
-        check_state(state)
-        _check_caches(memory, world, state)
-    except InputError as error:
-        raise InvariantError(f"invariant broken at tick {state.tick} of seed {state.seed}: {error}") from error

@@ -1,6 +1,7 @@
 """Microcosm, as the workbench sees it."""
 
 from workbench.models.contract import Milestone, Model
+from workbench.models.lattices import TORUS
 from workbench.models.microcosm.columns import TABLES
 from workbench.models.microcosm.describing import narrate
 from workbench.models.microcosm.edits import EDITS
@@ -16,16 +17,19 @@ from workbench.models.microcosm.statistics import STATISTICS
 MICROCOSM = Model(
     name="microcosm",
     title="Microcosm",
+    author="Zushah",
     rules_version=1,
     showcase="lively",
+    lattice=TORUS,
     parameters=PARAMETERS,
     tables=TABLES,
     events=EVENTS,
     edits=EDITS,
     statistics=STATISTICS,
     milestones=[Milestone("An attackase appears", "attackases", 1), Milestone("Life dies out", "population", 0)],
-    channels=CHANNELS,
-    traits=TRAITS,
+    channels=lambda _: CHANNELS,
+    traits=lambda _: TRAITS,
+    kinships=("lineage",),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,
     create=create,

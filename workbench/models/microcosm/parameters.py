@@ -1,8 +1,7 @@
 """Every constant of the model."""
 
-from dataclasses import replace
-
 from workbench.errors import InputError
+from workbench.models.columns import LONGEST_SIDE, grouped
 from workbench.models.microcosm.columns import (
     BOND_MULTIPLIER_LIMIT,
     DECAY_LIMIT,
@@ -15,7 +14,6 @@ from workbench.models.microcosm.columns import (
     GENES,
     LEVEL_LIMIT,
     LONGEST_PERIOD,
-    LONGEST_SIDE,
     METABOLIC_TYPES,
     OWN_FRACTIONS,
     SIGMA_LIMIT,
@@ -28,7 +26,6 @@ from workbench.models.quantities import (
     ONE,
     TINY,
     Letters,
-    Quantity,
     Real,
     Switch,
     Values,
@@ -37,10 +34,6 @@ from workbench.models.quantities import (
 )
 
 SOUP = {"A": 1, "B": 0.6, "C": 0.45, "D": 0.12, "E": 0.08, "F": 0.05, "BC": 0.05}
-
-
-def _group(title: str, *quantities: Quantity, live: bool) -> list[Quantity]:
-    return [replace(quantity, group=title, live=live) for quantity in quantities]
 
 
 def _share(name: str, default: float, help: str) -> Real:
@@ -64,7 +57,7 @@ def _per_class(suffix: str, values: tuple[float, ...], help: str, high: float) -
     return [Real(f"{name}_{suffix}", value, help.format(name), 0, high) for name, value in pairs]
 
 
-_WORLD = _group(
+_WORLD = grouped(
     "World",
     Whole("width", 320, "Tiles across.", 8, LONGEST_SIDE, unit="tiles"),
     Whole("height", 240, "Tiles down.", 8, LONGEST_SIDE, unit="tiles"),
@@ -80,7 +73,7 @@ _WORLD = _group(
     live=False,
 )
 
-_FOUNDERS = _group(
+_FOUNDERS = grouped(
     "Founders",
     *_uniform("founder_energy", (1.2, 3), "energy of a founder", TINY, ENERGY_LIMIT, "energy"),
     Real("optimal_enval_spread", 0.1, "A founder's optimum is within this of the world's mean.", 0, ENVAL_LIMIT),
@@ -92,7 +85,7 @@ _FOUNDERS = _group(
     live=False,
 )
 
-_ENVIRONMENT = _group(
+_ENVIRONMENT = grouped(
     "Environment",
     _share("enval_smoothing", 0.18, "α, how far each tick moves enval toward its 3 × 3 mean."),
     Whole("sensing_radius", 2, "The reach of the block whose mean enval a cell senses.", 1, 2, unit="tiles"),
@@ -102,7 +95,7 @@ _ENVIRONMENT = _group(
     live=True,
 )
 
-_ELEMENTS = _group(
+_ELEMENTS = grouped(
     "Elements",
     *_per_element("energy", (0.5, 1, 0.9, 4, 3, -0.2), "The energy of an atom of {}.", -100, 100),
     *_per_element("polarity", (0.9, 0.4, 0.2, 0.1, 1, 0.6), "The polarity of {}.", 0, 100),
@@ -110,7 +103,7 @@ _ELEMENTS = _group(
     live=True,
 )
 
-_METABOLISM = _group(
+_METABOLISM = grouped(
     "Metabolism",
     *_per_class("rate", (0.85, 0.98, 0.3), "The base rate of {}s.", 1),
     *_per_class("cost", (0.005, 0.006, 0.12), "The energy that each {} reaction costs.", 100),
@@ -127,7 +120,7 @@ _METABOLISM = _group(
     live=True,
 )
 
-_NEW_ENZYMES = _group(
+_NEW_ENZYMES = grouped(
     "New enzymes",
     Letters("default_specificity", "ABC", "The elements of a new anabolase or catabolase.", ELEMENTS),
     *_uniform("enval_sigma", (0.16, 0.24), "σ of a new enzyme", TINY, SIGMA_LIMIT),
@@ -139,7 +132,7 @@ _NEW_ENZYMES = _group(
     live=True,
 )
 
-_PHYSIOLOGY = _group(
+_PHYSIOLOGY = grouped(
     "Physiology",
     Real("fed_threshold", 1e-6, "A cell that gains more than this in a tick is fed.", 0, 100, unit="energy"),
     Real("timer_relief", 0.2, "How far gained energy turns the timer back.", 0, 1000, unit="s/energy"),
@@ -151,7 +144,7 @@ _PHYSIOLOGY = _group(
     live=True,
 )
 
-_MUTATION = _group(
+_MUTATION = grouped(
     "Mutation",
     _share("optimal_enval_keep", 0.5, "The chance that a child keeps the optimal enval."),
     _share("optimal_enval_step", 0.5, "Otherwise it moves by this share of its distance from the local enval."),
@@ -180,7 +173,7 @@ _MUTATION = _group(
     live=True,
 )
 
-_PREDATION = _group(
+_PREDATION = grouped(
     "Predation",
     Switch("predation", True, "Whether cells eat their neighbours."),
     Real("meal_timer_relief", 0.2, "How far eaten energy turns the timer back.", 0, 1000, unit="s/energy"),

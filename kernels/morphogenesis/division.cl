@@ -1,0 +1,46 @@
+// A round of division: each unserved parent claims a free site, and then sees whether it has won.
+
+// A stream's first draw is the priority, of which the lowest wins. Ties go to the lower site.
+static ulong priority(const World *w, Site site) {
+    Random random = stream_at(w, site);
+    return (ulong)draw_bits(&random) << 32 | (uint)site.tile;
+}
+
+static void claim_from(const World *w, Site site) {
+    uint free = 0;
+    FOR_NEIGHBOURS free |= (w->type[neighbour(w, site, direction).tile] == EMPTY) << direction;
+    if (!free) {
+        w->marks[site.tile] &= ~DIVIDING;
+        return;
+    }
+    Random random = stream_at(w, site);
+    draw_bits(&random);
+    w->choice[site.tile] = 1 + draw_set_bit(&random, free);
+}
+
+static bool wins(const World *w, Site parent, Site claimed) {
+    bool beaten = false;
+    FOR_NEIGHBOURS {
+        const Site rival = neighbour(w, claimed, direction);
+        beaten |= w->choice[rival.tile] == 1 + opposite(direction) && priority(w, rival) < priority(w, parent);
+    }
+    return !beaten;
+}
+
+// The winner alone writes the claimed site.
+static void settle_claim(const World *w, Site site) {
+    const Site daughter = neighbour(w, site, w->choice[site.tile] - 1);
+    if (!wins(w, site, daughter)) return;
+    FOR_MORPHOGENS {
+        const size_t own = lane_at(w, morphogen, site.tile), hers = lane_at(w, morphogen, daughter.tile);
+        w->now[hers] = share_of(w->now[own], w->shares[own]);
+        w->now[own] -= w->now[hers];
+        w->biases[hers] = 0;
+    }
+    w->marks[site.tile] &= ~DIVIDING;
+    w->type[daughter.tile] = w->type[site.tile];
+    w->id[daughter.tile] = (long)w->tick << ID_TICK_SHIFT | ((daughter.y - 1) * (w->grid.width - 2) + daughter.x - 1);
+    w->birth_tick[daughter.tile] = w->tick;
+    tally(w, TOTAL_BIRTHS, 1);
+    tally(w, TOTAL_EDGE_BIRTHS, is_at_edge(w, daughter));
+}

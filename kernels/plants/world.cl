@@ -1,0 +1,97 @@
+// One world of a batch, as a work item sees it. The structs, constants and PLANES are generated from
+// workbench/models/plants/memory.py, which says what each plane holds.
+//
+// Energy and charge count ten-thousandths (UNIT), and organic matter whole units. A cell writes only
+// its own tile, and the empty tiles that it has won. To reach any other it posts a notice there, and
+// that tile gathers what its neighbours did in a later kernel.
+
+typedef struct {
+    PLANES(AS_MEMBER)
+    global Total *totals;
+    global const Parameters *rules;
+    global uchar *store;  // genomes, for the whole batch
+    int stride;
+    Grid grid;
+    uint tick;
+    ulong tick_key;
+} World;
+
+#define WORLD_ARGUMENTS                                                                             \
+    uint tick, int width, int height, PLANES(AS_ARGUMENT) global Total *totals,                     \
+    global const Parameters *parameters, global uchar *store, int stride, uint slots, global StoreDesk *desk
+
+#define OPEN_WORLD(index)                                        \
+    World world;                                                 \
+    const size_t first_tile = (size_t)(index) * width * height;  \
+    PLANES(OPEN_PLANE)                                           \
+    world.totals = OWN_TOTALS(totals, index, TOTAL_COUNT);       \
+    world.rules = parameters + (index);                          \
+    world.store = store;                                         \
+    world.stride = stride;                                       \
+    world.grid.width = width;                                    \
+    world.grid.height = height;                                  \
+    world.tick = tick;                                           \
+    world.tick_key = key_of_tick(world.rules->seed, tick);       \
+    const World *w = &world;
+
+// The plans from GROW on claim tiles or attach.
+enum {
+    NO_PLAN, BITE, PULL_ORGANIC, PULL_CHARGE, TAKE_ORGANIC, TAKE_CHARGE, PUSH_ORGANIC, PUSH_CHARGE, SCATTER,
+    GROW, STEP, ATTACH, FLY, SHOOT_BULLET, SHOOT_OFFSPRING
+};
+enum { MARKED = 1, DETACHING = 2, FRESH = 4, MUTANT = 8 };                                        // fates
+enum { BITTEN = 1, APPROACHED = 2, PULLED = 4, DEPOSITED = 8, RECYCLED = 16 };                    // notices
+enum { FOR_PRIORITY, FOR_TURN, FOR_REST, FOR_CONDITIONS, FOR_MUTATION };                          // purposes
+enum { AHEAD, RIGHT, BACK, LEFT };                                                                // turns
+
+#define BULLET_ENERGY (30 * UNIT)
+#define FOR_DIRECTIONS for (int direction = 0; direction < 4; direction++)
+#define FOR_BLOCK(reach) for (int dy = -(reach); dy <= (reach); dy++) for (int dx = -(reach); dx <= (reach); dx++)
+
+static int turned(int direction, int turn) { return (direction + turn) & 3; }
+
+static Site toward(const World *w, Site site, int direction, int steps) {
+    return shifted(w->grid, site, steps * ((direction == 1) - (direction == 3)), steps * ((direction == 2) - (direction == 0)));
+}
+
+static int tile_toward(const World *w, Site site, int direction) { return toward(w, site, direction, 1).tile; }
+static int tile_at(const World *w, Site site, int dx, int dy) { return shifted(w->grid, site, dx, dy).tile; }
+
+static bool is_edible(int type) { return type <= ROOT; }
+static bool is_tissue(int type) { return type >= LEAF && type <= WOOD; }
+static bool is_marked(const World *w, int tile) { return w->fate[tile] & MARKED; }
+static bool has_organic_poison(const World *w, int tile) { return w->organic[tile] >= w->rules->organic_poison; }
+static bool has_charge_poison(const World *w, int tile) { return w->charge[tile] >= w->rules->charge_poison; }
+static bool is_poisoned(const World *w, int tile) { return has_organic_poison(w, tile) || has_charge_poison(w, tile); }
+
+static long cell_cost(const World *w) { return w->rules->body_cost * UNIT + w->rules->work_cost; }
+static long shot_cost(const World *w) { return BULLET_ENERGY + cell_cost(w); }
+
+static Random stream_at(const World *w, int tile, uint purpose) { return open_stream(w->tick_key, tile, purpose); }
+
+// Ties go to the higher tile.
+static ulong priority(const World *w, int tile) {
+    Random random = stream_at(w, tile, FOR_PRIORITY);
+    return (ulong)draw_bits(&random) << 32 | (uint)tile;
+}
+
+static void tally(const World *w, int total, long amount) { add_to_total(w->totals + total, amount); }
+static void post(const World *w, int tile, uint notice) { atomic_or(w->notices + tile, notice); }
+
+static void post_around(const World *w, Site site, uint notice) {
+    FOR_BLOCK(1) post(w, tile_at(w, site, dx, dy), notice);
+}
+
+// Whether the cell on `tile`, which lies in `direction` from here, aims back this way.
+static bool aims_here(const World *w, int tile, int direction) { return w->aim[tile] >> turned(direction, BACK) & 1; }
+
+// A sprout that runs a command takes its failure gene at once, and this replaces it.
+static void succeed(const World *w, int tile) { w->gene[tile] = w->success_gene[tile]; }
+
+static global uchar *genome_in(const World *w, uint slot) { return w->store + (size_t)slot * w->stride; }
+
+static global const uchar *active_gene(const World *w, int tile) {
+    return genome_in(w, w->slot[tile]) + w->gene[tile] * GENE_BYTES;
+}
+
+static uchar gene_number(const World *w, uchar byte) { return byte % (uint)w->rules->genes; }

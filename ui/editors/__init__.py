@@ -1,0 +1,1 @@
+"""The panels that models bring with them."""

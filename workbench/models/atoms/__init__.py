@@ -1,0 +1,1 @@
+"""Atoms: continuous physics, discrete reactions. See docs/atoms.md."""

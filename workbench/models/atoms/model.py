@@ -1,0 +1,32 @@
+"""Atoms, as the workbench sees them."""
+
+from workbench.models.atoms import state
+from workbench.models.atoms.edits import EDITS, create
+from workbench.models.atoms.engine import CHANNELS, STATISTICS, TRAITS, AtomsEngine
+from workbench.models.atoms.memory import new_world_bytes
+from workbench.models.contract import Milestone, Model
+from workbench.models.lattices import BOX
+
+ATOMS = Model(
+    name="atoms",
+    title="Atoms",
+    author="Thomas E. Portegys",
+    rules_version=1,
+    showcase="maxwell",
+    lattice=BOX,
+    parameters=state.PARAMETERS,
+    tables=state.TABLES,
+    edits=EDITS,
+    statistics=STATISTICS,
+    milestones=[Milestone("The first food is eaten", "food_eaten", 1), Milestone("The food runs out", "food", 0)],
+    channels=lambda _: CHANNELS,
+    traits=lambda _: TRAITS,
+    kinships=("molecule", "type"),
+    check_parameters=state.check_parameters,
+    device_bytes=new_world_bytes,
+    create=create,
+    check_state=state.check_state,
+    open_engine=AtomsEngine,
+    pace=30,
+    plotted=lambda _: ("food_eaten",),
+)

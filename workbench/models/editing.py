@@ -1,0 +1,59 @@
+"""Declaring a model's edits, and what an edit of its tables is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.models.contract import EditKind, Tool
+from workbench.models.draws import Draws
+from workbench.models.edit import Sites
+from workbench.models.quantities import Field, Real, Values, by_name
+from workbench.models.state import Table
+
+Editor = Callable[..., None]
+
+DENSITY = Real("density", 1, "The chance that each empty tile gets a cell.", 0, 1)
+
+
+class Edits(dict[str, EditKind]):
+    def __init__(self) -> None:
+        self.editors: dict[str, Editor] = {}
+
+    def declare(self, label: str, *arguments: Field, tool: Tool = "brush") -> Callable[[Editor], Editor]:
+        """Declares a function as an edit. Its name is the edit's, and its docstring the help."""
+
+        def add(editor: Editor) -> Editor:
+            name = editor.__name__
+            self[name] = EditKind(name, label, editor.__doc__ or "", by_name(*arguments), tool)
+            self.editors[name] = editor
+            return editor
+
+        return add
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A copy of a world's tables, to be changed in place. If the edit raises, the copy is dropped."""
+
+    tables: dict[str, Table]
+    sites: Sites
+    seed: str
+    parameters: Values
+    tick: int
+    number: int
+
+    def draws(self, sites: NDArray[Any]) -> Draws:
+        return Draws(self.seed, self.number, sites)
+
+    def thinned(self, density: float) -> Sites:
+        return self.sites[self.draws(self.sites).unit("density") < DENSITY.encode(density)]
+
+    def empty(self, sites: Sites, table: str = "cells") -> Sites:
+        return sites[~np.isin(sites, self.tables[table]["tile"])]
+
+    def add_to_totals(self, **amounts: Any) -> None:
+        for name, amount in amounts.items():
+            self.tables["totals"][name] += amount

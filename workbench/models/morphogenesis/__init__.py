@@ -1,0 +1,1 @@
+"""Morphogenesis on hexagons. See docs/morphogenesis.md."""

@@ -1,0 +1,165 @@
+"""Runs a batch of pair-rule worlds on a device."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.device.device import Device
+from workbench.device.planes import Planes, Totals, c_totals
+from workbench.device.structs import c_constants
+from workbench.errors import InputError
+from workbench.models.contract import Statistic, Statistics
+from workbench.models.draws import hash_text
+from workbench.models.inspection import Description, Node
+from workbench.models.pair_rules.state import BLOCK, EDITS, PAIR_COLUMNS, outcome_table, type_labels
+from workbench.models.pair_rules.tabulating import CERTAIN, MOST_TYPES
+from workbench.models.programs import program_source
+from workbench.models.quantities import Values
+from workbench.models.state import State, Table
+from workbench.models.table_engine import TableEngine
+
+_COLUMNS = 64
+_COLUMN_CHANCE = CERTAIN // _COLUMNS
+_TYPES = range(MOST_TYPES)
+_PAIRS = [f"{centre}_{other}" for centre in _TYPES for other in _TYPES]
+_AROUND = [offset for offset in itertools.product((-1, 0, 1), repeat=2) if any(offset)]
+
+STATISTICS = (
+    *(Statistic(f"share_{i}", f"The share of pixels of type {i}.", "share") for i in _TYPES),
+    Statistic("same_neighbours", "S, the mean number of a pixel's neighbours that have its type.", "neighbours"),
+    Statistic("types", "The types that some pixel has."),
+    *(Statistic(f"neighbours_{i}", f"The mean number of neighbours of type {i}.", "neighbours") for i in _TYPES),
+    *(
+        Statistic(f"neighbours_{i}_{j}", f"Around a pixel of type {i}, the mean number of type {j}.", "neighbours")
+        for i, j in itertools.product(_TYPES, repeat=2)
+    ),
+    Statistic("cell_steps", "Events run. A total since tick 0."),
+)
+
+
+def alias_tables(outcomes: Table) -> NDArray[np.uint64]:
+    """Deals each pair's chances out to equally likely columns of at most two outcomes each (Walker's method)."""
+    tables = np.zeros((MOST_TYPES, MOST_TYPES, _COLUMNS), np.uint64)
+    rows = sorted(zip(*(outcomes[name].tolist() for name in (*PAIR_COLUMNS, "chance")), strict=True))
+    for pair, members in itertools.groupby(rows, lambda row: row[:2]):
+        left = [[chance, actor << 4 | neighbour] for *_, actor, neighbour, chance in members]
+        for column in range(_COLUMNS):
+            left = sorted(entry for entry in left if entry[0])
+            rarest, commonest = left[0], left[-1]
+            threshold = min(rarest[0], _COLUMN_CHANCE)
+            tables[pair][column] = threshold << 16 | rarest[1] << 8 | commonest[1]
+            rarest[0] -= threshold
+            commonest[0] -= _COLUMN_CHANCE - threshold
+    return tables
+
+
+def device_bytes(parameters: Values) -> list[int]:
+    return [parameters["width"] * parameters["height"], MOST_TYPES**2 * _COLUMNS * 8]
+
+
+class Memory:
+    def __init__(self, device: Device, states: Sequence[State]) -> None:
+        width, height = states[0].parameters["width"], states[0].parameters["height"]
+        constants = c_constants({"MOST_TYPES": MOST_TYPES, "COLUMNS": _COLUMNS, "COLUMN_CHANCE": _COLUMN_CHANCE})
+        program = device.build(program_source(constants + c_totals("PAIR", _PAIRS), "pair_rules", "sweep"))
+        self.planes = Planes(device, {"type": "u1"}, width * height, len(states))
+        self.outcomes = [state.tables["outcomes"] for state in states]
+        self.events = [int(state.tables["totals"]["cell_steps"][0]) for state in states]
+        for world, state in enumerate(states):
+            self.planes.write(world, "type", state.tables["pixels"]["type"])
+        aliases = device.upload(np.array([alias_tables(outcomes) for outcomes in self.outcomes]))
+        seeds = device.upload(np.array([hash_text(state.seed) for state in states], np.uint64))
+        pixels, self.pairs = self.planes.arrays["type"], Totals(device, _PAIRS, len(states))
+        self.round = device.kernel(program, "run_round", 0, 0, width, height, pixels, aliases, seeds)
+        self.count = device.kernel(program, "count_pairs", width, height, pixels, self.pairs.array)
+
+
+class PairRulesEngine(TableEngine[Memory]):
+    edits = EDITS
+
+    def lay_out(self, states: Sequence[State]) -> Memory:
+        return Memory(self.device, states)
+
+    def read_tables(self, memory: Memory, world: int) -> dict[str, Table]:
+        return {
+            "pixels": {"type": memory.planes.read(world, "type")},
+            "outcomes": dict(memory.outcomes[world]),
+            "totals": {"cell_steps": np.array([memory.events[world]], np.int64)},
+        }
+
+    def adapt(self, tables: dict[str, Table], old: Values, new: Values) -> None:
+        before, after = len(type_labels(old)), len(type_labels(new))
+        if before != after:
+            raise InputError(f"the rule has {after} types and this world has {before}, so it needs a new world")
+        if new["rule"] != old["rule"]:
+            tables["outcomes"] = outcome_table(new["rule"])
+
+    def step(self, ticks: int) -> None:
+        memory = self.memory
+        for _ in range(ticks):
+            self._tick += 1
+            memory.round.set(0, self._tick)
+            for number in range(BLOCK * BLOCK):
+                memory.round.set(1, number)
+                memory.round.launch_over_grid(self.width // BLOCK, self.height // BLOCK, len(self.headers))
+        memory.events = [events + ticks * self.width * self.height for events in memory.events]
+        self.device.finish()
+
+    def statistics(self) -> list[Statistics]:
+        memory = self.memory
+        memory.pairs.array.clear()
+        memory.count.launch_over_grid(self.width, self.height, len(self.headers))
+        return [self._statistics_of(world) for world in range(len(self.headers))]
+
+    def _statistics_of(self, world: int) -> Statistics:
+        one_way = np.reshape(list(self.memory.pairs.read(world).values()), (MOST_TYPES, MOST_TYPES))
+        pairs, pixels = (one_way + one_way.T).tolist(), self.width * self.height
+        counts = [sum(around) // len(_AROUND) for around in pairs]
+        values: list[float | None] = [
+            *(count / pixels for count in counts),
+            sum(pairs[i][i] for i in _TYPES) / pixels,
+            sum(map(bool, counts)),
+            *(len(_AROUND) * count / pixels for count in counts),
+            *(pairs[i][j] / counts[i] if counts[i] else None for i in _TYPES for j in _TYPES),
+            self.memory.events[world],
+        ]
+        return {statistic.name: value for statistic, value in zip(STATISTICS, values, strict=True)}
+
+    def channel(self, world: int, name: str) -> NDArray[np.float32]:
+        types = self.memory.planes.read(world, "type").reshape(self.height, self.width)
+        if name == "type":
+            return types.astype(np.float32)
+        return np.asarray(
+            sum((np.roll(types, offset, (0, 1)) == types).view(np.uint8) for offset in _AROUND), np.float32
+        )
+
+    def cells(self, world: int, names: Sequence[str] | None = None) -> Table:
+        return {name: np.empty(0, np.int64) for name in ("tile", "id")}
+
+    def describe(self, world: int, site: int, cell: int | None = None) -> Description:
+        names = [label.name for label in type_labels(self.headers[world].parameters)]
+        types, (y, x) = self.memory.planes.read(world, "type").reshape(self.height, -1), divmod(site, self.width)
+        around = np.bincount([types[(y + dy) % self.height, (x + dx) % self.width] for dy, dx in _AROUND])
+        outcomes, own = self.memory.outcomes[world], int(types[y, x])
+        effects = [
+            Node(
+                f"on {names[other]}:",
+                f"becomes {names[actor]} beside {names[neighbour]}, with chance {chance / CERTAIN:.6g}",
+                prose=True,
+            )
+            for acting, other, actor, neighbour, chance in zip(
+                *(column.tolist() for column in outcomes.values()), strict=True
+            )
+            if acting == own and (actor, neighbour) != (own, other)
+        ]
+        neighbours = [Node(name, int(count)) for name, count in zip(names, around, strict=False) if count]
+        return Description(
+            [
+                Node("pixel", f"{x}, {y}"),
+                Node("type", f"{own} ({names[own]})"),
+                Node("neighbours", "", "Its eight neighbours, by type.", neighbours, expanded=True),
+                Node("as the actor", "" if effects else "changes nothing", children=effects, expanded=True),
+            ]
+        )

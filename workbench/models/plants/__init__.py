@@ -1,0 +1,1 @@
+"""Plants: an evolving multicellular world. See docs/plants.md."""

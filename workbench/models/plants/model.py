@@ -1,0 +1,34 @@
+"""Plants, as the workbench sees them."""
+
+from workbench.models.contract import Milestone, Model
+from workbench.models.lattices import TORUS
+from workbench.models.plants.columns import TABLES
+from workbench.models.plants.edits import EDITS, create
+from workbench.models.plants.engine import STATISTICS, PlantsEngine
+from workbench.models.plants.invariants import check_state
+from workbench.models.plants.layers import CHANNELS, TRAITS
+from workbench.models.plants.memory import new_world_bytes
+from workbench.models.plants.parameters import PARAMETERS
+
+PLANTS = Model(
+    name="plants",
+    title="Plants",
+    author="Simulife Hub (CLANS3)",
+    rules_version=1,
+    showcase="meadow",
+    lattice=TORUS,
+    parameters=PARAMETERS,
+    tables=TABLES,
+    edits=EDITS,
+    statistics=STATISTICS,
+    milestones=[Milestone("One clan is left", "clans", 1), Milestone("Life dies out", "population", 0)],
+    channels=lambda _: CHANNELS,
+    traits=lambda _: TRAITS,
+    kinships=("organism", "clan"),
+    check_parameters=lambda _: None,
+    device_bytes=new_world_bytes,
+    create=create,
+    pace=300,
+    check_state=check_state,
+    open_engine=PlantsEngine,
+)

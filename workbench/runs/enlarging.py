@@ -1,0 +1,42 @@
+"""The same history in the middle of a larger world."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.errors import InputError
+from workbench.models.edit import Edit
+from workbench.models.quantities import Whole
+from workbench.runs.history import Entry, History
+
+
+def enlarged(history: History) -> History:
+    """With sides twice as long, as far as the model allows. It has no keyframes or samples, so it is replayed."""
+    old, model = history.scenario, history.scenario.model
+    if not model.enlargeable or any(branch.rules_change for branch in history.branches):
+        raise InputError("this run cannot be enlarged; start a new world of the size that you want")
+    fields = [model.parameters[side] for side in ("width", "height")]
+    width, height = (min(2 * old.parameters[field.name], field.high) for field in fields if isinstance(field, Whole))
+    before = old.parameters["width"], old.parameters["height"]
+    if (width, height) == before:
+        raise InputError("the world is as large as it can be")
+    dx, dy = np.subtract(model.lattice.origin(width, height), model.lattice.origin(*before))
+
+    def moved(edit: Edit) -> Edit:
+        if edit.sites is None:
+            return edit
+        y, x = np.divmod(edit.sites, before[0])
+        return replace(edit, sites=((y + dy) * width + x + dx).astype(np.int32), size=(width, height))
+
+    schedule = tuple(replace(one, data=moved(old.edit_of(one)).to_json()) for one in old.schedule)
+    larger = history.copy()
+    larger.scenario = replace(
+        old, parameters={**old.parameters, "width": width, "height": height}, schedule=schedule, notices=()
+    )
+    larger.keyframes = []
+    entries = {
+        entry: Entry(entry.number, entry.tick, moved(entry.edit)) for one in history.branches for entry in one.log
+    }
+    for branch in larger.branches:
+        branch.log, branch.series = tuple(map(entries.__getitem__, branch.log)), branch.series.until(-1)
+    return larger
