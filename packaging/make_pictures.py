@@ -17,7 +17,7 @@ from workbench.runs.scenario import presets
 
 RESOURCES = Path(__file__).parents[1] / "resources"
 SIZE = 400, 300
-TICKS = {"microcosm": 4100, "plants": 1800, "pair-rules": 400, "morphogenesis": 400, "atoms": 300}
+TICKS = {"microcosm": 4100, "plants": 1200, "pair-rules": 400, "morphogenesis": 400, "atoms": 300}
 
 
 def draw_icon() -> None:

@@ -10,7 +10,7 @@ static bool matches(const World *w, global const Atom *atom, global const Rule *
 static int tile_at_offset(const World *w, global const Atom *atom, int x, int y, int further) {
     const int direction = world_direction(atom, further), reach = max(max(x, -x), max(y, -y));
     int2 offset = (int2)(atom->mirrored ? -x : x, y);
-    if (direction & 1) offset = clamp((int2)(offset.x + offset.y, offset.y - offset.x), -reach, reach);
+    if (direction & 1) offset = clamp((int2)(offset.x + offset.y, offset.y - offset.x), (int2)(-reach), (int2)(reach));
     for (int quarter = 0; quarter < direction / 2; quarter++) offset = (int2)(offset.y, -offset.x);
     x = (atom->x >> PLACE_BITS) + offset.x;
     y = (atom->y >> PLACE_BITS) + offset.y;

@@ -15,6 +15,7 @@ static void count_receivers_at(const World *w, Site site) {
 }
 
 static void diffuse_at(const World *w, Site site, bool flows) {
+    const uint4 ceiling = w->rules->ceiling;  // Oclgrind's min cannot mix a vector and a scalar
     FOR_GROUPS {
         const uint4 own = GROUP_OF(w->now, site.tile), own_rate = GROUP_OF(w->rates, site.tile);
         uint4 kept = own, gained = 0;
@@ -26,9 +27,9 @@ static void diffuse_at(const World *w, Site site, bool flows) {
             const uint4 rate = (own_rate & gives) | (GROUP_OF(w->rates, other) & ~gives);
             const uint4 flow = convert_uint4(convert_ulong4(drop) * convert_ulong4(rate) >> 32) & as_uint4(drop >= w->rules->threshold);
             kept -= flow & gives;
-            gained = min(gained + (flow & ~gives), w->rules->ceiling);
+            gained = min(gained + (flow & ~gives), ceiling);
         }
-        GROUP_OF(w->next, site.tile) = min(kept + gained, w->rules->ceiling);
+        GROUP_OF(w->next, site.tile) = min(kept + gained, ceiling);
     }
 }
 

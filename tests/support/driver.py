@@ -193,13 +193,13 @@ class Driver:
         """Brings a dock forward by a click on its tab."""
         for bar in self.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             for index in range(bar.count()):
-                if bar.isVisible() and bar.tabText(index) == title:
+                if bar.isVisible() and bar.tabText(index) == self.window.docks.docks[title].windowTitle():
                     click(bar, bar.tabRect(index).center())
         return self.settle().panels[title]
 
     def at(self, x, y):
         """The pixel in the middle of a tile."""
-        return self.view.camera.to_pixel((x + 0.5, y + 0.5))
+        return self.view.camera.to_pixel(self.view.camera.lattice.middle(x, y))
 
     def picture(self):
         return pixels_of(self.settle().view.canvas.native.grabFramebuffer())

@@ -5,7 +5,10 @@ import os
 import subprocess
 import sys
 
+from workbench.ui.view.colours import category_colour
+
 import workbench
+from workbench.models.microcosm.layers import TRAITS
 from workbench.runs.scenario import Scenario
 
 BUSY = {
@@ -73,3 +76,7 @@ def sites(*points):
 
 
 SQUARE = sites(*((x, y) for x in range(5, 9) for y in range(5, 9)))
+
+
+def lineage_colour(number):
+    return category_colour(TRAITS[0], number)

@@ -5,6 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QWidget
 
 from ..window.widgets import column
@@ -15,10 +16,18 @@ pg.setConfigOptions(exitCleanup=False)  # it would touch plots that Qt has alrea
 CURVE_COLOURS = ("#2f8fd6", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8c8c8c")
 
 
-def curve_pen(number: int, **style: Any) -> Any:
+def _legible(colour: str) -> QColor:
+    """Neither so light nor so dark that it vanishes in one of the themes."""
+    own = QColor(colour)
+    return QColor.fromHsl(own.hslHue(), own.hslSaturation(), min(max(own.lightness(), 85), 165))
+
+
+def curve_pen(number: int, colour: str | None = None, **style: Any) -> Any:
     """One pixel wide: Qt draws wider lines far more slowly."""
     dashes = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashDotLine)[number // len(CURVE_COLOURS) % 2]
-    return pg.mkPen(CURVE_COLOURS[number % len(CURVE_COLOURS)], **{"style": dashes} | style)
+    return pg.mkPen(
+        _legible(colour) if colour else CURVE_COLOURS[number % len(CURVE_COLOURS)], **{"style": dashes} | style
+    )
 
 
 class Plot(QWidget):

@@ -23,7 +23,6 @@ from PySide6.QtWidgets import (
 
 from workbench import WorkbenchError
 from workbench.files import replacing
-from workbench.models.contract import Statistic
 from workbench.models.state import Table
 from workbench.runs.series import envelope
 from workbench.runs.tabular import write_csv
@@ -40,8 +39,9 @@ _AXIS_WIDTH = 62
 class SeriesPlot(QWidget):
     changed = Signal()
 
-    def __init__(self, statistics: Sequence[Statistic], names: Sequence[str], logarithmic: bool) -> None:
+    def __init__(self, status: Status, names: Sequence[str], logarithmic: bool) -> None:
         super().__init__()
+        statistics, self._colours = status.model.statistics, status.model.plotted(status.parameters)
         self._statistics = {statistic.name: statistic for statistic in statistics}
         self.plot, self.choices, self.log, self.read_out = Plot(), QListWidget(), QCheckBox("Log"), ShrinkingLabel()
         self.curves: dict[str, Any] = {}
@@ -85,10 +85,11 @@ class SeriesPlot(QWidget):
         choices = map(self.choices.item, range(self.choices.count()))
         names = [choice.text() for choice in choices if choice.checkState() == Qt.CheckState.Checked]
         self.curves = {
-            name: item.plot(name=name, pen=curve_pen(number), connect="finite") for number, name in enumerate(names)
+            name: item.plot(name=name, pen=curve_pen(number, self._colours.get(name)), connect="finite")
+            for number, name in enumerate(names)
         }
         self.compared = {
-            name: item.plot(pen=curve_pen(number, style=Qt.PenStyle.DotLine), connect="finite")
+            name: item.plot(pen=curve_pen(number, self._colours.get(name), style=Qt.PenStyle.DotLine), connect="finite")
             for number, name in enumerate(names)
         }
         item.setLogMode(y=self.log.isChecked())
@@ -133,16 +134,19 @@ class TimeSeriesPanel(Panel):
         self.export = button(
             "export", "Save the plots' data as CSV, or their picture as PNG or SVG", self._export, "Export…"
         )
+        session.configured.connect(self._set_up_plots)
         self.setLayout(column((area, 1), row(self.add, self.whole, None, self.export)))
 
     def rebuild(self, status: Status) -> None:
         self._span, self._series = None, {}
-        usual = " ".join(status.model.plotted(status.parameters))
+
+    def _set_up_plots(self, status: Status) -> None:
+        usual = status.model.plotted(status.parameters)
         if (status.model, usual) != self._usual:
             self._usual, stored = None, self.session.settings.texts(f"plots of {status.model.name}")
             while self.plots:
                 self._remove_plot(self.plots[0])
-            for words in map(str.split, stored or [usual]):
+            for words in map(str.split, stored or [" ".join(usual)]):
                 self._add_plot(words)
             self._usual = status.model, usual
 
@@ -157,7 +161,7 @@ class TimeSeriesPanel(Panel):
         """From the names of its statistics, with "(log)" among them for a logarithmic scale."""
         if not self.session.status:
             return
-        plot = SeriesPlot(self.session.status.model.statistics, words, "(log)" in words)
+        plot = SeriesPlot(self.session.status, words, "(log)" in words)
         box, scene = plot.plot.item.getViewBox(), plot.plot.graph.scene()
         plot.changed.connect(self._plots_changed)
         plot.remove.clicked.connect(lambda: self._remove_plot(plot))

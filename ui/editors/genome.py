@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QStackedWidget, QWidget
 
 from workbench.models.morphogenesis import designing
 from workbench.models.morphogenesis.genome import NOUNS, fields_of, names_in
@@ -36,14 +36,22 @@ class GenomePanel(ModelPanel):
         self.cells, view = ListEditor("cell for the brush", self.forms["palette"]), scroller()
         view.setWidget(holder := QWidget())
         holder.setLayout(column(self.forms["view"], None))
-        self.tabs = QTabWidget()
-        self.tabs.setDocumentMode(True)
-        self.tabs.setStyleSheet("QTabBar::tab { padding: 4px 5px }")
-        for table, title in _TITLES.items():
-            self.tabs.addTab(self.lists[table], title)
+        pages = {_TITLES[table]: editor for table, editor in self.lists.items()} | {
+            "Palette": self.cells,
+            "Colours": view,
+        }
+        # Seven tabs would not fit in one row.
+        self.turners, stack, turners = {title: QPushButton(title) for title in pages}, QStackedWidget(), QGridLayout()
+        turners.setSpacing(2)
+        for place, (turner, page) in enumerate(zip(self.turners.values(), pages.values(), strict=True)):
+            stack.addWidget(page)
+            turner.setCheckable(True)
+            turner.setAutoExclusive(True)
+            turner.setChecked(not place)
+            turner.clicked.connect(lambda _=False, page=page: stack.setCurrentWidget(page))
+            turners.addWidget(turner, *divmod(place, 4))
+        for table in _TITLES:
             self._connect_table(table)
-        self.tabs.addTab(self.cells, "Palette")
-        self.tabs.addTab(view, "Colours")
         self._connect_palette()
         self.forms["view"].entered.connect(
             lambda name, value: self.redesign(lambda parameters: {"view": {**parameters["view"], name: value}})
@@ -54,7 +62,7 @@ class GenomePanel(ModelPanel):
         self.keep = button(
             "pin-outline", "Make the living cells the starting cells", self._keep_cells, "Start from these cells"
         )
-        self.setLayout(column((self.tabs, 1), self.problem, row(self.regrow, self.keep, None)))
+        self.setLayout(column(turners, (stack, 1), self.problem, row(self.regrow, self.keep, None)))
 
     def _connect_table(self, table: str) -> None:
         editor = self.lists[table]

@@ -57,7 +57,10 @@ class StatusLine(Panel):
 
     def present(self, result: tuple[int | None, int]) -> None:
         population, selected = result
-        parts = [f"{population:,} cell{'s' * (population != 1)}"] if population is not None else []
+        unit = self.session.status.model.statistics[0].unit if self.session.status else ""
+        parts = (
+            [f"{population:,} {unit.removesuffix('s') if population == 1 else unit}"] if population is not None else []
+        )
         parts += [f"{selected:,} selected"] * bool(selected)
         if self.session.playing and self.session.status:
             self._recent.append((time.monotonic(), self.session.status.tick))

@@ -206,6 +206,7 @@ class Model:
     tables: Mapping[str, Columns]
     edits: Mapping[str, EditKind]
     statistics: Sequence[Statistic]
+    """In a model with cells, the first is `population`."""
     milestones: Sequence[Milestone]
     channels: Layers
     traits: Layers
@@ -225,8 +226,8 @@ class Model:
     narrate: Callable[[Mapping[str, Table]], list[Happening]] | None = None
     """Events, in real units, as words."""
     own_file: OwnFile | None = None
-    plotted: Callable[[Values], Sequence[str]] = lambda _: ("population",)
-    """The statistics that are plotted at first."""
+    plotted: Callable[[Values], Mapping[str, str | None]] = lambda _: {"population": None}
+    """The statistics that are plotted at first, each with its #rrggbb if it has a colour of its own."""
     pace: int = 100
     """The ticks a second at which it is best watched."""
     sample_every: int = 25

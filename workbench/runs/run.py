@@ -163,7 +163,7 @@ class Run:
     def cells(self) -> Table:
         """A row for each living cell: its place, identity, traits and genes."""
         cells = self.engine.cells(0)
-        y, x = np.divmod(cells["tile"], self.parameters["width"])
+        y, x = np.divmod(cells["tile"], self.parameters["width"])  # a free disc has its own
         return {"id": cells["id"], "x": x, "y": y} | cells
 
     def table(self, name: str) -> Table:

@@ -19,8 +19,7 @@ from support.driver import (
     scroll,
     type_into,
 )
-from support.worlds import SQUARE, garden, read_csv, sites
-from workbench.ui.view.colours import category_colour
+from support.worlds import SQUARE, garden, lineage_colour, read_csv, sites
 
 from workbench.runs.series import envelope
 from workbench.specimens import Library
@@ -142,7 +141,7 @@ def test_lineages_sort_and_choosing_one_highlights_it(app):
     assert [view.model().index(line, 0).data() for line in range(5)] == list("54321")
     click(view.viewport(), view.visualRect(view.model().index(4, 0)).center())
     assert app.selected == SQUARE
-    assert (app.colour_at(8, 8) == category_colour(1), app.colour_at(10, 20) == category_colour(2)) == (True, False)
+    assert (app.colour_at(8, 8) == lineage_colour(1), app.colour_at(10, 20) == lineage_colour(2)) == (True, False)
 
 
 class TestParameters:

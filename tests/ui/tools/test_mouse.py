@@ -5,8 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from support.driver import LEFT, SHIFT, choose, click, drag, drop, file_named, hover, type_into, wait_until
-from support.worlds import SQUARE, garden, sites
-from workbench.ui.view.colours import category_colour
+from support.worlds import SQUARE, garden, lineage_colour, sites
 
 
 def test_click_and_shift_click(app):
@@ -14,8 +13,8 @@ def test_click_and_shift_click(app):
     assert app.selected == sites((10, 20))
     click(app.view, app.at(15, 20), SHIFT)
     assert app.selected == sites((10, 20), (15, 20))
-    assert app.colour_at(15, 20) == category_colour(3)
-    assert sum(app.colour_at(20, 20)) < sum(category_colour(4)) / 2, "the other cells are dimmed"
+    assert app.colour_at(15, 20) == lineage_colour(3)
+    assert sum(app.colour_at(20, 20)) < sum(lineage_colour(4)) / 2, "the other cells are dimmed"
     click(app.view, app.at(10, 20), SHIFT)
     assert app.selected == sites((15, 20))
     click(app.view, app.at(30, 10))
@@ -110,7 +109,7 @@ def test_the_founder_specimen_and_kill_brushes(app):
     brush(app, "Place specimen")
     drag(app.view, app.at(30, 12), app.at(32, 12))
     assert app.run.trait_map("lineage")[[10, 12], 30:33].tolist() == [[6, 7, 8], [9, 9, 9]]
-    assert (app.run.trait_map("attack")[12, 30], app.colour_at(30, 10)) == (180, category_colour(6))
+    assert (app.run.trait_map("attack")[12, 30], app.colour_at(30, 10)) == (180, lineage_colour(6))
     brush(app, "Kill", 8, "square")
     click(app.view, app.at(31, 11))
     assert app.run.statistics()["population"] == 20

@@ -6,9 +6,8 @@ import av
 import numpy as np
 import pytest
 from support.videos import assert_alike, decoded
-from support.worlds import BUSY_FLAGS, COMMAND, busy, microcosm, python
+from support.worlds import BUSY_FLAGS, COMMAND, busy, lineage_colour, microcosm, python
 from workbench.ui.cli.main import main
-from workbench.ui.view.colours import category_colour
 
 RECORD = ["record", *BUSY_FLAGS]
 
@@ -26,7 +25,7 @@ def test_frames_follow_ticks_and_cells_have_their_colours(tmp_path, suffix):
     run = busy()
     for frame in frames:
         cells = run.cells()
-        expected = np.array([category_colour(lineage) for lineage in cells["lineage"]])
+        expected = np.array([lineage_colour(lineage) for lineage in cells["lineage"]])
         assert np.abs(frame[cells["y"] * 20 + 10, cells["x"] * 20 + 10] - expected).mean() < (
             4 if suffix != "png" else 0.01
         )

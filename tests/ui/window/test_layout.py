@@ -4,8 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QWidget
 from support.driver import click, pause, pixels_of, wait_until
-from support.worlds import garden
-from workbench.ui.view.colours import category_colour
+from support.worlds import garden, lineage_colour
 
 from workbench.folders import user_folder
 
@@ -21,7 +20,7 @@ def test_each_dock_floats_docks_again_closes_and_comes_back_with_the_view_intact
         app.settle()
         assert dock.isFloating()
         assert pixels_of(dock.widget().grab().toImage()).std() > 3
-        assert app.colour_at(5, 5) == category_colour(1)
+        assert app.colour_at(5, 5) == lineage_colour(1)
         # A floating dock's frame is the window manager's, if there is one.
         click(button) if (button := title_button(dock, "float")).isVisible() else dock.setFloating(False)
         app.panel(title)
@@ -30,7 +29,7 @@ def test_each_dock_floats_docks_again_closes_and_comes_back_with_the_view_intact
         assert not dock.isVisible()
         dock.toggleViewAction().trigger()
         assert not app.panel(title).visibleRegion().isEmpty()
-    assert app.colour_at(5, 5) == category_colour(1)
+    assert app.colour_at(5, 5) == lineage_colour(1)
 
 
 def test_a_hidden_dock_is_asked_for_nothing(app, monkeypatch):
@@ -68,7 +67,7 @@ def test_the_usual_layout_fits_and_leaves_the_view_most_of_the_room(app, size, t
     pause(0.1)
     assert app.window.size().toTuple() == size
     assert app.view.width() > size[0] / 2
-    assert app.colour_at(5, 5) == category_colour(1)
+    assert app.colour_at(5, 5) == lineage_colour(1)
     plot = pixels_of(app.panels["Time series"].plots[0].plot.grab().toImage())
     assert (plot.mean() > 128) == (theme == "Light")
 
@@ -92,7 +91,7 @@ def test_the_usual_layout_fits_and_leaves_the_view_most_of_the_room(app, size, t
 def test_corrupt_settings_never_stop_the_window(launch, stored):
     (user_folder() / "settings.json").write_bytes(stored)
     app = launch(garden())
-    assert app.colour_at(5, 5) == category_colour(1)
+    assert app.colour_at(5, 5) == lineage_colour(1)
     assert all(dock.isVisible() for dock in app.window.docks.docks.values())
 
 

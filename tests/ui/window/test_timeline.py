@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from support.driver import button_named, choose, click, drag, pixels_of, type_into, wait_until
 from support.scene import Scene
-from support.worlds import garden
-from workbench.ui.view.colours import category_colour, colour_table
+from support.worlds import garden, lineage_colour
+from workbench.ui.view.colours import colour_table
 
 import workbench
 
@@ -71,15 +71,15 @@ def test_fork_and_compare(app):
         )
     )
     drag(app.view, app.at(20, 15), app.at(25, 17), app.at(30, 19))
-    assert (app.colour_at(5, 5, pane=1), app.colour_at(5, 5) != category_colour(1)) == (category_colour(1), True)
-    assert app.colour_at(8, 8) == app.colour_at(8, 8, pane=1) == category_colour(1)
+    assert (app.colour_at(5, 5, pane=1), app.colour_at(5, 5) != lineage_colour(1)) == (lineage_colour(1), True)
+    assert app.colour_at(8, 8) == app.colour_at(8, 8, pane=1) == lineage_colour(1)
 
     click(app.window.branch_bar.difference)
     table = colour_table(app.run.channels[0], for_cells=False)
     assert [app.colour_at(*tile) for tile in ((30, 5), (8, 8), (5, 5))] == [
         tuple(table[0]),
         tuple(table[128]),
-        category_colour(1),
+        lineage_colour(1),
     ]
 
     app.ask(lambda stage: stage.advance(100))

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from support.driver import choose, click, drag, hover, pause, scroll, type_into, wait_until
-from support.worlds import garden
-from workbench.ui.view.colours import category_colour, colour_table
+from support.worlds import garden, lineage_colour
+from workbench.ui.view.colours import colour_table
 
 
 def test_cells_are_coloured_by_lineage_over_the_channel(app):
     assert app.window.windowTitle() == "Microcosm Workbench"
-    assert (app.colour_at(5, 5), app.colour_at(10, 20)) == (category_colour(1), category_colour(2))
+    assert (app.colour_at(5, 5), app.colour_at(10, 20)) == (lineage_colour(1), lineage_colour(2))
     assert app.colour_at(30, 10) == tuple(colour_table(app.run.channels[0], for_cells=False)[128])
 
 
@@ -58,7 +58,7 @@ def test_zoom_keeps_the_tile_under_the_cursor_and_fit_undoes_it(app):
     scroll(app.view, pixel, 30)
     assert app.view.camera.scale > 100
     assert app.view.camera.site_at(pixel) == 20 * 40 + 10
-    assert (app.picture() == category_colour(2)).all(axis=2).sum() > 10_000
+    assert (app.picture() == lineage_colour(2)).all(axis=2).sum() > 10_000
     app.press("Fit")
     assert (app.picture() == whole).all()
 
@@ -69,7 +69,7 @@ def test_panning_crosses_the_seams(app, tool, button):
     beyond_the_seams = app.at(35, 25)
     drag(app.view, app.at(20, 15), app.at(15, 10), app.at(10, 5), button=button)
     assert app.at(5, 5) == pytest.approx(beyond_the_seams, abs=1.5)
-    assert (app.colour_at(5, 5), app.run.log) == (category_colour(1), ())
+    assert (app.colour_at(5, 5), app.run.log) == (lineage_colour(1), ())
 
 
 def test_hovering_reads_out_the_tile(app):
@@ -82,7 +82,7 @@ def test_full_screen_shows_the_world_alone_and_gives_the_docks_back(app):
     docks["Scatter"].close()
     app.key("F11")
     assert not any(dock.isVisible() for dock in docks.values())
-    assert app.colour_at(5, 5) == category_colour(1)
+    assert app.colour_at(5, 5) == lineage_colour(1)
     app.key("Esc")
     assert (app.window.isFullScreen(), docks["Brush"].isVisible(), docks["Scatter"].isVisible()) == (False, True, False)
 

@@ -28,5 +28,5 @@ ATOMS = Model(
     check_state=state.check_state,
     open_engine=AtomsEngine,
     pace=30,
-    plotted=lambda _: ("food_eaten",),
+    plotted=lambda _: {"food_eaten": None},
 )

@@ -36,7 +36,7 @@ def traits(parameters: Values) -> list[Layer]:
         Layer("three_morphogens", "Three morphogens", "The view's red, green and blue morphogens.", "rgb"),
         Layer("one_morphogen", "One morphogen", "The view's grey morphogen.", "rgb"),
         *(
-            Layer(f"morphogen_{key}", name, "Its concentration.")
+            Layer(f"morphogen_{key}", f"Morphogen: {name}", "Its concentration.")
             for key, name in names_in(genome, "morphogens").items()
         ),
         Layer("neighbours", "Neighbours", "n, its occupied neighbours.", range=(0, 6)),
@@ -122,7 +122,7 @@ def _gene_node(senses: Senses, gene: Entry, name: str) -> Node:
     met = {member: bool(senses.is_met(member)[0]) for member in gene["activators"] + gene["inhibitors"]}
 
     def those(role: str, *, true: bool) -> str:
-        deciding = [names[member] for member in gene[f"{role}s"] if met[member] == true]
+        deciding = [f"“{names[member]}”" for member in gene[f"{role}s"] if met[member] == true]
         return f"{listing(deciding)} {'are' if len(deciding) > 1 else 'is'} {str(true).lower()}"
 
     activated, inhibited = (bool(senses.holds(gene, role)[0]) for role in ("activator", "inhibitor"))

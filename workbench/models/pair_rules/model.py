@@ -35,7 +35,7 @@ PAIR_RULES = Model(
     own_file=OwnFile(
         "Pair rules", (".js",), _read_rule_file, lambda path, world: write_text(path, world.parameters["rule"])
     ),
-    pace=30,
+    pace=10,
     sample_every=5,
-    plotted=lambda parameters: [f"share_{number}" for number in range(len(state.type_labels(parameters)))],
+    plotted=lambda parameters: {f"share_{i}": own.colour for i, own in enumerate(state.type_labels(parameters))},
 )

@@ -28,7 +28,6 @@ PLANTS = Model(
     check_parameters=lambda _: None,
     device_bytes=new_world_bytes,
     create=create,
-    pace=300,
     check_state=check_state,
     open_engine=PlantsEngine,
 )

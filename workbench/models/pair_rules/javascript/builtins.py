@@ -18,6 +18,7 @@ from workbench.models.pair_rules.javascript.operators import (
     truncated,
     whole,
 )
+from workbench.models.pair_rules.javascript.syntax import RuleError
 
 _floor = ieee(np.floor)
 _ROUNDINGS: dict[str, Callable[[float], float]] = {
@@ -144,5 +145,4 @@ def call_array_method(machine: Machine, array: Box, name: object, arguments: lis
         case "reduce", 1 | 2:
             total, rest = (arguments[1], places) if len(arguments) == 2 else (_nth(items, 0), places[1:])
             return reduce(lambda so_far, index: visit(index, so_far), rest, total)
-        case _:
-            machine.refuse(f"a rule cannot use the array method {name} in this way")
+    raise RuleError(machine.line, f"a rule cannot use the array method {name} in this way")

@@ -1,0 +1,108 @@
+"""The rule editor, the brush and the neighbours."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+from support.driver import button_named, choose, click, drag, file_named, type_into, wait_until
+
+import workbench
+
+
+@pytest.fixture
+def app(launch):
+    return launch(workbench.new(model="pair-rules", preset="contact", width=40, height=32))
+
+
+def retype(panel, old, new):
+    panel.code.setFocus()
+    QTest.keyClick(panel.code, Qt.Key.Key_Home, Qt.KeyboardModifier.ControlModifier)
+    assert panel.code.find(old)
+    QTest.keyClicks(panel.code, new)
+
+
+def named(name):
+    def answer(dialog):
+        dialog.findChild(QLineEdit).setText(name)
+        dialog.accept()
+
+    return answer
+
+
+def test_an_edit_applies_while_it_runs_and_is_undone(app):
+    panel, original = app.panel("Rule"), app.run.parameters["rule"]
+    app.press("Play")
+    retype(panel, "0.38", "1")
+    QTest.keyClick(panel.code, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+    wait_until(lambda: app.session.status.log and app.session.status.tick > app.session.status.log[0].tick + 3)
+    app.press("Play")
+    assert (app.run.statistics()["share_1"] < 0.1, panel.state.text()) == (True, "This rule is running.")
+    app.press("Undo")
+    assert app.run.parameters["rule"] == panel.code.toPlainText() == original
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "problem"), [("[1, 1]", "[1, 5]", 13, "can return 5"), ("== 0)", "== 0", 12, ") is missing")]
+)
+def test_a_faulty_edit_is_shown_at_its_line_and_the_last_good_rule_runs_on(app, old, new, line, problem):
+    retype(panel := app.panel("Rule"), old, new)
+    click(panel.apply)
+    assert (app.run.log, panel.code.faulty_line, problem in panel.problem.text()) == ((), line, True)
+    assert new in panel.code.toPlainText()
+
+
+def test_the_code_is_highlighted(app):
+    document = app.panel("Rule").code.document()
+    spans = [(span.start, span.length) for span in document.findBlockByNumber(4).layout().formats()]
+    assert (document.findBlockByNumber(4).text(), spans) == ("var mortality = 0.38;", [(0, 3), (16, 4)])
+
+
+def test_a_saved_rule_is_in_the_chooser_from_then_on(app, launch):
+    retype(panel := app.panel("Rule"), "0.38", "0.2")
+    app.will_answer(named("Gentle"))
+    click(panel.save)
+    retype(app.panel("Rule"), "0.2", "0.25")
+    click(panel.save)
+    assert (app.run.log[-1].edit.arguments["rule"], panel.chooser.currentText()) == (panel.code.toPlainText(), "Gentle")
+    later = launch(workbench.new(model="pair-rules", width=8, height=8))
+    choose(later.panel("Rule").chooser, "Gentle")
+    assert "= 0.25;" in later.settle().run.parameters["rule"]
+
+
+def test_changes_that_were_never_applied_outlive_the_window(app, launch):
+    retype(app.panel("Rule"), "0.38", "0.1 +")
+    app.window.leave()
+    assert "0.1 +;" in launch(workbench.new(model="pair-rules", width=8, height=8)).panel("Rule").code.toPlainText()
+
+
+def test_other_types_need_init(app):
+    retype(panel := app.panel("Rule"), "[0, 1]", "[0, 0, 1]")
+    retype(panel, "x[0] == 0", "x[0] != 1")
+    click(panel.apply)
+    assert (app.run.log, "needs a new world" in panel.problem.text()) == ((), True)
+    click(panel.init)
+    assert (app.settle().run.statistics()["share_2"], app.panel("Neighbours").table.item(2, 0).text()) == (1, "100.00%")
+
+
+def test_a_type_is_named_and_painted(app):
+    panel = app.panel("Rule")
+    panel.tabs.setCurrentIndex(1)
+    type_into(panel.types[0][0].line, "<b>ash")
+    app.settle()
+    choose(app.window.brush.forms["paint"].inputs["type"].combo, "<b>ash")
+    app.key("B")
+    drag(app.view, app.at(10, 10), app.at(20, 10))
+    assert (app.run.channel("type")[10, 10:21].any(), "// type 0: <b>ash #000000" in panel.code.toPlainText()) == (
+        False,
+        True,
+    )
+    assert (app.colour_at(15, 10), app.colour_at(30, 25)) == ((0, 0, 0), (255, 255, 255))
+
+
+def test_a_rule_file_opens_from_the_file_menu(app, tmp_path):
+    (tmp_path / "mine.js").write_text("function proportion(){return [1,1,1]}\nfunction algorithm(x){return [2,2]}")
+    app.run.edit("paint", type=0)
+    app.will_answer(file_named(tmp_path / "mine.js"), button_named("Discard"))
+    app.press("Open")
+    wait_until(lambda: app.session.status.scenario.title == "mine")
+    assert "return [2,2]" in app.panels["Rule"].code.toPlainText()

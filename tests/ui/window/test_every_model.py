@@ -1,0 +1,113 @@
+"""Each model in the one window."""
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QComboBox
+from support.driver import choose, click
+from support.lively import lively
+from support.videos import decoded
+from support.worlds import microcosm
+
+import workbench
+from workbench.models.plants.model import PLANTS
+from workbench.models.registry import MODELS
+from workbench.runs.scenario import presets, presets_folder
+from workbench.specimens import Library
+
+OWN_PANELS = {"pair-rules": {"Rule", "Neighbours"}, "morphogenesis": {"Genome"}, "atoms": {"Reactions", "Experiment"}}
+
+
+def docks_on_offer(app):
+    return {title for title, dock in app.settle().window.docks.docks.items() if not dock.isHidden()}
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_preset_is_opened_and_drawn(launch, model):
+    app = launch()
+    for name, scenario in presets(MODELS[model]).items():
+        picture = app.open(workbench.new(scenario).step(20)).picture()
+        assert (len(np.unique(picture.reshape(-1, 3), axis=0)) > 2, app.message) == (True, ""), name
+        assert (
+            bool(scenario.title and scenario.description),
+            (presets_folder(MODELS[model]) / f"{name}.png").exists(),
+        ) == (True, True)
+
+
+def test_every_layer_and_panel_of_one_model_after_another(launch):
+    app = launch()
+    for model in [*MODELS, "microcosm"]:
+        run = app.open(workbench.new(lively(model)).step(10)).run
+        assert docks_on_offer(app) & set().union(*OWN_PANELS.values()) == OWN_PANELS.get(model, set())
+        assert ("Histogram" in docks_on_offer(app)) == bool(run.traits)
+        y, x = divmod(int(np.append(run.cells()["tile"], 0)[0]), run.parameters["width"])
+        click(app.view, app.at(x, y), times=2)
+        for title in sorted(docks_on_offer(app)):
+            assert app.panel(title).isVisible()
+        for layers, line in ((run.channels[:4], app.window.legend.tiles), (run.traits[:12], app.window.legend.cells)):
+            for layer in layers:
+                choose(line.chooser, layer.label)
+                assert layer in (app.settle().view.frame.tiles.layer, getattr(app.view.frame.cells, "layer", None))
+        app.press("Fork and Compare")
+        app.press("Step")
+        app.ask(lambda stage: stage.compare_with(1, difference=True))
+        assert app.message == ""
+
+
+def test_a_dock_that_the_user_closed_stays_closed_and_the_others_come_back(launch):
+    app = launch(workbench.new(lively("atoms")))
+    app.window.docks.docks["Experiment"].close()
+    app.open(workbench.new(lively("pair-rules"))).window.leave()
+    assert docks_on_offer(launch(workbench.new(lively("atoms")))) & {
+        "Rule",
+        "Reactions",
+        "Experiment",
+        "Histogram",
+    } == {"Reactions", "Histogram"}
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_video(model, tmp_path):
+    lively(model).save(tmp_path / "a.toml")
+    job = ["record", f"--scenario={tmp_path}/a.toml", "--steps=10", "--every=5", "--size=320x240", "--legend"]
+    assert microcosm(*job, f"--out={tmp_path}/a.mp4").returncode == 0
+    first, _, last = decoded(tmp_path / "a.mp4")
+    assert np.abs(first.astype(int) - last).max() > 50
+
+
+@pytest.fixture
+def planted(launch):
+    """Two plants of one clan."""
+    (library := Library(PLANTS)).stock()
+    run = workbench.new(model="plants", width=32, height=24, founder_spacing=0, mutation_chance=0)
+    run.edit("place_specimen", [12 * 32 + 6, 12 * 32 + 22], specimen=library.read("Bramble"))
+    return launch(run.step(40))
+
+
+def test_a_double_click_selects_one_plant_as_it_grows(planted):
+    click(planted.view, planted.at(6, 12), times=2)
+    planted.ask(lambda stage: stage.advance(60))
+    cells = planted.run.cells()
+    assert planted.selected == cells["tile"][cells["organism"] == 12 * 32 + 6].tolist()
+    assert 10 < len(planted.selected) < len(cells["tile"])
+
+
+def test_links_are_drawn(planted):
+    cells, picture = planted.run.cells(), planted.picture()
+    for x, y, parent, children in zip(cells["x"], cells["y"], cells["parent"], cells["children"], strict=True):
+        across, down = planted.view.camera.to_pixel((x + 0.96, y + 0.5))
+        assert (picture[int(down), int(across)].min() < 150) == (parent == "east" or bool(children & 2))
+
+
+def test_a_gene_is_marked_worded_and_edited_from_a_menu(planted):
+    cells = planted.run.cells()
+    row = np.flatnonzero(cells["type"] == 0)[0]
+    click(planted.view, planted.at(cells["x"][row], cells["y"][row]))
+    tree = planted.panel("Inspector").tree
+    genes = [tree.topLevelItem(2).child(number) for number in range(32)]
+    assert [number for number, gene in enumerate(genes) if gene.text(0).startswith("▶")] == [cells["gene"][row]]
+    growing = next(gene for gene in genes if ": Grow " in gene.text(0))
+    growing.setExpanded(True)
+    tree.scrollToItem(growing.child(1))
+    click(tree.viewport(), tree.visualRect(tree.indexFromItem(growing.child(1), 1)).center(), times=2)
+    choose(next(combo for combo in tree.findChildren(QComboBox) if combo.isVisible()), "antenna")
+    assert (len(planted.run.log), "antenna ahead" in growing.text(0)) == (2, True)
