@@ -45,23 +45,45 @@ typedef struct {
     ushort x[SPAN_TILES];
 } Sites;
 
-// Fills `sites` with those of the span whose `tile` meets `condition`. Testing 32 tiles into a
-// bit mask is straight-line code, so sparse work costs little more than itself.
-#define FIND_SITES(sites, grid, span, condition)                                             \
-    sites.y = (span).y;                                                                      \
-    sites.count = 0;                                                                         \
-    for (int from = (span).first; from < (span).end; from += 32) {                           \
-        const long first_tile = (span).y * (grid).width + from;                              \
-        uint found = 0;                                                                      \
-        if (SPAN_TILES >= 32 && from + 32 <= (span).end) TEST_TILES(32, condition)           \
-        else TEST_TILES((span).end - from, condition)                                        \
-        for (; found; found &= found - 1) sites.x[sites.count++] = from + lowest_bit(found); \
-    }
+// A byte for each tile of a span, 0 or 1, and room to pad the last batch of 64.
+typedef union {
+    uchar of[SPAN_TILES + 64];
+    ulong eights[SPAN_TILES / 8 + 8];
+} Flags;
 
-#define TEST_TILES(count, condition)           \
-    for (int bit = 0; bit < (count); bit++) {  \
-        const long tile = first_tile + bit;    \
-        found |= (uint)(condition) << bit;     \
+// Eight flags as eight bits: the product moves each byte's lowest bit into the top byte.
+static ulong pack_flags(ulong eight) { return eight * 0x0102040810204080UL >> 56; }
+
+static void list_flagged(Sites *sites, Span span, Flags *flags) {
+    const int length = span.end - span.first;
+    int count = 0;
+    if (SPAN_TILES < 64) {
+        for (int place = 0; place < length; place++)
+            if (flags->of[place]) sites->x[count++] = span.first + place;
+    } else {
+        for (int place = 0; place < 64; place++) flags->of[length + place] = 0;
+        for (int from = 0; from < length; from += 64) {
+            ulong found = 0;
+#pragma unroll
+            for (int eight = 0; eight < 8; eight++) found |= pack_flags(flags->eights[from / 8 + eight]) << 8 * eight;
+            for (; found; found &= found - 1) sites->x[count++] = span.first + from + 63 - clz(found & -found);
+        }
+    }
+    sites->y = span.y;
+    sites->count = count;
+}
+
+// Fills `sites` with those of the span whose `tile` meets `condition`. The tests vectorise, and
+// are then read 64 at a time, so sparse work costs little more than itself.
+#define FIND_SITES(sites, grid, span, condition)                         \
+    {                                                                    \
+        Flags flags;                                                     \
+        const long first_tile = (span).y * (grid).width + (span).first;  \
+        for (int place = 0; place < (span).end - (span).first; place++) { \
+            const long tile = first_tile + place;                        \
+            flags.of[place] = (condition);                               \
+        }                                                                \
+        list_flagged(&(sites), span, &flags);                            \
     }
 
 // Runs `action` for each `site` of `sites`.

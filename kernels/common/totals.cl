@@ -1,5 +1,15 @@
 // 64-bit running totals from 32-bit atomics, which is all that OpenCL 1.2 promises.
 
+// OpenCL's atomics order nothing but themselves. PoCL's also wait for every earlier load and
+// store, so where the compiler is known to be Clang, its own relaxed ones stand in.
+#if PREFETCHES
+#define ATOMIC_ADD(address, value) __atomic_fetch_add(address, value, __ATOMIC_RELAXED)
+#define ATOMIC_XCHG(address, value) __atomic_exchange_n(address, value, __ATOMIC_RELAXED)
+#else
+#define ATOMIC_ADD atomic_add
+#define ATOMIC_XCHG atomic_xchg
+#endif
+
 typedef struct {
     uint low, high;
 } Total;
@@ -9,6 +19,6 @@ typedef struct {
 static void add_to_total(global Total *total, long amount) {
     const uint low = (uint)amount;
     uint high = (uint)((ulong)amount >> 32);
-    if (low) high += atomic_add(&total->low, low) + low < low;
-    if (high) atomic_add(&total->high, high);
+    if (low) high += ATOMIC_ADD(&total->low, low) + low < low;
+    if (high) ATOMIC_ADD(&total->high, high);
 }

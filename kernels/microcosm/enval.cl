@@ -29,7 +29,7 @@ static fixed sensed_mean(const World *w, long sum) {
     return w->rules->sensing_radius == 2 ? divide_rounded(sum, 25) : divide_rounded(sum, 9);
 }
 
-static void deposit_enval(const World *w, Site site, fixed amount) { atomic_add(w->enval + site.tile, (int)amount); }
+static void deposit_enval(const World *w, Site site, fixed amount) { ATOMIC_ADD(w->enval + site.tile, (int)amount); }
 
 static void saturate_enval(const World *w, Site site) {
     const int excess = w->enval[site.tile] - (int)saturate_at(w, w->enval[site.tile], ENVAL_LIMIT);

@@ -105,7 +105,7 @@ static void count_atoms(const World *w, int tile, uint record, int sign) {
     global const Molecule *molecule = w->molecules + record;
     for (uint elements = molecule->elements; elements; elements &= elements - 1) {
         const int element = lowest_bit(elements);
-        atomic_add(w->atoms[tile].of + element, sign * molecule->atoms[element]);
+        ATOMIC_ADD(w->atoms[tile].of + element, sign * molecule->atoms[element]);
     }
 }
 
@@ -144,7 +144,7 @@ static void set_adrift(const World *w, uint record, Random *random) {
 }
 
 static void post(const World *w, global uint *inbox, uint record) {
-    w->molecules[record].next = atomic_xchg(inbox, record);
+    w->molecules[record].next = ATOMIC_XCHG(inbox, record);
 }
 
 static bool sorts_before(global const Molecule *one, global const Molecule *other) {
