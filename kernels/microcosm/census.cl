@@ -13,7 +13,7 @@ static void count_tile(const World *w, int tile, Census *census) {
     census->enval_squares_high += (enval * enval) >> 32;
     census->enval_squares_low += (uint)(enval * enval);
     note_range(&census->min_enval, &census->max_enval, enval);
-    FOR_EACH_ELEMENT census->atoms[element] += w->atoms[tile].of[element];
+    FOR_EACH_ELEMENT census->atoms[element] += lying_atoms(w, element)[tile];
 }
 
 static void count_cell(const World *w, int tile, Census *census) {
@@ -31,7 +31,7 @@ static void count_cell(const World *w, int tile, Census *census) {
     FOR_EACH_IN(w->held[tile], record) {
         census->molecules_in_cells++;
         FOR_EACH_ELEMENT
-            census->atoms[element] += w->molecules[record].atoms[element];
+            census->atoms[element] += atoms_of(w, record, element);
     }
 }
 

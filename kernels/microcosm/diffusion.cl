@@ -5,36 +5,26 @@ static Site cardinal_neighbour(const World *w, Site site, int direction) {
     return shifted(w->grid, site, (direction == 1) - (direction == 3), (direction == 2) - (direction == 0));
 }
 
+#define FOR_EACH_DIRECTION _Pragma("unroll") for (int direction = 0; direction < 4; direction++)
+
 static int opposite(int direction) { return direction ^ 2; }
 
-static long density(const World *w, int tile, global const Molecule *molecule) {
-    long sum = 0;
-    FOR_EACH_ELEMENT
-        sum += (long)molecule->atoms[element] * w->atoms[tile].of[element];
-    return sum;
-}
-
-static int choose_hop(const World *w, Site site, global const Molecule *molecule, Random *random) {
-    long densities[4];
+static int choose_hop(const World *w, Site site, uint record, Random *random) {
+    long here = 0, densities[4] = {0, 0, 0, 0};
+    FOR_ELEMENTS_OF(record, {
+        global const int *counts = lying_atoms(w, element);
+        const long weight = atoms_of(w, record, element);
+        here += weight * counts[site.tile];
+        FOR_EACH_DIRECTION densities[direction] += weight * counts[cardinal_neighbour(w, site, direction).tile];
+    })
     // The tile counts the molecule itself, so its density is at least 1.
-    long lowest = density(w, site.tile, molecule) - 1;
-#pragma unroll
-    for (int direction = 0; direction < 4; direction++) {
-        densities[direction] = density(w, cardinal_neighbour(w, site, direction).tile, molecule);
-        lowest = least(lowest, densities[direction]);
-    }
+    long lowest = here - 1;
+    FOR_EACH_DIRECTION lowest = least(lowest, densities[direction]);
     uint candidates = 0;
-#pragma unroll
-    for (int direction = 0; direction < 4; direction++)
-        candidates |= (uint)(densities[direction] == lowest) << direction;
+    FOR_EACH_DIRECTION candidates |= (uint)(densities[direction] == lowest) << direction;
     if (!candidates) return NO_HOP;
-    const uint onward = candidates & ~(1u << opposite(molecule->last_hop));
+    const uint onward = candidates & ~(1u << opposite(w->molecules[record].last_hop));
     return draw_set_bit(random, onward ? onward : candidates);
-}
-
-static void prefetch_densities(const World *w, Site site) {
-    for (int dy = -1; dy <= 1; dy++) PREFETCH(w->atoms + shifted(w->grid, site, 0, dy).tile);
-    for (int dx = -1; dx <= 1; dx += 2) PREFETCH(w->atoms[shifted(w->grid, site, dx, 0).tile].of + 2 + 2 * dx);
 }
 
 // Gives a turn to each molecule on the tile that is due one, and returns how many hopped.
@@ -47,8 +37,8 @@ static int give_turns(const World *w, Site site) {
     while (*link != NO_RECORD) {
         global Molecule *molecule = w->molecules + *link;
         if (ticks_until(w, molecule->turn) == 0) {
-            molecule->turn += turn_period(w, molecule);
-            const int direction = choose_hop(w, site, molecule, &random);
+            molecule->turn += turn_period(w, *link);
+            const int direction = choose_hop(w, site, *link, &random);
             if (direction != NO_HOP) {
                 molecule->last_hop = direction;
                 post(w, w->hop_inbox + cardinal_neighbour(w, site, direction).tile, pop(w, link));

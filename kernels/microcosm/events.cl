@@ -35,5 +35,5 @@ static global ReactionEvent *open_reaction_report(const World *w, int tile, int 
 
 static void report_molecule(const World *w, global ushort *table, int row, uint record) {
     FOR_EACH_ELEMENT
-        table[row * ELEMENT_COUNT + element] = w->molecules[record].atoms[element];
+        table[row * ELEMENT_COUNT + element] = w->bodies[record].atoms[element];
 }

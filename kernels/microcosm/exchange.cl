@@ -17,25 +17,40 @@ kernel void count_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global uint *counts) 
     counts[item] = count;
 }
 
-// Copies out the molecules on each tile and then those in its cell, in the lists' order.
-kernel void read_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global const uint *starts, global Molecule *rows) {
-    OPEN_CHOSEN_TILE
-    global Molecule *row = rows + starts[item];
-    FOR_EACH_IN(w->lying[tile], record) *row++ = w->molecules[record];
-    FOR_EACH_IN(w->held[tile], record) *row++ = w->molecules[record];
+static void read_molecule(const World *w, uint record, global MoleculeRow *row) {
+    FOR_EACH_ELEMENT row->atoms[element] = w->bodies[record].atoms[element];
+    row->bond_multiplier = w->bodies[record].bond_multiplier;
+    row->turn = w->molecules[record].turn;
+    row->last_hop = w->molecules[record].last_hop;
 }
 
-// Puts rows at the front of each tile's lists, keeping their order. A row's `spare` is the
-// first of the unused records that the host has set aside for its atoms.
-kernel void add_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global const uint *starts, global const Molecule *rows) {
+// A row's `record` is the first of the unused ones that the host has set aside for its atoms.
+static void write_molecule(const World *w, global const MoleculeRow *row) {
+    const uint record = row->record;
+    FOR_EACH_ELEMENT w->bodies[record].atoms[element] = row->atoms[element];
+    w->bodies[record].bond_multiplier = row->bond_multiplier;
+    w->molecules[record].turn = row->turn;
+    w->molecules[record].last_hop = row->last_hop;
+    atoms_changed(w, record);
+    const uint size = size_of(w, record);
+    for (uint atom = 0; atom < size; atom++) w->bodies[record + atom].spare = record + (atom + 1) % size;
+}
+
+// Copies out the molecules on each tile and then those in its cell, in the lists' order.
+kernel void read_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global const uint *starts, global MoleculeRow *rows) {
+    OPEN_CHOSEN_TILE
+    global MoleculeRow *row = rows + starts[item];
+    FOR_EACH_IN(w->lying[tile], record) read_molecule(w, record, row++);
+    FOR_EACH_IN(w->held[tile], record) read_molecule(w, record, row++);
+}
+
+// Puts rows at the front of each tile's lists, keeping their order.
+kernel void add_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global const uint *starts, global const MoleculeRow *rows) {
     OPEN_CHOSEN_TILE
     for (uint row = starts[item + 1]; row-- > starts[item];) {
-        const uint record = rows[row].spare, size = size_of(rows + row);
-        w->molecules[record] = rows[row];
-        w->molecules[record].elements = elements_in(rows + row);
-        for (uint atom = 0; atom < size; atom++) w->molecules[record + atom].spare = record + (atom + 1) % size;
-        if (rows[row].last_hop == HELD) put_in_cell(w, tile, record);
-        else lay_on_tile(w, tile, record);
+        write_molecule(w, rows + row);
+        if (rows[row].last_hop == HELD) put_in_cell(w, tile, rows[row].record);
+        else lay_on_tile(w, tile, rows[row].record);
     }
 }
 
@@ -47,17 +62,17 @@ kernel void kill_cells(WORLD_ARGUMENTS, CHOSEN_TILES, uint edit) {
 }
 
 static fixed measure(const World *w, int tile, int channel) {
-    if (channel >= CHANNEL_ELEMENT_A) return w->atoms[tile].of[channel - CHANNEL_ELEMENT_A] * ONE;
+    if (channel >= CHANNEL_ELEMENT_A) return lying_atoms(w, channel - CHANNEL_ELEMENT_A)[tile] * ONE;
     fixed sum = 0;
     if (channel == CHANNEL_MASS) {
-        FOR_EACH_ELEMENT sum += w->atoms[tile].of[element] * ONE;
+        FOR_EACH_ELEMENT sum += lying_atoms(w, element)[tile] * ONE;
     } else if (channel == CHANNEL_ENVAL) {
         sum = w->enval[tile];
     } else if (channel == CHANNEL_OCCUPANCY) {
         sum = w->lineage[tile] == NO_CELL ? 0 : ONE;
     } else {
         FOR_EACH_IN(w->lying[tile], record)
-            sum += channel == CHANNEL_MOLECULES ? ONE : bond_energy(w, w->molecules + record);
+            sum += channel == CHANNEL_MOLECULES ? ONE : bond_energy(w, record);
     }
     return sum;
 }

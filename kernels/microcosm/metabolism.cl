@@ -9,10 +9,9 @@ typedef struct {
 } Metabolism;
 
 static bool accepts(const World *w, const Enzyme *enzyme, uint record) {
-    global const Molecule *molecule = w->molecules + record;
-    if (enzyme->enzyme_type == TRANSMUTASE) return molecule->elements & enzyme->specificity;
-    const bool single_atom = molecule->spare == record;
-    return !(molecule->elements & ~enzyme->specificity) && !(enzyme->enzyme_type == CATABOLASE && single_atom);
+    if (enzyme->enzyme_type == TRANSMUTASE) return elements_of(w, record) & enzyme->specificity;
+    return !(elements_of(w, record) & ~enzyme->specificity) &&
+           !(enzyme->enzyme_type == CATABOLASE && is_single_atom(w, record));
 }
 
 // How many molecules on the tile and in the cell the enzyme accepts; 0 if they cannot react.
@@ -23,7 +22,7 @@ static int count_substrates(const World *w, int tile, const Enzyme *enzyme) {
         FOR_EACH_IN(inside ? w->held[tile] : w->lying[tile], record) {
             const bool accepted = accepts(w, enzyme, record);
             count += accepted;
-            any_bonded |= accepted && w->molecules[record].bond_multiplier != ONE;
+            any_bonded |= accepted && enzyme->enzyme_type == CATABOLASE && w->bodies[record].bond_multiplier != ONE;
         }
     }
     if (enzyme->enzyme_type == ANABOLASE && count < 2) return 0;
@@ -75,7 +74,7 @@ static bool is_short_of(const World *w, int tile, uint elements) {
     FOR_EACH_ELEMENT {
         if (!(elements >> element & 1)) continue;
         int held = 0;
-        FOR_EACH_IN(w->held[tile], record) held += w->molecules[record].atoms[element];
+        FOR_EACH_IN(w->held[tile], record) held += atoms_of(w, record, element);
         is_short |= held < w->desired_element_reserve[tile];
     }
     return is_short;
@@ -93,7 +92,7 @@ static void transform(const World *w, Site site, const Enzyme *enzyme, const Rea
     else make_transmutase_product(w, reaction);
 
     const bool released = enzyme->enzyme_type == CATABOLASE ||
-                          (!is_short_of(w, site.tile, w->molecules[products[0]].elements) &&
+                          (!is_short_of(w, site.tile, elements_of(w, products[0])) &&
                            draw_chance(random, from_fraction(enzyme->secretion_prob)));
     for (int index = 0; index < MOST_PRODUCTS && products[index] != NO_RECORD; index++) {
         if (report) report_molecule(w, report->products, index, products[index]);

@@ -6,11 +6,23 @@
 //
 // `next` links the molecules that lie on one tile, are held by one cell, or wait in one inbox.
 // Only the work item that owns a list may touch it; anyone may post to an inbox.
+//
+// A record is a small Molecule and a larger Body. Most molecules have no element twice, so their
+// `recipe` is their whole formula, and they diffuse without their Body being read.
+
+#define ALL_ELEMENTS ((1u << ELEMENT_COUNT) - 1)
 
 #define FOR_EACH_IN(list, record) \
     for (uint record = (list); record != NO_RECORD; record = w->molecules[record].next)
 
 #define FOR_EACH_ELEMENT _Pragma("unroll") for (int element = 0; element < ELEMENT_COUNT; element++)
+
+// Runs `action` for each `element` that a molecule contains.
+#define FOR_ELEMENTS_OF(record, action)                                \
+    for (uint left = elements_of(w, record); left; left &= left - 1) { \
+        const int element = lowest_bit(left);                          \
+        action;                                                        \
+    }
 
 // Fetches the first few molecules of each site's list. Walking the lists side by side lets the
 // waits overlap, where walking one after another would add them up.
@@ -20,10 +32,7 @@ static void prefetch_lists(const World *w, global const uint *lists, const Sites
     int count = 0;
     FOR_SITES(*sites, w->grid, records[count] = lists[site.tile]; count += records[count] != NO_RECORD)
     for (int depth = 0; depth < 6 && count; depth++) {
-        for (int index = 0; index < count; index++) {
-            PREFETCH(w->molecules + records[index]);
-            PREFETCH(&w->molecules[records[index]].elements);
-        }
+        for (int index = 0; index < count; index++) PREFETCH(w->molecules + records[index]);
         int longer = 0;
         for (int index = 0; index < count; index++) {
             records[longer] = w->molecules[records[index]].next;
@@ -33,23 +42,40 @@ static void prefetch_lists(const World *w, global const uint *lists, const Sites
     }
 }
 
-static int size_of(global const Molecule *molecule) {
+static uint elements_of(const World *w, uint record) { return w->molecules[record].recipe & ALL_ELEMENTS; }
+
+static bool has_repeats(const World *w, uint record) { return w->molecules[record].recipe & REPEATS; }
+
+static bool is_single_atom(const World *w, uint record) {
+    const uint recipe = w->molecules[record].recipe;
+    return !(recipe & (recipe - 1));
+}
+
+static int atoms_of(const World *w, uint record, int element) {
+    return has_repeats(w, record) ? w->bodies[record].atoms[element] : elements_of(w, record) >> element & 1;
+}
+
+static int size_of(const World *w, uint record) {
+    if (!has_repeats(w, record)) return popcount(elements_of(w, record));
     int size = 0;
-    FOR_EACH_ELEMENT size += molecule->atoms[element];
+    FOR_EACH_ELEMENT size += w->bodies[record].atoms[element];
     return size;
 }
 
-static uchar elements_in(global const Molecule *molecule) {
-    uint elements = 0;
-    FOR_EACH_ELEMENT
-        elements |= (uint)(molecule->atoms[element] > 0) << element;
-    return (uchar)elements;
+// Brings a molecule's recipe up to date.
+static void atoms_changed(const World *w, uint record) {
+    uint recipe = 0;
+    FOR_EACH_ELEMENT {
+        const int atoms = w->bodies[record].atoms[element];
+        recipe |= (uint)(atoms > 0) << element | (atoms > 1 ? REPEATS : 0);
+    }
+    w->molecules[record].recipe = recipe;
 }
 
-static fixed elemental_energy(const World *w, global const Molecule *molecule) {
+static fixed elemental_energy(const World *w, uint record) {
     fixed energy = 0;
     FOR_EACH_ELEMENT
-        energy += molecule->atoms[element] * w->rules->element_energy[element];
+        energy += w->bodies[record].atoms[element] * w->rules->element_energy[element];
     return energy;
 }
 
@@ -57,34 +83,35 @@ static fixed energy_in_bonds(fixed elemental, fixed bond_multiplier) {
     return most(0, times(elemental, bond_multiplier - ONE));
 }
 
-static fixed bond_energy(const World *w, global const Molecule *molecule) {
-    return energy_in_bonds(elemental_energy(w, molecule), molecule->bond_multiplier);
+static fixed bond_energy(const World *w, uint record) {
+    return energy_in_bonds(elemental_energy(w, record), w->bodies[record].bond_multiplier);
 }
 
 // The ticks from one of a molecule's turns to the next.
-static int turn_period(const World *w, global const Molecule *molecule) {
+static int turn_period(const World *w, uint record) {
+    if (!has_repeats(w, record)) return w->rules->turn_periods[elements_of(w, record)];
     fixed polarity = 0;
     FOR_EACH_ELEMENT
-        polarity += molecule->atoms[element] * w->rules->element_polarity[element];
-    const long size = size_of(molecule);
+        polarity += w->bodies[record].atoms[element] * w->rules->element_polarity[element];
+    const long size = size_of(w, record);
     const fixed bonus = divide_rounded(times(polarity, w->rules->diffusion_polarity), size * (size + 1));
     const uint rate = (uint)least(w->rules->diffusion_max, w->rules->diffusion_base + bonus);
     return ((uint)ONE + rate / 2) / rate;
 }
 
 static void join_rings(const World *w, uint one, uint other) {
-    const uint spare = w->molecules[one].spare;
-    w->molecules[one].spare = w->molecules[other].spare;
-    w->molecules[other].spare = spare;
+    const uint spare = w->bodies[one].spare;
+    w->bodies[one].spare = w->bodies[other].spare;
+    w->bodies[other].spare = spare;
 }
 
 // Leaves `kept` records in the ring of `record`, and returns the first of a ring of the rest.
 static uint split_ring(const World *w, uint record, int kept) {
     uint last_kept = record;
-    for (int step = 1; step < kept; step++) last_kept = w->molecules[last_kept].spare;
-    const uint rest = w->molecules[last_kept].spare;
+    for (int step = 1; step < kept; step++) last_kept = w->bodies[last_kept].spare;
+    const uint rest = w->bodies[last_kept].spare;
     uint last = rest;
-    while (w->molecules[last].spare != record) last = w->molecules[last].spare;
+    while (w->bodies[last].spare != record) last = w->bodies[last].spare;
     join_rings(w, last_kept, last);
     return rest;
 }
@@ -100,13 +127,14 @@ static uint pop(const World *w, global uint *list) {
     return record;
 }
 
+// The plane that counts an element's atoms lying on each tile.
+static global int *lying_atoms(const World *w, int element) {
+    return w->atoms + (size_t)element * w->grid.width * w->grid.height;
+}
+
 // Atomic, because the receiver of a hop takes the molecule off its old tile's count.
 static void count_atoms(const World *w, int tile, uint record, int sign) {
-    global const Molecule *molecule = w->molecules + record;
-    for (uint elements = molecule->elements; elements; elements &= elements - 1) {
-        const int element = lowest_bit(elements);
-        ATOMIC_ADD(w->atoms[tile].of + element, sign * molecule->atoms[element]);
-    }
+    FOR_ELEMENTS_OF(record, ATOMIC_ADD(lying_atoms(w, element) + tile, sign * atoms_of(w, record, element)))
 }
 
 // Turns are kept as the low 16 bits of their tick, which is more than any period needs.
@@ -123,7 +151,7 @@ static void lay_on_tile(const World *w, int tile, uint record) {
 static void put_in_cell(const World *w, int tile, uint record) {
     push(w, w->held + tile, record);
     w->molecules[record].last_hop = HELD;
-    w->held_atoms[tile] += size_of(w->molecules + record);
+    w->held_atoms[tile] += size_of(w, record);
 }
 
 // Takes a molecule out of the cell or off the tile, wherever it is.
@@ -132,7 +160,7 @@ static void take_out(const World *w, int tile, uint record) {
     global uint *link = (held ? w->held : w->lying) + tile;
     while (*link != record) link = &w->molecules[*link].next;
     pop(w, link);
-    if (held) w->held_atoms[tile] -= size_of(w->molecules + record);
+    if (held) w->held_atoms[tile] -= size_of(w, record);
     else count_atoms(w, tile, record, -1);
 }
 
@@ -140,19 +168,22 @@ static void take_out(const World *w, int tile, uint record) {
 static void set_adrift(const World *w, uint record, Random *random) {
     global Molecule *molecule = w->molecules + record;
     molecule->last_hop = NO_HOP;
-    molecule->turn = (ushort)(w->tick + 1 + draw_below(random, turn_period(w, molecule)));
+    molecule->turn = (ushort)(w->tick + 1 + draw_below(random, turn_period(w, record)));
 }
 
 static void post(const World *w, global uint *inbox, uint record) {
     w->molecules[record].next = ATOMIC_XCHG(inbox, record);
 }
 
-static bool sorts_before(global const Molecule *one, global const Molecule *other) {
+static bool sorts_before(const World *w, uint one_record, uint other_record) {
+    global const Molecule *one = w->molecules + one_record, *other = w->molecules + other_record;
     if (one->last_hop != other->last_hop) return one->last_hop < other->last_hop;
     if (one->turn != other->turn) return one->turn < other->turn;
+    global const Body *body = w->bodies + one_record, *other_body = w->bodies + other_record;
     FOR_EACH_ELEMENT
-        if (one->atoms[element] != other->atoms[element]) return one->atoms[element] < other->atoms[element];
-    return one->bond_multiplier <= other->bond_multiplier;
+        if (body->atoms[element] != other_body->atoms[element])
+            return body->atoms[element] < other_body->atoms[element];
+    return body->bond_multiplier <= other_body->bond_multiplier;
 }
 
 // An inbox fills in whatever order its senders ran. Sorting it by content removes that:
@@ -164,8 +195,7 @@ static void sort_inbox(const World *w, global uint *inbox) {
         const uint record = unsorted;
         unsorted = w->molecules[record].next;
         global uint *link = inbox;
-        while (*link != NO_RECORD && !sorts_before(w->molecules + record, w->molecules + *link))
-            link = &w->molecules[*link].next;
+        while (*link != NO_RECORD && !sorts_before(w, record, *link)) link = &w->molecules[*link].next;
         push(w, link, record);
     }
 }

@@ -1,7 +1,5 @@
 // A child's genome: its parent's, mutated.
 
-#define ALL_ELEMENTS ((1u << ELEMENT_COUNT) - 1)
-
 // value x (1 + U(-step, step)), at least `floor`.
 static fixed rescale(const World *w, fixed value, fixed step, fixed floor, fixed limit, Random *random) {
     return saturate_at(w, most(floor, times(value, ONE + draw_within(random, step))), limit);

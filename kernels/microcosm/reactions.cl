@@ -14,10 +14,10 @@ static bool plan_anabolase(const World *w, const Enzyme *enzyme, Reaction *react
     fixed elemental = 0, bonds = 0;
     int size = 0;
     for (int index = 0; index < reaction->substrate_count; index++) {
-        global const Molecule *substrate = w->molecules + reaction->substrates[index];
+        const uint substrate = reaction->substrates[index];
         elemental += elemental_energy(w, substrate);
         bonds += bond_energy(w, substrate);
-        size += size_of(substrate);
+        size += size_of(w, substrate);
     }
     const fixed new_bonds = most(0, energy_in_bonds(elemental, enzyme->bond_multiplier) - bonds);
     const fixed cost = times(new_bonds, from_fraction(enzyme->own_fraction)) + w->rules->cost[ANABOLASE];
@@ -26,30 +26,30 @@ static bool plan_anabolase(const World *w, const Enzyme *enzyme, Reaction *react
 }
 
 static void make_anabolase_product(const World *w, const Enzyme *enzyme, const Reaction *reaction) {
-    global Molecule *product = w->molecules + reaction->substrates[0];
+    global Body *product = w->bodies + reaction->substrates[0];
     for (int index = 1; index < reaction->substrate_count; index++) {
         const uint record = reaction->substrates[index];
         FOR_EACH_ELEMENT
-            product->atoms[element] += w->molecules[record].atoms[element];
+            product->atoms[element] += w->bodies[record].atoms[element];
         join_rings(w, reaction->substrates[0], record);
     }
     product->bond_multiplier = enzyme->bond_multiplier;
-    product->elements = elements_in(product);
+    atoms_changed(w, reaction->substrates[0]);
 }
 
 static bool plan_catabolase(const World *w, const Enzyme *enzyme, Reaction *reaction, fixed bonus) {
-    const fixed bonds = bond_energy(w, w->molecules + reaction->substrates[0]);
+    const fixed bonds = bond_energy(w, reaction->substrates[0]);
     reaction->chemical = times(bonds, from_fraction(enzyme->own_fraction)) - w->rules->cost[CATABOLASE];
     return bonds > 0 && reaction->chemical + bonus > 0;
 }
 
 // The substrate's record keeps the first fragment. Returns the second's.
 static uint make_fragments(const World *w, uint record, Random *random) {
-    global Molecule *first = w->molecules + record;
-    int left = size_of(first);
+    global Body *first = w->bodies + record;
+    int left = size_of(w, record);
     int wanted = bounded((int)nearest_whole(left * w->rules->fragment_share), 1, left - 1);
     const uint second_record = split_ring(w, record, wanted);
-    global Molecule *second = w->molecules + second_record;
+    global Body *second = w->bodies + second_record;
     FOR_EACH_ELEMENT {
         int kept = 0;
         for (int atom = 0; atom < first->atoms[element]; atom++)
@@ -59,8 +59,8 @@ static uint make_fragments(const World *w, uint record, Random *random) {
         wanted -= kept;
     }
     first->bond_multiplier = second->bond_multiplier = ONE;
-    first->elements = elements_in(first);
-    second->elements = elements_in(second);
+    atoms_changed(w, record);
+    atoms_changed(w, second_record);
     return second_record;
 }
 
@@ -80,7 +80,7 @@ static fixed uphill_chance(const World *w, int tile, const Enzyme *enzyme, fixed
 }
 
 // One of the `offered` elements, in proportion to its atoms in the molecule.
-static int draw_element(global const Molecule *molecule, uint offered, Random *random) {
+static int draw_element(global const Body *molecule, uint offered, Random *random) {
     int atoms = 0;
     FOR_EACH_ELEMENT atoms += (offered >> element & 1) * molecule->atoms[element];
     int element = -1;
@@ -91,8 +91,8 @@ static int draw_element(global const Molecule *molecule, uint offered, Random *r
 
 static bool plan_transmutase(const World *w, int tile, const Enzyme *enzyme, Reaction *reaction, fixed energy,
                              Random *random) {
-    global const Molecule *substrate = w->molecules + reaction->substrates[0];
-    const uint changeable = substrate->elements & enzyme->specificity;
+    const uint substrate = reaction->substrates[0];
+    const uint changeable = elements_of(w, substrate) & enzyme->specificity;
     const uint downhill = changeable & ~(1u << ELEMENT_F);
     uint uphill = changeable & ~(1u << ELEMENT_D);
     const fixed cost = w->rules->cost[TRANSMUTASE];
@@ -103,7 +103,7 @@ static bool plan_transmutase(const World *w, int tile, const Enzyme *enzyme, Rea
 
     const bool climbs =
         uphill && (!downhill || draw_chance(random, uphill_chance(w, tile, enzyme, reaction->favour, energy)));
-    reaction->old_element = draw_element(substrate, climbs ? uphill : downhill, random);
+    reaction->old_element = draw_element(w->bodies + substrate, climbs ? uphill : downhill, random);
     reaction->new_element = climbs ? ELEMENT_ABOVE[reaction->old_element] : ELEMENT_F;
     const fixed freed = energy_freed(w, reaction->old_element, reaction->new_element);
     reaction->chemical = (freed >= 0 ? times(freed, from_fraction(enzyme->own_fraction)) : freed) - cost;
@@ -111,10 +111,10 @@ static bool plan_transmutase(const World *w, int tile, const Enzyme *enzyme, Rea
 }
 
 static void make_transmutase_product(const World *w, const Reaction *reaction) {
-    global Molecule *product = w->molecules + reaction->substrates[0];
+    global Body *product = w->bodies + reaction->substrates[0];
     product->atoms[reaction->old_element]--;
     product->atoms[reaction->new_element]++;
-    product->elements = elements_in(product);
+    atoms_changed(w, reaction->substrates[0]);
     tally(w, TOTAL_TRANSMUTED_A + reaction->old_element, -1);
     tally(w, TOTAL_TRANSMUTED_A + reaction->new_element, 1);
 }

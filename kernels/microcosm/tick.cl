@@ -13,7 +13,6 @@
 kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
     OPEN_SPAN
     CHOOSE(w->next_turn[tile] == (ushort)tick)
-    FOR_CHOSEN(prefetch_densities(w, site))
     prefetch_lists(w, w->lying, &sites);
     int hops = 0;
     FOR_CHOSEN(hops += give_turns(w, site))
@@ -26,7 +25,6 @@ kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
 kernel void land_and_live(WORLD_ARGUMENTS) {
     OPEN_SPAN
     CHOOSE(w->hop_inbox[tile] != NO_RECORD)
-    FOR_CHOSEN(prefetch_densities(w, site))
     prefetch_lists(w, w->hop_inbox, &sites);
     FOR_CHOSEN(receive_hops(w, site))
 

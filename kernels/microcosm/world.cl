@@ -9,8 +9,10 @@
 
 typedef struct {
     PLANES(AS_MEMBER)
+    global int *atoms;           // element by element, each element a plane
     global Enzyme *enzymes;      // slot by slot, each slot a plane
     global Molecule *molecules;  // one pool for the whole batch
+    global Body *bodies;
     global Total *totals;
     global const Parameters *rules;
     global EventDesk *desk;
@@ -22,8 +24,9 @@ typedef struct {
 } World;
 
 #define WORLD_ARGUMENTS                                                                          \
-    uint tick, int width, int height, PLANES(AS_ARGUMENT) global Enzyme *enzymes,                \
-    global Molecule *molecules, global Total *totals, global const Parameters *parameters,       \
+    uint tick, int width, int height, PLANES(AS_ARGUMENT) global int *atoms,                     \
+    global Enzyme *enzymes, global Molecule *molecules, global Body *bodies,                     \
+    global Total *totals, global const Parameters *parameters,                                   \
     global EventDesk *desk, global LifeEvent *life_events, global ReactionEvent *reaction_events
 
 // Declares `w` from WORLD_ARGUMENTS. Rows add to different stripes of the totals, so that a
@@ -33,8 +36,10 @@ typedef struct {
     world.index = (uint)(world_index);                                                           \
     const size_t first_tile = (size_t)world.index * width * height;                              \
     PLANES(OPEN_PLANE)                                                                           \
+    world.atoms = atoms + first_tile * ELEMENT_COUNT;                                            \
     world.enzymes = enzymes + first_tile * ENZYME_SLOTS;                                         \
     world.molecules = molecules;                                                                 \
+    world.bodies = bodies;                                                                       \
     world.totals = totals + (world.index * STRIPES + get_global_id(1) % STRIPES) * TOTAL_COUNT;  \
     world.rules = parameters + world.index;                                                      \
     world.desk = desk;                                                                           \

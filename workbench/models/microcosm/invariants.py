@@ -81,10 +81,10 @@ def check_state(state: State) -> None:
 def _check_caches(memory: Memory, world: int, state: State) -> None:
     cells, enzymes, molecules = (state.tables[name] for name in ("cells", "enzymes", "molecules"))
     held = molecules["held"].astype(bool)
-    counts = memory.plane(world, "atoms")["of"]
+    counts = memory.lying_atoms(world)
     for element, name in enumerate(ATOMS):
         lying = np.bincount(molecules["tile"], molecules[name] * ~held, memory.tiles)
-        _require((counts[:, element] == lying).all(), f"a tile's count of {ELEMENTS[element]} is wrong")
+        _require((counts[element] == lying).all(), f"a tile's count of {ELEMENTS[element]} is wrong")
     inside = np.bincount(molecules["tile"], molecule_sizes(molecules) * held, memory.tiles)
     _require((memory.plane(world, "held_atoms") == inside).all(), "a cell's count of atoms is wrong")
     for name, enzyme_type in (("attack", "attackase"), ("defense", "defensase")):

@@ -10,6 +10,7 @@ from workbench.device.structs import c_constants, c_scalar, c_struct, numbered, 
 from workbench.models.draws import hash_text
 from workbench.models.microcosm import columns
 from workbench.models.microcosm.columns import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
+from workbench.models.microcosm.genesis import _turn_period
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
 from workbench.models.quantities import FIXED_BITS, FRACTION_BITS, ONE, Values
@@ -23,19 +24,23 @@ MOST_SUBSTRATES, MOST_PRODUCTS = 3, 2
 MOST_WATCHED = 16
 LIFE_EVENT_KINDS = ("born", "out_of_energy", "decayed", "died_dividing", "eaten", "killed")
 
-ATOM_COUNTS = struct([("of", "i4", len(ELEMENTS))])
+REPEATS = 1 << len(ELEMENTS)
+"""Set in a molecule's `recipe` if it has two or more atoms of an element. Otherwise the recipe is its whole formula."""
 
+# A record of the pool is in two arrays, so that a walk along a list reads only the small part.
 MOLECULE = struct(
     [
-        ("atoms", "u2", len(ELEMENTS)),
-        ("bond_multiplier", "i4"),
         ("next", "u4"),
-        ("spare", "u4"),
         ("turn", "u2"),
         ("last_hop", "u1"),
-        ("elements", "u1"),  # a bit for each element that it contains
+        ("recipe", "u1"),  # a bit for each element that it contains, and REPEATS
     ]
 )
+BODY = struct([("atoms", "u2", len(ELEMENTS)), ("bond_multiplier", "i4"), ("spare", "u4")])
+MOLECULE_ROW = struct(
+    [("atoms", "u2", len(ELEMENTS)), ("bond_multiplier", "i4"), ("record", "u4"), ("turn", "u2"), ("last_hop", "u1")]
+)
+"""A molecule on its way to or from the host."""
 
 # A class has one fraction of its own, so the three share a field. The widest fields go first, to leave no padding.
 ENZYME_MEMBERS = [name for name in columns.ENZYME_FIELDS if name not in OWN_FRACTIONS.values()]
@@ -45,6 +50,9 @@ ENZYME = struct(
         key=lambda field: -np.dtype(field[1]).itemsize,
     )
 )
+
+ATOM_COUNT = np.dtype("i4")
+"""A cache, with a plane for each element: its atoms that lie on the tile."""
 
 LISTS = ("lying", "held", "hop_inbox", "product_inbox")
 """Planes that hold the first record of a list of molecules."""
@@ -69,7 +77,6 @@ _PLANE_TYPES = {
     "share": "i4",  # the enval that smoothing hands to each neighbour
 }
 PLANES: dict[str, np.dtype[Any]] = {name: np.dtype(code) for name, code in _PLANE_TYPES.items()}
-PLANES["atoms"] = ATOM_COUNTS  # a cache: the atoms of each element lying on the tile
 
 _PARAMETER_ARRAYS = {
     "element_energy": [f"energy_{element.lower()}" for element in ELEMENTS],
@@ -81,6 +88,7 @@ RULES = struct(
     [
         ("seed", "u8"),
         ("share_weight", "i4"),  # enval_smoothing / 9, in 32 fractional bits
+        ("turn_periods", "u2", REPEATS),  # for each recipe without repeats
         *((name, "i8") for name in PARAMETERS),
         *((name, "i8", len(members)) for name, members in _PARAMETER_ARRAYS.items()),
     ]
@@ -122,6 +130,8 @@ def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
     rules, record = stored(parameters), np.zeros(1, RULES)
     record["seed"] = hash_text(seed)
     record["share_weight"] = (rules["enval_smoothing"] << 32 - FIXED_BITS) // 9
+    formulas = np.arange(1, REPEATS)[:, None] >> np.arange(len(ELEMENTS)) & 1
+    record["turn_periods"][0, 1:] = [_turn_period(formula, rules) for formula in formulas]
     for name, value in rules.items():
         record[name] = value
     for name, members in _PARAMETER_ARRAYS.items():
@@ -132,7 +142,9 @@ def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
 def array_bytes(tiles: int, atoms: int) -> list[int]:
     """The sizes of the arrays that grow with a world."""
     planes = [tiles * dtype.itemsize for dtype in PLANES.values()]
-    return [*planes, tiles * ENZYME_SLOTS * ENZYME.itemsize, atoms * MOLECULE.itemsize]
+    enzymes = [tiles * ENZYME_SLOTS * ENZYME.itemsize]
+    pool = [atoms * part.itemsize for part in (MOLECULE, BODY)]
+    return [*planes, tiles * len(ELEMENTS) * ATOM_COUNT.itemsize, *enzymes, *pool]
 
 
 def new_world_bytes(parameters: Values) -> list[int]:
@@ -153,6 +165,7 @@ def _declarations() -> str:
         "NO_CELL": 0,
         "NO_HOP": columns.HOPS.index("none"),
         "HELD": HELD,
+        "REPEATS": REPEATS,
         "ENZYME_SLOTS": ENZYME_SLOTS,
         "ALL_SLOTS": ALL_SLOTS,
         "MOST_SUBSTRATES": MOST_SUBSTRATES,
@@ -168,8 +181,9 @@ def _declarations() -> str:
         **numbered((channel.name for channel in CHANNELS), "CHANNEL_"),
     }
     structs = {
-        "AtomCounts": ATOM_COUNTS,
         "Molecule": MOLECULE,
+        "Body": BODY,
+        "MoleculeRow": MOLECULE_ROW,
         "Enzyme": ENZYME,
         "Parameters": RULES,
         "Census": CENSUS,
@@ -177,7 +191,7 @@ def _declarations() -> str:
         "LifeEvent": LIFE_EVENT,
         "ReactionEvent": REACTION_EVENT,
     }
-    planes = (f"X({'AtomCounts' if dtype.names else c_scalar(dtype)}, {name})" for name, dtype in PLANES.items())
+    planes = (f"X({c_scalar(dtype)}, {name})" for name, dtype in PLANES.items())
     return (
         c_constants(constants)
         + f"#define NO_RECORD {NO_RECORD}u\n"

@@ -12,6 +12,7 @@ from workbench.models.microcosm import layout
 from workbench.models.microcosm.columns import (
     ATOMS,
     CELL_FIELDS,
+    ELEMENTS,
     ENZYME_SLOTS,
     ENZYME_TYPES,
     HOPS,
@@ -46,8 +47,10 @@ class Memory:
         self._require_room(atoms)
         self._program = device.build(layout.program_source())
         self.planes = {name: DeviceArray(device, dtype, worlds * self.tiles) for name, dtype in layout.PLANES.items()}
+        self.atoms = DeviceArray(device, layout.ATOM_COUNT, worlds * len(ELEMENTS) * self.tiles)
         self.enzymes = DeviceArray(device, layout.ENZYME, worlds * ENZYME_SLOTS * self.tiles)
         self.molecules = DeviceArray(device, layout.MOLECULE, atoms)
+        self.bodies = DeviceArray(device, layout.BODY, atoms)
         self._records_used = self._records_abandoned = 0
         self._totals = DeviceArray(device, np.int64, worlds * layout.STRIPES * len(TOTALS))
         self.rules = DeviceArray(device, layout.RULES, worlds)
@@ -57,6 +60,7 @@ class Memory:
 
         self._totals.clear()
         self.desk.clear()
+        self.atoms.clear()
         for name, plane in self.planes.items():
             plane.clear(0xFF if name in layout.LISTS else 0)
         # The tick before this one, in 16 bits, is the furthest turn that there can be.
@@ -70,8 +74,9 @@ class Memory:
 
     def kernel(self, name: str, *arguments: Argument) -> Kernel:
         """A kernel that takes WORLD_ARGUMENTS and then these. It is stale once an array is replaced."""
-        shared: list[Argument] = [self.tick, self.width, self.height, *self.planes.values(), self.enzymes]
-        shared += [self.molecules, self._totals, self.rules, self.desk, self.life_events, self.reaction_events]
+        shared: list[Argument] = [self.tick, self.width, self.height, *self.planes.values(), self.atoms]
+        shared += [self.enzymes, self.molecules, self.bodies]
+        shared += [self._totals, self.rules, self.desk, self.life_events, self.reaction_events]
         return self.device.kernel(self._program, name, *shared, *arguments)
 
     def run_on_tiles(self, name: str, world: int, tiles: NDArray[Any], *arguments: Argument) -> None:
@@ -86,6 +91,11 @@ class Memory:
 
     def put(self, world: int, name: str, tiles: NDArray[Any], values: NDArray[Any] | int) -> None:
         self.planes[name].put(world * self.tiles + tiles.astype(np.int64), values)
+
+    def lying_atoms(self, world: int) -> NDArray[Any]:
+        """By element, then by tile."""
+        size = len(ELEMENTS) * self.tiles
+        return self.atoms.read(world * size, size).reshape(len(ELEMENTS), -1)
 
     def totals(self) -> list[dict[str, int]]:
         sums = self._totals.read().reshape(self.worlds, layout.STRIPES, -1).sum(axis=1)
@@ -130,7 +140,7 @@ class Memory:
         self.run_on_tiles("count_molecules", world, tiles, counted)
         counts = counted.read()
         starts = np.cumsum(counts, dtype=np.uint32) - counts
-        packed = DeviceArray(self.device, layout.MOLECULE, int(counts.sum()))
+        packed = DeviceArray(self.device, layout.MOLECULE_ROW, int(counts.sum()))
         self.run_on_tiles("read_molecules", world, tiles, self.device.upload(starts), packed)
         rows = packed.read()
         held = rows["last_hop"] == layout.HELD
@@ -148,14 +158,16 @@ class Memory:
         molecules = self.read_molecules(world, tiles)
         lying = select_rows(molecules, molecules["held"] == 0)
         self.put(world, "lying", tiles, layout.NO_RECORD)
-        self.put(world, "atoms", tiles, np.zeros((), layout.ATOM_COUNTS))
+        for element in range(len(ELEMENTS)):
+            self.atoms.put((world * len(ELEMENTS) + element) * self.tiles + tiles.astype(np.int64), 0)
         self._records_abandoned += int(molecule_sizes(lying).sum())
         return lying
 
     def _repack(self) -> None:
         """Lays the pool out afresh, without the records of cleared molecules."""
         worlds = [self.read_molecules(world, np.arange(self.tiles)) for world in range(self.worlds)]
-        for name in ("lying", "held", "atoms", "held_atoms"):
+        self.atoms.clear()
+        for name in ("lying", "held", "held_atoms"):
             self.planes[name].clear(0xFF if name in layout.LISTS else 0)
         self._records_used = self._records_abandoned = 0
         for world, molecules in enumerate(worlds):
@@ -168,7 +180,7 @@ class Memory:
         needed = self._records_used + atoms
         if needed > self.molecules.size:
             self._require_room(needed)
-            self.molecules = self.molecules.grown(needed)
+            self.molecules, self.bodies = self.molecules.grown(needed), self.bodies.grown(needed)
 
     def add_molecules(self, world: int, molecules: Table) -> None:
         """Adds molecules, sorted by tile, in front of those already there. Their records must be reserved."""
@@ -176,13 +188,13 @@ class Memory:
         for first in reversed(range(0, row_count(molecules), _ROWS_AT_ONCE)):
             piece = select_rows(molecules, slice(first, first + _ROWS_AT_ONCE))
             sizes = molecule_sizes(piece)
-            rows = np.zeros(len(sizes), layout.MOLECULE)
+            rows = np.zeros(len(sizes), layout.MOLECULE_ROW)
             for element, name in enumerate(ATOMS):
                 rows["atoms"][:, element] = piece[name]
             rows["bond_multiplier"] = piece["bond_multiplier"]
             rows["turn"] = piece["wait"] + np.uint16(self.tick & 0xFFFF)
             rows["last_hop"] = np.where(piece["held"], layout.HELD, piece["last_hop"])
-            rows["spare"] = self._records_used + np.cumsum(sizes) - sizes
+            rows["record"] = self._records_used + np.cumsum(sizes) - sizes
             self._records_used += int(sizes.sum())
             starts = np.flatnonzero(np.diff(piece["tile"], prepend=-1, append=-1)).astype(np.uint32)
             tiles = piece["tile"][starts[:-1]]
