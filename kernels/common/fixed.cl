@@ -8,14 +8,28 @@ typedef ushort fraction;
 #define ONE (1L << FIXED_BITS)
 #define HALF (ONE / 2)
 
-// Unlike OpenCL's overloaded min, max and clamp, these take any mix of integer types. They are not
-// written with < because Mesa 22.3 miscompiles a comparison between a constant and an int that has
-// been widened to a long. Compare such a value while it is still an int.
+// PoCL may call even min and clz out of line. Where the compiler is known to be Clang, which
+// PREFETCHES also needs, plain C and Clang's own built-ins stand in.
+#define CLANG_BUILTINS PREFETCHES
+
+// Unlike OpenCL's overloaded min, max and clamp, `least` and `most` take any mix of integer types.
+#if CLANG_BUILTINS
+static long least(long one, long other) { return one < other ? one : other; }
+static long most(long one, long other) { return one > other ? one : other; }
+static int leading_zeros(ulong bits) { return bits ? __builtin_clzl(bits) : 64; }
+static int lowest_bit(uint bits) { return bits ? __builtin_ctz(bits) : -1; }
+static int count_bits(uint bits) { return __builtin_popcount(bits); }
+#else
+// These are not written with < because Mesa 22.3 miscompiles a comparison between a constant and
+// an int that has been widened to a long. Compare such a value while it is still an int.
 static long least(long one, long other) { return min(one, other); }
 static long most(long one, long other) { return max(one, other); }
-static long bounded(long value, long low, long high) { return least(most(value, low), high); }
-
+static int leading_zeros(ulong bits) { return (int)clz(bits); }
 static int lowest_bit(uint bits) { return 31 - (int)clz(bits & -bits); }
+static int count_bits(uint bits) { return (int)popcount(bits); }
+#endif
+
+static long bounded(long value, long low, long high) { return least(most(value, low), high); }
 
 // The product, rounded to nearest. Splitting `large` means that only a result
 // beyond 2^43, or a `small` beyond 2^23, can overflow.
@@ -52,7 +66,7 @@ static long line(long a, long b, long x) { return a + ((b * x) >> FINE_BITS); }
 
 // log2 of a positive `fixed`, in fine units, within 3e-6.
 static long fine_log2(fixed value) {
-    const int zeros = (int)clz(value);
+    const int zeros = leading_zeros(value);
     const long x = (long)(((ulong)value << zeros) >> (63 - FINE_BITS)) - FINE_ONE;
     const long x2 = line(0, x, x), x4 = line(0, x2, x2);
     const long low = line(line(0, 1548909912L, x), line(-770982489L, 490868725L, x), x2);
@@ -70,11 +84,15 @@ static fixed fine_exp2(long power) {
     return (((mantissa << 31) >> (shift - 1)) + 1) >> 1;
 }
 
-// base^exponent for a base of 0 or more and an exponent above 0.
-static fixed power_of(fixed base, fixed exponent) {
-    const fixed result = fine_exp2((fine_log2(most(base, 1)) * exponent) >> FIXED_BITS);
-    return base > 0 ? result : 0;
+#define FINE_LOG2_OF_ZERO (-64 * FINE_ONE)  // low enough that its power rounds to 0
+
+// log2(base^exponent) in fine units, for a base of 0 or more and an exponent above 0.
+static long log2_of_power(fixed base, fixed exponent) {
+    const long logarithm = (fine_log2(most(base, 1)) * exponent) >> FIXED_BITS;
+    return base == 0 ? FINE_LOG2_OF_ZERO : logarithm;
 }
+
+static fixed power_of(fixed base, fixed exponent) { return fine_exp2(log2_of_power(base, exponent)); }
 
 // exp(-distance^2 / 2 sigma^2).
 static fixed bell(fixed distance, fixed sigma) {

@@ -65,8 +65,13 @@ static void list_flagged(Sites *sites, Span span, Flags *flags) {
         for (int from = 0; from < length; from += 64) {
             ulong found = 0;
 #pragma unroll
+            for (int eight = 0; eight < 8; eight++) found |= flags->eights[from / 8 + eight];
+            if (!found) continue;
+            found = 0;
+#pragma unroll
             for (int eight = 0; eight < 8; eight++) found |= pack_flags(flags->eights[from / 8 + eight]) << 8 * eight;
-            for (; found; found &= found - 1) sites->x[count++] = span.first + from + 63 - clz(found & -found);
+            for (; found; found &= found - 1)
+                sites->x[count++] = span.first + from + 63 - leading_zeros(found & -found);
         }
     }
     sites->y = span.y;
@@ -97,9 +102,18 @@ static void list_flagged(Sites *sites, Span span, Flags *flags) {
 // its next sites will need.
 #if PREFETCHES
 #define PREFETCH(address) __builtin_prefetch(address)
+#define PREFETCH_FOR_LATER(address) __builtin_prefetch(address, 0, 2)
 #else
 #define PREFETCH(address)
+#define PREFETCH_FOR_LATER(address)
 #endif
+
+#define CACHE_LINE 64
+
+// Fetches a plane's items for the tiles `down` rows below the span, whose turn comes soon.
+#define PREFETCH_BELOW(plane, grid, span, down)                                                  \
+    for (int x = (span).first; PREFETCHES && x < (span).end; x += CACHE_LINE / sizeof *(plane)) \
+        PREFETCH_FOR_LATER((plane) + row_start(grid, (span).y + (down)) + x);
 
 // Runs `action` for each column `x` of the span. `seam` is the grid's width for the columns
 // within `reach` of the torus's seam and 0 elsewhere, so that the compiler drops `column`'s

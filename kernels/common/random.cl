@@ -49,7 +49,7 @@ static fixed draw_gaussian(Random *random) {
 
 // The position of one uniformly drawn bit among those set in `bits`, which is not 0.
 static int draw_set_bit(Random *random, uint bits) {
-    for (int skipped = draw_below(random, popcount(bits)); skipped > 0; skipped--) bits &= bits - 1;
+    for (int skipped = draw_below(random, count_bits(bits)); skipped > 0; skipped--) bits &= bits - 1;
     return lowest_bit(bits);
 }
 

@@ -1,8 +1,8 @@
 // 64-bit running totals from 32-bit atomics, which is all that OpenCL 1.2 promises.
 
 // OpenCL's atomics order nothing but themselves. PoCL's also wait for every earlier load and
-// store, so where the compiler is known to be Clang, its own relaxed ones stand in.
-#if PREFETCHES
+// store, so Clang's relaxed ones stand in.
+#if CLANG_BUILTINS
 #define ATOMIC_ADD(address, value) __atomic_fetch_add(address, value, __ATOMIC_RELAXED)
 #define ATOMIC_XCHG(address, value) __atomic_exchange_n(address, value, __ATOMIC_RELAXED)
 #else

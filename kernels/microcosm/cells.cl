@@ -28,6 +28,7 @@ static fixed saturate_energy(const World *w, fixed energy) {
 // The cell's molecules and energy must have been dealt with.
 static void remove_cell(const World *w, int tile) {
     w->lineage[tile] = NO_CELL;
+    w->occupied[tile] = false;
     w->attack[tile] = 0;
     w->held_atoms[tile] = 0;
     tally(w, TOTAL_DEATHS, 1);

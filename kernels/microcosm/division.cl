@@ -1,24 +1,22 @@
-// Parents bid for empty tiles; then each claimed tile makes its own child.
+// Parents bid for empty tiles; then each that won makes its child.
 //
 // The 25 places of a parent's block are numbered row by row, from its north-west corner.
 
+#define ROW_OF_PLACES 0x1Fu
 #define INNER_PLACES 0x739C0u  // the 3 x 3 block
 
-static uint is_vacant(global const uint *lineages, int x, int seam) { return lineages[column(x, seam)] == NO_CELL; }
-
-static uchar vacancies_along_row(global const uint *lineages, int x, int seam) {
-    return is_vacant(lineages, x - 2, seam) | is_vacant(lineages, x - 1, seam) << 1 |
-           is_vacant(lineages, x, seam) << 2 | is_vacant(lineages, x + 1, seam) << 3 |
-           is_vacant(lineages, x + 2, seam) << 4;
+static uchar vacancies_along_row(global const uchar *occupied, int x, int seam) {
+    uchar taken = 0;
+#pragma unroll
+    for (int dx = 2; dx >= -2; dx--) taken += taken + occupied[column(x + dx, seam)];
+    return taken ^ ROW_OF_PLACES;
 }
 
-// Notes which tiles are empty at the start of the tick, and forgets the last tick's claims.
+// Notes which tiles are empty at the start of the tick.
 static void survey_vacancies(const World *w, Span span) {
-    global const uint *lineages = w->lineage + row_start(w->grid, span.y);
+    global const uchar *occupied = w->occupied + row_start(w->grid, span.y);
     global uchar *vacancies = w->row_vacancies + row_start(w->grid, span.y);
-    global uint *claims = w->claim + row_start(w->grid, span.y);
-    FOR_COLUMNS(w->grid, span, 2, vacancies[x] = vacancies_along_row(lineages, x, seam))
-    for (int x = span.first; x < span.end; x++) claims[x] = UNCLAIMED;
+    FOR_COLUMNS(w->grid, span, 2, vacancies[x] = vacancies_along_row(occupied, x, seam))
 }
 
 static uint vacant_places(const World *w, Site site) {
@@ -29,12 +27,17 @@ static uint vacant_places(const World *w, Site site) {
     return w->rules->division_radius == 2 ? places : places & INNER_PLACES;
 }
 
+static Site site_of_place(const World *w, Site site, int place) {
+    return shifted(w->grid, site, place % 5 - 2, place / 5 - 2);
+}
+
 static void claim_birthplace(const World *w, Site site, fixed local_enval) {
     const uint places = vacant_places(w, site);
     if (!places) return;
     Random random = stream_at(w, site, FOR_BIRTH_CLAIM);
     const int place = draw_set_bit(&random, places);
-    claim_tile(w, shifted(w->grid, site, place % 5 - 2, place / 5 - 2), place, &random);
+    claim_tile(w, site_of_place(w, site, place), place, &random);
+    w->birthplace[site.tile] = 1 + place;
     w->sensed[site.tile] = (int)local_enval;
 }
 
@@ -47,14 +50,16 @@ static void share_molecules(const World *w, int child, int parent, Random *rando
     w->held_atoms[parent] -= w->held_atoms[child];
 }
 
-// A parent bids for one tile only, so the tile that it won may write to both.
-static void give_birth(const World *w, Site site) {
-    const int child = site.tile, place = w->claim[child] & CLAIM_PLACES;
-    const Site parent_site = shifted(w->grid, site, 2 - place % 5, 2 - place / 5);
-    const int parent = parent_site.tile;
+// A tile has one winner, so that parent may write to both.
+static void give_birth(const World *w, Site parent_site) {
+    const int parent = parent_site.tile, place = w->birthplace[parent] - 1;
+    const Site site = site_of_place(w, parent_site, place);
+    w->birthplace[parent] = 0;
+    if (!collect_claim(w, site, place)) return;
+    const int child = site.tile;
     Random random = stream_at(w, site, FOR_BIRTH);
-    w->claim[child] = UNCLAIMED;
 
+    w->occupied[child] = true;
     w->id[child] = (long)w->tick << ID_TICK_SHIFT | child;
     w->parent[child] = w->id[parent];
     w->lineage[child] = w->lineage[parent];

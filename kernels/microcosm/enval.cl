@@ -1,7 +1,11 @@
 // The enval field: what cells sense of it, and its smoothing.
 //
 // Each tick brings every tile back within ENVAL_LIMIT. That leaves an int room for all that
-// cells can deposit on a tile in one tick, and for the sum of a block.
+// cells can deposit on a tile in one tick, and for the sum of a block with one cell's deposits.
+
+// Multiplying by this divides any int by a divisor of 9 to 32 exactly.
+#define RECIPROCAL_BITS 36
+#define RECIPROCAL(divisor) ((1UL << RECIPROCAL_BITS) / (divisor) + 1)
 
 static int sum_along_row(global const int *row, int x, int seam, int outer_mask) {
     const int outer = row[column(x - 2, seam)] + row[column(x + 2, seam)];
@@ -18,15 +22,19 @@ static void survey_enval(const World *w, Span span) {
 }
 
 // The sum of enval over the block that a cell senses, at the start of the tick.
-static long sensed_sum(const World *w, Site site) {
+static int sensed_sum(const World *w, Site site) {
     global const int *sums = w->row_enval + site.x;
     const int outer = sums[row_start(w->grid, site.y - 2)] + sums[row_start(w->grid, site.y + 2)];
     const int inner = sums[row_start(w->grid, site.y - 1)] + sums[row_start(w->grid, site.y + 1)];
     return w->row_enval[site.tile] + inner + (w->rules->sensing_radius == 2 ? outer : 0);
 }
 
-static fixed sensed_mean(const World *w, long sum) {
-    return w->rules->sensing_radius == 2 ? divide_rounded(sum, 25) : divide_rounded(sum, 9);
+// Exactly `divide_rounded(sum, tiles)`, without the wait for a division.
+static int sensed_mean(const World *w, int sum) {
+    const bool wide = w->rules->sensing_radius == 2;
+    const ulong reciprocal = wide ? RECIPROCAL(25) : RECIPROCAL(9);
+    const int mean = (int)((magnitude(sum) + (wide ? 25 / 2 : 9 / 2)) * reciprocal >> RECIPROCAL_BITS);
+    return sum < 0 ? -mean : mean;
 }
 
 static void deposit_enval(const World *w, Site site, fixed amount) { ATOMIC_ADD(w->enval + site.tile, (int)amount); }

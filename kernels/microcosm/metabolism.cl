@@ -1,11 +1,11 @@
 // A cell tries its enzymes. It owns itself and its tile; what it sends further goes through
 // atomics: enval into the field, products into inboxes.
 
-// What a cell carries from one enzyme to the next, and on into its physiology.
+// What a cell carries from one enzyme to the next.
 typedef struct {
     fixed energy;
-    fixed gained;     // the sum of this tick's positive changes of energy
-    long sensed_sum;  // enval over its block, with its own deposits
+    fixed gained;    // the sum of this tick's positive changes of energy
+    int sensed_sum;  // enval over its block, with its own deposits
 } Metabolism;
 
 static bool accepts(const World *w, const Enzyme *enzyme, uint record) {
@@ -164,9 +164,14 @@ static void prefetch_enzymes(const World *w, Site site) {
 
 // Most enzymes have nothing to work on until the cell or its tile gains a molecule. `ready`
 // marks those that might, so that an idle cell reads neither enzymes nor molecules.
-static void metabolise(const World *w, Site site, Metabolism *cell) {
+// Adds the cell's own deposits to `sensed_sum`, and returns the energy that it gained.
+static fixed metabolise(const World *w, Site site, int *sensed_sum) {
+    Metabolism cell = {w->energy[site.tile], 0, *sensed_sum};
     const int count = w->enzyme_count[site.tile];
     for (int slot = 0; slot < count; slot++)
-        if (w->ready[site.tile] >> slot & 1) try_enzyme(w, site, slot, cell);
+        if (w->ready[site.tile] >> slot & 1) try_enzyme(w, site, slot, &cell);
     w->ready[site.tile] &= (1 << count) - 1;
+    w->energy[site.tile] = cell.energy;
+    *sensed_sum = cell.sensed_sum;
+    return cell.gained;
 }

@@ -56,7 +56,7 @@ static int atoms_of(const World *w, uint record, int element) {
 }
 
 static int size_of(const World *w, uint record) {
-    if (!has_repeats(w, record)) return popcount(elements_of(w, record));
+    if (!has_repeats(w, record)) return count_bits(elements_of(w, record));
     int size = 0;
     FOR_EACH_ELEMENT size += w->bodies[record].atoms[element];
     return size;

@@ -45,7 +45,7 @@ static Enzyme fresh_enzyme(const World *w, int enzyme_type, uint specificity, fr
 }
 
 static uint mutated_specificity(uint specificity, Random *random) {
-    const bool drops = specificity == ALL_ELEMENTS || (popcount(specificity) > 1 && draw_below(random, 2));
+    const bool drops = specificity == ALL_ELEMENTS || (count_bits(specificity) > 1 && draw_below(random, 2));
     return specificity ^ 1u << draw_set_bit(random, drops ? specificity : ALL_ELEMENTS & ~specificity);
 }
 

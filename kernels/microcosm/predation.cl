@@ -60,15 +60,21 @@ static void eat(const World *w, int predator, int prey, Random *random) {
 
     tally(w, TOTAL_PREDATIONS, 1);
     tally(w, TOTAL_ENERGY_EATEN, meal);
-    tally(w, TOTAL_ENZYME_TRANSFERS, popcount(passed));
+    tally(w, TOTAL_ENZYME_TRANSFERS, count_bits(passed));
     report_life_event(w, EATEN, prey, w->id[predator], passed);
     remove_cell(w, prey);
+}
+
+// Claims on prey are read until a tick ends, so they are cleared at the start of the next.
+static void forget_quarry(const World *w, Site site) {
+    for (uint quarry = w->quarry[site.tile]; quarry; quarry &= quarry - 1)
+        clear_claim(w, neighbour_of(w, site, lowest_bit(quarry)));
+    w->quarry[site.tile] = 0;
 }
 
 // A prey is claimed, so it does nothing here itself, and only its one winner writes to it.
 static void feed(const World *w, Site site) {
     const uint quarry = w->quarry[site.tile];
-    w->quarry[site.tile] = 0;
     if (w->claim[site.tile] != UNCLAIMED) return;
     Random random = stream_at(w, site, FOR_MEALS);
     for (int neighbour = 0; neighbour < 8; neighbour++) {

@@ -8,41 +8,46 @@
     Sites sites;
 
 #define CHOOSE(condition) FIND_SITES(sites, w->grid, span, condition)
+#define AHEAD(plane, down) PREFETCH_BELOW(plane, w->grid, span, down)
 #define FOR_CHOSEN(action) FOR_SITES(sites, w->grid, action)
 
 kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
     OPEN_SPAN
     CHOOSE(w->next_turn[tile] == (ushort)tick)
+    AHEAD(w->lying, 1) AHEAD(w->hop_inbox, 2) AHEAD(w->next_turn, 1)
+    for (int e = 0; e < 3; e++) AHEAD(lying_atoms(w, e), 2)
     prefetch_lists(w, w->lying, &sites);
-    int hops = 0;
+ AHEAD(w->enval, 1)
+   int hops = 0;
     FOR_CHOSEN(hops += give_turns(w, site))
     tally(w, TOTAL_MOLECULE_MOVES, hops);
 
     survey_enval(w, span);
     survey_vacancies(w, span);
+    CHOOSE(w->quarry[tile] != 0)
+    FOR_CHOSEN(forget_quarry(w, site))
 }
 
 kernel void land_and_live(WORLD_ARGUMENTS) {
     OPEN_SPAN
     CHOOSE(w->hop_inbox[tile] != NO_RECORD)
+    AHEAD(w->lying, 1) AHEAD(w->hop_inbox, 1) AHEAD(w->next_turn, 1) AHEAD(w->ready, 1)
+    for (int e = 0; e < 3; e++) AHEAD(lying_atoms(w, e), 2)
     prefetch_lists(w, w->hop_inbox, &sites);
     FOR_CHOSEN(receive_hops(w, site))
 
-    CHOOSE((w->lineage[tile] != NO_CELL) & (w->ready[tile] != 0))
+    CHOOSE(w->occupied[tile] & (w->ready[tile] != 0))
     FOR_CHOSEN(prefetch_enzymes(w, site))
     prefetch_lists(w, w->lying, &sites);
     prefetch_lists(w, w->held, &sites);
 
-    CHOOSE(w->lineage[tile] != NO_CELL)
-    fixed maintenance = 0;
-    FOR_CHOSEN(maintenance += live(w, site))
-    tally(w, TOTAL_CELL_STEPS, sites.count);
-    tally(w, TOTAL_ENERGY_MAINTENANCE, maintenance);
+    CHOOSE(w->occupied[tile])
+    live(w, &sites);
 }
 
 kernel void divide(WORLD_ARGUMENTS) {
     OPEN_SPAN
-    CHOOSE(w->claim[tile] != UNCLAIMED)
+    CHOOSE(w->birthplace[tile] != 0)
     FOR_CHOSEN(give_birth(w, site))
 }
 
@@ -63,5 +68,6 @@ kernel void feed_and_smooth(WORLD_ARGUMENTS) {
     CHOOSE(w->quarry[tile] != 0)
     FOR_CHOSEN(feed(w, site))
 
+AHEAD(w->enval, 1) AHEAD(w->share, 2)
     exchange_shares(w, span);
 }

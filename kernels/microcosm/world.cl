@@ -75,3 +75,13 @@ static long saturate_at(const World *w, long value, long limit) {
 static void claim_tile(const World *w, Site target, uint place, Random *random) {
     atomic_min(w->claim + target.tile, (draw_bits(random) & ~CLAIM_PLACES) | place);
 }
+
+static void clear_claim(const World *w, Site target) { atomic_xchg(w->claim + target.tile, UNCLAIMED); }
+
+// Whether the bidder at `place` won. The winner clears the claim while the losers may still be
+// looking, so both use atomics, and UNCLAIMED names no place.
+static bool collect_claim(const World *w, Site target, uint place) {
+    const bool won = (atomic_or(w->claim + target.tile, 0) & CLAIM_PLACES) == place;
+    if (won) clear_claim(w, target);
+    return won;
+}

@@ -87,6 +87,8 @@ def _check_caches(memory: Memory, world: int, state: State) -> None:
         _require((counts[element] == lying).all(), f"a tile's count of {ELEMENTS[element]} is wrong")
     inside = np.bincount(molecules["tile"], molecule_sizes(molecules) * held, memory.tiles)
     _require((memory.plane(world, "held_atoms") == inside).all(), "a cell's count of atoms is wrong")
+    occupied = np.flatnonzero(memory.plane(world, "occupied"))
+    _require(np.array_equal(occupied, cells["tile"]), "the map of occupied tiles is wrong")
     for name, enzyme_type in (("attack", "attackase"), ("defense", "defensase")):
         levels = combat_levels(cells, enzymes, enzyme_type)
         _require((memory.plane(world, name)[cells["tile"]] == levels).all(), f"a cell's {name} is wrong")

@@ -56,6 +56,8 @@ ATOM_COUNT = np.dtype("i4")
 
 LISTS = ("lying", "held", "hop_inbox", "product_inbox")
 """Planes that hold the first record of a list of molecules."""
+FULL_WHEN_EMPTY = (*LISTS, "claim")
+"""Planes whose bits are all set where they hold nothing."""
 
 _PLANE_TYPES = {
     "enval": "i4",
@@ -64,6 +66,7 @@ _PLANE_TYPES = {
     **{name: field.dtype for name, field in CELL_FIELDS.items()},
     # Caches, which follow from the state.
     "next_turn": "u2",  # no molecule on the tile has a turn before this
+    "occupied": "u1",  # 1 where there is a cell
     "held_atoms": "u4",
     "attack": "u2",
     "defense": "u2",
@@ -72,6 +75,7 @@ _PLANE_TYPES = {
     "row_enval": "i4",  # enval summed along the row of a sensed block
     "row_vacancies": "u1",  # a bit for each empty tile among five in a row
     "claim": "u4",  # the best bid of a parent, and later of a predator
+    "birthplace": "u1",  # 1 + the place that a parent bid for
     "sensed": "i4",  # the local enval of a parent that bid
     "quarry": "u1",  # a bit for each neighbour that a predator bid for
     "share": "i4",  # the enval that smoothing hands to each neighbour

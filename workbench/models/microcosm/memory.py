@@ -62,7 +62,7 @@ class Memory:
         self.desk.clear()
         self.atoms.clear()
         for name, plane in self.planes.items():
-            plane.clear(0xFF if name in layout.LISTS else 0)
+            plane.clear(0xFF if name in layout.FULL_WHEN_EMPTY else 0)
         # The tick before this one, in 16 bits, is the furthest turn that there can be.
         self.planes["next_turn"].write(np.full(worlds * self.tiles, (tick - 1) & 0xFFFF, np.uint16))
 
@@ -130,6 +130,7 @@ class Memory:
             records[name] = enzymes[name]
         records["own_fraction"] = sum(enzymes[name] for name in OWN_FRACTIONS.values())
         self.enzymes.put(self._enzyme_places(world, cells), records)
+        self.put(world, "occupied", tiles, 1)
         self.put(world, "attack", tiles, combat_levels(cells, enzymes, "attackase"))
         self.put(world, "defense", tiles, combat_levels(cells, enzymes, "defensase"))
         self.put(world, "ready", tiles, layout.ALL_SLOTS)
@@ -168,7 +169,7 @@ class Memory:
         worlds = [self.read_molecules(world, np.arange(self.tiles)) for world in range(self.worlds)]
         self.atoms.clear()
         for name in ("lying", "held", "held_atoms"):
-            self.planes[name].clear(0xFF if name in layout.LISTS else 0)
+            self.planes[name].clear(0xFF if name in layout.FULL_WHEN_EMPTY else 0)
         self._records_used = self._records_abandoned = 0
         for world, molecules in enumerate(worlds):
             self.add_molecules(world, molecules)
