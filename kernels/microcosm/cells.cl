@@ -1,18 +1,44 @@
 // What metabolism, division and predation all do with a cell.
 
-static global Enzyme *enzyme_at(const World *w, int tile, int slot) {
-    return w->enzymes + (size_t)slot * w->grid.width * w->grid.height + tile;
+static global EnzymeKind *kind_at(const World *w, int tile, int slot) {
+    return w->enzyme_kinds + (size_t)tile * ENZYME_SLOTS + slot;
+}
+
+static global EnzymeTuning *tuning_at(const World *w, int tile, int slot) {
+    return w->enzyme_tunings + (size_t)tile * ENZYME_SLOTS + slot;
 }
 
 static bool is_metabolic(int enzyme_type) { return enzyme_type <= TRANSMUTASE; }
+
+#define READ_TUNING(name) enzyme.name = tuning->name;
+#define WRITE_TUNING(name) tuning->name = enzyme.name;
+
+static Enzyme enzyme_at(const World *w, int tile, int slot) {
+    global const EnzymeTuning *tuning = tuning_at(w, tile, slot);
+    Enzyme enzyme;
+    enzyme.enzyme_type = kind_at(w, tile, slot)->enzyme_type;
+    enzyme.specificity = kind_at(w, tile, slot)->specificity;
+    TUNING(READ_TUNING)
+    enzyme.own_fraction = is_metabolic(enzyme.enzyme_type) ? tuning->own_number : 0;
+    enzyme.combat_level = is_metabolic(enzyme.enzyme_type) ? 0 : tuning->own_number;
+    return enzyme;
+}
+
+static void set_enzyme(const World *w, int tile, int slot, Enzyme enzyme) {
+    global EnzymeTuning *tuning = tuning_at(w, tile, slot);
+    kind_at(w, tile, slot)->enzyme_type = enzyme.enzyme_type;
+    kind_at(w, tile, slot)->specificity = enzyme.specificity;
+    TUNING(WRITE_TUNING)
+    tuning->own_number = is_metabolic(enzyme.enzyme_type) ? enzyme.own_fraction : enzyme.combat_level;
+}
 
 // Brings what is cached about a cell's enzymes up to date.
 static void enzymes_changed(const World *w, int tile) {
     int attack = 0, defense = 0;
     for (int slot = 0; slot < w->enzyme_count[tile]; slot++) {
-        global const Enzyme *enzyme = enzyme_at(w, tile, slot);
-        if (enzyme->enzyme_type == ATTACKASE) attack += enzyme->combat_level;
-        if (enzyme->enzyme_type == DEFENSASE) defense += enzyme->combat_level;
+        const Enzyme enzyme = enzyme_at(w, tile, slot);
+        if (enzyme.enzyme_type == ATTACKASE) attack += enzyme.combat_level;
+        if (enzyme.enzyme_type == DEFENSASE) defense += enzyme.combat_level;
     }
     w->attack[tile] = attack;
     w->defense[tile] = defense;

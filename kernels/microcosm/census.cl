@@ -27,7 +27,7 @@ static void count_cell(const World *w, int tile, Census *census) {
     census->optimal_enval += w->optimal_enval[tile];
     note_range(&census->min_energy, &census->max_energy, w->energy[tile]);
     note_range(&census->min_age, &census->max_age, age);
-    for (int slot = 0; slot < w->enzyme_count[tile]; slot++) census->enzymes[enzyme_at(w, tile, slot)->enzyme_type]++;
+    for (int slot = 0; slot < w->enzyme_count[tile]; slot++) census->enzymes[kind_at(w, tile, slot)->enzyme_type]++;
     FOR_EACH_IN(w->held[tile], record) {
         census->molecules_in_cells++;
         FOR_EACH_ELEMENT
@@ -46,7 +46,7 @@ kernel void take_census(WORLD_ARGUMENTS, global Census *censuses, int lanes, glo
     for (int number = lane; number < spans_across * height; number += lanes) {
         const Span span = span_at(w->grid, number % spans_across, number / spans_across);
         for (int x = span.first; x < span.end; x++) count_tile(w, span.y * width + x, &census);
-        CHOOSE(w->lineage[tile] != NO_CELL)
+        CHOOSE(w->occupied[tile])
         prefetch_lists(w, w->held, &sites);
         FOR_CHOSEN(count_cell(w, site.tile, &census))
         FOR_CHOSEN(atomic_inc(lineage_sizes + (size_t)w->index * lineages + w->lineage[site.tile]))

@@ -8,35 +8,35 @@ typedef struct {
     int sensed_sum;  // enval over its block, with its own deposits
 } Metabolism;
 
-static bool accepts(const World *w, const Enzyme *enzyme, uint record) {
-    if (enzyme->enzyme_type == TRANSMUTASE) return elements_of(w, record) & enzyme->specificity;
-    return !(elements_of(w, record) & ~enzyme->specificity) &&
-           !(enzyme->enzyme_type == CATABOLASE && is_single_atom(w, record));
+static bool accepts(const World *w, EnzymeKind kind, uint record) {
+    if (kind.enzyme_type == TRANSMUTASE) return elements_of(w, record) & kind.specificity;
+    const bool too_small = (kind.enzyme_type == CATABOLASE) & is_single_atom(w, record);
+    return !(elements_of(w, record) & ~kind.specificity) & !too_small;
 }
 
-// How many molecules on the tile and in the cell the enzyme accepts; 0 if they cannot react.
-static int count_substrates(const World *w, int tile, const Enzyme *enzyme) {
+// How many molecules on the tile and in the cell an enzyme accepts; 0 if they cannot react.
+static int count_substrates(const World *w, int tile, EnzymeKind kind) {
     int count = 0;
     bool any_bonded = false;
     for (int inside = 0; inside < 2; inside++) {
         FOR_EACH_IN(inside ? w->held[tile] : w->lying[tile], record) {
-            const bool accepted = accepts(w, enzyme, record);
+            const bool accepted = accepts(w, kind, record);
             count += accepted;
-            any_bonded |= accepted && enzyme->enzyme_type == CATABOLASE && w->bodies[record].bond_multiplier != ONE;
+            any_bonded |= accepted & is_bonded(w, record);
         }
     }
-    if (enzyme->enzyme_type == ANABOLASE && count < 2) return 0;
-    if (enzyme->enzyme_type == CATABOLASE && !any_bonded) return 0;
+    if (kind.enzyme_type == ANABOLASE && count < 2) return 0;
+    if (kind.enzyme_type == CATABOLASE && !any_bonded) return 0;
     return count;
 }
 
-static void draw_substrates(const World *w, int tile, const Enzyme *enzyme, int accepted, Reaction *reaction,
+static void draw_substrates(const World *w, int tile, EnzymeKind kind, int accepted, Reaction *reaction,
                             Random *random) {
-    const int wanted = enzyme->enzyme_type == ANABOLASE ? least(accepted, w->rules->anabolase_substrates) : 1;
+    const int wanted = kind.enzyme_type == ANABOLASE ? least(accepted, w->rules->anabolase_substrates) : 1;
     reaction->substrate_count = 0;
     for (int inside = 0; inside < 2; inside++) {
         FOR_EACH_IN(inside ? w->held[tile] : w->lying[tile], record) {
-            if (!accepts(w, enzyme, record)) continue;
+            if (!accepts(w, kind, record)) continue;
             if (!draw_picks_next(random, wanted - reaction->substrate_count, accepted--)) continue;
             reaction->substrates[reaction->substrate_count++] = record;
             if (reaction->substrate_count == wanted) return;
@@ -104,19 +104,20 @@ static void transform(const World *w, Site site, const Enzyme *enzyme, const Rea
 }
 
 static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
-    const Enzyme enzyme = *enzyme_at(w, site.tile, slot);
-    const int accepted = is_metabolic(enzyme.enzyme_type) ? count_substrates(w, site.tile, &enzyme) : 0;
+    const EnzymeKind kind = *kind_at(w, site.tile, slot);
+    const int accepted = is_metabolic(kind.enzyme_type) ? count_substrates(w, site.tile, kind) : 0;
     if (!accepted) {
         w->ready[site.tile] &= ~(1 << slot);
         return;
     }
+    const Enzyme enzyme = enzyme_at(w, site.tile, slot);
     Random random = stream_at(w, site, FOR_ENZYME + slot);
     const fixed local_enval = sensed_mean(w, cell->sensed_sum);
     const int optimum = w->optimal_enval[site.tile];
     if (!draw_chance(&random, gate_chance(w, &enzyme, local_enval - optimum))) return;
 
     Reaction reaction;
-    draw_substrates(w, site.tile, &enzyme, accepted, &reaction, &random);
+    draw_substrates(w, site.tile, kind, accepted, &reaction, &random);
     const int side = optimum > 0 || (optimum == 0 && draw_below(&random, 2)) ? 1 : -1;
     reaction.favour = side * local_enval;
     const fixed intake = bounded(reaction.favour, 0, enzyme.enval_throughput);
@@ -156,10 +157,8 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
 }
 
 static void prefetch_enzymes(const World *w, Site site) {
-    for (int slot = 0; slot < w->enzyme_count[site.tile]; slot++) {
-        PREFETCH(enzyme_at(w, site.tile, slot));
-        PREFETCH(&enzyme_at(w, site.tile, slot)->specificity);
-    }
+    PREFETCH(kind_at(w, site.tile, 0));
+    for (int slot = 0; slot < w->enzyme_count[site.tile]; slot += 2) PREFETCH(tuning_at(w, site.tile, slot));
 }
 
 // Most enzymes have nothing to work on until the cell or its tile gains a molecule. `ready`

@@ -46,8 +46,10 @@ static uint elements_of(const World *w, uint record) { return w->molecules[recor
 
 static bool has_repeats(const World *w, uint record) { return w->molecules[record].recipe & REPEATS; }
 
+static bool is_bonded(const World *w, uint record) { return w->molecules[record].recipe & BONDED; }
+
 static bool is_single_atom(const World *w, uint record) {
-    const uint recipe = w->molecules[record].recipe;
+    const uint recipe = w->molecules[record].recipe & ~BONDED;
     return !(recipe & (recipe - 1));
 }
 
@@ -63,8 +65,8 @@ static int size_of(const World *w, uint record) {
 }
 
 // Brings a molecule's recipe up to date.
-static void atoms_changed(const World *w, uint record) {
-    uint recipe = 0;
+static void body_changed(const World *w, uint record) {
+    uint recipe = w->bodies[record].bond_multiplier == ONE ? 0 : BONDED;
     FOR_EACH_ELEMENT {
         const int atoms = w->bodies[record].atoms[element];
         recipe |= (uint)(atoms > 0) << element | (atoms > 1 ? REPEATS : 0);
@@ -105,15 +107,12 @@ static void join_rings(const World *w, uint one, uint other) {
     w->bodies[other].spare = spare;
 }
 
-// Leaves `kept` records in the ring of `record`, and returns the first of a ring of the rest.
-static uint split_ring(const World *w, uint record, int kept) {
-    uint last_kept = record;
-    for (int step = 1; step < kept; step++) last_kept = w->bodies[last_kept].spare;
-    const uint rest = w->bodies[last_kept].spare;
-    uint last = rest;
-    while (w->bodies[last].spare != record) last = w->bodies[last].spare;
-    join_rings(w, last_kept, last);
-    return rest;
+// Cuts `count` records out of the ring of `record`, and returns one of the ring that they make.
+static uint split_ring(const World *w, uint record, int count) {
+    uint last = record;
+    for (int step = 0; step < count; step++) last = w->bodies[last].spare;
+    join_rings(w, record, last);  // Within one ring, the same exchange parts it.
+    return last;
 }
 
 static void push(const World *w, global uint *list, uint record) {

@@ -96,21 +96,20 @@ static void inherit_enzymes(const World *w, int child, int parent, Random *rando
     const fixed rate = w->mutation_rate[parent];
     int count = w->enzyme_count[parent];
     for (int slot = 0; slot < count; slot++) {
-        Enzyme enzyme = *enzyme_at(w, parent, slot);
+        Enzyme enzyme = enzyme_at(w, parent, slot);
         if (!is_metabolic(enzyme.enzyme_type)) {
             const int drift = draw_drift(random, rules->combat_level_keep);
             const int step = 1 + draw_below(random, rules->combat_level_step);
             enzyme.combat_level = bounded_level(w, enzyme.combat_level + drift * step);
         }
         if (draw_chance(random, rate)) touch_enzyme(w, &enzyme, rate, w->default_secretion_prob[child], random);
-        *enzyme_at(w, child, slot) = enzyme;
+        set_enzyme(w, child, slot, enzyme);
     }
     if (draw_chance(random, times(rate, rules->enzyme_loss_weight)) && count > 1) {
         const int lost = draw_below(random, count--);
-        const Enzyme last = *enzyme_at(w, child, count);
-        *enzyme_at(w, child, lost) = last;
+        set_enzyme(w, child, lost, enzyme_at(w, child, count));
     } else if (draw_chance(random, times(rate, rules->enzyme_gain_weight)) && count < rules->max_enzymes) {
-        *enzyme_at(w, child, count++) = gained_enzyme(w, random);
+        set_enzyme(w, child, count++, gained_enzyme(w, random));
     }
     w->enzyme_count[child] = count;
     enzymes_changed(w, child);

@@ -44,7 +44,7 @@ static uint take_enzymes(const World *w, int predator, int prey, Random *random)
             if (!draw_picks_next(random, w->rules->max_enzymes - w->enzyme_count[predator], offered - slot)) continue;
             target = w->enzyme_count[predator]++;
         }
-        *enzyme_at(w, predator, target) = *enzyme_at(w, prey, slot);
+        set_enzyme(w, predator, target, enzyme_at(w, prey, slot));
         passed |= 1u << slot;
     }
     enzymes_changed(w, predator);

@@ -34,7 +34,7 @@ static void make_anabolase_product(const World *w, const Enzyme *enzyme, const R
         join_rings(w, reaction->substrates[0], record);
     }
     product->bond_multiplier = enzyme->bond_multiplier;
-    atoms_changed(w, reaction->substrates[0]);
+    body_changed(w, reaction->substrates[0]);
 }
 
 static bool plan_catabolase(const World *w, const Enzyme *enzyme, Reaction *reaction, fixed bonus) {
@@ -48,7 +48,7 @@ static uint make_fragments(const World *w, uint record, Random *random) {
     global Body *first = w->bodies + record;
     int left = size_of(w, record);
     int wanted = bounded((int)nearest_whole(left * w->rules->fragment_share), 1, left - 1);
-    const uint second_record = split_ring(w, record, wanted);
+    const uint second_record = split_ring(w, record, left - wanted);
     global Body *second = w->bodies + second_record;
     FOR_EACH_ELEMENT {
         int kept = 0;
@@ -59,8 +59,8 @@ static uint make_fragments(const World *w, uint record, Random *random) {
         wanted -= kept;
     }
     first->bond_multiplier = second->bond_multiplier = ONE;
-    atoms_changed(w, record);
-    atoms_changed(w, second_record);
+    body_changed(w, record);
+    body_changed(w, second_record);
     return second_record;
 }
 
@@ -114,7 +114,7 @@ static void make_transmutase_product(const World *w, const Reaction *reaction) {
     global Body *product = w->bodies + reaction->substrates[0];
     product->atoms[reaction->old_element]--;
     product->atoms[reaction->new_element]++;
-    atoms_changed(w, reaction->substrates[0]);
+    body_changed(w, reaction->substrates[0]);
     tally(w, TOTAL_TRANSMUTED_A + reaction->old_element, -1);
     tally(w, TOTAL_TRANSMUTED_A + reaction->new_element, 1);
 }

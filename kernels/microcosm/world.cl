@@ -9,9 +9,10 @@
 
 typedef struct {
     PLANES(AS_MEMBER)
-    global int *atoms;           // element by element, each element a plane
-    global Enzyme *enzymes;      // slot by slot, each slot a plane
-    global Molecule *molecules;  // one pool for the whole batch
+    global int *atoms;                    // element by element, each element a plane
+    global EnzymeKind *enzyme_kinds;      // tile by tile, ENZYME_SLOTS for each
+    global EnzymeTuning *enzyme_tunings;  // likewise
+    global Molecule *molecules;           // one pool for the whole batch
     global Body *bodies;
     global Total *totals;
     global const Parameters *rules;
@@ -25,8 +26,9 @@ typedef struct {
 
 #define WORLD_ARGUMENTS                                                                          \
     uint tick, int width, int height, PLANES(AS_ARGUMENT) global int *atoms,                     \
-    global Enzyme *enzymes, global Molecule *molecules, global Body *bodies,                     \
-    global Total *totals, global const Parameters *parameters,                                   \
+    global EnzymeKind *enzyme_kinds, global EnzymeTuning *enzyme_tunings,                        \
+    global Molecule *molecules, global Body *bodies, global Total *totals,                       \
+    global const Parameters *parameters,                                                         \
     global EventDesk *desk, global LifeEvent *life_events, global ReactionEvent *reaction_events
 
 // Declares `w` from WORLD_ARGUMENTS. Rows add to different stripes of the totals, so that a
@@ -37,7 +39,8 @@ typedef struct {
     const size_t first_tile = (size_t)world.index * width * height;                              \
     PLANES(OPEN_PLANE)                                                                           \
     world.atoms = atoms + first_tile * ELEMENT_COUNT;                                            \
-    world.enzymes = enzymes + first_tile * ENZYME_SLOTS;                                         \
+    world.enzyme_kinds = enzyme_kinds + first_tile * ENZYME_SLOTS;                               \
+    world.enzyme_tunings = enzyme_tunings + first_tile * ENZYME_SLOTS;                           \
     world.molecules = molecules;                                                                 \
     world.bodies = bodies;                                                                       \
     world.totals = totals + (world.index * STRIPES + get_global_id(1) % STRIPES) * TOTAL_COUNT;  \

@@ -26,6 +26,8 @@ LIFE_EVENT_KINDS = ("born", "out_of_energy", "decayed", "died_dividing", "eaten"
 
 REPEATS = 1 << len(ELEMENTS)
 """Set in a molecule's `recipe` if it has two or more atoms of an element. Otherwise the recipe is its whole formula."""
+BONDED = REPEATS << 1
+"""Set in the recipe unless the bond multiplier is 1."""
 
 # A record of the pool is in two arrays, so that a walk along a list reads only the small part.
 MOLECULE = struct(
@@ -33,7 +35,7 @@ MOLECULE = struct(
         ("next", "u4"),
         ("turn", "u2"),
         ("last_hop", "u1"),
-        ("recipe", "u1"),  # a bit for each element that it contains, and REPEATS
+        ("recipe", "u1"),  # a bit for each element that it contains, REPEATS and BONDED
     ]
 )
 BODY = struct([("atoms", "u2", len(ELEMENTS)), ("bond_multiplier", "i4"), ("spare", "u4")])
@@ -42,14 +44,23 @@ MOLECULE_ROW = struct(
 )
 """A molecule on its way to or from the host."""
 
-# A class has one fraction of its own, so the three share a field. The widest fields go first, to leave no padding.
-ENZYME_MEMBERS = [name for name in columns.ENZYME_FIELDS if name not in OWN_FRACTIONS.values()]
-ENZYME = struct(
-    sorted(
-        [("own_fraction", "u2"), *((name, columns.ENZYME_FIELDS[name].dtype) for name in ENZYME_MEMBERS)],
-        key=lambda field: -np.dtype(field[1]).itemsize,
-    )
-)
+# A class has one number of its own, a fraction or a combat level, so these share a field.
+OWN_NUMBERS = {**OWN_FRACTIONS, **dict.fromkeys(columns.COMBAT_TYPES, "combat_level")}
+# An enzyme is in two arrays. Its kind is enough to tell whether it has substrates, which it seldom has.
+KIND_MEMBERS = ["enzyme_type", "specificity"]
+TUNING_MEMBERS = [name for name in columns.ENZYME_FIELDS if name not in (*KIND_MEMBERS, *OWN_NUMBERS.values())]
+
+
+def _enzyme_part(members: list[str], *more: tuple[str, str]) -> np.dtype[Any]:
+    fields = [*more, *((name, columns.ENZYME_FIELDS[name].dtype) for name in members)]
+    # The widest go first, to leave no padding.
+    return struct(sorted(fields, key=lambda field: -np.dtype(field[1]).itemsize))
+
+
+ENZYME_KIND = _enzyme_part(KIND_MEMBERS)
+ENZYME_TUNING = _enzyme_part(TUNING_MEMBERS, ("own_number", "u2"))
+ENZYME = _enzyme_part([*KIND_MEMBERS, *TUNING_MEMBERS, "combat_level"], ("own_fraction", "u2"))
+"""Both parts, as a kernel works on them."""
 
 ATOM_COUNT = np.dtype("i4")
 """A cache, with a plane for each element: its atoms that lie on the tile."""
@@ -146,7 +157,7 @@ def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
 def array_bytes(tiles: int, atoms: int) -> list[int]:
     """The sizes of the arrays that grow with a world."""
     planes = [tiles * dtype.itemsize for dtype in PLANES.values()]
-    enzymes = [tiles * ENZYME_SLOTS * ENZYME.itemsize]
+    enzymes = [tiles * ENZYME_SLOTS * part.itemsize for part in (ENZYME_KIND, ENZYME_TUNING)]
     pool = [atoms * part.itemsize for part in (MOLECULE, BODY)]
     return [*planes, tiles * len(ELEMENTS) * ATOM_COUNT.itemsize, *enzymes, *pool]
 
@@ -170,6 +181,7 @@ def _declarations() -> str:
         "NO_HOP": columns.HOPS.index("none"),
         "HELD": HELD,
         "REPEATS": REPEATS,
+        "BONDED": BONDED,
         "ENZYME_SLOTS": ENZYME_SLOTS,
         "ALL_SLOTS": ALL_SLOTS,
         "MOST_SUBSTRATES": MOST_SUBSTRATES,
@@ -188,6 +200,8 @@ def _declarations() -> str:
         "Molecule": MOLECULE,
         "Body": BODY,
         "MoleculeRow": MOLECULE_ROW,
+        "EnzymeKind": ENZYME_KIND,
+        "EnzymeTuning": ENZYME_TUNING,
         "Enzyme": ENZYME,
         "Parameters": RULES,
         "Census": CENSUS,
@@ -202,6 +216,7 @@ def _declarations() -> str:
         + "".join(c_struct(name, dtype) for name, dtype in structs.items())
         + f"#define PLANES(X) {' '.join(planes)}\n"
         + f"#define GENES(X) {' '.join(f'X({name})' for name in columns.GENES)}\n"
+        + f"#define TUNING(X) {' '.join(f'X({name})' for name in TUNING_MEMBERS)}\n"
     )
 
 

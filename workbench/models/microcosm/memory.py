@@ -17,7 +17,6 @@ from workbench.models.microcosm.columns import (
     ENZYME_TYPES,
     HOPS,
     MOST_ATOMS,
-    OWN_FRACTIONS,
     TOTALS,
 )
 from workbench.models.state import Table, row_count, select_rows
@@ -48,7 +47,8 @@ class Memory:
         self._program = device.build(layout.program_source())
         self.planes = {name: DeviceArray(device, dtype, worlds * self.tiles) for name, dtype in layout.PLANES.items()}
         self.atoms = DeviceArray(device, layout.ATOM_COUNT, worlds * len(ELEMENTS) * self.tiles)
-        self.enzymes = DeviceArray(device, layout.ENZYME, worlds * ENZYME_SLOTS * self.tiles)
+        self.enzyme_kinds = DeviceArray(device, layout.ENZYME_KIND, worlds * self.tiles * ENZYME_SLOTS)
+        self.enzyme_tunings = DeviceArray(device, layout.ENZYME_TUNING, worlds * self.tiles * ENZYME_SLOTS)
         self.molecules = DeviceArray(device, layout.MOLECULE, atoms)
         self.bodies = DeviceArray(device, layout.BODY, atoms)
         self._records_used = self._records_abandoned = 0
@@ -75,7 +75,7 @@ class Memory:
     def kernel(self, name: str, *arguments: Argument) -> Kernel:
         """A kernel that takes WORLD_ARGUMENTS and then these. It is stale once an array is replaced."""
         shared: list[Argument] = [self.tick, self.width, self.height, *self.planes.values(), self.atoms]
-        shared += [self.enzymes, self.molecules, self.bodies]
+        shared += [self.enzyme_kinds, self.enzyme_tunings, self.molecules, self.bodies]
         shared += [self._totals, self.rules, self.desk, self.life_events, self.reaction_events]
         return self.device.kernel(self._program, name, *shared, *arguments)
 
@@ -109,15 +109,18 @@ class Memory:
     def _enzyme_places(self, world: int, cells: Table) -> NDArray[Any]:
         owners = enzyme_owners(cells)
         slots = np.arange(len(owners)) - np.searchsorted(owners, owners)
-        return np.asarray((world * ENZYME_SLOTS + slots) * self.tiles + cells["tile"][owners])
+        return np.asarray((world * self.tiles + cells["tile"][owners].astype(np.int64)) * ENZYME_SLOTS + slots)
 
     def read_cells(self, world: int, tiles: NDArray[Any]) -> tuple[Table, Table]:
         """The cells on these occupied tiles, and their enzymes."""
         cells = {"tile": tiles.astype(np.int32), **{name: self.take(world, name, tiles) for name in CELL_FIELDS}}
-        records = self.enzymes.take(self._enzyme_places(world, cells))
-        enzymes = {name: records[name].copy() for name in layout.ENZYME_MEMBERS}
-        for enzyme_type, name in OWN_FRACTIONS.items():
-            enzymes[name] = records["own_fraction"] * (records["enzyme_type"] == ENZYME_TYPES.index(enzyme_type))
+        places = self._enzyme_places(world, cells)
+        kinds, tunings = self.enzyme_kinds.take(places), self.enzyme_tunings.take(places)
+        enzymes = {name: kinds[name].copy() for name in layout.KIND_MEMBERS}
+        enzymes |= {name: tunings[name].copy() for name in layout.TUNING_MEMBERS}
+        for name in dict.fromkeys(layout.OWN_NUMBERS.values()):
+            has_it = np.array([layout.OWN_NUMBERS[enzyme_type] == name for enzyme_type in ENZYME_TYPES])
+            enzymes[name] = tunings["own_number"] * has_it[kinds["enzyme_type"]]
         return cells, enzymes
 
     def write_cells(self, world: int, cells: Table, enzymes: Table) -> None:
@@ -125,11 +128,13 @@ class Memory:
         tiles = cells["tile"]
         for name in CELL_FIELDS:
             self.put(world, name, tiles, cells[name])
-        records = np.zeros(row_count(enzymes), layout.ENZYME)
-        for name in layout.ENZYME_MEMBERS:
-            records[name] = enzymes[name]
-        records["own_fraction"] = sum(enzymes[name] for name in OWN_FRACTIONS.values())
-        self.enzymes.put(self._enzyme_places(world, cells), records)
+        places = self._enzyme_places(world, cells)
+        fields = {**enzymes, "own_number": sum(enzymes[name] for name in set(layout.OWN_NUMBERS.values()))}
+        for array in (self.enzyme_kinds, self.enzyme_tunings):
+            records = np.zeros(len(places), array.dtype)
+            for name in array.dtype.names or ():
+                records[name] = fields[name]
+            array.put(places, records)
         self.put(world, "occupied", tiles, 1)
         self.put(world, "attack", tiles, combat_levels(cells, enzymes, "attackase"))
         self.put(world, "defense", tiles, combat_levels(cells, enzymes, "defensase"))
