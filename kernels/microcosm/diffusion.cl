@@ -9,6 +9,16 @@ static Site cardinal_neighbour(const World *w, Site site, int direction) {
 
 static int opposite(int direction) { return direction ^ 2; }
 
+// The same draw as `draw_set_bit`, without its loop, whose length a CPU cannot predict.
+static int draw_direction(Random *random, uint directions) {
+    int count = 0;
+    FOR_EACH_DIRECTION count += directions >> direction & 1;
+    const int skipped = draw_below(random, count);
+#pragma unroll
+    for (int step = 0; step < 3; step++) directions &= directions - (step < skipped);
+    return lowest_bit(directions);
+}
+
 static int choose_hop(const World *w, Site site, uint record, Random *random) {
     long here = 0, densities[4] = {0, 0, 0, 0};
     FOR_ELEMENTS_OF(record, {
@@ -24,7 +34,45 @@ static int choose_hop(const World *w, Site site, uint record, Random *random) {
     FOR_EACH_DIRECTION candidates |= (uint)(densities[direction] == lowest) << direction;
     if (!candidates) return NO_HOP;
     const uint onward = candidates & ~(1u << opposite(w->molecules[record].last_hop));
-    return draw_set_bit(random, onward ? onward : candidates);
+    return draw_direction(random, onward ? onward : candidates);
+}
+
+// Fetches the counts of a molecule's first element, which is usually its only one.
+static void prefetch_counts(const World *w, int tile, uint record) {
+    PREFETCH_AROUND(lying_atoms(w, lowest_bit(elements_of(w, record))), tile);
+}
+
+static void prefetch_turns(const World *w, Band *band) {
+    if (!PREFETCHES) return;
+    Cursors cursors, due;
+    int count = 0;
+    start_lists(w, &cursors, w->lying, band);
+    for (int depth = 0; depth < PREFETCHED_DEPTH && cursors.count; depth++) {
+        for (int index = 0; index < cursors.count; index++) {
+            const uint record = cursors.record[index];
+            const bool is_due = ticks_until(w, w->molecules[record].turn) == 0;
+            count = add_cursor(&due, count, cursors.tile[index], record, is_due & (count < BAND_TILES));
+        }
+        advance(w, &cursors);
+    }
+    for (int index = 0; index < count; index++) {
+        prefetch_counts(w, due.tile[index], due.record[index]);
+        PREFETCH_AROUND(w->hop_inbox, due.tile[index]);
+    }
+}
+
+static void prefetch_arrivals(const World *w, global const uint *inboxes, Band *band) {
+    if (!PREFETCHES) return;
+    Cursors arrivals;
+    start_lists(w, &arrivals, inboxes, band);
+    for (int index = 0; index < arrivals.count; index++) {
+        const int tile = arrivals.tile[index];
+        PREFETCH(w->lying + tile);
+        PREFETCH(w->next_turn + tile);
+        PREFETCH(w->ready + tile);
+    }
+    for (int index = 0; index < arrivals.count; index++)
+        prefetch_counts(w, arrivals.tile[index], arrivals.record[index]);
 }
 
 // Gives a turn to each molecule on the tile that is due one, and returns how many hopped.

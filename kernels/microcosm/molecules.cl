@@ -24,24 +24,6 @@
         action;                                                        \
     }
 
-// Fetches the first few molecules of each site's list. Walking the lists side by side lets the
-// waits overlap, where walking one after another would add them up.
-static void prefetch_lists(const World *w, global const uint *lists, const Sites *sites) {
-    if (!PREFETCHES) return;
-    uint records[SPAN_TILES + 1];
-    int count = 0;
-    FOR_SITES(*sites, w->grid, records[count] = lists[site.tile]; count += records[count] != NO_RECORD)
-    for (int depth = 0; depth < 6 && count; depth++) {
-        for (int index = 0; index < count; index++) PREFETCH(w->molecules + records[index]);
-        int longer = 0;
-        for (int index = 0; index < count; index++) {
-            records[longer] = w->molecules[records[index]].next;
-            longer += records[longer] != NO_RECORD;
-        }
-        count = longer;
-    }
-}
-
 static uint elements_of(const World *w, uint record) { return w->molecules[record].recipe & ALL_ELEMENTS; }
 
 static bool has_repeats(const World *w, uint record) { return w->molecules[record].recipe & REPEATS; }

@@ -1,62 +1,61 @@
 // One tick is these five kernels, in order. Steps that share a kernel touch different planes,
 // or only the work item's own tiles.
 
-#define OPEN_SPAN                          \
-    OPEN_WORLD(get_global_id(2))           \
-    const Span span = own_span(w->grid);   \
-    if (is_outside(w->grid, span)) return; \
-    Sites sites;
+#define OPEN_BAND                                                                           \
+    OPEN_WORLD(get_global_id(2))                                                            \
+    Band band;                                                                              \
+    band.top = span_at(w->grid, (int)get_global_id(0), (int)get_global_id(1) * BAND_ROWS);  \
+    if (is_outside(w->grid, band.top)) return;                                              \
+    band.rows = least(BAND_ROWS, height - band.top.y);
 
-#define CHOOSE(condition) FIND_SITES(sites, w->grid, span, condition)
-#define AHEAD(plane, down) PREFETCH_BELOW(plane, w->grid, span, down)
-#define FOR_CHOSEN(action) FOR_SITES(sites, w->grid, action)
+#define CHOOSE(condition) FOR_ROWS(band, FIND_SITES(*sites, w->grid, span, condition))
+#define FOR_CHOSEN(action) FOR_ROWS(band, FOR_SITES(*sites, w->grid, action))
+#define AHEAD(plane) PREFETCH_BELOW(plane, w->grid, span, BAND_ROWS)
 
 kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
-    OPEN_SPAN
+    OPEN_BAND
     CHOOSE(w->next_turn[tile] == (ushort)tick)
-    AHEAD(w->lying, 1) AHEAD(w->hop_inbox, 2) AHEAD(w->next_turn, 1)
-    for (int e = 0; e < 3; e++) AHEAD(lying_atoms(w, e), 2)
-    prefetch_lists(w, w->lying, &sites);
- AHEAD(w->enval, 1)
-   int hops = 0;
+    prefetch_turns(w, &band);
+    int hops = 0;
+    FOR_ROWS(band, {
+        AHEAD(w->lying) AHEAD(w->next_turn)
+        survey_enval(w, span);
+        survey_vacancies(w, span);
+    })
     FOR_CHOSEN(hops += give_turns(w, site))
     tally(w, TOTAL_MOLECULE_MOVES, hops);
 
-    survey_enval(w, span);
-    survey_vacancies(w, span);
     CHOOSE(w->quarry[tile] != 0)
     FOR_CHOSEN(forget_quarry(w, site))
 }
 
 kernel void land_and_live(WORLD_ARGUMENTS) {
-    OPEN_SPAN
+    OPEN_BAND
     CHOOSE(w->hop_inbox[tile] != NO_RECORD)
-    AHEAD(w->lying, 1) AHEAD(w->hop_inbox, 1) AHEAD(w->next_turn, 1) AHEAD(w->ready, 1)
-    for (int e = 0; e < 3; e++) AHEAD(lying_atoms(w, e), 2)
-    prefetch_lists(w, w->hop_inbox, &sites);
+    prefetch_arrivals(w, w->hop_inbox, &band);
     FOR_CHOSEN(receive_hops(w, site))
 
     CHOOSE(w->occupied[tile] & (w->ready[tile] != 0))
     FOR_CHOSEN(prefetch_enzymes(w, site))
-    prefetch_lists(w, w->lying, &sites);
-    prefetch_lists(w, w->held, &sites);
+    prefetch_lists(w, w->lying, &band);
+    prefetch_lists(w, w->held, &band);
 
     CHOOSE(w->occupied[tile])
-    live(w, &sites);
+    FOR_ROWS(band, { AHEAD(w->hop_inbox) live(w, sites); })
 }
 
 kernel void divide(WORLD_ARGUMENTS) {
-    OPEN_SPAN
+    OPEN_BAND
     CHOOSE(w->birthplace[tile] != 0)
     FOR_CHOSEN(give_birth(w, site))
 }
 
 kernel void settle_and_hunt(WORLD_ARGUMENTS) {
-    OPEN_SPAN
+    OPEN_BAND
     CHOOSE(w->product_inbox[tile] != NO_RECORD)
+    prefetch_arrivals(w, w->product_inbox, &band);
+    FOR_ROWS(band, set_shares(w, span))
     FOR_CHOSEN(receive_products(w, site))
-
-    set_shares(w, span);
 
     if (!w->rules->predation) return;
     CHOOSE(w->attack[tile] > 0)
@@ -64,10 +63,9 @@ kernel void settle_and_hunt(WORLD_ARGUMENTS) {
 }
 
 kernel void feed_and_smooth(WORLD_ARGUMENTS) {
-    OPEN_SPAN
+    OPEN_BAND
     CHOOSE(w->quarry[tile] != 0)
     FOR_CHOSEN(feed(w, site))
 
-AHEAD(w->enval, 1) AHEAD(w->share, 2)
-    exchange_shares(w, span);
+    FOR_ROWS(band, exchange_shares(w, span))
 }

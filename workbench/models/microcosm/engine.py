@@ -55,11 +55,12 @@ class MicrocosmEngine:
 
     def step(self, ticks: int) -> None:
         memory = self._memory
+        bands = -(-memory.height // (layout.CPU_BAND_ROWS if memory.device.schedule.span > 1 else 1))
         for done in range(1, ticks + 1):
             memory.tick += 1
             for kernel in self._tick_kernels:
                 kernel.set(0, memory.tick)
-                kernel.launch_over_grid(memory.width, memory.height, memory.worlds)
+                kernel.launch_over_grid(memory.width, bands, memory.worlds)
             if done % self._events.safe_ticks == 0:
                 self._events.collect()
         self._events.collect()

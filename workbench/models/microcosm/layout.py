@@ -20,6 +20,8 @@ HELD = len(columns.HOPS)
 """The `last_hop` of a molecule inside a cell."""
 ALL_SLOTS = (1 << ENZYME_SLOTS) - 1
 STRIPES = 16
+CPU_BAND_ROWS = 4
+"""The rows that a work item of a tick's kernels owns, unless its span is a single tile."""
 MOST_SUBSTRATES, MOST_PRODUCTS = 3, 2
 MOST_WATCHED = 16
 LIFE_EVENT_KINDS = ("born", "out_of_energy", "decayed", "died_dividing", "eaten", "killed")
@@ -186,6 +188,7 @@ def _declarations() -> str:
         "ALL_SLOTS": ALL_SLOTS,
         "MOST_SUBSTRATES": MOST_SUBSTRATES,
         "MOST_PRODUCTS": MOST_PRODUCTS,
+        "CPU_BAND_ROWS": CPU_BAND_ROWS,
         "STRIPES": STRIPES,
         "ELEMENT_COUNT": len(ELEMENTS),
         "ENZYME_TYPE_COUNT": len(columns.ENZYME_TYPES),
@@ -222,7 +225,7 @@ def _declarations() -> str:
 
 def program_source() -> str:
     common = ("fixed", "random", "grid", "totals")
-    own = ["world", "molecules", "events", "cells", "diffusion", "enval", "reactions", "metabolism", "mutation"]
+    own = ["world", "molecules", "bands", "events", "cells", "diffusion", "enval", "reactions", "metabolism", "mutation"]
     own += ["division", "physiology", "predation", "tick", "census", "exchange"]
     return _declarations() + kernel_source(
         *(f"common/{name}.cl" for name in common), *(f"microcosm/{name}.cl" for name in own)
