@@ -45,8 +45,8 @@ static void live(const World *w, const Sites *cells) {
 
     const fixed exponent = w->rules->stress_exponent;
     FOR_CELLS(strain[index] = magnitude(sensed_mean(w, sensed[index]) - w->optimal_enval[site.tile]))
-    FOR_CELLS(strain[index] = log2_of_power(strain[index], exponent))
-    FOR_CELLS(strain[index] = fine_exp2(strain[index]))
+    FOR_CELLS(/*A*/ strain[index] = log2_of_power(strain[index], exponent))
+    FOR_CELLS(/*B*/ strain[index] = fine_exp2(strain[index]))
 
     fixed maintenance = 0;
     FOR_CELLS(maintenance += age(w, site, gained[index], sensed[index], strain[index]))

@@ -21,8 +21,9 @@ kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
         AHEAD(w->lying) AHEAD(w->next_turn)
         survey_enval(w, span);
         survey_vacancies(w, span);
+        for (int e = 0; e < 3; e++) AHEAD(lying_atoms(w, e)) AHEAD(w->hop_inbox)
+        FOR_SITES(*sites, w->grid, hops += give_turns(w, site))
     })
-    FOR_CHOSEN(hops += give_turns(w, site))
     tally(w, TOTAL_MOLECULE_MOVES, hops);
 
     CHOOSE(w->quarry[tile] != 0)
@@ -33,7 +34,7 @@ kernel void land_and_live(WORLD_ARGUMENTS) {
     OPEN_BAND
     CHOOSE(w->hop_inbox[tile] != NO_RECORD)
     prefetch_arrivals(w, w->hop_inbox, &band);
-    FOR_CHOSEN(receive_hops(w, site))
+    FOR_ROWS(band, {/*L*/ FOR_SITES(*sites, w->grid, receive_hops(w, site))})
 
     CHOOSE(w->occupied[tile] & (w->ready[tile] != 0))
     FOR_CHOSEN(prefetch_enzymes(w, site))

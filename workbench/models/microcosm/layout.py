@@ -20,7 +20,7 @@ HELD = len(columns.HOPS)
 """The `last_hop` of a molecule inside a cell."""
 ALL_SLOTS = (1 << ENZYME_SLOTS) - 1
 STRIPES = 16
-CPU_BAND_ROWS = 4
+CPU_BAND_ROWS = 8
 """The rows that a work item of a tick's kernels owns, unless its span is a single tile."""
 MOST_SUBSTRATES, MOST_PRODUCTS = 3, 2
 MOST_WATCHED = 16
