@@ -45,20 +45,25 @@ static void saturate_enval(const World *w, Site site) {
     tally(w, TOTAL_ENVAL_SUM, -excess);
 }
 
+static int share_of(int enval, int weight) { return (int)(((long)enval * weight) >> 32); }
+
 // Smoothing, first half. A tile hands the same share, alpha / 9 of its enval, to each of its
 // eight neighbours. However that share is rounded, what one gives another gets.
 static void set_shares(const World *w, Span span) {
     global const int *row = w->enval + row_start(w->grid, span.y);
     global int *shares = w->share + row_start(w->grid, span.y);
     const int weight = w->rules->share_weight;
-    int saturated = 0;
+    // No value, counted from the lower limit, is above this union of their bits.
+    uint bits = 0;
     for (int x = span.first; x < span.end; x++) {
-        const int kept = row[x] > ENVAL_LIMIT ? ENVAL_LIMIT : row[x] < -ENVAL_LIMIT ? -ENVAL_LIMIT : row[x];
-        saturated |= kept ^ row[x];
-        shares[x] = (int)(((long)kept * weight) >> 32);
+        bits |= row[x] + ENVAL_LIMIT;
+        shares[x] = share_of(row[x], weight);
     }
-    if (saturated)
-        for (int x = span.first; x < span.end; x++) saturate_enval(w, site_at(w->grid, x, span.y));
+    if (bits < 2 * ENVAL_LIMIT) return;
+    for (int x = span.first; x < span.end; x++) {
+        saturate_enval(w, site_at(w->grid, x, span.y));
+        shares[x] = share_of(row[x], weight);
+    }
 }
 
 static int sum_of_three(global const int *row, int x, int seam) {

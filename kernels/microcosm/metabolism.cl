@@ -1,7 +1,7 @@
 // A cell tries its enzymes. It owns itself and its tile; what it sends further goes through
 // atomics: enval into the field, products into inboxes.
 
-// What a cell carries from one enzyme to the next.
+// What a cell carries from one enzyme to the next, and on into its physiology.
 typedef struct {
     fixed energy;
     fixed gained;    // the sum of this tick's positive changes of energy
@@ -163,14 +163,9 @@ static void prefetch_enzymes(const World *w, Site site) {
 
 // Most enzymes have nothing to work on until the cell or its tile gains a molecule. `ready`
 // marks those that might, so that an idle cell reads neither enzymes nor molecules.
-// Adds the cell's own deposits to `sensed_sum`, and returns the energy that it gained.
-static fixed metabolise(const World *w, Site site, int *sensed_sum) {
-    Metabolism cell = {w->energy[site.tile], 0, *sensed_sum};
+static void metabolise(const World *w, Site site, Metabolism *cell) {
     const int count = w->enzyme_count[site.tile];
     for (int slot = 0; slot < count; slot++)
-        if (w->ready[site.tile] >> slot & 1) try_enzyme(w, site, slot, &cell);
+        if (w->ready[site.tile] >> slot & 1) try_enzyme(w, site, slot, cell);
     w->ready[site.tile] &= (1 << count) - 1;
-    w->energy[site.tile] = cell.energy;
-    *sensed_sum = cell.sensed_sum;
-    return cell.gained;
 }

@@ -10,27 +10,58 @@ static void take_in_a_molecule(const World *w, Site site) {
     put_in_cell(w, site.tile, record);
 }
 
-// Returns the maintenance that the cell paid. `strain` is its mismatch to the power of stress.
-static fixed age(const World *w, Site site, fixed gained, int sensed, fixed strain) {
+// `age` adds a tick to every timer, so a fed cell's is set one tick short.
+static void relieve_if_fed(const World *w, int tile, fixed gained) {
     global const Parameters *rules = w->rules;
-    const int tile = site.tile;
-    fixed timer = w->timer[tile];
-    if (gained > rules->fed_threshold) timer = most(0, timer - times(gained, rules->timer_relief));
-    else timer += rules->dt;
-    timer += times(strain, (fixed)w->enval_stress_factor[tile] * w->enzyme_count[tile]);
+    if (gained > rules->fed_threshold)
+        w->timer[tile] = most(0, w->timer[tile] - times(gained, rules->timer_relief)) - rules->dt;
+}
 
-    const fixed due = nearest_whole(w->maintenance_cost_per_sec[tile] * rules->dt);
-    const fixed maintenance = least(most(0, w->energy[tile]), due);
-    const fixed energy = w->energy[tile] - maintenance;
-    const bool spent = energy <= 0;
-    const bool hungry = w->held_atoms[tile] * ONE < w->desired_element_reserve[tile] * rules->uptake_reserves;
-    w->energy[tile] = energy;
-    w->timer[tile] = timer;
-    if (!spent & hungry & (w->lying[tile] != NO_RECORD)) take_in_a_molecule(w, site);
+// Runs the cell's enzymes, and returns its local enval after them.
+static int sense_and_metabolise(const World *w, Site site) {
+    if (!w->ready[site.tile]) return sensed_mean(w, sensed_sum(w, site));
+    Metabolism cell = {w->energy[site.tile], 0, sensed_sum(w, site)};
+    metabolise(w, site, &cell);
+    w->energy[site.tile] = cell.energy;
+    relieve_if_fed(w, site.tile, cell.gained);
+    return sensed_mean(w, cell.sensed_sum);
+}
 
-    if (spent || timer > w->decay_time[tile]) die(w, site, spent ? OUT_OF_ENERGY : DECAYED);
-    else if (energy > w->repro_threshold[tile]) claim_birthplace(w, site, sensed_mean(w, sensed));
+static fixed mismatch(const World *w, int tile, int local_enval) {
+    return magnitude(local_enval - w->optimal_enval[tile]);
+}
+
+// Returns the maintenance that the cell paid. `strain` is its mismatch to the stress exponent.
+static fixed age(const World *w, int tile, fixed strain) {
+    const fixed dt = w->rules->dt, energy = w->energy[tile];
+    const fixed stress = times(strain, (fixed)w->enval_stress_factor[tile] * w->enzyme_count[tile]);
+    const fixed maintenance = least(most(0, energy), nearest_whole(w->maintenance_cost_per_sec[tile] * dt));
+    w->timer[tile] += dt + stress;
+    w->energy[tile] = energy - maintenance;
     return maintenance;
+}
+
+static bool is_spent(const World *w, int tile) { return w->energy[tile] <= 0; }
+
+static bool is_decayed(const World *w, int tile) { return w->timer[tile] > w->decay_time[tile]; }
+
+static bool is_ripe(const World *w, int tile) { return w->energy[tile] > w->repro_threshold[tile]; }
+
+static bool can_take_in(const World *w, int tile) {
+    const bool hungry = w->held_atoms[tile] * ONE < w->desired_element_reserve[tile] * w->rules->uptake_reserves;
+    return hungry & (w->lying[tile] != NO_RECORD);
+}
+
+// Few cells do, and asking without branches spares the rest a CPU's wrong guesses.
+static bool has_more_to_do(const World *w, int tile) {
+    return is_spent(w, tile) | is_decayed(w, tile) | is_ripe(w, tile) | can_take_in(w, tile);
+}
+
+static void take_in_then_die_or_divide(const World *w, Site site, int local_enval) {
+    const bool spent = is_spent(w, site.tile);
+    if (!spent & can_take_in(w, site.tile)) take_in_a_molecule(w, site);
+    if (spent || is_decayed(w, site.tile)) die(w, site, spent ? OUT_OF_ENERGY : DECAYED);
+    else if (is_ripe(w, site.tile)) claim_birthplace(w, site, local_enval);
 }
 
 #define FOR_CELLS(action) FOR_SITES(*cells, w->grid, action)
@@ -38,18 +69,24 @@ static fixed age(const World *w, Site site, fixed gained, int sensed, fixed stra
 // Each step is taken for all of a span's cells before the next. One cell's steps wait on each
 // other, but a CPU overlaps those of several cells if the loop is short.
 static void live(const World *w, const Sites *cells) {
-    int sensed[SPAN_TILES];
-    fixed gained[SPAN_TILES], strain[SPAN_TILES];
-    FOR_CELLS(sensed[index] = sensed_sum(w, site))
-    FOR_CELLS(gained[index] = w->ready[site.tile] ? metabolise(w, site, sensed + index) : 0)
+    if (!cells->count) return;
+    int local_enval[SPAN_TILES];
+    FOR_CELLS(local_enval[index] = sense_and_metabolise(w, site))
 
     const fixed exponent = w->rules->stress_exponent;
-    FOR_CELLS(strain[index] = magnitude(sensed_mean(w, sensed[index]) - w->optimal_enval[site.tile]))
-    FOR_CELLS(/*A*/ strain[index] = log2_of_power(strain[index], exponent))
-    FOR_CELLS(/*B*/ strain[index] = fine_exp2(strain[index]))
+    long log_strain[SPAN_TILES];
+    FOR_CELLS(log_strain[index] = log2_of_power(mismatch(w, site.tile, local_enval[index]), exponent))
 
     fixed maintenance = 0;
-    FOR_CELLS(maintenance += age(w, site, gained[index], sensed[index], strain[index]))
+    ushort busy[SPAN_TILES];
+    int busy_count = 0;
+    FOR_CELLS({
+        maintenance += age(w, site.tile, fine_exp2(log_strain[index]));
+        busy[busy_count] = index;
+        busy_count += has_more_to_do(w, site.tile);
+    })
+    for (int turn = 0; turn < busy_count; turn++)
+        take_in_then_die_or_divide(w, site_at(w->grid, cells->x[busy[turn]], cells->y), local_enval[busy[turn]]);
     tally(w, TOTAL_CELL_STEPS, cells->count);
     tally(w, TOTAL_ENERGY_MAINTENANCE, maintenance);
 }

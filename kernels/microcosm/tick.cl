@@ -34,7 +34,7 @@ kernel void land_and_live(WORLD_ARGUMENTS) {
     OPEN_BAND
     CHOOSE(w->hop_inbox[tile] != NO_RECORD)
     prefetch_arrivals(w, w->hop_inbox, &band);
-    FOR_ROWS(band, {/*L*/ FOR_SITES(*sites, w->grid, receive_hops(w, site))})
+    FOR_CHOSEN(receive_hops(w, site))
 
     CHOOSE(w->occupied[tile] & (w->ready[tile] != 0))
     FOR_CHOSEN(prefetch_enzymes(w, site))
