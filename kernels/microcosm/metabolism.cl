@@ -156,11 +156,6 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
     tally(w, TOTAL_ENVAL_SUM, enval_change);
 }
 
-static void prefetch_enzymes(const World *w, Site site) {
-    PREFETCH(kind_at(w, site.tile, 0));
-    for (int slot = 0; slot < w->enzyme_count[site.tile]; slot += 2) PREFETCH(tuning_at(w, site.tile, slot));
-}
-
 // Most enzymes have nothing to work on until the cell or its tile gains a molecule. `ready`
 // marks those that might, so that an idle cell reads neither enzymes nor molecules.
 static void metabolise(const World *w, Site site, Metabolism *cell) {

@@ -36,11 +36,6 @@ kernel void land_and_live(WORLD_ARGUMENTS) {
     prefetch_arrivals(w, w->hop_inbox, &band);
     FOR_CHOSEN(receive_hops(w, site))
 
-    CHOOSE(w->occupied[tile] & (w->ready[tile] != 0))
-    FOR_CHOSEN(prefetch_enzymes(w, site))
-    prefetch_lists(w, w->lying, &band);
-    prefetch_lists(w, w->held, &band);
-
     CHOOSE(w->occupied[tile])
     FOR_ROWS(band, { AHEAD(w->hop_inbox) live(w, sites); })
 }
