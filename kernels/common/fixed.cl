@@ -62,25 +62,24 @@ static fraction to_fraction(fixed value) {
 #define FINE_LOG2_E 1549082005L
 
 // a + b x. Polynomials are built from these as a tree, which is a shorter wait than a chain.
-// Their terms and sums all stay below 2, which fits an int.
-static int line(int a, int b, int x) { return a + (int)(((long)b * x) >> FINE_BITS); }
+static long line(long a, long b, long x) { return a + ((b * x) >> FINE_BITS); }
 
 // log2 of a positive `fixed`, in fine units, within 3e-6.
 static long fine_log2(fixed value) {
     const int zeros = leading_zeros(value);
-    const int x = (int)((((ulong)value << zeros) >> (63 - FINE_BITS)) - FINE_ONE);
-    const int x2 = line(0, x, x), x4 = line(0, x2, x2);
-    const int low = line(line(0, 1548909912, x), line(-770982489, 490868725, x), x2);
-    const int high = line(line(-297790947, 130428207, x), -27693442, x2);
+    const long x = (long)(((ulong)value << zeros) >> (63 - FINE_BITS)) - FINE_ONE;
+    const long x2 = line(0, x, x), x4 = line(0, x2, x2);
+    const long low = line(line(0, 1548909912L, x), line(-770982489L, 490868725L, x), x2);
+    const long high = line(line(-297790947L, 130428207L, x), -27693442L, x2);
     return (63 - FIXED_BITS - zeros) * FINE_ONE + line(low, high, x4);
 }
 
 // 2 to a power below 40 that is given in fine units, within a relative 2e-7 before rounding.
 static fixed fine_exp2(long power) {
-    const int x = (int)(power & (FINE_ONE - 1));
-    const int x2 = line(0, x, x), x4 = line(0, x2, x2);
-    const int low = line(line(FINE_ONE, 744266868, x), line(257861717, 59954115, x), x2);
-    const long mantissa = line(low, line(9634545, 2024452, x), x4);
+    const long x = power & (FINE_ONE - 1);
+    const long x2 = line(0, x, x), x4 = line(0, x2, x2);
+    const long low = line(line(FINE_ONE, 744266868L, x), line(257861717L, 59954115L, x), x2);
+    const long mantissa = line(low, line(9634545L, 2024452L, x), x4);
     const long shift = least(31 + FINE_BITS - FIXED_BITS - (power >> FINE_BITS), 63);
     return (((mantissa << 31) >> (shift - 1)) + 1) >> 1;
 }
@@ -93,6 +92,7 @@ static long log2_of_power(fixed base, fixed exponent) {
     return base == 0 ? FINE_LOG2_OF_ZERO : logarithm;
 }
 
+// base^exponent, for the same.
 static fixed power_of(fixed base, fixed exponent) { return fine_exp2(log2_of_power(base, exponent)); }
 
 // exp(-distance^2 / 2 sigma^2).

@@ -45,50 +45,59 @@ typedef struct {
     ushort x[SPAN_TILES];
 } Sites;
 
-// A byte for each tile of a span, 0 or 1, and room to pad the last batch of 64.
+#if SPAN_TILES >= 64
+// A byte for each tile of a span, 0 or 1, and room to pad them to a multiple of 64.
 typedef union {
     uchar of[SPAN_TILES + 64];
     ulong eights[SPAN_TILES / 8 + 8];
-} Flags;
+} TileFlags;
 
-// Eight flags as eight bits: the product moves each byte's lowest bit into the top byte.
-static ulong pack_flags(ulong eight) { return eight * 0x0102040810204080UL >> 56; }
-
-static void list_flagged(Sites *sites, Span span, Flags *flags) {
-    const int length = span.end - span.first;
-    int count = 0;
-    if (SPAN_TILES < 64) {
-        for (int place = 0; place < length; place++)
-            if (flags->of[place]) sites->x[count++] = span.first + place;
-    } else {
-        for (int place = 0; place < 64; place++) flags->of[length + place] = 0;
-        for (int from = 0; from < length; from += 64) {
-            ulong found = 0;
+// 64 flags as a bit each.
+static ulong pack_flags(const ulong *eights) {
+    const ulong gather = 0x0102040810204080UL;  // multiplying moves each byte's lowest bit into the top byte
+    ulong any = 0, packed = 0;
 #pragma unroll
-            for (int eight = 0; eight < 8; eight++) found |= flags->eights[from / 8 + eight];
-            if (!found) continue;
-            found = 0;
+    for (int eight = 0; eight < 8; eight++) any |= eights[eight];
+    if (!any) return 0;
 #pragma unroll
-            for (int eight = 0; eight < 8; eight++) found |= pack_flags(flags->eights[from / 8 + eight]) << 8 * eight;
-            for (; found; found &= found - 1)
-                sites->x[count++] = span.first + from + 63 - leading_zeros(found & -found);
-        }
-    }
-    sites->y = span.y;
-    sites->count = count;
+    for (int eight = 0; eight < 8; eight++) packed |= eights[eight] * gather >> 56 << 8 * eight;
+    return packed;
 }
 
-// Fills `sites` with those of the span whose `tile` meets `condition`. The tests vectorise, and
-// are then read 64 at a time, so sparse work costs little more than itself.
+static int list_flagged(ushort *columns, Span span, TileFlags *flags) {
+    const int length = span.end - span.first;
+    for (int place = 0; place < 64; place++) flags->of[length + place] = 0;
+    int count = 0;
+    for (int from = 0; from < length; from += 64)
+        for (ulong found = pack_flags(flags->eights + from / 8); found; found &= found - 1)
+            columns[count++] = span.first + from + 63 - leading_zeros(found & -found);
+    return count;
+}
+#else
+typedef struct {
+    uchar of[SPAN_TILES];
+} TileFlags;
+
+static int list_flagged(ushort *columns, Span span, TileFlags *flags) {
+    int count = 0;
+    for (int x = span.first; x < span.end; x++)
+        if (flags->of[x - span.first]) columns[count++] = x;
+    return count;
+}
+#endif
+
+// Fills `sites` with those of the span whose `tile` meets `condition`, which is 0 or 1. The tests
+// vectorise, and a long span's are read 64 at a time, so sparse work costs little more than itself.
 #define FIND_SITES(sites, grid, span, condition)                         \
     {                                                                    \
-        Flags flags;                                                     \
+        TileFlags tile_flags;                                            \
         const long first_tile = (span).y * (grid).width + (span).first;  \
-        for (int place = 0; place < (span).end - (span).first; place++) { \
-            const long tile = first_tile + place;                        \
-            flags.of[place] = (condition);                               \
+        for (int bit = 0; bit < (span).end - (span).first; bit++) {      \
+            const long tile = first_tile + bit;                          \
+            tile_flags.of[bit] = (condition);                            \
         }                                                                \
-        list_flagged(&(sites), span, &flags);                            \
+        (sites).y = (span).y;                                            \
+        (sites).count = list_flagged((sites).x, span, &tile_flags);      \
     }
 
 // Runs `action` for each `site` of `sites`.
@@ -102,18 +111,9 @@ static void list_flagged(Sites *sites, Span span, Flags *flags) {
 // its next sites will need.
 #if PREFETCHES
 #define PREFETCH(address) __builtin_prefetch(address)
-#define PREFETCH_FOR_LATER(address) __builtin_prefetch(address, 0, 2)
 #else
 #define PREFETCH(address)
-#define PREFETCH_FOR_LATER(address)
 #endif
-
-#define CACHE_LINE 64
-
-// Fetches a plane's items for the tiles `down` rows below the span, whose turn comes soon.
-#define PREFETCH_BELOW(plane, grid, span, down)                                                  \
-    for (int x = (span).first; PREFETCHES && x < (span).end; x += CACHE_LINE / sizeof *(plane)) \
-        PREFETCH_FOR_LATER((plane) + row_start(grid, (span).y + (down)) + x);
 
 // Runs `action` for each column `x` of the span. `seam` is the grid's width for the columns
 // within `reach` of the torus's seam and 0 elsewhere, so that the compiler drops `column`'s

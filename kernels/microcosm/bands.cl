@@ -1,7 +1,4 @@
 // A work item owns a band: the same span in each of a few neighbouring rows, or one tile on a GPU.
-//
-// A CPU waits as long for one scattered load as for dozens that it issues together. So before it
-// works on some of a band's sites, it fetches what all of them will need. That changes no result.
 
 #define BAND_ROWS (SPAN_TILES > 1 ? CPU_BAND_ROWS : 1)
 #define BAND_TILES (BAND_ROWS * SPAN_TILES)
@@ -20,53 +17,43 @@ typedef struct {
         action;                                                                    \
     }
 
-// A molecule of each of several lists, and the tile that the list belongs to.
+// A CPU waits as long for one scattered load as for dozens that it issues together. So it first
+// forecasts a molecule that each chosen site will work on, and fetches what that will need a few
+// sites ahead. A wrong forecast changes no result.
 typedef struct {
-    int count;
-    int tile[BAND_TILES + 1];
-    uint record[BAND_TILES + 1];
-} Cursors;
+    int count, fetched;
+    int tile[BAND_TILES];
+    uint record[BAND_TILES];  // or NO_RECORD
+} Forecast;
 
-#define PREFETCHED_DEPTH 5
+// Further ahead is no faster, and a long burst of prefetches is partly dropped.
+#define LOOKAHEAD 8
 
-// Adds a cursor if it is `wanted`, without a branch. Returns the new count.
-static int add_cursor(Cursors *cursors, int count, int tile, uint record, bool wanted) {
-    cursors->tile[count] = tile;
-    cursors->record[count] = record;
-    return count + wanted;
+static void prefetch_molecule(const World *w, uint record) {
+    PREFETCH(w->molecules + (record == NO_RECORD ? 0 : record));
 }
 
-static int follow_link(const World *w, Cursors *cursors, int count, int tile, uint link) {
-    PREFETCH(w->molecules + (link == NO_RECORD ? 0 : link));
-    return add_cursor(cursors, count, tile, link, link != NO_RECORD);
-}
-
-// Starts on the lists of the band's chosen sites.
-static void start_lists(const World *w, Cursors *cursors, global const uint *lists, Band *band) {
-    int count = 0;
-    FOR_ROWS(*band, FOR_SITES(*sites, w->grid, count = follow_link(w, cursors, count, site.tile, lists[site.tile])))
-    cursors->count = count;
-}
-
-static void advance(const World *w, Cursors *cursors) {
-    int count = 0;
-    for (int index = 0; index < cursors->count; index++)
-        count = follow_link(w, cursors, count, cursors->tile[index], w->molecules[cursors->record[index]].next);
-    cursors->count = count;
-}
-
-// Fetches the first few molecules of each chosen site's list, with their bodies.
-static void prefetch_lists(const World *w, global const uint *lists, Band *band) {
+// Forecasts the first molecule of each chosen site's list.
+static void forecast_firsts(const World *w, Forecast *forecast, global const uint *lists, Band *band) {
+    forecast->count = forecast->fetched = 0;
     if (!PREFETCHES) return;
-    Cursors cursors;
-    start_lists(w, &cursors, lists, band);
-    for (int depth = 0; depth < PREFETCHED_DEPTH && cursors.count; depth++) {
-        for (int index = 0; index < cursors.count; index++) PREFETCH_FOR_LATER(w->bodies + cursors.record[index]);
-        advance(w, &cursors);
-    }
+    int count = 0;
+    FOR_ROWS(*band, FOR_SITES(*sites, w->grid, {
+        prefetch_molecule(w, lists[site.tile]);
+        forecast->tile[count] = site.tile;
+        forecast->record[count++] = lists[site.tile];
+    }))
+    forecast->count = count;
 }
 
-// Fetches a plane's items on a tile and around it. Across the torus's seam it guesses wrong, harmlessly.
-#define PREFETCH_AROUND(plane, tile)                       \
-    _Pragma("unroll") for (int dy = -1; dy <= 1; dy++)     \
-        PREFETCH_FOR_LATER((plane) + (tile) + dy * w->grid.width)
+// Calls `prefetch` with the next tile and record of the forecast, if there is one.
+#define FETCH_NEXT(forecast, prefetch)                                                          \
+    if (PREFETCHES && (forecast).fetched < (forecast).count) {                                  \
+        prefetch(w, (forecast).tile[(forecast).fetched], (forecast).record[(forecast).fetched]);\
+        (forecast).fetched++;                                                                   \
+    }
+
+// Runs `action` for each chosen `site` of the band, with `prefetch` running ahead of it.
+#define FOR_FORECAST(band, forecast, prefetch, action)                                    \
+    for (int lead = 0; lead < LOOKAHEAD; lead++) FETCH_NEXT(forecast, prefetch)           \
+    FOR_ROWS(band, FOR_SITES(*sites, w->grid, FETCH_NEXT(forecast, prefetch) action))

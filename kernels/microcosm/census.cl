@@ -42,15 +42,15 @@ kernel void take_census(WORLD_ARGUMENTS, global Census *censuses, int lanes, glo
     Census census = {0};
     census.min_enval = census.min_energy = census.min_age = LONG_MAX;
     census.max_enval = census.max_energy = census.max_age = LONG_MIN;
-    Band band;
-    band.rows = 1;
+    global uint *sizes = lineage_sizes + (size_t)w->index * lineages;
+    Sites cells;
     for (int number = lane; number < spans_across * height; number += lanes) {
-        const Span span = band.top = span_at(w->grid, number % spans_across, number / spans_across);
+        const Span span = span_at(w->grid, number % spans_across, number / spans_across);
         for (int x = span.first; x < span.end; x++) count_tile(w, span.y * width + x, &census);
-        CHOOSE(w->occupied[tile])
-        prefetch_lists(w, w->held, &band);
-        FOR_CHOSEN(count_cell(w, site.tile, &census))
-        FOR_CHOSEN(atomic_inc(lineage_sizes + (size_t)w->index * lineages + w->lineage[site.tile]))
+        FIND_SITES(cells, w->grid, span, w->occupied[tile])
+        FOR_SITES(cells, w->grid, prefetch_molecule(w, w->held[site.tile]))
+        FOR_SITES(cells, w->grid, count_cell(w, site.tile, &census))
+        FOR_SITES(cells, w->grid, atomic_inc(sizes + w->lineage[site.tile]))
     }
     censuses[(size_t)w->index * lanes + lane] = census;
 }

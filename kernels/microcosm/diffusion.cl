@@ -37,44 +37,6 @@ static int choose_hop(const World *w, Site site, uint record, Random *random) {
     return draw_direction(random, onward ? onward : candidates);
 }
 
-// Fetches the counts of a molecule's first element, which is usually its only one.
-static void prefetch_counts(const World *w, int tile, uint record) {
-    PREFETCH_AROUND(lying_atoms(w, lowest_bit(elements_of(w, record))), tile);
-}
-
-static void prefetch_turns(const World *w, Band *band) {
-    if (!PREFETCHES) return;
-    Cursors cursors, due;
-    int count = 0;
-    start_lists(w, &cursors, w->lying, band);
-    for (int depth = 0; depth < PREFETCHED_DEPTH && cursors.count; depth++) {
-        for (int index = 0; index < cursors.count; index++) {
-            const uint record = cursors.record[index];
-            const bool is_due = ticks_until(w, w->molecules[record].turn) == 0;
-            count = add_cursor(&due, count, cursors.tile[index], record, is_due & (count < BAND_TILES));
-        }
-        advance(w, &cursors);
-    }
-    for (int index = 0; index < count; index++) {
-        prefetch_counts(w, due.tile[index], due.record[index]);
-        PREFETCH_AROUND(w->hop_inbox, due.tile[index]);
-    }
-}
-
-static void prefetch_arrivals(const World *w, global const uint *inboxes, Band *band) {
-    if (!PREFETCHES) return;
-    Cursors arrivals;
-    start_lists(w, &arrivals, inboxes, band);
-    for (int index = 0; index < arrivals.count; index++) {
-        const int tile = arrivals.tile[index];
-        PREFETCH(w->lying + tile);
-        PREFETCH(w->next_turn + tile);
-        PREFETCH(w->ready + tile);
-    }
-    for (int index = 0; index < arrivals.count; index++)
-        prefetch_counts(w, arrivals.tile[index], arrivals.record[index]);
-}
-
 // Gives a turn to each molecule on the tile that is due one, and returns how many hopped.
 // The tiles' counts of atoms stay as the tick found them until `receive_hops`.
 static int give_turns(const World *w, Site site) {
@@ -109,4 +71,58 @@ static void receive_hops(const World *w, Site site) {
         count_atoms(w, cardinal_neighbour(w, site, opposite(w->molecules[record].last_hop)).tile, record, -1);
         lay_on_tile(w, site.tile, record);
     }
+}
+
+// The rest only tells a CPU what to fetch.
+
+#define FORECAST_DEPTH 5
+
+// Forecasts a molecule that is due its turn, from the first few on each chosen tile. The lists are
+// walked side by side and without branches, so that the waits for their links overlap.
+static void forecast_turns(const World *w, Forecast *forecast, Band *band) {
+    forecast_firsts(w, forecast, w->lying, band);
+    if (!PREFETCHES) return;
+    ushort entries[BAND_TILES];
+    uint records[BAND_TILES];
+    int count = 0;
+    for (int entry = 0; entry < forecast->count; entry++) {
+        entries[count] = entry;
+        records[count] = forecast->record[entry];
+        count += forecast->record[entry] != NO_RECORD;
+    }
+    for (int depth = 0; depth < FORECAST_DEPTH; depth++) {
+        int longer = 0;
+        for (int index = 0; index < count; index++) {
+            const uint entry = entries[index], record = records[index], next = w->molecules[record].next;
+            const uint so_far = forecast->record[entry];
+            forecast->record[entry] = ticks_until(w, w->molecules[record].turn) == 0 ? record : so_far;
+            prefetch_molecule(w, next);
+            entries[longer] = entry;
+            records[longer] = next;
+            longer += next != NO_RECORD;
+        }
+        count = longer;
+    }
+}
+
+// A tile's item and those above and below. At the torus's seam this misses, harmlessly.
+#define PREFETCH_AROUND(plane, tile) \
+    _Pragma("unroll") for (int dy = -1; dy <= 1; dy++) PREFETCH((plane) + (tile) + dy * w->grid.width)
+
+// The counts of a molecule's first element, which is usually its only one.
+static void prefetch_counts(const World *w, int tile, uint record) {
+    PREFETCH_AROUND(lying_atoms(w, lowest_bit(elements_of(w, record))), tile);
+}
+
+static void prefetch_turn(const World *w, int tile, uint record) {
+    if (record == NO_RECORD) return;
+    prefetch_counts(w, tile, record);
+    PREFETCH_AROUND(w->hop_inbox, tile);
+}
+
+static void prefetch_landing(const World *w, int tile, uint record) {
+    prefetch_counts(w, tile, record);
+    PREFETCH(w->lying + tile);
+    PREFETCH(w->next_turn + tile);
+    PREFETCH(w->ready + tile);
 }

@@ -29,7 +29,7 @@ static int sensed_sum(const World *w, Site site) {
     return w->row_enval[site.tile] + inner + (w->rules->sensing_radius == 2 ? outer : 0);
 }
 
-// Exactly `divide_rounded(sum, tiles)`, without the wait for a division.
+// Rounded as by `divide_rounded`, without the wait for a division.
 static int sensed_mean(const World *w, int sum) {
     const bool wide = w->rules->sensing_radius == 2;
     const ulong reciprocal = wide ? RECIPROCAL(25) : RECIPROCAL(9);

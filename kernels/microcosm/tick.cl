@@ -10,21 +10,23 @@
 
 #define CHOOSE(condition) FOR_ROWS(band, FIND_SITES(*sites, w->grid, span, condition))
 #define FOR_CHOSEN(action) FOR_ROWS(band, FOR_SITES(*sites, w->grid, action))
-#define AHEAD(plane) PREFETCH_BELOW(plane, w->grid, span, BAND_ROWS)
+#define FOR_ARRIVALS(inboxes, action)                       \
+    CHOOSE((inboxes)[tile] != NO_RECORD)                    \
+    Forecast arrivals;                                      \
+    forecast_firsts(w, &arrivals, inboxes, &band);          \
+    FOR_FORECAST(band, arrivals, prefetch_landing, action)
 
 kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
     OPEN_BAND
     CHOOSE(w->next_turn[tile] == (ushort)tick)
-    prefetch_turns(w, &band);
+    Forecast turns;
+    forecast_turns(w, &turns, &band);
     int hops = 0;
-    FOR_ROWS(band, {
-        AHEAD(w->lying) AHEAD(w->next_turn)
-        survey_enval(w, span);
-        survey_vacancies(w, span);
-        for (int e = 0; e < 3; e++) AHEAD(lying_atoms(w, e)) AHEAD(w->hop_inbox)
-        FOR_SITES(*sites, w->grid, hops += give_turns(w, site))
-    })
+    FOR_FORECAST(band, turns, prefetch_turn, hops += give_turns(w, site))
     tally(w, TOTAL_MOLECULE_MOVES, hops);
+
+    FOR_ROWS(band, survey_enval(w, span))
+    FOR_ROWS(band, survey_vacancies(w, span))
 
     CHOOSE(w->quarry[tile] != 0)
     FOR_CHOSEN(forget_quarry(w, site))
@@ -32,12 +34,10 @@ kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
 
 kernel void land_and_live(WORLD_ARGUMENTS) {
     OPEN_BAND
-    CHOOSE(w->hop_inbox[tile] != NO_RECORD)
-    prefetch_arrivals(w, w->hop_inbox, &band);
-    FOR_CHOSEN(receive_hops(w, site))
+    FOR_ARRIVALS(w->hop_inbox, receive_hops(w, site))
 
     CHOOSE(w->occupied[tile])
-    FOR_ROWS(band, { AHEAD(w->hop_inbox) live(w, sites); })
+    FOR_ROWS(band, live(w, sites))
 }
 
 kernel void divide(WORLD_ARGUMENTS) {
@@ -48,10 +48,9 @@ kernel void divide(WORLD_ARGUMENTS) {
 
 kernel void settle_and_hunt(WORLD_ARGUMENTS) {
     OPEN_BAND
-    CHOOSE(w->product_inbox[tile] != NO_RECORD)
-    prefetch_arrivals(w, w->product_inbox, &band);
+    FOR_ARRIVALS(w->product_inbox, receive_products(w, site))
+
     FOR_ROWS(band, set_shares(w, span))
-    FOR_CHOSEN(receive_products(w, site))
 
     if (!w->rules->predation) return;
     CHOOSE(w->attack[tile] > 0)

@@ -28,10 +28,10 @@ typedef struct {
     uint tick, int width, int height, PLANES(AS_ARGUMENT) global int *atoms,                     \
     global EnzymeKind *enzyme_kinds, global EnzymeTuning *enzyme_tunings,                        \
     global Molecule *molecules, global Body *bodies, global Total *totals,                       \
-    global const Parameters *parameters,                                                         \
-    global EventDesk *desk, global LifeEvent *life_events, global ReactionEvent *reaction_events
+    global const Parameters *parameters, global EventDesk *desk, global LifeEvent *life_events,  \
+    global ReactionEvent *reaction_events
 
-// Declares `w` from WORLD_ARGUMENTS. Rows add to different stripes of the totals, so that a
+// Declares `w` from WORLD_ARGUMENTS. Bands add to different stripes of the totals, so that a
 // GPU's work items do not all queue at one address.
 #define OPEN_WORLD(world_index)                                                                  \
     World world;                                                                                 \

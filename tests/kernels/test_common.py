@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from workbench.device.device import DeviceArray, kernel_source
+from workbench.device.device import Device, DeviceArray, Schedule, kernel_source
 from workbench.device.discovery import open_device
 from workbench.models.quantities import FIXED_BITS, FRACTION_BITS, ONE
 
@@ -57,3 +57,20 @@ def test_neighbouring_seeds_ticks_and_sites_draw_independently(key):
     draws = evaluate(f"Random r = open_stream({key}); out[i] = draw_below(&r, 8)", np.arange(64_001), 3)
     pairs = np.bincount(draws[:-1] * 8 + draws[1:])
     assert ((pairs - 1000) ** 2 / 1000).sum() < 110  # chi-squared with 63 degrees of freedom
+
+
+@pytest.mark.parametrize("span", [1, 5, 64, 100, 512])
+@pytest.mark.parametrize("density", [0.002, 0.5, 1])
+def test_finding_sites_lists_each_match_once_and_in_order(span, density):
+    device, width, height = Device(open_device().handle, Schedule(span, (1, 1))), 601, 3
+    source = f"#define FIXED_BITS {FIXED_BITS}\n#define FRACTION_BITS {FRACTION_BITS}\n"
+    source += kernel_source("common/fixed.cl", "common/grid.cl")
+    source += f"""kernel void trial(global const int *marks, global int *ranks) {{
+        const Grid grid = {{{width}, {height}}}; const Span span = own_span(grid); Sites sites;
+        FIND_SITES(sites, grid, span, marks[tile] != 0)
+        FOR_SITES(sites, grid, ranks[site.tile] += 1 + index) }}"""
+    marks = (RANDOM.random((height, width)) < density).astype(np.int32)
+    ranks = device.upload(np.zeros_like(marks))
+    device.kernel(device.build(source), "trial", device.upload(marks), ranks).launch_over_grid(width, height)
+    expected = np.hstack([marks[:, x : x + span].cumsum(axis=1) for x in range(0, width, span)]) * marks
+    assert ranks.read().tolist() == expected.ravel().tolist()

@@ -83,6 +83,7 @@ def test_parameters_at_their_limits_keep_every_ledger(choices):
         ("enval", 12345, "enval was made or lost"),
         ("energy", 1, "energy"),
         ("attack", 9999, "attack"),
+        ("occupied", 0, "occupied"),
     ],
 )
 def test_the_check_notices_a_fault_planted_on_the_device(plane, value, message):

@@ -55,7 +55,7 @@ class MicrocosmEngine:
 
     def step(self, ticks: int) -> None:
         memory = self._memory
-        bands = -(-memory.height // (layout.CPU_BAND_ROWS if memory.device.schedule.span > 1 else 1))
+        bands = -(-memory.height // layout.band_rows(memory.device.schedule))
         for done in range(1, ticks + 1):
             memory.tick += 1
             for kernel in self._tick_kernels:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import kernel_source
+from workbench.device.device import Schedule, kernel_source
 from workbench.device.structs import c_constants, c_scalar, c_struct, numbered, struct
 from workbench.models.draws import hash_text
 from workbench.models.microcosm import columns
@@ -143,6 +143,11 @@ REACTION_EVENT = struct(
 )
 
 
+def band_rows(schedule: Schedule) -> int:
+    """As BAND_ROWS in the kernels."""
+    return CPU_BAND_ROWS if schedule.span > 1 else 1
+
+
 def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
     rules, record = stored(parameters), np.zeros(1, RULES)
     record["seed"] = hash_text(seed)
@@ -225,7 +230,18 @@ def _declarations() -> str:
 
 def program_source() -> str:
     common = ("fixed", "random", "grid", "totals")
-    own = ["world", "molecules", "bands", "events", "cells", "diffusion", "enval", "reactions", "metabolism", "mutation"]
+    own = [
+        "world",
+        "molecules",
+        "bands",
+        "events",
+        "cells",
+        "diffusion",
+        "enval",
+        "reactions",
+        "metabolism",
+        "mutation",
+    ]
     own += ["division", "physiology", "predation", "tick", "census", "exchange"]
     return _declarations() + kernel_source(
         *(f"common/{name}.cl" for name in common), *(f"microcosm/{name}.cl" for name in own)
