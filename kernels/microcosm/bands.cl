@@ -29,6 +29,10 @@ typedef struct {
 // Further ahead is no faster, and a long burst of prefetches is partly dropped.
 #define LOOKAHEAD 8
 
+// A tile's item and those above and below. At the torus's seam this misses, harmlessly.
+#define PREFETCH_AROUND(plane, tile) \
+    _Pragma("unroll") for (int dy = -1; dy <= 1; dy++) PREFETCH((plane) + (tile) + dy * w->grid.width)
+
 static void prefetch_molecule(const World *w, uint record) {
     PREFETCH(w->molecules + (record == NO_RECORD ? 0 : record));
 }
@@ -47,10 +51,10 @@ static void forecast_firsts(const World *w, Forecast *forecast, global const uin
 }
 
 // Calls `prefetch` with the next tile and record of the forecast, if there is one.
-#define FETCH_NEXT(forecast, prefetch)                                                          \
-    if (PREFETCHES && (forecast).fetched < (forecast).count) {                                  \
-        prefetch(w, (forecast).tile[(forecast).fetched], (forecast).record[(forecast).fetched]);\
-        (forecast).fetched++;                                                                   \
+#define FETCH_NEXT(forecast, prefetch)                                  \
+    if (PREFETCHES && (forecast).fetched < (forecast).count) {          \
+        const int entry = (forecast).fetched++;                         \
+        prefetch(w, (forecast).tile[entry], (forecast).record[entry]);  \
     }
 
 // Runs `action` for each chosen `site` of the band, with `prefetch` running ahead of it.

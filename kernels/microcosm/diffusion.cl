@@ -105,10 +105,6 @@ static void forecast_turns(const World *w, Forecast *forecast, Band *band) {
     }
 }
 
-// A tile's item and those above and below. At the torus's seam this misses, harmlessly.
-#define PREFETCH_AROUND(plane, tile) \
-    _Pragma("unroll") for (int dy = -1; dy <= 1; dy++) PREFETCH((plane) + (tile) + dy * w->grid.width)
-
 // The counts of a molecule's first element, which is usually its only one.
 static void prefetch_counts(const World *w, int tile, uint record) {
     PREFETCH_AROUND(lying_atoms(w, lowest_bit(elements_of(w, record))), tile);

@@ -110,6 +110,8 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
         w->ready[site.tile] &= ~(1 << slot);
         return;
     }
+    PREFETCH_AROUND(w->product_inbox, site.tile);
+    PREFETCH_AROUND(w->enval, site.tile);
     const Enzyme enzyme = enzyme_at(w, site.tile, slot);
     Random random = stream_at(w, site, FOR_ENZYME + slot);
     const fixed local_enval = sensed_mean(w, cell->sensed_sum);
