@@ -45,23 +45,59 @@ typedef struct {
     ushort x[SPAN_TILES];
 } Sites;
 
-// Fills `sites` with those of the span whose `tile` meets `condition`. Testing 32 tiles into a
-// bit mask is straight-line code, so sparse work costs little more than itself.
-#define FIND_SITES(sites, grid, span, condition)                                             \
-    sites.y = (span).y;                                                                      \
-    sites.count = 0;                                                                         \
-    for (int from = (span).first; from < (span).end; from += 32) {                           \
-        const long first_tile = (span).y * (grid).width + from;                              \
-        uint found = 0;                                                                      \
-        if (SPAN_TILES >= 32 && from + 32 <= (span).end) TEST_TILES(32, condition)           \
-        else TEST_TILES((span).end - from, condition)                                        \
-        for (; found; found &= found - 1) sites.x[sites.count++] = from + lowest_bit(found); \
-    }
+#if SPAN_TILES >= 64
+// A byte for each tile of a span, 0 or 1, and room to pad them to a multiple of 64.
+typedef union {
+    uchar of[SPAN_TILES + 64];
+    ulong eights[SPAN_TILES / 8 + 8];
+} TileFlags;
 
-#define TEST_TILES(count, condition)           \
-    for (int bit = 0; bit < (count); bit++) {  \
-        const long tile = first_tile + bit;    \
-        found |= (uint)(condition) << bit;     \
+// 64 flags as a bit each.
+static ulong pack_flags(const ulong *eights) {
+    const ulong gather = 0x0102040810204080UL;  // multiplying moves each byte's lowest bit into the top byte
+    ulong any = 0, packed = 0;
+#pragma unroll
+    for (int eight = 0; eight < 8; eight++) any |= eights[eight];
+    if (!any) return 0;
+#pragma unroll
+    for (int eight = 0; eight < 8; eight++) packed |= eights[eight] * gather >> 56 << 8 * eight;
+    return packed;
+}
+
+static int list_flagged(ushort *columns, Span span, TileFlags *flags) {
+    const int length = span.end - span.first;
+    for (int place = 0; place < 64; place++) flags->of[length + place] = 0;
+    int count = 0;
+    for (int from = 0; from < length; from += 64)
+        for (ulong found = pack_flags(flags->eights + from / 8); found; found &= found - 1)
+            columns[count++] = span.first + from + 63 - leading_zeros(found & -found);
+    return count;
+}
+#else
+typedef struct {
+    uchar of[SPAN_TILES];
+} TileFlags;
+
+static int list_flagged(ushort *columns, Span span, TileFlags *flags) {
+    int count = 0;
+    for (int x = span.first; x < span.end; x++)
+        if (flags->of[x - span.first]) columns[count++] = x;
+    return count;
+}
+#endif
+
+// Fills `sites` with those of the span whose `tile` meets `condition`, which is 0 or 1. The tests
+// vectorise, and a long span's are read 64 at a time, so sparse work costs little more than itself.
+#define FIND_SITES(sites, grid, span, condition)                         \
+    {                                                                    \
+        TileFlags tile_flags;                                            \
+        const long first_tile = (span).y * (grid).width + (span).first;  \
+        for (int bit = 0; bit < (span).end - (span).first; bit++) {      \
+            const long tile = first_tile + bit;                          \
+            tile_flags.of[bit] = (condition);                            \
+        }                                                                \
+        (sites).y = (span).y;                                            \
+        (sites).count = list_flagged((sites).x, span, &tile_flags);      \
     }
 
 // Runs `action` for each `site` of `sites`.

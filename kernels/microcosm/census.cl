@@ -13,7 +13,7 @@ static void count_tile(const World *w, int tile, Census *census) {
     census->enval_squares_high += (enval * enval) >> 32;
     census->enval_squares_low += (uint)(enval * enval);
     note_range(&census->min_enval, &census->max_enval, enval);
-    FOR_EACH_ELEMENT census->atoms[element] += w->atoms[tile].of[element];
+    FOR_EACH_ELEMENT census->atoms[element] += lying_atoms(w, element)[tile];
 }
 
 static void count_cell(const World *w, int tile, Census *census) {
@@ -27,11 +27,11 @@ static void count_cell(const World *w, int tile, Census *census) {
     census->optimal_enval += w->optimal_enval[tile];
     note_range(&census->min_energy, &census->max_energy, w->energy[tile]);
     note_range(&census->min_age, &census->max_age, age);
-    for (int slot = 0; slot < w->enzyme_count[tile]; slot++) census->enzymes[enzyme_at(w, tile, slot)->enzyme_type]++;
+    for (int slot = 0; slot < w->enzyme_count[tile]; slot++) census->enzymes[kind_at(w, tile, slot)->enzyme_type]++;
     FOR_EACH_IN(w->held[tile], record) {
         census->molecules_in_cells++;
         FOR_EACH_ELEMENT
-            census->atoms[element] += w->molecules[record].atoms[element];
+            census->atoms[element] += atoms_of(w, record, element);
     }
 }
 
@@ -42,14 +42,15 @@ kernel void take_census(WORLD_ARGUMENTS, global Census *censuses, int lanes, glo
     Census census = {0};
     census.min_enval = census.min_energy = census.min_age = LONG_MAX;
     census.max_enval = census.max_energy = census.max_age = LONG_MIN;
-    Sites sites;
+    global uint *sizes = lineage_sizes + (size_t)w->index * lineages;
+    Sites cells;
     for (int number = lane; number < spans_across * height; number += lanes) {
         const Span span = span_at(w->grid, number % spans_across, number / spans_across);
         for (int x = span.first; x < span.end; x++) count_tile(w, span.y * width + x, &census);
-        CHOOSE(w->lineage[tile] != NO_CELL)
-        prefetch_lists(w, w->held, &sites);
-        FOR_CHOSEN(count_cell(w, site.tile, &census))
-        FOR_CHOSEN(atomic_inc(lineage_sizes + (size_t)w->index * lineages + w->lineage[site.tile]))
+        FIND_SITES(cells, w->grid, span, w->occupied[tile])
+        FOR_SITES(cells, w->grid, prefetch_molecule(w, w->held[site.tile]))
+        FOR_SITES(cells, w->grid, count_cell(w, site.tile, &census))
+        FOR_SITES(cells, w->grid, atomic_inc(sizes + w->lineage[site.tile]))
     }
     censuses[(size_t)w->index * lanes + lane] = census;
 }

@@ -5,36 +5,36 @@ static Site cardinal_neighbour(const World *w, Site site, int direction) {
     return shifted(w->grid, site, (direction == 1) - (direction == 3), (direction == 2) - (direction == 0));
 }
 
+#define FOR_EACH_DIRECTION _Pragma("unroll") for (int direction = 0; direction < 4; direction++)
+
 static int opposite(int direction) { return direction ^ 2; }
 
-static long density(const World *w, int tile, global const Molecule *molecule) {
-    long sum = 0;
-    FOR_EACH_ELEMENT
-        sum += (long)molecule->atoms[element] * w->atoms[tile].of[element];
-    return sum;
+// The same draw as `draw_set_bit`, without its loop, whose length a CPU cannot predict.
+static int draw_direction(Random *random, uint directions) {
+    int count = 0;
+    FOR_EACH_DIRECTION count += directions >> direction & 1;
+    const int skipped = draw_below(random, count);
+#pragma unroll
+    for (int step = 0; step < 3; step++) directions &= directions - (step < skipped);
+    return lowest_bit(directions);
 }
 
-static int choose_hop(const World *w, Site site, global const Molecule *molecule, Random *random) {
-    long densities[4];
+static int choose_hop(const World *w, Site site, uint record, Random *random) {
+    long here = 0, densities[4] = {0, 0, 0, 0};
+    FOR_ELEMENTS_OF(record, {
+        global const int *counts = lying_atoms(w, element);
+        const long weight = atoms_of(w, record, element);
+        here += weight * counts[site.tile];
+        FOR_EACH_DIRECTION densities[direction] += weight * counts[cardinal_neighbour(w, site, direction).tile];
+    })
     // The tile counts the molecule itself, so its density is at least 1.
-    long lowest = density(w, site.tile, molecule) - 1;
-#pragma unroll
-    for (int direction = 0; direction < 4; direction++) {
-        densities[direction] = density(w, cardinal_neighbour(w, site, direction).tile, molecule);
-        lowest = least(lowest, densities[direction]);
-    }
+    long lowest = here - 1;
+    FOR_EACH_DIRECTION lowest = least(lowest, densities[direction]);
     uint candidates = 0;
-#pragma unroll
-    for (int direction = 0; direction < 4; direction++)
-        candidates |= (uint)(densities[direction] == lowest) << direction;
+    FOR_EACH_DIRECTION candidates |= (uint)(densities[direction] == lowest) << direction;
     if (!candidates) return NO_HOP;
-    const uint onward = candidates & ~(1u << opposite(molecule->last_hop));
-    return draw_set_bit(random, onward ? onward : candidates);
-}
-
-static void prefetch_densities(const World *w, Site site) {
-    for (int dy = -1; dy <= 1; dy++) PREFETCH(w->atoms + shifted(w->grid, site, 0, dy).tile);
-    for (int dx = -1; dx <= 1; dx += 2) PREFETCH(w->atoms[shifted(w->grid, site, dx, 0).tile].of + 2 + 2 * dx);
+    const uint onward = candidates & ~(1u << opposite(w->molecules[record].last_hop));
+    return draw_direction(random, onward ? onward : candidates);
 }
 
 // Gives a turn to each molecule on the tile that is due one, and returns how many hopped.
@@ -47,8 +47,8 @@ static int give_turns(const World *w, Site site) {
     while (*link != NO_RECORD) {
         global Molecule *molecule = w->molecules + *link;
         if (ticks_until(w, molecule->turn) == 0) {
-            molecule->turn += turn_period(w, molecule);
-            const int direction = choose_hop(w, site, molecule, &random);
+            molecule->turn += turn_period(w, *link);
+            const int direction = choose_hop(w, site, *link, &random);
             if (direction != NO_HOP) {
                 molecule->last_hop = direction;
                 post(w, w->hop_inbox + cardinal_neighbour(w, site, direction).tile, pop(w, link));
@@ -71,4 +71,54 @@ static void receive_hops(const World *w, Site site) {
         count_atoms(w, cardinal_neighbour(w, site, opposite(w->molecules[record].last_hop)).tile, record, -1);
         lay_on_tile(w, site.tile, record);
     }
+}
+
+// The rest only tells a CPU what to fetch.
+
+#define FORECAST_DEPTH 5
+
+// Forecasts a molecule that is due its turn, from the first few on each chosen tile. The lists are
+// walked side by side and without branches, so that the waits for their links overlap.
+static void forecast_turns(const World *w, Forecast *forecast, Band *band) {
+    forecast_firsts(w, forecast, w->lying, band);
+    if (!PREFETCHES) return;
+    ushort entries[BAND_TILES];
+    uint records[BAND_TILES];
+    int count = 0;
+    for (int entry = 0; entry < forecast->count; entry++) {
+        entries[count] = entry;
+        records[count] = forecast->record[entry];
+        count += forecast->record[entry] != NO_RECORD;
+    }
+    for (int depth = 0; depth < FORECAST_DEPTH; depth++) {
+        int longer = 0;
+        for (int index = 0; index < count; index++) {
+            const uint entry = entries[index], record = records[index], next = w->molecules[record].next;
+            const uint so_far = forecast->record[entry];
+            forecast->record[entry] = ticks_until(w, w->molecules[record].turn) == 0 ? record : so_far;
+            prefetch_molecule(w, next);
+            entries[longer] = entry;
+            records[longer] = next;
+            longer += next != NO_RECORD;
+        }
+        count = longer;
+    }
+}
+
+// The counts of a molecule's first element, which is usually its only one.
+static void prefetch_counts(const World *w, int tile, uint record) {
+    PREFETCH_AROUND(lying_atoms(w, lowest_bit(elements_of(w, record))), tile);
+}
+
+static void prefetch_turn(const World *w, int tile, uint record) {
+    if (record == NO_RECORD) return;
+    prefetch_counts(w, tile, record);
+    PREFETCH_AROUND(w->hop_inbox, tile);
+}
+
+static void prefetch_landing(const World *w, int tile, uint record) {
+    prefetch_counts(w, tile, record);
+    PREFETCH(w->lying + tile);
+    PREFETCH(w->next_turn + tile);
+    PREFETCH(w->ready + tile);
 }

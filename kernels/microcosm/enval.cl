@@ -1,7 +1,11 @@
 // The enval field: what cells sense of it, and its smoothing.
 //
 // Each tick brings every tile back within ENVAL_LIMIT. That leaves an int room for all that
-// cells can deposit on a tile in one tick, and for the sum of a block.
+// cells can deposit on a tile in one tick, and for the sum of a block with one cell's deposits.
+
+// Multiplying by this divides any int by a divisor of 9 to 32 exactly.
+#define RECIPROCAL_BITS 36
+#define RECIPROCAL(divisor) ((1UL << RECIPROCAL_BITS) / (divisor) + 1)
 
 static int sum_along_row(global const int *row, int x, int seam, int outer_mask) {
     const int outer = row[column(x - 2, seam)] + row[column(x + 2, seam)];
@@ -18,18 +22,22 @@ static void survey_enval(const World *w, Span span) {
 }
 
 // The sum of enval over the block that a cell senses, at the start of the tick.
-static long sensed_sum(const World *w, Site site) {
+static int sensed_sum(const World *w, Site site) {
     global const int *sums = w->row_enval + site.x;
     const int outer = sums[row_start(w->grid, site.y - 2)] + sums[row_start(w->grid, site.y + 2)];
     const int inner = sums[row_start(w->grid, site.y - 1)] + sums[row_start(w->grid, site.y + 1)];
     return w->row_enval[site.tile] + inner + (w->rules->sensing_radius == 2 ? outer : 0);
 }
 
-static fixed sensed_mean(const World *w, long sum) {
-    return w->rules->sensing_radius == 2 ? divide_rounded(sum, 25) : divide_rounded(sum, 9);
+// Rounded as by `divide_rounded`, without the wait for a division.
+static int sensed_mean(const World *w, int sum) {
+    const bool wide = w->rules->sensing_radius == 2;
+    const ulong reciprocal = wide ? RECIPROCAL(25) : RECIPROCAL(9);
+    const int mean = (int)((magnitude(sum) + (wide ? 25 / 2 : 9 / 2)) * reciprocal >> RECIPROCAL_BITS);
+    return sum < 0 ? -mean : mean;
 }
 
-static void deposit_enval(const World *w, Site site, fixed amount) { atomic_add(w->enval + site.tile, (int)amount); }
+static void deposit_enval(const World *w, Site site, fixed amount) { ATOMIC_ADD(w->enval + site.tile, (int)amount); }
 
 static void saturate_enval(const World *w, Site site) {
     const int excess = w->enval[site.tile] - (int)saturate_at(w, w->enval[site.tile], ENVAL_LIMIT);
@@ -37,20 +45,25 @@ static void saturate_enval(const World *w, Site site) {
     tally(w, TOTAL_ENVAL_SUM, -excess);
 }
 
+static int share_of(int enval, int weight) { return (int)(((long)enval * weight) >> 32); }
+
 // Smoothing, first half. A tile hands the same share, alpha / 9 of its enval, to each of its
 // eight neighbours. However that share is rounded, what one gives another gets.
 static void set_shares(const World *w, Span span) {
     global const int *row = w->enval + row_start(w->grid, span.y);
     global int *shares = w->share + row_start(w->grid, span.y);
     const int weight = w->rules->share_weight;
-    int saturated = 0;
+    // No value, counted from the lower limit, is above this union of their bits.
+    uint bits = 0;
     for (int x = span.first; x < span.end; x++) {
-        const int kept = row[x] > ENVAL_LIMIT ? ENVAL_LIMIT : row[x] < -ENVAL_LIMIT ? -ENVAL_LIMIT : row[x];
-        saturated |= kept ^ row[x];
-        shares[x] = (int)(((long)kept * weight) >> 32);
+        bits |= row[x] + ENVAL_LIMIT;
+        shares[x] = share_of(row[x], weight);
     }
-    if (saturated)
-        for (int x = span.first; x < span.end; x++) saturate_enval(w, site_at(w->grid, x, span.y));
+    if (bits < 2 * ENVAL_LIMIT) return;
+    for (int x = span.first; x < span.end; x++) {
+        saturate_enval(w, site_at(w->grid, x, span.y));
+        shares[x] = share_of(row[x], weight);
+    }
 }
 
 static int sum_of_three(global const int *row, int x, int seam) {

@@ -1,59 +1,56 @@
 // One tick is these five kernels, in order. Steps that share a kernel touch different planes,
 // or only the work item's own tiles.
 
-#define OPEN_SPAN                          \
-    OPEN_WORLD(get_global_id(2))           \
-    const Span span = own_span(w->grid);   \
-    if (is_outside(w->grid, span)) return; \
-    Sites sites;
+#define OPEN_BAND                                                                           \
+    OPEN_WORLD(get_global_id(2))                                                            \
+    Band band;                                                                              \
+    band.top = span_at(w->grid, (int)get_global_id(0), (int)get_global_id(1) * BAND_ROWS);  \
+    if (is_outside(w->grid, band.top)) return;                                              \
+    band.rows = least(BAND_ROWS, height - band.top.y);
 
-#define CHOOSE(condition) FIND_SITES(sites, w->grid, span, condition)
-#define FOR_CHOSEN(action) FOR_SITES(sites, w->grid, action)
+#define CHOOSE(condition) FOR_ROWS(band, FIND_SITES(*sites, w->grid, span, condition))
+#define FOR_CHOSEN(action) FOR_ROWS(band, FOR_SITES(*sites, w->grid, action))
+#define FOR_ARRIVALS(inboxes, action)                       \
+    CHOOSE((inboxes)[tile] != NO_RECORD)                    \
+    Forecast arrivals;                                      \
+    forecast_firsts(w, &arrivals, inboxes, &band);          \
+    FOR_FORECAST(band, arrivals, prefetch_landing, action)
 
 kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
-    OPEN_SPAN
+    OPEN_BAND
     CHOOSE(w->next_turn[tile] == (ushort)tick)
-    FOR_CHOSEN(prefetch_densities(w, site))
-    prefetch_lists(w, w->lying, &sites);
+    Forecast turns;
+    forecast_turns(w, &turns, &band);
     int hops = 0;
-    FOR_CHOSEN(hops += give_turns(w, site))
+    FOR_FORECAST(band, turns, prefetch_turn, hops += give_turns(w, site))
     tally(w, TOTAL_MOLECULE_MOVES, hops);
 
-    survey_enval(w, span);
-    survey_vacancies(w, span);
+    FOR_ROWS(band, survey_enval(w, span))
+    FOR_ROWS(band, survey_vacancies(w, span))
+
+    CHOOSE(w->quarry[tile] != 0)
+    FOR_CHOSEN(forget_quarry(w, site))
 }
 
 kernel void land_and_live(WORLD_ARGUMENTS) {
-    OPEN_SPAN
-    CHOOSE(w->hop_inbox[tile] != NO_RECORD)
-    FOR_CHOSEN(prefetch_densities(w, site))
-    prefetch_lists(w, w->hop_inbox, &sites);
-    FOR_CHOSEN(receive_hops(w, site))
+    OPEN_BAND
+    FOR_ARRIVALS(w->hop_inbox, receive_hops(w, site))
 
-    CHOOSE((w->lineage[tile] != NO_CELL) & (w->ready[tile] != 0))
-    FOR_CHOSEN(prefetch_enzymes(w, site))
-    prefetch_lists(w, w->lying, &sites);
-    prefetch_lists(w, w->held, &sites);
-
-    CHOOSE(w->lineage[tile] != NO_CELL)
-    fixed maintenance = 0;
-    FOR_CHOSEN(maintenance += live(w, site))
-    tally(w, TOTAL_CELL_STEPS, sites.count);
-    tally(w, TOTAL_ENERGY_MAINTENANCE, maintenance);
+    CHOOSE(w->occupied[tile])
+    FOR_ROWS(band, live(w, sites))
 }
 
 kernel void divide(WORLD_ARGUMENTS) {
-    OPEN_SPAN
-    CHOOSE(w->claim[tile] != UNCLAIMED)
+    OPEN_BAND
+    CHOOSE(w->birthplace[tile] != 0)
     FOR_CHOSEN(give_birth(w, site))
 }
 
 kernel void settle_and_hunt(WORLD_ARGUMENTS) {
-    OPEN_SPAN
-    CHOOSE(w->product_inbox[tile] != NO_RECORD)
-    FOR_CHOSEN(receive_products(w, site))
+    OPEN_BAND
+    FOR_ARRIVALS(w->product_inbox, receive_products(w, site))
 
-    set_shares(w, span);
+    FOR_ROWS(band, set_shares(w, span))
 
     if (!w->rules->predation) return;
     CHOOSE(w->attack[tile] > 0)
@@ -61,9 +58,9 @@ kernel void settle_and_hunt(WORLD_ARGUMENTS) {
 }
 
 kernel void feed_and_smooth(WORLD_ARGUMENTS) {
-    OPEN_SPAN
+    OPEN_BAND
     CHOOSE(w->quarry[tile] != 0)
     FOR_CHOSEN(feed(w, site))
 
-    exchange_shares(w, span);
+    FOR_ROWS(band, exchange_shares(w, span))
 }

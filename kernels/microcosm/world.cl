@@ -9,8 +9,11 @@
 
 typedef struct {
     PLANES(AS_MEMBER)
-    global Enzyme *enzymes;      // slot by slot, each slot a plane
-    global Molecule *molecules;  // one pool for the whole batch
+    global int *atoms;                    // element by element, each element a plane
+    global EnzymeKind *enzyme_kinds;      // tile by tile, ENZYME_SLOTS for each
+    global EnzymeTuning *enzyme_tunings;  // likewise
+    global Molecule *molecules;           // one pool for the whole batch
+    global Body *bodies;
     global Total *totals;
     global const Parameters *rules;
     global EventDesk *desk;
@@ -22,19 +25,24 @@ typedef struct {
 } World;
 
 #define WORLD_ARGUMENTS                                                                          \
-    uint tick, int width, int height, PLANES(AS_ARGUMENT) global Enzyme *enzymes,                \
-    global Molecule *molecules, global Total *totals, global const Parameters *parameters,       \
-    global EventDesk *desk, global LifeEvent *life_events, global ReactionEvent *reaction_events
+    uint tick, int width, int height, PLANES(AS_ARGUMENT) global int *atoms,                     \
+    global EnzymeKind *enzyme_kinds, global EnzymeTuning *enzyme_tunings,                        \
+    global Molecule *molecules, global Body *bodies, global Total *totals,                       \
+    global const Parameters *parameters, global EventDesk *desk, global LifeEvent *life_events,  \
+    global ReactionEvent *reaction_events
 
-// Declares `w` from WORLD_ARGUMENTS. Rows add to different stripes of the totals, so that a
+// Declares `w` from WORLD_ARGUMENTS. Bands add to different stripes of the totals, so that a
 // GPU's work items do not all queue at one address.
 #define OPEN_WORLD(world_index)                                                                  \
     World world;                                                                                 \
     world.index = (uint)(world_index);                                                           \
     const size_t first_tile = (size_t)world.index * width * height;                              \
     PLANES(OPEN_PLANE)                                                                           \
-    world.enzymes = enzymes + first_tile * ENZYME_SLOTS;                                         \
+    world.atoms = atoms + first_tile * ELEMENT_COUNT;                                            \
+    world.enzyme_kinds = enzyme_kinds + first_tile * ENZYME_SLOTS;                               \
+    world.enzyme_tunings = enzyme_tunings + first_tile * ENZYME_SLOTS;                           \
     world.molecules = molecules;                                                                 \
+    world.bodies = bodies;                                                                       \
     world.totals = totals + (world.index * STRIPES + get_global_id(1) % STRIPES) * TOTAL_COUNT;  \
     world.rules = parameters + world.index;                                                      \
     world.desk = desk;                                                                           \
@@ -69,4 +77,14 @@ static long saturate_at(const World *w, long value, long limit) {
 
 static void claim_tile(const World *w, Site target, uint place, Random *random) {
     atomic_min(w->claim + target.tile, (draw_bits(random) & ~CLAIM_PLACES) | place);
+}
+
+static void clear_claim(const World *w, Site target) { atomic_xchg(w->claim + target.tile, UNCLAIMED); }
+
+// Whether the bidder at `place` won. The winner clears the claim while the losers may still be
+// looking, so both use atomics, and UNCLAIMED names no place.
+static bool collect_claim(const World *w, Site target, uint place) {
+    const bool won = (atomic_or(w->claim + target.tile, 0) & CLAIM_PLACES) == place;
+    if (won) clear_claim(w, target);
+    return won;
 }

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import kernel_source
+from workbench.device.device import Schedule, kernel_source
 from workbench.device.structs import c_constants, c_scalar, c_struct, numbered, struct
 from workbench.models.draws import hash_text
 from workbench.models.microcosm import columns
 from workbench.models.microcosm.columns import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
+from workbench.models.microcosm.genesis import _turn_period
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
 from workbench.models.quantities import FIXED_BITS, FRACTION_BITS, ONE, Values
@@ -19,35 +20,57 @@ HELD = len(columns.HOPS)
 """The `last_hop` of a molecule inside a cell."""
 ALL_SLOTS = (1 << ENZYME_SLOTS) - 1
 STRIPES = 16
+CPU_BAND_ROWS = 8
+"""The rows that a work item of a tick's kernels owns, unless its span is a single tile."""
 MOST_SUBSTRATES, MOST_PRODUCTS = 3, 2
 MOST_WATCHED = 16
 LIFE_EVENT_KINDS = ("born", "out_of_energy", "decayed", "died_dividing", "eaten", "killed")
 
-ATOM_COUNTS = struct([("of", "i4", len(ELEMENTS))])
+REPEATS = 1 << len(ELEMENTS)
+"""Set in a molecule's `recipe` if it has two or more atoms of an element. Otherwise the recipe is its whole formula."""
+BONDED = REPEATS << 1
+"""Set in the recipe unless the bond multiplier is 1."""
 
+# A record of the pool is in two arrays, so that a walk along a list reads only the small part.
 MOLECULE = struct(
     [
-        ("atoms", "u2", len(ELEMENTS)),
-        ("bond_multiplier", "i4"),
         ("next", "u4"),
-        ("spare", "u4"),
         ("turn", "u2"),
         ("last_hop", "u1"),
-        ("elements", "u1"),  # a bit for each element that it contains
+        ("recipe", "u1"),  # a bit for each element that it contains, REPEATS and BONDED
     ]
 )
-
-# A class has one fraction of its own, so the three share a field. The widest fields go first, to leave no padding.
-ENZYME_MEMBERS = [name for name in columns.ENZYME_FIELDS if name not in OWN_FRACTIONS.values()]
-ENZYME = struct(
-    sorted(
-        [("own_fraction", "u2"), *((name, columns.ENZYME_FIELDS[name].dtype) for name in ENZYME_MEMBERS)],
-        key=lambda field: -np.dtype(field[1]).itemsize,
-    )
+BODY = struct([("atoms", "u2", len(ELEMENTS)), ("bond_multiplier", "i4"), ("spare", "u4")])
+MOLECULE_ROW = struct(
+    [("atoms", "u2", len(ELEMENTS)), ("bond_multiplier", "i4"), ("record", "u4"), ("turn", "u2"), ("last_hop", "u1")]
 )
+"""A molecule on its way to or from the host."""
+
+# A class has one number of its own, a fraction or a combat level, so these share a field.
+OWN_NUMBERS = {**OWN_FRACTIONS, **dict.fromkeys(columns.COMBAT_TYPES, "combat_level")}
+# An enzyme is in two arrays. Its kind is enough to tell whether it has substrates, which it seldom has.
+KIND_MEMBERS = ["enzyme_type", "specificity"]
+TUNING_MEMBERS = [name for name in columns.ENZYME_FIELDS if name not in (*KIND_MEMBERS, *OWN_NUMBERS.values())]
+
+
+def _enzyme_part(members: list[str], *more: tuple[str, str]) -> np.dtype[Any]:
+    fields = [*more, *((name, columns.ENZYME_FIELDS[name].dtype) for name in members)]
+    # The widest go first, to leave no padding.
+    return struct(sorted(fields, key=lambda field: -np.dtype(field[1]).itemsize))
+
+
+ENZYME_KIND = _enzyme_part(KIND_MEMBERS)
+ENZYME_TUNING = _enzyme_part(TUNING_MEMBERS, ("own_number", "u2"))
+ENZYME = _enzyme_part([*KIND_MEMBERS, *TUNING_MEMBERS, "combat_level"], ("own_fraction", "u2"))
+"""Both parts, as a kernel works on them."""
+
+ATOM_COUNT = np.dtype("i4")
+"""A cache, with a plane for each element: its atoms that lie on the tile."""
 
 LISTS = ("lying", "held", "hop_inbox", "product_inbox")
 """Planes that hold the first record of a list of molecules."""
+FULL_WHEN_EMPTY = (*LISTS, "claim")
+"""Planes whose bits are all set where they hold nothing."""
 
 _PLANE_TYPES = {
     "enval": "i4",
@@ -56,6 +79,7 @@ _PLANE_TYPES = {
     **{name: field.dtype for name, field in CELL_FIELDS.items()},
     # Caches, which follow from the state.
     "next_turn": "u2",  # no molecule on the tile has a turn before this
+    "occupied": "u1",  # 1 where there is a cell
     "held_atoms": "u4",
     "attack": "u2",
     "defense": "u2",
@@ -64,12 +88,12 @@ _PLANE_TYPES = {
     "row_enval": "i4",  # enval summed along the row of a sensed block
     "row_vacancies": "u1",  # a bit for each empty tile among five in a row
     "claim": "u4",  # the best bid of a parent, and later of a predator
+    "birthplace": "u1",  # 1 + the place that a parent bid for
     "sensed": "i4",  # the local enval of a parent that bid
     "quarry": "u1",  # a bit for each neighbour that a predator bid for
     "share": "i4",  # the enval that smoothing hands to each neighbour
 }
 PLANES: dict[str, np.dtype[Any]] = {name: np.dtype(code) for name, code in _PLANE_TYPES.items()}
-PLANES["atoms"] = ATOM_COUNTS  # a cache: the atoms of each element lying on the tile
 
 _PARAMETER_ARRAYS = {
     "element_energy": [f"energy_{element.lower()}" for element in ELEMENTS],
@@ -81,6 +105,7 @@ RULES = struct(
     [
         ("seed", "u8"),
         ("share_weight", "i4"),  # enval_smoothing / 9, in 32 fractional bits
+        ("turn_periods", "u2", REPEATS),  # for each recipe without repeats
         *((name, "i8") for name in PARAMETERS),
         *((name, "i8", len(members)) for name, members in _PARAMETER_ARRAYS.items()),
     ]
@@ -118,10 +143,17 @@ REACTION_EVENT = struct(
 )
 
 
+def band_rows(schedule: Schedule) -> int:
+    """As BAND_ROWS in the kernels."""
+    return CPU_BAND_ROWS if schedule.span > 1 else 1
+
+
 def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
     rules, record = stored(parameters), np.zeros(1, RULES)
     record["seed"] = hash_text(seed)
     record["share_weight"] = (rules["enval_smoothing"] << 32 - FIXED_BITS) // 9
+    formulas = np.arange(1, REPEATS)[:, None] >> np.arange(len(ELEMENTS)) & 1
+    record["turn_periods"][0, 1:] = [_turn_period(formula, rules) for formula in formulas]
     for name, value in rules.items():
         record[name] = value
     for name, members in _PARAMETER_ARRAYS.items():
@@ -132,7 +164,9 @@ def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
 def array_bytes(tiles: int, atoms: int) -> list[int]:
     """The sizes of the arrays that grow with a world."""
     planes = [tiles * dtype.itemsize for dtype in PLANES.values()]
-    return [*planes, tiles * ENZYME_SLOTS * ENZYME.itemsize, atoms * MOLECULE.itemsize]
+    enzymes = [tiles * ENZYME_SLOTS * part.itemsize for part in (ENZYME_KIND, ENZYME_TUNING)]
+    pool = [atoms * part.itemsize for part in (MOLECULE, BODY)]
+    return [*planes, tiles * len(ELEMENTS) * ATOM_COUNT.itemsize, *enzymes, *pool]
 
 
 def new_world_bytes(parameters: Values) -> list[int]:
@@ -153,10 +187,13 @@ def _declarations() -> str:
         "NO_CELL": 0,
         "NO_HOP": columns.HOPS.index("none"),
         "HELD": HELD,
+        "REPEATS": REPEATS,
+        "BONDED": BONDED,
         "ENZYME_SLOTS": ENZYME_SLOTS,
         "ALL_SLOTS": ALL_SLOTS,
         "MOST_SUBSTRATES": MOST_SUBSTRATES,
         "MOST_PRODUCTS": MOST_PRODUCTS,
+        "CPU_BAND_ROWS": CPU_BAND_ROWS,
         "STRIPES": STRIPES,
         "ELEMENT_COUNT": len(ELEMENTS),
         "ENZYME_TYPE_COUNT": len(columns.ENZYME_TYPES),
@@ -168,8 +205,11 @@ def _declarations() -> str:
         **numbered((channel.name for channel in CHANNELS), "CHANNEL_"),
     }
     structs = {
-        "AtomCounts": ATOM_COUNTS,
         "Molecule": MOLECULE,
+        "Body": BODY,
+        "MoleculeRow": MOLECULE_ROW,
+        "EnzymeKind": ENZYME_KIND,
+        "EnzymeTuning": ENZYME_TUNING,
         "Enzyme": ENZYME,
         "Parameters": RULES,
         "Census": CENSUS,
@@ -177,19 +217,31 @@ def _declarations() -> str:
         "LifeEvent": LIFE_EVENT,
         "ReactionEvent": REACTION_EVENT,
     }
-    planes = (f"X({'AtomCounts' if dtype.names else c_scalar(dtype)}, {name})" for name, dtype in PLANES.items())
+    planes = (f"X({c_scalar(dtype)}, {name})" for name, dtype in PLANES.items())
     return (
         c_constants(constants)
         + f"#define NO_RECORD {NO_RECORD}u\n"
         + "".join(c_struct(name, dtype) for name, dtype in structs.items())
         + f"#define PLANES(X) {' '.join(planes)}\n"
         + f"#define GENES(X) {' '.join(f'X({name})' for name in columns.GENES)}\n"
+        + f"#define TUNING(X) {' '.join(f'X({name})' for name in TUNING_MEMBERS)}\n"
     )
 
 
 def program_source() -> str:
     common = ("fixed", "random", "grid", "totals")
-    own = ["world", "molecules", "events", "cells", "diffusion", "enval", "reactions", "metabolism", "mutation"]
+    own = [
+        "world",
+        "molecules",
+        "bands",
+        "events",
+        "cells",
+        "diffusion",
+        "enval",
+        "reactions",
+        "metabolism",
+        "mutation",
+    ]
     own += ["division", "physiology", "predation", "tick", "census", "exchange"]
     return _declarations() + kernel_source(
         *(f"common/{name}.cl" for name in common), *(f"microcosm/{name}.cl" for name in own)

@@ -12,11 +12,11 @@ from workbench.models.microcosm import layout
 from workbench.models.microcosm.columns import (
     ATOMS,
     CELL_FIELDS,
+    ELEMENTS,
     ENZYME_SLOTS,
     ENZYME_TYPES,
     HOPS,
     MOST_ATOMS,
-    OWN_FRACTIONS,
     TOTALS,
 )
 from workbench.models.state import Table, row_count, select_rows
@@ -46,8 +46,11 @@ class Memory:
         self._require_room(atoms)
         self._program = device.build(layout.program_source())
         self.planes = {name: DeviceArray(device, dtype, worlds * self.tiles) for name, dtype in layout.PLANES.items()}
-        self.enzymes = DeviceArray(device, layout.ENZYME, worlds * ENZYME_SLOTS * self.tiles)
+        self.atoms = DeviceArray(device, layout.ATOM_COUNT, worlds * len(ELEMENTS) * self.tiles)
+        self.enzyme_kinds = DeviceArray(device, layout.ENZYME_KIND, worlds * self.tiles * ENZYME_SLOTS)
+        self.enzyme_tunings = DeviceArray(device, layout.ENZYME_TUNING, worlds * self.tiles * ENZYME_SLOTS)
         self.molecules = DeviceArray(device, layout.MOLECULE, atoms)
+        self.bodies = DeviceArray(device, layout.BODY, atoms)
         self._records_used = self._records_abandoned = 0
         self._totals = DeviceArray(device, np.int64, worlds * layout.STRIPES * len(TOTALS))
         self.rules = DeviceArray(device, layout.RULES, worlds)
@@ -57,8 +60,9 @@ class Memory:
 
         self._totals.clear()
         self.desk.clear()
+        self.atoms.clear()
         for name, plane in self.planes.items():
-            plane.clear(0xFF if name in layout.LISTS else 0)
+            plane.clear(0xFF if name in layout.FULL_WHEN_EMPTY else 0)
         # The tick before this one, in 16 bits, is the furthest turn that there can be.
         self.planes["next_turn"].write(np.full(worlds * self.tiles, (tick - 1) & 0xFFFF, np.uint16))
 
@@ -70,8 +74,9 @@ class Memory:
 
     def kernel(self, name: str, *arguments: Argument) -> Kernel:
         """A kernel that takes WORLD_ARGUMENTS and then these. It is stale once an array is replaced."""
-        shared: list[Argument] = [self.tick, self.width, self.height, *self.planes.values(), self.enzymes]
-        shared += [self.molecules, self._totals, self.rules, self.desk, self.life_events, self.reaction_events]
+        shared: list[Argument] = [self.tick, self.width, self.height, *self.planes.values(), self.atoms]
+        shared += [self.enzyme_kinds, self.enzyme_tunings, self.molecules, self.bodies]
+        shared += [self._totals, self.rules, self.desk, self.life_events, self.reaction_events]
         return self.device.kernel(self._program, name, *shared, *arguments)
 
     def run_on_tiles(self, name: str, world: int, tiles: NDArray[Any], *arguments: Argument) -> None:
@@ -87,6 +92,11 @@ class Memory:
     def put(self, world: int, name: str, tiles: NDArray[Any], values: NDArray[Any] | int) -> None:
         self.planes[name].put(world * self.tiles + tiles.astype(np.int64), values)
 
+    def lying_atoms(self, world: int) -> NDArray[Any]:
+        """By element, then by tile."""
+        size = len(ELEMENTS) * self.tiles
+        return self.atoms.read(world * size, size).reshape(len(ELEMENTS), -1)
+
     def totals(self) -> list[dict[str, int]]:
         sums = self._totals.read().reshape(self.worlds, layout.STRIPES, -1).sum(axis=1)
         return [dict(zip(TOTALS, row, strict=True)) for row in sums.tolist()]
@@ -99,15 +109,18 @@ class Memory:
     def _enzyme_places(self, world: int, cells: Table) -> NDArray[Any]:
         owners = enzyme_owners(cells)
         slots = np.arange(len(owners)) - np.searchsorted(owners, owners)
-        return np.asarray((world * ENZYME_SLOTS + slots) * self.tiles + cells["tile"][owners])
+        return np.asarray((world * self.tiles + cells["tile"][owners].astype(np.int64)) * ENZYME_SLOTS + slots)
 
     def read_cells(self, world: int, tiles: NDArray[Any]) -> tuple[Table, Table]:
         """The cells on these occupied tiles, and their enzymes."""
         cells = {"tile": tiles.astype(np.int32), **{name: self.take(world, name, tiles) for name in CELL_FIELDS}}
-        records = self.enzymes.take(self._enzyme_places(world, cells))
-        enzymes = {name: records[name].copy() for name in layout.ENZYME_MEMBERS}
-        for enzyme_type, name in OWN_FRACTIONS.items():
-            enzymes[name] = records["own_fraction"] * (records["enzyme_type"] == ENZYME_TYPES.index(enzyme_type))
+        places = self._enzyme_places(world, cells)
+        kinds, tunings = self.enzyme_kinds.take(places), self.enzyme_tunings.take(places)
+        enzymes = {name: kinds[name].copy() for name in layout.KIND_MEMBERS}
+        enzymes |= {name: tunings[name].copy() for name in layout.TUNING_MEMBERS}
+        for name in dict.fromkeys(layout.OWN_NUMBERS.values()):
+            has_it = np.array([layout.OWN_NUMBERS[enzyme_type] == name for enzyme_type in ENZYME_TYPES])
+            enzymes[name] = tunings["own_number"] * has_it[kinds["enzyme_type"]]
         return cells, enzymes
 
     def write_cells(self, world: int, cells: Table, enzymes: Table) -> None:
@@ -115,11 +128,14 @@ class Memory:
         tiles = cells["tile"]
         for name in CELL_FIELDS:
             self.put(world, name, tiles, cells[name])
-        records = np.zeros(row_count(enzymes), layout.ENZYME)
-        for name in layout.ENZYME_MEMBERS:
-            records[name] = enzymes[name]
-        records["own_fraction"] = sum(enzymes[name] for name in OWN_FRACTIONS.values())
-        self.enzymes.put(self._enzyme_places(world, cells), records)
+        places = self._enzyme_places(world, cells)
+        fields = {**enzymes, "own_number": sum(enzymes[name] for name in set(layout.OWN_NUMBERS.values()))}
+        for array in (self.enzyme_kinds, self.enzyme_tunings):
+            records = np.zeros(len(places), array.dtype)
+            for name in array.dtype.names or ():
+                records[name] = fields[name]
+            array.put(places, records)
+        self.put(world, "occupied", tiles, 1)
         self.put(world, "attack", tiles, combat_levels(cells, enzymes, "attackase"))
         self.put(world, "defense", tiles, combat_levels(cells, enzymes, "defensase"))
         self.put(world, "ready", tiles, layout.ALL_SLOTS)
@@ -130,7 +146,7 @@ class Memory:
         self.run_on_tiles("count_molecules", world, tiles, counted)
         counts = counted.read()
         starts = np.cumsum(counts, dtype=np.uint32) - counts
-        packed = DeviceArray(self.device, layout.MOLECULE, int(counts.sum()))
+        packed = DeviceArray(self.device, layout.MOLECULE_ROW, int(counts.sum()))
         self.run_on_tiles("read_molecules", world, tiles, self.device.upload(starts), packed)
         rows = packed.read()
         held = rows["last_hop"] == layout.HELD
@@ -148,15 +164,17 @@ class Memory:
         molecules = self.read_molecules(world, tiles)
         lying = select_rows(molecules, molecules["held"] == 0)
         self.put(world, "lying", tiles, layout.NO_RECORD)
-        self.put(world, "atoms", tiles, np.zeros((), layout.ATOM_COUNTS))
+        for element in range(len(ELEMENTS)):
+            self.atoms.put((world * len(ELEMENTS) + element) * self.tiles + tiles.astype(np.int64), 0)
         self._records_abandoned += int(molecule_sizes(lying).sum())
         return lying
 
     def _repack(self) -> None:
         """Lays the pool out afresh, without the records of cleared molecules."""
         worlds = [self.read_molecules(world, np.arange(self.tiles)) for world in range(self.worlds)]
-        for name in ("lying", "held", "atoms", "held_atoms"):
-            self.planes[name].clear(0xFF if name in layout.LISTS else 0)
+        self.atoms.clear()
+        for name in ("lying", "held", "held_atoms"):
+            self.planes[name].clear(0xFF if name in layout.FULL_WHEN_EMPTY else 0)
         self._records_used = self._records_abandoned = 0
         for world, molecules in enumerate(worlds):
             self.add_molecules(world, molecules)
@@ -168,7 +186,7 @@ class Memory:
         needed = self._records_used + atoms
         if needed > self.molecules.size:
             self._require_room(needed)
-            self.molecules = self.molecules.grown(needed)
+            self.molecules, self.bodies = self.molecules.grown(needed), self.bodies.grown(needed)
 
     def add_molecules(self, world: int, molecules: Table) -> None:
         """Adds molecules, sorted by tile, in front of those already there. Their records must be reserved."""
@@ -176,13 +194,13 @@ class Memory:
         for first in reversed(range(0, row_count(molecules), _ROWS_AT_ONCE)):
             piece = select_rows(molecules, slice(first, first + _ROWS_AT_ONCE))
             sizes = molecule_sizes(piece)
-            rows = np.zeros(len(sizes), layout.MOLECULE)
+            rows = np.zeros(len(sizes), layout.MOLECULE_ROW)
             for element, name in enumerate(ATOMS):
                 rows["atoms"][:, element] = piece[name]
             rows["bond_multiplier"] = piece["bond_multiplier"]
             rows["turn"] = piece["wait"] + np.uint16(self.tick & 0xFFFF)
             rows["last_hop"] = np.where(piece["held"], layout.HELD, piece["last_hop"])
-            rows["spare"] = self._records_used + np.cumsum(sizes) - sizes
+            rows["record"] = self._records_used + np.cumsum(sizes) - sizes
             self._records_used += int(sizes.sum())
             starts = np.flatnonzero(np.diff(piece["tile"], prepend=-1, append=-1)).astype(np.uint32)
             tiles = piece["tile"][starts[:-1]]
