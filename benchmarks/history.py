@@ -22,7 +22,7 @@ def main():
     print(f"stepping alone {without:.2f} s, with history {with_history:.2f} s: {with_history / without - 1:+.1%}")
 
     keyframes = list(kept.history.keyframes)
-    print(f"{len(keyframes)} keyframes, {sum(keyframe.state.nbytes for keyframe in keyframes) / 2**20:.0f} MiB")
+    print(f"{len(keyframes)} keyframes, {sum(keyframe.nbytes for keyframe in keyframes) / 2**20:.0f} MiB")
     # The furthest ticks from any keyframe are those just before one. They go backward, so no seek helps the next.
     worst = sorted({TICKS - 1, *(keyframe.state.tick - 1 for keyframe in keyframes)}, reverse=True)
     print(f"slowest seek {max(timed(lambda tick=tick: kept.seek(tick)) for tick in worst):.2f} s")

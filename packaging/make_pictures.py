@@ -18,6 +18,7 @@ from workbench.runs.scenario import presets
 RESOURCES = Path(__file__).parents[1] / "resources"
 SIZE = 400, 300
 TICKS = {"microcosm": 4100, "plants": 1200, "pair-rules": 400, "morphogenesis": 400, "atoms": 300}
+OWN_TICKS = {("plants", "original"): 9000, ("atoms", "maxwell"): 0}
 
 
 def draw_icon() -> None:
@@ -35,7 +36,10 @@ def draw_presets() -> None:
     offscreen = Offscreen(SIZE)
     for model in map(MODELS.__getitem__, sys.argv[1:] or MODELS):
         for name, scenario in presets(model).items():
-            frame = capture(workbench.new(scenario).step(TICKS[model.name]), Look.usual(model, scenario.parameters))
+            frame = capture(
+                workbench.new(scenario).step(OWN_TICKS.get((model.name, name), TICKS[model.name])),
+                Look.usual(model, scenario.parameters),
+            )
             camera = Camera.fitted(frame.size, SIZE, model.lattice)
             filling = max(side / length for side, length in zip(SIZE, camera.extent, strict=True)) / camera.scale
             image = Image.fromarray(offscreen.draw((frame,), replace(camera, zoom=filling), (0, 0, 0)))

@@ -1,5 +1,7 @@
 """Microcosm Workbench: artificial life on OpenCL kernels. See docs/python.md."""
 
+from workbench.analysis.assays import contest, knockout
+from workbench.analysis.sweeps import sweep
 from workbench.errors import DeviceError, InputError, InvariantError, OutputError, WorkbenchError
 from workbench.runs.replays import replay, save_replay
 from workbench.runs.run import Run, load, new
@@ -11,8 +13,11 @@ __all__ = [
     "OutputError",
     "Run",
     "WorkbenchError",
+    "contest",
+    "knockout",
     "load",
     "new",
     "replay",
     "save_replay",
+    "sweep",
 ]

@@ -71,6 +71,7 @@ static void give_birth(const World *w, Site parent_site) {
     w->energy[parent] -= w->energy[child];
     share_molecules(w, child, parent, &random);
     inherit_genome(w, child, parent, w->sensed[parent], &random);
+    trace_birth(w, child, parent);
     tally(w, TOTAL_BIRTHS, 1);
     report_life_event(w, BORN, child, w->id[parent], 0);
 

@@ -56,7 +56,9 @@ static void eat(const World *w, int predator, int prey, Random *random) {
     w->energy[predator] = saturate_energy(w, w->energy[predator] + meal);
     w->timer[predator] = most(0, w->timer[predator] - times(meal, w->rules->meal_timer_relief));
     while (w->held[prey] != NO_RECORD) put_in_cell(w, predator, pop(w, w->held + prey));
+    const Marks before = marks_of(w, predator);
     const uint passed = take_enzymes(w, predator, prey, random);
+    trace_meal(w, predator, prey, before);
 
     tally(w, TOTAL_PREDATIONS, 1);
     tally(w, TOTAL_ENERGY_EATEN, meal);

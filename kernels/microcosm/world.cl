@@ -3,10 +3,6 @@
 // The structs, constants and PLANES (one array per quantity, an item per tile) are generated
 // from workbench/models/microcosm/layout.py, which also says what each plane holds.
 
-#define AS_ARGUMENT(type, name) global type *name,
-#define AS_MEMBER(type, name) global type *name;
-#define OPEN_PLANE(type, name) world.name = name + first_tile;
-
 typedef struct {
     PLANES(AS_MEMBER)
     global int *atoms;                    // element by element, each element a plane
@@ -19,6 +15,7 @@ typedef struct {
     global EventDesk *desk;
     global LifeEvent *life_events;
     global ReactionEvent *reaction_events;
+    global Origin *origins;
     Grid grid;
     uint index, tick;
     ulong tick_key;
@@ -29,10 +26,9 @@ typedef struct {
     global EnzymeKind *enzyme_kinds, global EnzymeTuning *enzyme_tunings,                        \
     global Molecule *molecules, global Body *bodies, global Total *totals,                       \
     global const Parameters *parameters, global EventDesk *desk, global LifeEvent *life_events,  \
-    global ReactionEvent *reaction_events
+    global ReactionEvent *reaction_events, global Origin *origins
 
-// Declares `w` from WORLD_ARGUMENTS. Bands add to different stripes of the totals, so that a
-// GPU's work items do not all queue at one address.
+// Declares `w` from WORLD_ARGUMENTS.
 #define OPEN_WORLD(world_index)                                                                  \
     World world;                                                                                 \
     world.index = (uint)(world_index);                                                           \
@@ -43,11 +39,12 @@ typedef struct {
     world.enzyme_tunings = enzyme_tunings + first_tile * ENZYME_SLOTS;                           \
     world.molecules = molecules;                                                                 \
     world.bodies = bodies;                                                                       \
-    world.totals = totals + (world.index * STRIPES + get_global_id(1) % STRIPES) * TOTAL_COUNT;  \
+    world.totals = OWN_TOTALS(totals, world.index, TOTAL_COUNT);                                 \
     world.rules = parameters + world.index;                                                      \
     world.desk = desk;                                                                           \
     world.life_events = life_events;                                                             \
     world.reaction_events = reaction_events;                                                     \
+    world.origins = origins;                                                                     \
     world.grid.width = width;                                                                    \
     world.grid.height = height;                                                                  \
     world.tick = tick;                                                                           \

@@ -3,7 +3,7 @@
 static bool is_met(const World *w, int tile, global const Condition *condition) {
     const int value = condition->kind == TESTS_MORPHOGEN ? (int)w->now[lane_at(w, condition->subject, tile)]
                       : condition->kind == TESTS_TYPE    ? (int)w->type[tile]
-                                                         : (int)popcount((uint)w->touching[tile]);
+                                                         : count_bits(w->touching[tile]);
     const int comparison = value > condition->threshold ? ABOVE : value < condition->threshold ? BELOW : EQUAL_TO;
     return (comparison == condition->comparison) != condition->negated;
 }
@@ -20,7 +20,7 @@ static bool is_active(const World *w, int tile, global const Gene *gene) {
 }
 
 static void perform(const World *w, int tile, global const Action *action) {
-    const int kind = action->kind, neighbours = popcount((uint)w->touching[tile]);
+    const int kind = action->kind, neighbours = count_bits(w->touching[tile]);
     if ((kind == DIVIDE && neighbours == 6) || (kind == TRANSPORT && neighbours == 0)) return;
     if (kind == DIVIDE && !(w->marks[tile] & DIVIDING)) FOR_GROUPS GROUP_OF(w->shares, tile) = WHOLE_SHARE / 2;
     w->marks[tile] |= kind == DIVIDE ? DIVIDING : kind == DIE ? DYING : 0;

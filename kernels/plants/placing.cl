@@ -101,8 +101,8 @@ static void grow(const World *w, Site site) {
     w->feed[tile] |= sprouts;
     if (!sprouts) return;
     FOR_DIRECTIONS
-        if (sprouts >> direction & 1) w->inbox[tile_toward(w, site, direction)] = w->energy[tile] / popcount(sprouts);
-    w->energy[tile] %= popcount(sprouts);
+        if (sprouts >> direction & 1) w->inbox[tile_toward(w, site, direction)] = w->energy[tile] / count_bits(sprouts);
+    w->energy[tile] %= count_bits(sprouts);
 }
 
 static void place_from(const World *w, Site site) {

@@ -6,8 +6,8 @@ static int overlap_at(const World *w, Site site) {
     uint marked = 0;
     FOR_BLOCK(2) marked = marked << 1 | is_marked(w, tile_at(w, site, dx, dy));
     const uint block = 7 << 10 | 7 << 5 | 7;
-    uint overlap = 1;
-    FOR_BLOCK(1) overlap = max(overlap, popcount(marked & block << (5 * (dy + 1) + dx + 1)));
+    int overlap = 1;
+    FOR_BLOCK(1) overlap = most(overlap, count_bits(marked & block << (5 * (dy + 1) + dx + 1)));
     return overlap;
 }
 

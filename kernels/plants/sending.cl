@@ -3,7 +3,7 @@
 enum { REDIRECTS = 16, CUTS = 32 };
 
 static uint send_energy(const World *w, int tile) {
-    const uint feed = w->feed[tile], takers = popcount(feed);
+    const uint feed = w->feed[tile], takers = count_bits(feed);
     w->share[tile] = takers == 1 ? w->energy[tile] : w->energy[tile] / takers;
     w->energy[tile] -= w->share[tile] * takers;
     return feed;

@@ -21,8 +21,8 @@ static void suffer_bites(const World *w, Site site) {
     tally(w, TOTAL_ENERGY_FORGIVEN, most(-w->energy[tile], 0));
     tally(w, TOTAL_EATEN, 1);
     w->captors[tile] = captors;
-    w->share[tile] = meal / popcount(captors);
-    w->energy[tile] = meal % popcount(captors);
+    w->share[tile] = meal / count_bits(captors);
+    w->energy[tile] = meal % count_bits(captors);
     w->fate[tile] |= MARKED;
 }
 

@@ -77,22 +77,35 @@ kernel void recycle(WORLD_ARGUMENTS) {
 }
 
 // Which slot a genome gets depends on the order of the work items, but slots are no part of the state.
-static void store_mutant(const World *w, int tile, uint slots, global StoreDesk *desk) {
-    const uint slot = atomic_inc(&desk->used);
+static void store_mutant(const World *w, Site site, uint slots, global StoreDesk *desk, global Origin *origins) {
+    const uint tile = site.tile, slot = atomic_inc(&desk->used);
     if (slot >= slots) {
         atomic_dec(&desk->used);
         atomic_min(&desk->full_at, w->tick);
         return;
     }
     global const uchar *inherited = genome_in(w, w->slot[tile]);
+    const uint mutated = w->mutation[tile] >> 8, value = w->mutation[tile] & 255;
     for (int place = 0; place < w->stride; place++) genome_in(w, slot)[place] = inherited[place];
-    genome_in(w, slot)[w->mutation[tile] >> 8] = w->mutation[tile];
+    genome_in(w, slot)[mutated] = value;
     w->slot[tile] = slot;
     w->fate[tile] &= ~MUTANT;
+
+    global Origin *origin = origins + slot;
+    origin->taxon = origin->mark_a = w->genome[tile];
+    origin->parent = w->genome[tile_toward(w, site, w->parent[tile])];
+    origin->donor = NOBODY;
+    origin->mark_b = mutated << 16 | inherited[mutated] << 8 | value;
+    origin->mark_c = w->rules->genes;
+    origin->world = get_global_id(2);
+    origin->origin = w->tick;
+    origin->tile = tile;
+    origin->kin = w->clan[tile];
+    origin->cause = BY_MUTATION;
 }
 
 kernel void store_mutants(WORLD_ARGUMENTS) {
     OPEN_SPAN
     CHOOSE((w->fate[tile] & MUTANT) != 0)
-    FOR_CHOSEN(store_mutant(w, site.tile, slots, desk))
+    FOR_CHOSEN(store_mutant(w, site, slots, desk, origins))
 }

@@ -18,7 +18,8 @@ typedef struct {
 
 #define WORLD_ARGUMENTS                                                                             \
     uint tick, int width, int height, PLANES(AS_ARGUMENT) global Total *totals,                     \
-    global const Parameters *parameters, global uchar *store, int stride, uint slots, global StoreDesk *desk
+    global const Parameters *parameters, global uchar *store, int stride, uint slots,           \
+    global StoreDesk *desk, global Origin *origins
 
 #define OPEN_WORLD(index)                                        \
     World world;                                                 \

@@ -122,9 +122,9 @@ def test_editing_in_the_past_starts_a_branch_and_keeps_the_old_future():
 
 def test_keyframes_thin_out_within_their_budget_and_stay_densest_near_the_present(many_keyframes):
     run = busy()
-    run.history.keyframe_budget = 12 * run.step(50).saved().present.state.nbytes
+    run.history.keyframe_budget = 12 * run.step(50).saved().present.nbytes
     keyframes = run.step(1000).history.keyframes
-    assert sum(keyframe.state.nbytes for keyframe in keyframes) <= run.history.keyframe_budget
+    assert sum(keyframe.nbytes for keyframe in keyframes) <= run.history.keyframe_budget
     gaps = np.diff([0, *(keyframe.state.tick for keyframe in keyframes)])
     assert gaps[-1] < gaps[0] < 400
     assert thinned(keyframes, 0, run.tick) == keyframes[-1:]

@@ -42,7 +42,7 @@ def test_every_preset_runs(model, preset):
     run.check_invariants()
     assert run.history.scenario.title
     assert run.history.scenario.description
-    assert run.statistics()["population"] > 0
+    assert run.statistics()["population" if run.traits else "types"] > 0
 
 
 def test_a_scenario_holds_founder_genomes_and_repeating_edits(tmp_path):

@@ -66,6 +66,7 @@ _EDITS = {
         ("place_founders", _PATCH, {"density": 0.5}),
         ("place_specimen", _PATCH, {"specimen": {"enzymes": [{"enzyme_type": "attackase"}]}}),
         ("patch_genome", _PATCH, {"patch": {"genome": {"mutation_rate": 1}}}),
+        ("knock_out", _PATCH, {"enzyme_type": "attackase"}),
         ("set_parameters", None, {"diffusion_base": 0.3}),
     ],
     "plants": lambda _: [

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from workbench import Run
-from workbench.models.microcosm.columns import ATOMS, ID_PLACED, TABLES
+from workbench.models.columns import ID_PLACED
+from workbench.models.microcosm.columns import ATOMS, TABLES
 from workbench.models.microcosm.formulas import atoms_of, formula_of
 from workbench.models.microcosm.genesis import supply
 from workbench.models.microcosm.genomes import class_defaults

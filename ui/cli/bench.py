@@ -9,8 +9,6 @@ import psutil
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
 from workbench.runs.batch import Batch
-from workbench.runs.history import History
-from workbench.runs.runfile import resumable
 
 from . import options as shared
 from .console import print_result, progress_bar
@@ -22,20 +20,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--steps", metavar="N", type=shared.count_from(1), required=True, help="ticks to run")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--profile", action="store_true", help="also give the seconds spent in each kernel")
+    parser.add_argument("--phylogeny", action="store_true", help="trace the family tree, as the window does")
     parser.add_argument("--peer", metavar="PROGRAM", help="run the original's program and ours, each on one core")
 
 
 def _open(options: argparse.Namespace) -> tuple[Device, Batch]:
-    saved = shared.snapshot_to_go_on_from(options, with_keyframes=False) if options.snapshot_in else None
-    history = saved.history if saved else History(shared.scenario_of(options))
+    start = (
+        shared.snapshot_to_go_on_from(options, with_keyframes=False)
+        if options.snapshot_in
+        else shared.scenario_of(options)
+    )
     device = open_device(options.device)
     if options.profile:
         device = Device(device.handle, profile=True)
-    batch = Batch(device, [history], [resumable(saved)] if saved else None)
-    if saved:
-        for edit in shared.edits_on_resuming(options, history.scenario, saved.present.state, options.seed):
-            batch.edit(0, edit)
-    return device, batch
+    return device, shared.open_batch(options, device, start, [options.seed], traces=options.phylogeny)
 
 
 def _measure(options: argparse.Namespace) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from workbench.errors import InputError, WorkbenchError
 from workbench.files import reason
 
-from . import bench, devices, evolve, export, inspect, record, replay, run, window
+from . import bench, devices, evolve, export, inspect, record, replay, run, sweep, window
 from .console import say
 
 COMMANDS = {
@@ -20,6 +20,7 @@ COMMANDS = {
     "inspect": inspect,
     "export": export,
     "replay": replay,
+    "sweep": sweep,
     "evolve": evolve,
     "devices": devices,
 }

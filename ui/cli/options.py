@@ -2,16 +2,19 @@
 
 import argparse
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from workbench.device.device import Device
 from workbench.errors import InputError, quoted
 from workbench.models.contract import Model
 from workbench.models.edit import Edit
-from workbench.models.quantities import Values, Whole, parse_values
+from workbench.models.quantities import Values, Whole, parse_changes
 from workbench.models.registry import MODELS, model_named
 from workbench.models.state import LAST_TICK, State
+from workbench.runs.batch import Batch
 from workbench.runs.edits import RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.history import History
 from workbench.runs.run import DeviceChoice, Run
@@ -96,12 +99,27 @@ def snapshot_to_go_on_from(options: argparse.Namespace, *, with_keyframes: bool)
 def edits_on_resuming(options: argparse.Namespace, scenario: Scenario, state: State, seed: str | None) -> list[Edit]:
     """The logged edits that give a saved world the seed and parameters asked for."""
     model, edits = scenario.model, []
-    wanted = parse_values("parameter", model.parameters, given_parameters(options))
+    wanted = parse_changes(model.parameters, state.parameters, given_parameters(options))
     if changes := {name: value for name, value in wanted.items() if value != state.parameters[name]}:
         edits.append(make_edit(model, state.parameters, SET_PARAMETERS, changes))
     if seed is not None and check_seed(seed) != state.seed:
         edits.append(make_edit(model, state.parameters, RESEED, {"seed": seed}))
     return edits
+
+
+def open_batch(
+    options: argparse.Namespace, device: Device, start: Scenario | Saved, seeds: Sequence[str | None], *, traces: bool
+) -> Batch:
+    """A world for each seed, where None keeps the one that it has."""
+    if isinstance(start, Scenario):
+        return Batch(device, [History(start.changed(seed)) for seed in seeds], traces=traces)
+    edits = [edits_on_resuming(options, start.history.scenario, start.present.state, seed) for seed in seeds]
+    copies = [replace(start, history=start.history.copy()) for _ in seeds]
+    batch = Batch(device, [saved.history for saved in copies], list(map(resumable, copies)), traces=traces)
+    for world, own_edits in enumerate(edits):
+        for edit in own_edits:
+            batch.edit(world, edit)
+    return batch
 
 
 def run_maker(options: argparse.Namespace) -> tuple[Model, Values, Callable[[DeviceChoice], Run]]:

@@ -10,8 +10,7 @@ from workbench.device.discovery import open_device
 from workbench.errors import InputError, OutputError
 from workbench.models.state import LAST_TICK
 from workbench.runs.batch import Batch
-from workbench.runs.history import History
-from workbench.runs.runfile import STORED_KEYFRAME_BUDGET, Saved, resumable, write_run
+from workbench.runs.runfile import STORED_KEYFRAME_BUDGET, Saved, write_run
 from workbench.runs.seeds import check_seed, replicate_seed
 from workbench.runs.tabular import GrowingCsv
 
@@ -68,16 +67,8 @@ class _Job:
 
     def _open(self, replicates: range) -> Batch:
         options, seeds = self._options, [replicate_seed(self._seed, replicate) for replicate in replicates]
-        if not options.snapshot_in:
-            return Batch(open_device(options.device), [History(self._scenario.changed(seed)) for seed in seeds])
-        copies = [Saved(self._saved.history.copy(), self._saved.present, self._saved.statistics) for _ in seeds]
-        edits = [shared.edits_on_resuming(options, self._scenario, self._saved.present.state, seed) for seed in seeds]
-        starts = [resumable(saved) for saved in copies]
-        batch = Batch(open_device(options.device), [saved.history for saved in copies], starts)
-        for world, own_edits in enumerate(edits):
-            for edit in own_edits:
-                batch.edit(world, edit)
-        return batch
+        start = self._saved if options.snapshot_in else self._scenario
+        return shared.open_batch(options, open_device(options.device), start, seeds, traces=bool(options.snapshot_out))
 
     def _sample(self, batch: Batch, files: ExitStack) -> None:
         options = self._options

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ import pyopencl as cl
 from numpy.typing import DTypeLike, NDArray
 
 from workbench.errors import DeviceError, DeviceLostError
+
+BATCH_TILES_ON_A_CPU = 2**16
 
 
 @contextmanager
@@ -77,6 +80,11 @@ class Device:
         """With `profile`, the time spent in each kernel up to the last `finish`."""
         self._timed: list[tuple[str, cl.Event]] | None = [] if profile else None
         self._programs: dict[str, cl.Program] = {}
+
+    @property
+    def batch_tiles(self) -> int:
+        """How many tiles of small worlds it takes to keep it busy."""
+        return BATCH_TILES_ON_A_CPU if self.schedule.span > 1 else 2**22
 
     def build(self, source: str) -> cl.Program:
         """Compiles once per process. Between processes the driver or pyopencl caches the binary."""
@@ -174,12 +182,17 @@ class Kernel:
     def __init__(self, device: Device, program: cl.Program, name: str, arguments: Sequence[Argument]) -> None:
         self._device, self._name = device, name
         self._kernel = cl.Kernel(program, name)
+        # The public method takes longer than a launch to find out that it was given a number.
+        self._set_number = getattr(self._kernel, "_set_arg_buf", self._kernel.set_arg)
         self._arguments = list(arguments)  # OpenCL does not keep the buffers alive
         for index, argument in enumerate(arguments):
             self.set(index, argument)
 
     def set(self, index: int, argument: Argument) -> None:
-        self._kernel.set_arg(index, argument.buffer if isinstance(argument, DeviceArray) else np.int32(argument))
+        if isinstance(argument, DeviceArray):
+            self._kernel.set_arg(index, argument.buffer)
+        else:
+            self._set_number(index, int(argument).to_bytes(4, sys.byteorder, signed=True))
 
     def launch(self, size: tuple[int, ...], group: tuple[int, ...]) -> None:
         """Enqueues it, padded to whole work-groups."""

@@ -97,3 +97,9 @@ def reopen_device() -> Device:
     """The best device that works now, opened afresh, for when the one in use has failed."""
     _open_matching.cache_clear()
     return open_device()
+
+
+def open_nth_device(rank: int) -> Device:
+    """For one of several processes on a host: they take its GPUs in turn, unless MICROCOSM_DEVICE names a device."""
+    gpus = [number for number, device in enumerate(list_devices()) if kind_of(device) == "GPU"]
+    return open_device(gpus[rank % len(gpus)] if gpus and not os.environ.get("MICROCOSM_DEVICE") else None)

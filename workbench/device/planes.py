@@ -51,16 +51,25 @@ class Totals:
         self.array = DeviceArray(device, np.int64, worlds * STRIPES * len(self._names))
         self.array.clear()
 
+    def _sums(self, stripes: NDArray[Any]) -> list[dict[str, int]]:
+        sums = stripes.reshape(-1, STRIPES, len(self._names)).sum(axis=1)
+        return [dict(zip(self._names, row, strict=True)) for row in sums.tolist()]
+
+    def read_all(self) -> list[dict[str, int]]:
+        return self._sums(self.array.read())
+
     def read(self, world: int) -> dict[str, int]:
         size = STRIPES * len(self._names)
-        sums = self.array.read(world * size, size).reshape(STRIPES, -1).sum(axis=0)
-        return dict(zip(self._names, sums.tolist(), strict=True))
+        return self._sums(self.array.read(world * size, size))[0]
 
     def table(self, world: int) -> dict[str, NDArray[Any]]:
         return {name: np.array([total], np.int64) for name, total in self.read(world).items()}
 
-    def start_from(self, world: int, table: Mapping[str, NDArray[Any]]) -> None:
-        self.array.write(np.array([table[name][0] for name in self._names]), world * STRIPES * len(self._names))
+    def add(self, world: int, amounts: Mapping[str, Any]) -> None:
+        """Each amount is a number, or a column of one."""
+        added = np.hstack([amounts.get(name, 0) for name in self._names], dtype=np.int64, casting="unsafe")
+        first = world * STRIPES * len(added)
+        self.array.write(self.array.read(first, len(added)) + added, first)
 
 
 def c_totals(prefix: str, names: Iterable[str]) -> str:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,13 @@ from workbench.device.device import Device
 from workbench.errors import InputError, unknown
 from workbench.files import PathLike
 from workbench.models.edit import Edit
+from workbench.models.genealogy import Genealogy
 from workbench.models.inspection import Description, Happening
 from workbench.models.lattices import Lattice
 from workbench.models.quantities import Field, Values
 from workbench.models.state import Columns, State, Table
+
+NO_TAXA = "this model has no family tree"
 
 Statistics = dict[str, int | float | None]
 """A value for each declared statistic. A mean or extreme over no cells is None."""
@@ -81,6 +84,8 @@ class EditKind:
     help: str
     arguments: Mapping[str, Field]
     tool: Tool = "brush"
+    genetic: bool = False
+    """Whether it can make cells or change their genomes, and so begin taxa."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +129,7 @@ class Discs:
 class Engine(Protocol):
     """A batch of worlds on a device. They share a size and a tick, and never affect one another.
 
-    A method with a body is for the models that have such a thing.
+    A method that is not abstract is for the models that have such a thing.
     """
 
     @property
@@ -186,6 +191,22 @@ class Engine(Protocol):
         """All that was reported since the last call, in order of world, tick and site."""
         return {}
 
+    def name_taxa(self, world: int, tiles: NDArray[Any], names: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Puts these cells in these taxa, and reports origins from now on. Gives the names that it used."""
+        raise InputError(NO_TAXA)
+
+    def taxa(self, world: int) -> NDArray[np.int64]:
+        """For each row of `cells`."""
+        raise InputError(NO_TAXA)
+
+    def genotypes(self, world: int) -> Table:
+        """For each row of `cells`: its `id`, `tile`, `kin`, and MARKS that differ if its taxon must."""
+        raise InputError(NO_TAXA)
+
+    def take_origins(self, world: int) -> Table:
+        """The taxa that ticks have begun since the last call, parents first."""
+        raise InputError(NO_TAXA)
+
     def check_caches(self, world: int, state: State) -> None:
         """Raises InputError if what the device holds beside the state is not true of it."""
         return
@@ -225,6 +246,7 @@ class Model:
     events: Mapping[str, Columns] = field(default_factory=dict)
     narrate: Callable[[Mapping[str, Table]], list[Happening]] | None = None
     """Events, in real units, as words."""
+    genealogy: Genealogy | None = None
     own_file: OwnFile | None = None
     plotted: Callable[[Values], Mapping[str, str | None]] = lambda _: {"population": None}
     """The statistics that are plotted at first, each with its #rrggbb if it has a colour of its own."""

@@ -22,12 +22,14 @@ class Edits(dict[str, EditKind]):
     def __init__(self) -> None:
         self.editors: dict[str, Editor] = {}
 
-    def declare(self, label: str, *arguments: Field, tool: Tool = "brush") -> Callable[[Editor], Editor]:
+    def declare(
+        self, label: str, *arguments: Field, tool: Tool = "brush", genetic: bool = False
+    ) -> Callable[[Editor], Editor]:
         """Declares a function as an edit. Its name is the edit's, and its docstring the help."""
 
         def add(editor: Editor) -> Editor:
             name = editor.__name__
-            self[name] = EditKind(name, label, editor.__doc__ or "", by_name(*arguments), tool)
+            self[name] = EditKind(name, label, editor.__doc__ or "", by_name(*arguments), tool, genetic)
             self.editors[name] = editor
             return editor
 

@@ -34,6 +34,8 @@ class Node:
     """Given, with `change`, for a value that can be edited."""
     change: Callable[[Any], Change] | None = None
     actions: Sequence[Change] = ()
+    knockout: Change | None = None
+    """Takes this part of the genome away, for an assay."""
     prose: bool = False
     """Whether the value is a sentence, which runs on from the name."""
     marked: bool = False

@@ -6,7 +6,7 @@ import math
 import numbers
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeVar
 
@@ -73,6 +73,25 @@ class Document(Field):
     @property
     def allowed(self) -> str:
         return self.noun
+
+    def numbers(self, value: Any) -> dict[str, float]:
+        """Those in it that can be set by themselves, each under its path."""
+        members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+        found = {
+            f"{key}.{path}".rstrip("."): number
+            for key, member in members
+            for path, number in self.numbers(member).items()
+        }
+        return {"": value} if type(value) in (int, float) else found
+
+    def with_number(self, value: Any, path: str, number: float) -> Any:
+        key, _, rest = path.partition(".")
+        if isinstance(value, list):
+            return [
+                self.with_number(member, rest, number) if str(place) == key else member
+                for place, member in enumerate(value)
+            ]
+        return {**value, key: self.with_number(value[key], rest, number)} if key else number
 
 
 @dataclass(frozen=True)
@@ -305,6 +324,38 @@ def parse_values(kind: str, declared: Mapping[str, Field], given: object) -> dic
     return {name: declared[name].parse(value) for name, value in given.items()}
 
 
+def flattened(given: Mapping[str, Any], whole: Container[str] = ()) -> dict[str, Any]:
+    """TOML reads a.b = 1 as a table in a table. This undoes that, except for the names that are to stay whole."""
+    flat: dict[str, Any] = {}
+    for name, value in given.items():
+        inner = flattened(value) if isinstance(value, Mapping) and value and name not in whole else None
+        flat |= {name: value} if inner is None else {f"{name}.{key}": item for key, item in inner.items()}
+    return flat
+
+
+def parse_changes(declared: Mapping[str, Field], present: Values, given: object) -> dict[str, Any]:
+    """New values for some parameters. A name with a dot sets one number within a document."""
+    if not isinstance(given, Mapping):
+        return parse_values("parameter", declared, given)
+    given = flattened(given, [name for name in declared if not isinstance(present[name], str)])
+    parts = {
+        name: value
+        for name, value in given.items()
+        if isinstance(declared.get(name.partition(".")[0]), Document) and "." in name
+    }
+    changes = parse_values("parameter", declared, {name: value for name, value in given.items() if name not in parts})
+    for name, value in parts.items():
+        whole, _, path = name.partition(".")
+        document, old = declared[whole], changes.get(whole, present[whole])
+        assert isinstance(document, Document)
+        if path not in (known := document.numbers(old)):
+            raise unknown("parameter", name, (f"{whole}.{other}" for other in known))
+        if (number := _number(value)) is None:
+            raise InputError(f"{name} must be a number, not {quoted(value)}")
+        changes[whole] = document.parse(document.with_number(old, path, number))
+    return changes
+
+
 def parse_record(kind: str, declared: Mapping[str, Field], given: object) -> dict[str, Any]:
     """Checks the values given, and fills in the defaults of the others."""
     values = parse_values(kind, declared, given)
@@ -312,8 +363,9 @@ def parse_record(kind: str, declared: Mapping[str, Field], given: object) -> dic
 
 
 def encoded(declared: Mapping[str, Field], values: Values) -> dict[str, int]:
-    """Those of the values that are stored as integers."""
-    return {name: field.encode(values[name]) for name, field in declared.items() if isinstance(field, Quantity)}
+    """Those of the values that are set, and are stored as integers."""
+    fields = ((name, field) for name, field in declared.items() if values.get(name) is not None)
+    return {name: field.encode(values[name]) for name, field in fields if isinstance(field, Quantity)}
 
 
 def defaults(quantities: Iterable[Field]) -> dict[str, Any]:

@@ -41,10 +41,6 @@ class State:
                 hashed.update(np.ascontiguousarray(column, column.dtype.newbyteorder("<")).data)
         return hashed.hexdigest()
 
-    @property
-    def nbytes(self) -> int:
-        return sum(column.nbytes for table in self.tables.values() for column in table.values())
-
 
 def row_count(table: Table) -> int:
     return len(next(iter(table.values())))

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from workbench.analysis.tracing import CENSUS_EVERY, Tracer
 from workbench.device.device import Device, device_errors
 from workbench.errors import DeviceLostError, InputError, InvariantError
-from workbench.models.contract import Engine, Statistics
+from workbench.models.contract import NO_TAXA, Engine, Statistics
 from workbench.models.edit import Edit
 from workbench.models.state import LAST_TICK, State
 from workbench.runs.edits import RESEED, SET_PARAMETERS
@@ -41,15 +42,22 @@ class Batch:
     """The histories share a model, a size and a schedule. Each world equals the same world run alone."""
 
     @device_errors()
-    def __init__(self, device: Device, histories: Sequence[History], starts: Sequence[Keyframe] | None = None) -> None:
+    def __init__(
+        self,
+        device: Device,
+        histories: Sequence[History],
+        starts: Sequence[Keyframe] | None = None,
+        *,
+        traces: bool = False,
+    ) -> None:
+        """With `traces`, it follows the taxa of a model that has them."""
         self.histories = histories
         self._scenario = scenario = histories[0].scenario
         self.notices: list[str] = list(scenario.notices) if starts is None else []
         """Such as of scheduled edits that did not fit the world. The caller shows and clears them."""
         model, width, height = scenario.model, scenario.parameters["width"], scenario.parameters["height"]
-        self.ticks_per_wait = max(
-            1, min(_MOST_TICKS_PER_WAIT, _TILE_TICKS_PER_WAIT // (width * height * len(histories)))
-        )
+        self.model, self.tiles = model, width * height
+        self.ticks_per_wait = max(1, min(_MOST_TICKS_PER_WAIT, _TILE_TICKS_PER_WAIT // (self.tiles * len(histories))))
         if starts is None:
             sizes = [size * len(histories) for size in model.device_bytes(scenario.parameters)]
             device.require_memory(f"a {width} × {height} world", sizes)
@@ -61,6 +69,8 @@ class Batch:
         self.headers = [replace(state, tables={}) for state in states]
         """Each world's seed, parameters and count of edits."""
         self._replayed = [len(start.log) for start in starts] if starts else [0] * len(histories)
+        traced = range(len(histories)) if traces and model.genealogy else ()
+        self.tracers = [Tracer(self.engine, world, starts[world].ancestry if starts else None) for world in traced]
         if starts is None:
             self._follow_schedule()
         self._follow_logs()
@@ -71,9 +81,14 @@ class Batch:
             raise DeviceLostError("the world has lost its device")
         return self._engine
 
+    def tracer(self, world: int) -> Tracer:
+        if self.engine and not self.tracers:
+            raise InputError(NO_TAXA)
+        return self.tracers[world]
+
     def close(self) -> None:
         """Frees the device's memory now, for a world too big to be there twice."""
-        self._engine = None
+        self._engine, self.tracers = None, []
 
     @device_errors()
     def step(self, ticks: int) -> None:
@@ -82,15 +97,19 @@ class Batch:
             raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
         while self.tick < goal:
             with uninterrupted():
-                self.engine.step(min(goal, self.tick + self.ticks_per_wait, *self._edit_ticks()) - self.tick)
+                self.engine.step(min(goal, self.tick + self.ticks_per_wait, *self._ticks_to_stop_at()) - self.tick)
                 self.tick = self.engine.tick
                 self.notices += self.engine.take_notices()
+                for tracer in self.tracers if self.tick % CENSUS_EVERY == 0 else ():
+                    tracer.take_census()
                 self._follow_schedule()
                 self._follow_logs()
                 for history in self.histories:
                     history.branch.end = max(history.branch.end, self.tick)
 
-    def _edit_ticks(self) -> Iterator[int]:
+    def _ticks_to_stop_at(self) -> Iterator[int]:
+        if self.tracers:
+            yield self.tick + CENSUS_EVERY - self.tick % CENSUS_EVERY
         for scheduled in self._scenario.schedule:
             if (due := scheduled.next_from(self.tick + 1)) is not None:
                 yield due
@@ -119,9 +138,12 @@ class Batch:
             header = replace(header, seed=edit.arguments["seed"])
         elif edit.kind == SET_PARAMETERS:
             header = replace(header, parameters={**header.parameters, **edit.arguments})
-            self._scenario.model.check_parameters(header.parameters)
+            self.model.check_parameters(header.parameters)
         else:
+            before = self.tracers[world].before_edit() if self.tracers and self.model.edits[edit.kind].genetic else None
             self.engine.apply(world, edit, header.edits + 1)
+            if before:
+                self.tracers[world].note_edit(before, header.edits + 1)
         self.engine.configure(world, header.seed, header.parameters)
         self.headers[world] = replace(header, edits=header.edits + 1)
 
@@ -138,19 +160,20 @@ class Batch:
         return self.engine.statistics()
 
     @device_errors()
-    def keyframe(self, world: int) -> Keyframe:
-        state = replace(self.headers[world], tick=self.tick, tables=self.engine.tables(world))
-        return Keyframe(state, self.histories[world].branch.log[: self._replayed[world]])
-
     def state(self, world: int) -> State:
-        return self.keyframe(world).state
+        return replace(self.headers[world], tick=self.tick, tables=self.engine.tables(world))
+
+    @device_errors()
+    def keyframe(self, world: int) -> Keyframe:
+        log = self.histories[world].branch.log[: self._replayed[world]]
+        return Keyframe(self.state(world), log, self.tracers[world].ancestry() if self.tracers else None)
 
     @device_errors()
     def check_invariants(self) -> None:
         for world in range(len(self.histories)):
             state = self.state(world)
             try:
-                self._scenario.model.check_state(state)
+                self.model.check_state(state)
                 self.engine.check_caches(world, state)
             except InputError as error:
                 raise InvariantError(f"invariant broken at tick {state.tick} of seed {state.seed}: {error}") from error

@@ -6,7 +6,7 @@ from typing import Any
 from workbench.errors import InputError, quoted, unknown
 from workbench.models.contract import Model
 from workbench.models.edit import Edit, sites_of
-from workbench.models.quantities import Document, Values, parse_record, parse_values
+from workbench.models.quantities import Document, Values, parse_changes, parse_record
 from workbench.runs.seeds import check_seed
 
 RESEED = "reseed"
@@ -24,7 +24,7 @@ def make_edit(model: Model, parameters: Values, kind: object, arguments: Values,
             raise InputError("reseed takes a seed and nothing else")
         return Edit(RESEED, {"seed": check_seed(arguments["seed"])})
     if kind == SET_PARAMETERS:
-        values = parse_values("parameter", model.parameters, arguments)
+        values = parse_changes(model.parameters, parameters, arguments)
         for name in values:
             if not model.parameters[name].live:
                 raise InputError(f"{name} only shapes a new world, so it cannot change during a run")

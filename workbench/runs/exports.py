@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.errors import InputError
 from workbench.files import PathLike, replacing
-from workbench.runs.run import Run
+from workbench.runs.run import Progress, Run
 from workbench.runs.tabular import write_csv
 
 
@@ -26,3 +26,13 @@ def write_own_file(run: Run, path: PathLike) -> None:
     if run.model.own_file is None:
         raise InputError(f"the model {run.model.name} has no kind of file of its own")
     run.model.own_file.write(path, run.saved().present.state)
+
+
+def write_phylogeny(run: Run, path: PathLike, progress: Progress | None = None) -> None:
+    """A run that was saved without its tree is replayed, to trace all of it."""
+    tree = run.phylogeny()
+    if tree.traced_from and not run.history.branch.rules_change:
+        history = run.history.copy()
+        history.keyframes, history.keyframe_budget = [], 0
+        tree = Run(history, None, run.device, 0).step(run.tick, progress).phylogeny()
+    tree.save(path)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from workbench.analysis.tracing import Ancestry
 from workbench.errors import InputError, unknown
 from workbench.models.edit import Edit
 from workbench.models.state import LAST_TICK, State, Table
@@ -87,6 +88,13 @@ class Keyframe:
     state: State
     log: Log
     """The edits that led to it."""
+    ancestry: Ancestry | None = None
+    """The family tree up to it, if that was traced."""
+
+    @property
+    def nbytes(self) -> int:
+        tables = [*self.state.tables.values(), *(self.ancestry or {}).values()]
+        return sum(column.nbytes for table in tables for column in table.values())
 
     def lies_on(self, branch: Branch) -> bool:
         return (
@@ -200,7 +208,7 @@ class History:
 def thinned(keyframes: list[Keyframe], budget: int, now: int) -> list[Keyframe]:
     """Drops keyframes until they fit, leaving them densest near `now`. The last one given always stays."""
     newest, kept = keyframes[-1:], sorted(keyframes, key=lambda keyframe: keyframe.state.tick)
-    while sum(keyframe.state.nbytes for keyframe in kept) > budget:
+    while sum(keyframe.nbytes for keyframe in kept) > budget:
         ticks = [0, *(keyframe.state.tick for keyframe in kept), max(now, kept[-1].state.tick)]
         losses = {
             index: (ticks[index + 2] - ticks[index]) / (1 + abs(now - keyframe.state.tick)) ** 0.5

@@ -11,7 +11,7 @@ import os
 import shutil
 import tempfile
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -134,7 +134,7 @@ def _adopt_checkpoint(history: History, logs: outline.Logs, saved: Saved) -> Non
     """Gives the history the checkpoint's keyframes, and each branch the samples that it shares with it."""
     for keyframe in [*saved.history.keyframes, saved.present]:
         with suppress(KeyError):  # its edit was undone before the journal heard of it
-            history.keyframes.append(Keyframe(keyframe.state, logs.ending_in(outline.last_number(keyframe.log))))
+            history.keyframes.append(replace(keyframe, log=logs.ending_in(outline.last_number(keyframe.log))))
     for stored in saved.history.branches:
         with suppress(KeyError):
             log = logs.ending_in(outline.last_number(stored.log))

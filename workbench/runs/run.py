@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.analysis.phylogeny import Phylogeny
 from workbench.device.device import Device, device_errors
 from workbench.device.discovery import open_device
 from workbench.errors import DeviceError, InputError, unknown
@@ -56,7 +57,7 @@ class Run:
         self._listening: dict[str, Any] = {"lives": False, "watched": ()}
         self._statistics: tuple[tuple[int, int], Statistics] | None = None
         self._replay_seconds = self._keyframe_seconds = 0.0
-        self._batch = Batch(self.device, [history], None if start is None else [start])
+        self._batch = Batch(self.device, [history], None if start is None else [start], traces=True)
         if start is not None and start not in history.keyframes:
             history.keep(start)
         self._sample()
@@ -172,6 +173,18 @@ class Run:
             raise unknown("table", name, self.model.tables)
         stored = self._batch.state(0).tables[name]
         return decode_table(self.model.tables[name], {column: stored[column] for column in self.model.tables[name]})
+
+    @device_errors()
+    def phylogeny(self) -> Phylogeny:
+        """The family tree up to this tick."""
+        taxa, samples = self._batch.tracer(0).counted()
+        assert self.model.genealogy is not None
+        return Phylogeny(self.tick, taxa, samples, self.model.genealogy)
+
+    @device_errors()
+    def in_clade(self, taxon: int) -> NDArray[np.bool_]:
+        """For each row of `cells`, whether it belongs to this taxon or to one that descends from it."""
+        return self._batch.tracer(0).in_clade(taxon)
 
     def digest(self) -> str:
         return self._batch.state(0).digest()
@@ -303,7 +316,7 @@ class Run:
         with uninterrupted():
             if free_first:
                 self._batch.close()
-            self._batch = Batch(self.device, [self.history], None if keyframe is None else [keyframe])
+            self._batch = Batch(self.device, [self.history], None if keyframe is None else [keyframe], traces=True)
             self._replay_seconds = 0.0
             self.revision += 1
         try:

@@ -12,11 +12,12 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
+from workbench.analysis.tracing import ANCESTRY, check_ancestry
 from workbench.errors import InputError, within
 from workbench.files import PathLike, reason, refusing_damage, replacing
 from workbench.models.contract import Model, Statistics
 from workbench.models.quantities import parse_values
-from workbench.models.state import State
+from workbench.models.state import Columns, State, Table, row_count
 from workbench.runs import outline
 from workbench.runs.history import History, Keyframe, thinned
 from workbench.runs.scenario import Scenario
@@ -51,14 +52,20 @@ def _write_json(group: h5py.Group, name: str, data: object) -> None:
     _write_array(group, name, np.frombuffer(json.dumps(data).encode(), np.uint8))
 
 
+def _write_tables(group: h5py.Group, declared: Mapping[str, Columns], tables: Mapping[str, Table]) -> None:
+    for table, columns in declared.items():
+        for name, quantity in columns.items():
+            dataset = _write_array(group, f"{table}/{name}", tables[table][name])
+            dataset.attrs.update(scale=quantity.scale, unit=quantity.unit, help=quantity.help)
+
+
 def _write_keyframe(group: h5py.Group, model: Model, keyframe: Keyframe) -> None:
     state = keyframe.state
     header = {"seed": state.seed, "tick": state.tick, "edits": state.edits, "parameters": dict(state.parameters)}
     _write_json(group, "header", header | {"last_entry": outline.last_number(keyframe.log), "digest": state.digest()})
-    for table, columns in model.tables.items():
-        for name, quantity in columns.items():
-            dataset = _write_array(group, f"{table}/{name}", state.tables[table][name])
-            dataset.attrs.update(scale=quantity.scale, unit=quantity.unit, help=quantity.help)
+    _write_tables(group, model.tables, state.tables)
+    if keyframe.ancestry:
+        _write_tables(group.create_group("ancestry"), ANCESTRY, keyframe.ancestry)
 
 
 def write_run(path: PathLike, saved: Saved, keyframe_budget: int = STORED_KEYFRAME_BUDGET) -> None:
@@ -111,12 +118,16 @@ class _Reader:
     def json(self, path: str) -> Any:
         return json.loads(self.array(path).tobytes())
 
+    def tables(self, path: str, declared: Mapping[str, Columns]) -> dict[str, Table]:
+        return {
+            table: {name: self.array(f"{path}/{table}/{name}") for name in columns}
+            for table, columns in declared.items()
+        }
+
     def keyframe(self, path: str, scenario: Scenario, logs: outline.Logs) -> Keyframe:
         model, header = scenario.model, self.json(f"{path}/header")
-        tables = {
-            table: {name: self.array(f"{path}/{table}/{name}") for name in columns}
-            for table, columns in model.tables.items()
-        }
+        tables, is_traced = self.tables(path, model.tables), model.genealogy and "ancestry" in list(self.node(path))
+        ancestry = self.tables(f"{path}/ancestry", ANCESTRY) if is_traced else None
         parameters = parse_values("parameter", model.parameters, header["parameters"])
         tick, edits = outline.whole(header["tick"]), outline.whole(header["edits"])
         state = State(check_seed(header["seed"]), parameters, tick, edits, tables)
@@ -129,7 +140,9 @@ class _Reader:
                 raise InputError("a state does not match the scenario")
             model.check_parameters(parameters)
             model.check_state(state)
-        return Keyframe(state, logs.ending_in(header["last_entry"]))
+            if ancestry:
+                check_ancestry(ancestry, row_count(tables["cells"]))
+        return Keyframe(state, logs.ending_in(header["last_entry"]), ancestry)
 
 
 def _check_format(attributes: Mapping[str, Any]) -> None:

@@ -14,7 +14,7 @@ from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, write_text
 from workbench.models.contract import Model
 from workbench.models.edit import Edit
-from workbench.models.quantities import Values, Whole, defaults, parse_values
+from workbench.models.quantities import Values, Whole, defaults, parse_changes
 from workbench.models.registry import DEFAULT_MODEL, MODELS, model_named
 from workbench.models.state import LAST_TICK
 from workbench.runs.edits import RESEED, edit_from_json
@@ -83,7 +83,7 @@ class Scenario:
         return edit_from_json(self.model, self.parameters, scheduled.data)
 
     def changed(self, seed: object = None, parameters: Values | None = None) -> Scenario:
-        values = {**self.parameters, **parse_values("parameter", self.model.parameters, parameters or {})}
+        values = {**self.parameters, **parse_changes(self.model.parameters, self.parameters, parameters or {})}
         return replace(self, seed=self.seed if seed is None else check_seed(seed), parameters=values)
 
     def to_json(self) -> dict[str, Any]:
@@ -99,7 +99,8 @@ class Scenario:
                 raise InputError(f"{key} is a parameter: put it below a [parameters] line")
             if key not in _KEYS:
                 raise unknown("key", key, _KEYS)
-        given = parse_values("parameter", model.parameters, data.get("parameters", {}))
+        usual = defaults(model.parameters.values())
+        given = parse_changes(model.parameters, usual, data.get("parameters", {}))
         edits = data.get("edits", [])
         if not isinstance(edits, list) or len(edits) > MOST_SCHEDULED:
             raise InputError(f"edits must be at most {MOST_SCHEDULED:,} tables, each below an [[edits]] line")
@@ -107,7 +108,7 @@ class Scenario:
         for position, edit in enumerate(edits, 1):
             with within(f"edit {position}"):
                 schedule.append(Scheduled.from_json(edit))
-        seed, parameters = check_seed(data.get("seed", DEFAULT_SEED)), defaults(model.parameters.values()) | given
+        seed, parameters = check_seed(data.get("seed", DEFAULT_SEED)), usual | given
         return Scenario(
             model, seed, parameters, tuple(schedule), str(data.get("title", "")), str(data.get("description", ""))
         )

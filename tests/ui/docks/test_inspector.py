@@ -150,12 +150,13 @@ def test_selection_follows_the_cell_and_says_when_and_why_it_died(launch):
 
 
 def test_watching_inspecting_and_selecting_never_change_the_digest(app):
-    for turn, title in enumerate(app.panels):
+    titles = [title for title, dock in app.window.docks.docks.items() if not dock.isHidden()]
+    for turn, title in enumerate(titles):
         app.panel(title)
         click(app.view, app.at(5 + turn % 4, 5), times=1 + turn % 2)
         choose(app.window.legend.tiles.chooser, app.run.channels[turn].label)
         app.ask(lambda stage: stage.advance(20))
-    assert app.run.digest() == garden().step(20 * len(app.panels)).digest()
+    assert app.run.digest() == garden().step(20 * len(titles)).digest()
 
 
 def test_a_cell_that_appears_on_the_clicked_tile_can_be_edited(app):

@@ -49,7 +49,7 @@ class TestTimeSeries:
         first, second = app.settle().panels["Time series"].plots
 
         def tick_a_statistic():
-            click(second.choices.viewport(), second.choices.visualItemRect(second.choices.item(1)).center())
+            click(second.choices.viewport(), second.choices.visualItemRect(second.choices.item(2)).center())
             QApplication.activePopupWidget().close()
 
         QTimer.singleShot(50, tick_a_statistic)

@@ -82,7 +82,7 @@ _DESK = struct(
 
 @functools.cache
 def _source() -> str:
-    constants = {"PLACE_BITS": PLACE_BITS, "SPEED_BITS": SPEED_BITS, "LONGEST_LIST": LONGEST_LIST, "NOBODY": NOBODY}
+    constants = {"PLACE_BITS": PLACE_BITS, "SPEED_BITS": SPEED_BITS, "LONGEST_LIST": LONGEST_LIST}
     constants |= {
         "EMPTY_CELL": _EMPTY_CELL,
         "TYPE_COUNT": len(TYPES),

@@ -1,10 +1,6 @@
 """The tables of a Microcosm state, with each gene's and enzyme field's range and storage."""
 
-from workbench.models.columns import BIRTH_TICK, ID, LAST_ID, counter
-from workbench.models.columns import ID_PLACED as ID_PLACED
-from workbench.models.columns import ID_TICK_SHIFT as ID_TICK_SHIFT
-from workbench.models.columns import NOBODY as NOBODY
-from workbench.models.columns import TILE as TILE
+from workbench.models.columns import BIRTH_TICK, ID, LAST_ID, NOBODY, TILE, counter
 from workbench.models.quantities import FRACTION_BITS, TINY, Choice, Letters, Quantity, Real, Switch, Whole, by_name
 from workbench.models.state import LAST_TICK, Columns
 

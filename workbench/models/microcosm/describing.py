@@ -55,7 +55,15 @@ def _enzyme_node(index: int, enzyme: Mapping[str, Any]) -> Node:
 
     summary = f"{enzyme['enzyme_type']} {enzyme.get('specificity') or enzyme['combat_level']}"
     removal = _patching("Remove this enzyme", enzymes=[{"op": "remove", "index": index}])
-    return Node(str(index), summary, children=[field_node(name) for name in enzyme], actions=[removal, *_ADDITIONS])
+    kind = {name: enzyme[name] for name in ("enzyme_type", "specificity") if name in enzyme}
+    knockout = Change(f"Knock out {' '.join(kind.values())}", "knock_out", kind)
+    return Node(
+        str(index),
+        summary,
+        children=[field_node(name) for name in enzyme],
+        actions=[removal, *_ADDITIONS],
+        knockout=knockout,
+    )
 
 
 _ADDITIONS = [

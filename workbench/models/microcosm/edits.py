@@ -1,7 +1,7 @@
 """The ways to change a world by hand. Each works out everything that can fail before it writes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,15 +15,16 @@ from workbench.models.microcosm import genesis
 from workbench.models.microcosm.columns import (
     CELL_FIELDS,
     ENVAL_LIMIT,
+    ENZYME_FIELDS,
     MOLECULE_COLUMNS,
     MOST_LINEAGES,
 )
 from workbench.models.microcosm.formulas import atoms_of, check_formula
 from workbench.models.microcosm.genomes import check_patch, check_specimen, patch_toward
-from workbench.models.microcosm.memory import Memory
+from workbench.models.microcosm.memory import Memory, enzyme_owners
 from workbench.models.microcosm.patching import patched
-from workbench.models.quantities import ONE, Document, Real, Values, Whole
-from workbench.models.state import Table, row_count
+from workbench.models.quantities import ONE, Document, Real, Values, Whole, encoded
+from workbench.models.state import Table, row_count, select_rows
 
 MOST_NEW_MOLECULES = 50_000_000
 
@@ -41,11 +42,10 @@ class Target:
         return np.asarray(self.memory.take(self.world, "lineage", self.sites) != 0)
 
     def note_supply(self, molecules: Table, sign: int) -> None:
-        self.memory.add_to_totals(self.world, {name: sign * count for name, count in genesis.supply(molecules).items()})
+        self.memory.totals.add(self.world, {name: sign * count for name, count in genesis.supply(molecules).items()})
 
 
 EDITS = Edits()
-EDITORS = EDITS.editors
 
 
 def _write_enval(target: Target, keep_old: bool, amount: float) -> None:
@@ -53,7 +53,7 @@ def _write_enval(target: Target, keep_old: bool, amount: float) -> None:
     wanted = old * keep_old + round(amount * ONE)
     new = np.clip(wanted, -ENVAL_LIMIT * ONE, ENVAL_LIMIT * ONE)
     target.memory.put(target.world, "enval", target.sites, new)
-    target.memory.add_to_totals(target.world, {"enval_sum": (new - old).sum(), "saturations": (new != wanted).sum()})
+    target.memory.totals.add(target.world, {"enval_sum": (new - old).sum(), "saturations": (new != wanted).sum()})
 
 
 @EDITS.declare(
@@ -96,7 +96,7 @@ def clear_molecules(target: Target) -> None:
 
 
 def _founders(target: Target, density: float) -> tuple[Table, Table]:
-    memory, totals = target.memory, target.memory.totals()[target.world]
+    memory, totals = target.memory, target.memory.totals.read(target.world)
     chosen = Draws(target.seed, target.number, target.sites).unit("density") < DENSITY.encode(density)
     return genesis.founders(
         target.sites[chosen & ~target.occupied()],
@@ -115,16 +115,21 @@ def _place(target: Target, cells: Table, enzymes: Table) -> None:
     target.memory.write_cells(target.world, cells, enzymes)
     founded = len(np.unique(cells["lineage"]))
     added = {"births": row_count(cells), "lineages_founded": founded, "energy_placed": cells["energy"].sum()}
-    target.memory.add_to_totals(target.world, added)
+    target.memory.totals.add(target.world, added)
 
 
-@EDITS.declare("Place founders", DENSITY)
+@EDITS.declare("Place founders", DENSITY, genetic=True)
 def place_founders(target: Target, density: float) -> None:
     """Puts a founder, with a lineage of its own, on each empty tile."""
     _place(target, *_founders(target, density))
 
 
-@EDITS.declare("Place specimen", Document("specimen", None, "The cell to copy.", "a specimen", check_specimen), DENSITY)
+@EDITS.declare(
+    "Place specimen",
+    Document("specimen", None, "The cell to copy.", "a specimen", check_specimen),
+    DENSITY,
+    genetic=True,
+)
 def place_specimen(target: Target, specimen: Mapping[str, Any], density: float) -> None:
     """Puts a copy of a specimen on each empty tile. The copies share one new lineage."""
     cells, enzymes = _founders(target, density)
@@ -143,8 +148,25 @@ def kill(target: Target) -> None:
 @EDITS.declare(
     "Patch genome",
     Document("patch", check_patch({}), "The change, in the genome patch format.", "a genome patch", check_patch),
+    genetic=True,
 )
 def patch_genome(target: Target, patch: Mapping[str, Any]) -> None:
     """Applies a genome patch to each cell, or to none if it does not fit one of them."""
     cells, enzymes = target.memory.read_cells(target.world, target.sites[target.occupied()])
     target.memory.write_cells(target.world, *patched(cells, enzymes, patch, target.parameters))
+
+
+@EDITS.declare(
+    "Knock out", replace(ENZYME_FIELDS["enzyme_type"], default="anabolase"), ENZYME_FIELDS["specificity"], genetic=True
+)
+def knock_out(target: Target, enzyme_type: str, specificity: str) -> None:
+    """Takes each cell's enzymes of this class and, if it is metabolic, this specificity. A cell left with none dies."""
+    cells, enzymes = target.memory.read_cells(target.world, target.sites[target.occupied()])
+    wanted = encoded(ENZYME_FIELDS, {"enzyme_type": enzyme_type, "specificity": specificity})
+    lost = (enzymes["enzyme_type"] == wanted["enzyme_type"]) & np.isin(
+        enzymes["specificity"], (0, wanted["specificity"])
+    )
+    cells["enzyme_count"][:] = np.bincount(enzyme_owners(cells)[~lost], minlength=row_count(cells))
+    viable = cells["enzyme_count"] > 0
+    target.memory.write_cells(target.world, select_rows(cells, viable), select_rows(enzymes, ~lost))
+    kill(replace(target, sites=cells["tile"][~viable]))

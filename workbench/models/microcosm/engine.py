@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
+from workbench.models.columns import ID_PLACED
 from workbench.models.contract import Engine, Statistics
 from workbench.models.edit import Edit
 from workbench.models.inspection import Description
-from workbench.models.microcosm import invariants, layout, statistics
-from workbench.models.microcosm.columns import CELL_FIELDS, ID_PLACED
+from workbench.models.microcosm import invariants, layout, statistics, taxa
+from workbench.models.microcosm.columns import CELL_FIELDS
 from workbench.models.microcosm.describing import describe
-from workbench.models.microcosm.edits import EDITORS, Target
+from workbench.models.microcosm.edits import EDITS, Target
 from workbench.models.microcosm.events import EventCollector
 from workbench.models.microcosm.genesis import atom_totals
 from workbench.models.microcosm.layers import CHANNELS, TRAITS
@@ -37,7 +38,7 @@ class MicrocosmEngine(Engine):
             memory.planes["enval"].write(tables["tiles"]["enval"], world * memory.tiles)
             memory.write_cells(world, tables["cells"], tables["enzymes"])
             memory.add_molecules(world, tables["molecules"])
-            memory.add_to_totals(world, {name: column[0] for name, column in tables["totals"].items()})
+            memory.totals.add(world, tables["totals"])
         # Drivers finish compiling a kernel at its first launch. One over no rows does that now, and nothing else.
         for name in TICK_KERNELS:
             kernel = memory.kernel(name)
@@ -72,7 +73,9 @@ class MicrocosmEngine(Engine):
 
     def apply(self, world: int, edit: Edit, number: int) -> None:
         assert edit.sites is not None
-        EDITORS[edit.kind](Target(self._memory, world, edit.sites, *self._settings[world], number), **edit.arguments)
+        EDITS.editors[edit.kind](
+            Target(self._memory, world, edit.sites, *self._settings[world], number), **edit.arguments
+        )
         self._events.collect()
         self._bind_kernels()
 
@@ -87,7 +90,7 @@ class MicrocosmEngine(Engine):
             "cells": cells,
             "enzymes": enzymes,
             "molecules": memory.read_molecules(world, np.arange(memory.tiles, dtype=np.int32)),
-            "totals": {name: np.array([total], np.int64) for name, total in memory.totals()[world].items()},
+            "totals": memory.totals.table(world),
         }
 
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
@@ -132,6 +135,21 @@ class MicrocosmEngine(Engine):
 
     def take_events(self) -> dict[str, Table]:
         return self._events.take()
+
+    def name_taxa(self, world: int, tiles: NDArray[Any], names: NDArray[np.int64]) -> NDArray[np.int64]:
+        self._memory.put(world, "taxon", tiles, names)
+        self._events.trace()
+        self._bind_kernels()
+        return names
+
+    def taxa(self, world: int) -> NDArray[np.int64]:
+        return np.compress(self._memory.plane(world, "occupied").view(bool), self._memory.plane(world, "taxon"))
+
+    def genotypes(self, world: int) -> Table:
+        return taxa.genotypes(*self._memory.read_cells(world, np.flatnonzero(self._memory.plane(world, "occupied"))))
+
+    def take_origins(self, world: int) -> Table:
+        return self._events.origins.take(world)
 
     def check_caches(self, world: int, state: State) -> None:
         invariants.check_caches(self._memory, world, state)

@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from workbench.device.device import DeviceArray
 from workbench.errors import InputError
+from workbench.models.columns import NOBODY, TILE
+from workbench.models.genealogy import Origins
 from workbench.models.microcosm import layout
-from workbench.models.microcosm.columns import CELL_FIELDS, ENZYME_FIELDS, ENZYME_SLOTS, NOBODY, TILE
+from workbench.models.microcosm.columns import CELL_FIELDS, ENZYME_FIELDS, ENZYME_SLOTS
 from workbench.models.microcosm.memory import Memory
 from workbench.models.quantities import Choice, Real, Whole, by_name
 from workbench.models.state import LAST_TICK, Columns, Table
@@ -38,7 +40,8 @@ EVENTS: dict[str, Columns] = {
     ),
 }
 
-_SMALLEST_BUFFER = 1 << 16
+_AMPLE_TICKS, _AMPLE_BYTES = 200, 2**27
+"""A buffer lasts this long or is this large, unless one tick needs more. A CPU spends only the part that is used."""
 
 
 class EventCollector:
@@ -49,28 +52,38 @@ class EventCollector:
         self._desk = np.zeros(1, layout.EVENT_DESK)
         self._lives: list[NDArray[Any]] = []
         self._reactions: list[NDArray[Any]] = []
+        self.origins = Origins()
         self.safe_ticks = LAST_TICK
         """How many ticks may run between calls of `collect`."""
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
         if len(watched) > layout.MOST_WATCHED:
             raise InputError(f"at most {layout.MOST_WATCHED} cells can be watched at once")
-        memory = self._memory
-        # In one tick, at most half the tiles see a birth, and each at most one death.
-        most_lives = memory.worlds * (memory.tiles * 3 // 2 if lives else len(watched))
-        most_reactions = memory.worlds * len(watched) * ENZYME_SLOTS
-        memory.life_events = self._sized(memory.life_events, most_lives)
-        memory.reaction_events = self._sized(memory.reaction_events, most_reactions)
-        needs = (memory.life_events, most_lives), (memory.reaction_events, most_reactions)
-        self.safe_ticks = min(buffer.size // most if most else LAST_TICK for buffer, most in needs)
         self._desk["recording"], self._desk["watching"] = lives, len(watched)
         self._desk["watched"][0, : len(watched)] = watched
-        memory.desk.write(self._desk)
+        self._size_buffers()
 
-    @staticmethod
-    def _sized(buffer: DeviceArray, most_per_tick: int) -> DeviceArray:
-        size = max(_SMALLEST_BUFFER, 2 * most_per_tick) if most_per_tick else 0
-        return buffer if buffer.size == size else DeviceArray(buffer.device, buffer.dtype, size)
+    def trace(self) -> None:
+        self._desk["tracing"] = True
+        self._size_buffers()
+
+    def _size_buffers(self) -> None:
+        memory, desk = self._memory, self._desk[0]
+        # In one tick, at most half the tiles see a birth, and each at most one death.
+        births_and_deaths, watched = memory.tiles * 3 // 2, int(desk["watching"])
+        most_in_a_tick = {
+            "life_events": births_and_deaths if desk["recording"] else watched,
+            "reaction_events": watched * ENZYME_SLOTS,
+            "origins": births_and_deaths * int(desk["tracing"]),
+        }
+        self.safe_ticks = LAST_TICK
+        for name, most in most_in_a_tick.items():
+            buffer, most = getattr(memory, name), most * memory.worlds
+            size = max(most, min(_AMPLE_TICKS * most, _AMPLE_BYTES // buffer.dtype.itemsize))
+            if size != buffer.size:
+                setattr(memory, name, DeviceArray(memory.device, buffer.dtype, size))
+            self.safe_ticks = min(self.safe_ticks, size // most if most else LAST_TICK)
+        memory.desk.write(self._desk)
 
     def collect(self) -> None:
         if self.safe_ticks == LAST_TICK:
@@ -81,7 +94,10 @@ class EventCollector:
             self._lives.append(memory.life_events.read(0, int(desk["life_events"])))
         if desk["reaction_events"]:
             self._reactions.append(memory.reaction_events.read(0, int(desk["reaction_events"])))
-        memory.desk.write(self._desk)
+        if desk["origins"]:
+            self.origins.add(memory.origins.read(0, int(desk["origins"])))
+        if desk != self._desk[0]:
+            memory.desk.write(self._desk)
 
     def take(self) -> dict[str, Table]:
         lives = _in_order(self._lives, layout.LIFE_EVENT, "kind")

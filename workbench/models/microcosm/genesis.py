@@ -56,7 +56,7 @@ def founders(
     return cells, _founder_enzymes(len(tiles), parameters, draws)
 
 
-def _turn_period(atoms: NDArray[Any], rules: dict[str, int]) -> int:
+def turn_period(atoms: NDArray[Any], rules: dict[str, int]) -> int:
     """As `turn_period` in the kernels."""
     size = int(atoms.sum())
     polarity = sum(int(count) * rules[f"polarity_{e.lower()}"] for e, count in zip(ELEMENTS, atoms, strict=True))
@@ -77,7 +77,7 @@ def loose_molecules(
         molecules[name][:] = counts[kinds]
     molecules["bond_multiplier"][:] = ONE
     molecules["last_hop"][:] = columns.HOPS.index("none")
-    periods = np.array([_turn_period(formula, rules) for formula in formulas])
+    periods = np.array([turn_period(formula, rules) for formula in formulas])
     phases = Draws(seed, edit, np.arange(len(tiles))).unit("first turn")
     molecules["wait"][:] = 1 + (phases * periods[kinds] >> FIXED_BITS)
     return molecules

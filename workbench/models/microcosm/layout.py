@@ -1,25 +1,28 @@
 """How a world lies in device memory. The kernels' declarations are generated from this."""
 
+import functools
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Schedule, kernel_source
-from workbench.device.structs import c_constants, c_scalar, c_struct, numbered, struct
+from workbench.device.device import Schedule
+from workbench.device.planes import c_planes, c_totals, plane_bytes
+from workbench.device.structs import c_constants, c_struct, numbered, struct
 from workbench.models.draws import hash_text
+from workbench.models.genealogy import c_origins
 from workbench.models.microcosm import columns
 from workbench.models.microcosm.columns import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
-from workbench.models.microcosm.genesis import _turn_period
+from workbench.models.microcosm.genesis import turn_period
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
-from workbench.models.quantities import FIXED_BITS, FRACTION_BITS, ONE, Values
+from workbench.models.programs import program_source
+from workbench.models.quantities import FIXED_BITS, ONE, Values
 
 NO_RECORD = 0xFFFFFFFF
 HELD = len(columns.HOPS)
 """The `last_hop` of a molecule inside a cell."""
 ALL_SLOTS = (1 << ENZYME_SLOTS) - 1
-STRIPES = 16
 CPU_BAND_ROWS = 8
 """The rows that a work item of a tick's kernels owns, unless its span is a single tile."""
 MOST_SUBSTRATES, MOST_PRODUCTS = 3, 2
@@ -72,7 +75,7 @@ LISTS = ("lying", "held", "hop_inbox", "product_inbox")
 FULL_WHEN_EMPTY = (*LISTS, "claim")
 """Planes whose bits are all set where they hold nothing."""
 
-_PLANE_TYPES = {
+PLANES = {
     "enval": "i4",
     **dict.fromkeys(LISTS, "u4"),
     # The cell on the tile. Its lineage is 0 where there is none, and the rest is then stale.
@@ -84,6 +87,7 @@ _PLANE_TYPES = {
     "attack": "u2",
     "defense": "u2",
     "ready": "u2",  # a bit for each enzyme that may have substrates
+    "taxon": "i8",  # outside the state, and kept only while taxa are traced
     # Passed from one kernel to the next within a tick.
     "row_enval": "i4",  # enval summed along the row of a sensed block
     "row_vacancies": "u1",  # a bit for each empty tile among five in a row
@@ -93,7 +97,6 @@ _PLANE_TYPES = {
     "quarry": "u1",  # a bit for each neighbour that a predator bid for
     "share": "i4",  # the enval that smoothing hands to each neighbour
 }
-PLANES: dict[str, np.dtype[Any]] = {name: np.dtype(code) for name, code in _PLANE_TYPES.items()}
 
 _PARAMETER_ARRAYS = {
     "element_energy": [f"energy_{element.lower()}" for element in ELEMENTS],
@@ -125,7 +128,7 @@ CENSUS = struct(
 EVENT_DESK = struct(
     [
         ("watched", "i8", MOST_WATCHED),
-        *((name, "u4") for name in ("watching", "recording", "life_events", "reaction_events")),
+        *((name, "u4") for name in ("watching", "recording", "tracing", "life_events", "reaction_events", "origins")),
     ]
 )
 _EVENT_HEADER = [("cell", "i8"), ("world", "u4"), ("tick", "u4"), ("tile", "i4")]
@@ -153,7 +156,7 @@ def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
     record["seed"] = hash_text(seed)
     record["share_weight"] = (rules["enval_smoothing"] << 32 - FIXED_BITS) // 9
     formulas = np.arange(1, REPEATS)[:, None] >> np.arange(len(ELEMENTS)) & 1
-    record["turn_periods"][0, 1:] = [_turn_period(formula, rules) for formula in formulas]
+    record["turn_periods"][0, 1:] = [turn_period(formula, rules) for formula in formulas]
     for name, value in rules.items():
         record[name] = value
     for name, members in _PARAMETER_ARRAYS.items():
@@ -163,10 +166,9 @@ def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
 
 def array_bytes(tiles: int, atoms: int) -> list[int]:
     """The sizes of the arrays that grow with a world."""
-    planes = [tiles * dtype.itemsize for dtype in PLANES.values()]
     enzymes = [tiles * ENZYME_SLOTS * part.itemsize for part in (ENZYME_KIND, ENZYME_TUNING)]
     pool = [atoms * part.itemsize for part in (MOLECULE, BODY)]
-    return [*planes, tiles * len(ELEMENTS) * ATOM_COUNT.itemsize, *enzymes, *pool]
+    return [*plane_bytes(PLANES, tiles), tiles * len(ELEMENTS) * ATOM_COUNT.itemsize, *enzymes, *pool]
 
 
 def new_world_bytes(parameters: Values) -> list[int]:
@@ -177,13 +179,9 @@ def new_world_bytes(parameters: Values) -> list[int]:
 def _declarations() -> str:
     real_limits = ("ENVAL", "ENERGY", "THRESHOLD", "DECAY", "STRESS", "SIGMA", "FLOW", "BOND_MULTIPLIER")
     constants = {
-        "FIXED_BITS": FIXED_BITS,
-        "FRACTION_BITS": FRACTION_BITS,
         **{f"{name}_LIMIT": getattr(columns, f"{name}_LIMIT") * ONE for name in real_limits},
         "LEVEL_LIMIT": columns.LEVEL_LIMIT,
         "LARGEST_MOLECULE": columns.LARGEST_MOLECULE,
-        "ID_TICK_SHIFT": columns.ID_TICK_SHIFT,
-        "NOBODY": columns.NOBODY,
         "NO_CELL": 0,
         "NO_HOP": columns.HOPS.index("none"),
         "HELD": HELD,
@@ -194,13 +192,10 @@ def _declarations() -> str:
         "MOST_SUBSTRATES": MOST_SUBSTRATES,
         "MOST_PRODUCTS": MOST_PRODUCTS,
         "CPU_BAND_ROWS": CPU_BAND_ROWS,
-        "STRIPES": STRIPES,
         "ELEMENT_COUNT": len(ELEMENTS),
         "ENZYME_TYPE_COUNT": len(columns.ENZYME_TYPES),
-        "TOTAL_COUNT": len(columns.TOTALS),
         **numbered(ELEMENTS, "ELEMENT_"),
         **numbered(columns.ENZYME_TYPES),
-        **numbered(columns.TOTALS, "TOTAL_"),
         **numbered(LIFE_EVENT_KINDS),
         **numbered((channel.name for channel in CHANNELS), "CHANNEL_"),
     }
@@ -217,32 +212,20 @@ def _declarations() -> str:
         "LifeEvent": LIFE_EVENT,
         "ReactionEvent": REACTION_EVENT,
     }
-    planes = (f"X({c_scalar(dtype)}, {name})" for name, dtype in PLANES.items())
     return (
         c_constants(constants)
         + f"#define NO_RECORD {NO_RECORD}u\n"
         + "".join(c_struct(name, dtype) for name, dtype in structs.items())
-        + f"#define PLANES(X) {' '.join(planes)}\n"
+        + c_planes("PLANES", PLANES)
+        + c_totals("TOTAL", columns.TOTALS)
+        + c_origins()
         + f"#define GENES(X) {' '.join(f'X({name})' for name in columns.GENES)}\n"
         + f"#define TUNING(X) {' '.join(f'X({name})' for name in TUNING_MEMBERS)}\n"
     )
 
 
-def program_source() -> str:
-    common = ("fixed", "random", "grid", "totals")
-    own = [
-        "world",
-        "molecules",
-        "bands",
-        "events",
-        "cells",
-        "diffusion",
-        "enval",
-        "reactions",
-        "metabolism",
-        "mutation",
-    ]
-    own += ["division", "physiology", "predation", "tick", "census", "exchange"]
-    return _declarations() + kernel_source(
-        *(f"common/{name}.cl" for name in common), *(f"microcosm/{name}.cl" for name in own)
-    )
+@functools.cache
+def source() -> str:
+    basics = ("world", "molecules", "bands", "events", "cells", "taxa")
+    rules = ("diffusion", "enval", "reactions", "metabolism", "mutation", "division", "physiology", "predation")
+    return program_source(_declarations(), "microcosm", *basics, *rules, "tick", "census", "exchange")

@@ -1,13 +1,14 @@
 """A batch's arrays on the device, and moving cells and molecules between them and the host's tables."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Argument, Device, DeviceArray, Kernel
+from workbench.device.planes import Totals
 from workbench.errors import InputError
+from workbench.models.genealogy import ORIGIN
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.columns import (
     ATOMS,
@@ -44,7 +45,7 @@ class Memory:
         self.device, self.width, self.height, self.worlds, self.tick = device, width, height, worlds, tick
         self.tiles = width * height
         self._require_room(atoms)
-        self._program = device.build(layout.program_source())
+        self._program = device.build(layout.source())
         self.planes = {name: DeviceArray(device, dtype, worlds * self.tiles) for name, dtype in layout.PLANES.items()}
         self.atoms = DeviceArray(device, layout.ATOM_COUNT, worlds * len(ELEMENTS) * self.tiles)
         self.enzyme_kinds = DeviceArray(device, layout.ENZYME_KIND, worlds * self.tiles * ENZYME_SLOTS)
@@ -52,13 +53,13 @@ class Memory:
         self.molecules = DeviceArray(device, layout.MOLECULE, atoms)
         self.bodies = DeviceArray(device, layout.BODY, atoms)
         self._records_used = self._records_abandoned = 0
-        self._totals = DeviceArray(device, np.int64, worlds * layout.STRIPES * len(TOTALS))
+        self.totals = Totals(device, TOTALS, worlds)
         self.rules = DeviceArray(device, layout.RULES, worlds)
         self.desk = DeviceArray(device, layout.EVENT_DESK, 1)
         self.life_events = DeviceArray(device, layout.LIFE_EVENT, 0)
         self.reaction_events = DeviceArray(device, layout.REACTION_EVENT, 0)
+        self.origins = DeviceArray(device, ORIGIN, 0)
 
-        self._totals.clear()
         self.desk.clear()
         self.atoms.clear()
         for name, plane in self.planes.items():
@@ -76,7 +77,7 @@ class Memory:
         """A kernel that takes WORLD_ARGUMENTS and then these. It is stale once an array is replaced."""
         shared: list[Argument] = [self.tick, self.width, self.height, *self.planes.values(), self.atoms]
         shared += [self.enzyme_kinds, self.enzyme_tunings, self.molecules, self.bodies]
-        shared += [self._totals, self.rules, self.desk, self.life_events, self.reaction_events]
+        shared += [self.totals.array, self.rules, self.desk, self.life_events, self.reaction_events, self.origins]
         return self.device.kernel(self._program, name, *shared, *arguments)
 
     def run_on_tiles(self, name: str, world: int, tiles: NDArray[Any], *arguments: Argument) -> None:
@@ -96,15 +97,6 @@ class Memory:
         """By element, then by tile."""
         size = len(ELEMENTS) * self.tiles
         return self.atoms.read(world * size, size).reshape(len(ELEMENTS), -1)
-
-    def totals(self) -> list[dict[str, int]]:
-        sums = self._totals.read().reshape(self.worlds, layout.STRIPES, -1).sum(axis=1)
-        return [dict(zip(TOTALS, row, strict=True)) for row in sums.tolist()]
-
-    def add_to_totals(self, world: int, amounts: Mapping[str, int]) -> None:
-        first = world * layout.STRIPES * len(TOTALS)
-        added = np.array([amounts.get(name, 0) for name in TOTALS], np.int64)
-        self._totals.write(self._totals.read(first, len(TOTALS)) + added, first)
 
     def _enzyme_places(self, world: int, cells: Table) -> NDArray[Any]:
         owners = enzyme_owners(cells)

@@ -13,6 +13,7 @@ from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.layout import new_world_bytes
 from workbench.models.microcosm.parameters import PARAMETERS, check_parameters
 from workbench.models.microcosm.statistics import STATISTICS
+from workbench.models.microcosm.taxa import GENEALOGY
 
 MICROCOSM = Model(
     name="microcosm",
@@ -35,5 +36,6 @@ MICROCOSM = Model(
     create=create,
     check_state=check_state,
     narrate=narrate,
+    genealogy=GENEALOGY,
     open_engine=MicrocosmEngine,
 )

@@ -31,6 +31,7 @@ from workbench.models.quantities import (
     Values,
     Whole,
     by_name,
+    encoded,
 )
 
 SOUP = {"A": 1, "B": 0.6, "C": 0.45, "D": 0.12, "E": 0.08, "F": 0.05, "BC": 0.05}
@@ -188,7 +189,7 @@ PARAMETERS = by_name(
 
 def stored(parameters: Values) -> dict[str, int]:
     """The parameters as the integers that the kernels use, less any that is unset."""
-    return {name: PARAMETERS[name].encode(value) for name, value in parameters.items() if value is not None}
+    return encoded(PARAMETERS, parameters)
 
 
 def check_maintenance(stored_cost: int, parameters: Values) -> None:

@@ -115,7 +115,7 @@ def _fold(lanes: NDArray[Any]) -> dict[str, Any]:
 
 
 def count(memory: Memory) -> list[Count]:
-    device, worlds, totals = memory.device, memory.worlds, memory.totals()
+    device, worlds, totals = memory.device, memory.worlds, memory.totals.read_all()
     lanes = min(_MOST_LANES, -(-memory.tiles // (_SPANS_PER_LANE * device.schedule.span)))
     lineages = 1 + max(world["lineages_founded"] for world in totals)
     censuses = DeviceArray(device, layout.CENSUS, worlds * lanes)

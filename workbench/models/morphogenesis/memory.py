@@ -86,7 +86,7 @@ def _source() -> str:
         constants |= numbered((name.replace(" ", "_") for name in names), prefix)
     declarations = c_constants(constants) + "".join(c_struct(*pair) for pair in _STRUCTS.items())
     declarations += c_planes("PLANES", _PLANES) + c_totals("TOTAL", TOTALS) + c_totals("CENSUS", CENSUS)
-    return program_source(declarations, "morphogenesis", "world", "genes", "division", "flows", "step")
+    return program_source(declarations, "morphogenesis", "common/spans", "world", "genes", "division", "flows", "step")
 
 
 def _groups(parameters: Values) -> int:
@@ -187,7 +187,7 @@ class Memory:
         for place, column in enumerate(concentrations(state.tables, state.parameters).T):
             grouped[place // LANES, sites, place % LANES] = column
         self._grouped.write(world, "even", grouped)
-        self.totals.start_from(world, state.tables["totals"])
+        self.totals.add(world, state.tables["totals"])
 
     def kernel(self, name: str, *arguments: Argument) -> Kernel:
         shared: list[Argument] = [0, 0, 0, self.width + 2, self.height + 2, *place_of(0, 0, self._parameters[0])]

@@ -1,28 +1,57 @@
 """A world of pair rules: its parameters, its tables, and how it starts."""
 
+import re
 from dataclasses import replace
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from tree_sitter import Node
 
 from workbench.errors import InputError
 from workbench.models.columns import counter, grouped, sides
 from workbench.models.contract import Layer
 from workbench.models.draws import Draws
 from workbench.models.editing import DENSITY, Draft, Edits
+from workbench.models.pair_rules.javascript.syntax import part, text_of, tolerant_tree, walk
 from workbench.models.pair_rules.labels import Label, labels_of
 from workbench.models.pair_rules.tabulating import CERTAIN, CHANCE_BITS, MOST_TYPES, check_rule, tabulate
-from workbench.models.quantities import Document, Field, Named, Real, Values, Whole, by_name
+from workbench.models.quantities import Document, Field, Named, Real, Values, Whole, by_name, plain
 from workbench.models.state import Columns, State, Table, check_tables, require, row_count
+
+_PLAIN = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 BLOCK = 4
 PAIR_COLUMNS = ("actor", "neighbour", "new_actor", "new_neighbour")
 
+
+class _RuleText(Document):
+    """Its numbers are the variables that are declared once, with a plain number."""
+
+    @staticmethod
+    def _declared(source: str) -> dict[str, Node]:
+        declarators = [node for node in walk(tolerant_tree(source)) if node.type == "variable_declarator"]
+        names = [text_of(part(node, "name")) for node in declarators]
+        values = zip(names, (node.child_by_field_name("value") for node in declarators), strict=True)
+        return {
+            name: value
+            for name, value in values
+            if value and _PLAIN.fullmatch(text_of(value)) and names.count(name) == 1
+        }
+
+    def numbers(self, value: Any) -> dict[str, float]:
+        return {name: float(text_of(node)) for name, node in self._declared(value).items()}
+
+    def with_number(self, value: Any, path: str, number: float) -> Any:
+        node, encoded = self._declared(value)[path], value.encode()
+        return (encoded[: node.start_byte] + plain(number).encode() + encoded[node.end_byte :]).decode()
+
+
 _CHAIN = (files("workbench.resources") / "presets" / "pair-rules" / "chain.js").read_text("utf-8")
 PARAMETERS: dict[str, Field] = {
     **by_name(*grouped("World", *sides(512), live=False)),
-    "rule": Document(
+    "rule": _RuleText(
         "rule", _CHAIN, "The rule; Chain by default.", "the text of a rule file", check_rule, live=True, group="Rule"
     ),
 }

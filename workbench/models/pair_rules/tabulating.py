@@ -97,5 +97,7 @@ def check_rule(value: object) -> str:
         raise InputError(f"rule must be the text of a rule file, not {quoted(value)}")
     if len(value) > LONGEST_RULE:
         raise InputError(f"a rule file has at most {LONGEST_RULE:,} characters")
+    if value.encode(errors="replace").decode() != value:
+        raise InputError("the rule is not valid Unicode text")
     tabulate(source := value.replace("\r\n", "\n").replace("\r", "\n"))
     return source

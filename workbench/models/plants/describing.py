@@ -9,8 +9,6 @@ from workbench.models.plants import genes
 from workbench.models.plants.columns import CELL_FIELDS, DIRECTIONS
 from workbench.models.quantities import Choice, Field, Values, Whole
 
-_slots = functools.cache(genes.slots)
-
 
 @functools.cache
 def _field(slot: genes.Slot) -> Field:
@@ -28,13 +26,20 @@ def _byte_node(gene: int, place: int, slot: genes.Slot, value: int) -> Node:
     return Node(slot.name, slot.meanings[value], field=_field(slot), change=change)
 
 
+def _silencing(gene: int) -> Change:
+    """With no condition and nothing to grow."""
+    patch = [{"gene": gene, "byte": place, "value": 255} for place in (0, 1, 2, 3, 5)]
+    return Change(f"Knock out gene {gene}", "patch_genome", {"patch": patch})
+
+
 def _genome_node(genome: Sequence[Sequence[int]], active: int) -> Node:
-    slots = _slots(len(genome))
+    slots = genes.slots(len(genome))
     nodes = [
         Node(
             f"Gene {number}:",
             genes.sentence(gene, slots),
             children=[_byte_node(number, place, slots[place], gene[place]) for place in genes.used_places(gene)],
+            knockout=_silencing(number),
             prose=True,
             marked=number == active,
         )

@@ -13,7 +13,7 @@ from workbench.models.editing import DENSITY, Draft, Editor, Edits
 from workbench.models.plants.bodies import carries_genes, fell, genome_rows, keep_genomes, sow, stock
 from workbench.models.plants.columns import GENE_BYTES, TABLES
 from workbench.models.plants.parameters import MOST_GENES, MOST_SOIL, PARAMETERS, amount
-from workbench.models.quantities import Document, Values, Whole, by_name, encoded, listed, parse_record
+from workbench.models.quantities import Document, Field, Values, Whole, by_name, encoded, listed, parse_record
 from workbench.models.state import State, blank_table
 
 EDITS = Edits()
@@ -61,8 +61,8 @@ def _accounted(editor: Editor) -> Editor:
     return edit
 
 
-def _edit(label: str, *arguments: Any) -> Callable[[Editor], Editor]:
-    return lambda editor: EDITS.declare(label, *arguments)(_accounted(editor))
+def _edit(label: str, *arguments: Field, genetic: bool = False) -> Callable[[Editor], Editor]:
+    return lambda editor: EDITS.declare(label, *arguments, genetic=genetic)(_accounted(editor))
 
 
 def _open_ground(draft: Draft, density: float) -> Sites:
@@ -106,13 +106,18 @@ def remove_wall(draft: Draft) -> None:
     draft.tables["tiles"]["wall"][draft.sites] = 0
 
 
-@_edit("Place founders", DENSITY)
+@_edit("Place founders", DENSITY, genetic=True)
 def place_founders(draft: Draft, density: float) -> None:
     """Puts a sprout with a random genome, and a clan of its own, on each empty tile."""
     sow(draft, _open_ground(draft, density), _ENERGY.encode(draft.parameters["founder_energy"]), None)
 
 
-@_edit("Place specimen", Document("specimen", None, "The genome to plant.", "a specimen", _check_specimen), DENSITY)
+@_edit(
+    "Place specimen",
+    Document("specimen", None, "The genome to plant.", "a specimen", _check_specimen),
+    DENSITY,
+    genetic=True,
+)
 def place_specimen(draft: Draft, specimen: Mapping[str, Any], density: float) -> None:
     """Plants a specimen as a sprout on each empty tile. The sprouts share one new clan."""
     if len(specimen["genes"]) != draft.parameters["genes"]:
@@ -129,7 +134,7 @@ def kill(draft: Draft) -> None:
     fell(draft, draft.sites)
 
 
-@_edit("Patch genome", _PATCH)
+@_edit("Patch genome", _PATCH, genetic=True)
 def patch_genome(draft: Draft, patch: list[dict[str, int]]) -> None:
     """Sets bytes in the genome of each sprout and seed. Those that shared a genome share the new one."""
     cells, genes = draft.tables["cells"], draft.parameters["genes"]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from workbench.device.device import DeviceArray
 from workbench.device.planes import Totals
 from workbench.models.contract import Statistic, Statistics, Stems
+from workbench.models.genealogy import MARKS, Origins
 from workbench.models.inspection import Description, Node
 from workbench.models.plants.bodies import carries_genes, organisms
 from workbench.models.plants.columns import CELL_FIELDS, REPORTED_TOTALS, TYPES, WALL, WOOD
@@ -55,6 +56,7 @@ STATISTICS = (
 
 class PlantsEngine(TableEngine[Memory]):
     edits = EDITS
+    _origins: Origins | None = None
 
     def lay_out(self, states: Sequence[State]) -> Memory:
         memory = Memory(self.device, states)
@@ -73,13 +75,15 @@ class PlantsEngine(TableEngine[Memory]):
                     memory.launch(kernel, tick)
             full_at = memory.make_room_for_mutants()
             self._tick = full_at or goal
+            if self._origins:
+                self._origins.add(memory.take_origins())
             if full_at:
                 self.lay_out_afresh()  # without the genomes that have died out
         self.device.finish()
 
     def statistics(self) -> list[Statistics]:
         memory = self.memory
-        totals = [memory.totals.read(world) for world in range(memory.worlds)]
+        totals = memory.totals.read_all()
         clans = 1 + max(total["clans_founded"] for total in totals)
         census, sizes = (
             Totals(self.device, CENSUS, memory.worlds),
@@ -151,3 +155,20 @@ class PlantsEngine(TableEngine[Memory]):
         fields = {name: field.decode(stored(name)) for name, field in CELL_FIELDS.items()} if kind < WALL else None
         genome = self.memory.genome_at(world, site) if carries_genes(np.array(kind)) else None
         return describe(tile, fields, genome, self.headers[world].parameters)
+
+    def name_taxa(self, world: int, tiles: NDArray[Any], names: NDArray[np.int64]) -> NDArray[np.int64]:
+        """A genome's identity already names its taxon."""
+        self._origins = self._origins or Origins()
+        return np.asarray(self._plane(world, "genome")[tiles])
+
+    def taxa(self, world: int) -> NDArray[np.int64]:
+        return np.compress(self._plane(world, "type") < WALL, self._plane(world, "genome"))
+
+    def genotypes(self, world: int) -> Table:
+        cells = self.cells(world, ["id", "clan", "genome"])
+        marks = dict.fromkeys(MARKS, 0 * cells["genome"]) | {"mark_a": cells["genome"]}
+        return {"id": cells["id"], "tile": cells["tile"], "kin": cells["clan"], **marks}
+
+    def take_origins(self, world: int) -> Table:
+        assert self._origins is not None
+        return self._origins.take(world)

@@ -1,5 +1,6 @@
 """A gene's 21 bytes in words."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -90,6 +91,7 @@ def _growth(value: int, genes: int) -> str:
     return tissues[-1] if tissues else f"sprout at gene {value % genes}"
 
 
+@functools.cache
 def slots(genes: int) -> list[Slot]:
     def listed(names: Sequence[str], beyond: str) -> tuple[str, ...]:
         return (*names, *[beyond] * (256 - len(names)))

@@ -2,13 +2,16 @@
 
 import functools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.device.device import Argument, Device, DeviceArray, Kernel
 from workbench.device.planes import Planes, Totals, c_planes, c_totals, plane_bytes
 from workbench.device.structs import c_constants, c_struct, numbered, struct
 from workbench.models.draws import hash_text
+from workbench.models.genealogy import ORIGIN, c_origins
 from workbench.models.plants import genes
 from workbench.models.plants.bodies import carries_genes, genome_rows
 from workbench.models.plants.columns import CELL_FIELDS, EMPTY, GENE_BYTES, LONE, TOTALS, TYPES, WALL
@@ -58,9 +61,9 @@ def _source() -> str:
     }
     declarations = c_constants(constants) + c_struct("Parameters", _RULES) + c_struct("StoreDesk", _STORE_DESK)
     declarations += c_planes("PLANES", _PLANES) + c_planes("CELL_PLANES", _CELL_PLANES)
-    declarations += c_totals("TOTAL", TOTALS) + c_totals("CENSUS", CENSUS)
+    declarations += c_totals("TOTAL", TOTALS) + c_totals("CENSUS", CENSUS) + c_origins()
     phases = ("conditions", "deciding", "striking", "soil", "placing", "sending", "recycling")
-    return program_source(declarations, "plants", "world", *phases, "tick", "census")
+    return program_source(declarations, "plants", "common/spans", "world", *phases, "tick", "census")
 
 
 def _array_bytes(tiles: int, genomes: int, genes: int) -> list[int]:
@@ -88,6 +91,8 @@ class Memory:
         self._program = device.build(_source())
         self.planes, self.totals = Planes(device, _PLANES, tiles, self.worlds), Totals(device, TOTALS, self.worlds)
         self._store = DeviceArray(device, np.uint8, (2 * used + _SPARE_GENOMES) * self._stride)
+        self._origins, self._reported = DeviceArray(device, ORIGIN, 2 * used + _SPARE_GENOMES), used
+        """How the genome in each slot began, and the first slot that the host has not heard of."""
         self.desk = device.upload(np.array([(used, NEVER)], _STORE_DESK))
         rules = [(hash_text(state.seed), *encoded(PARAMETERS, state.parameters).values()) for state in states]
         self._rules = device.upload(np.array(rules, _RULES))
@@ -106,12 +111,12 @@ class Memory:
             self.planes.write(world, name, plane)
         for name in _CELL_PLANES.keys() - {"type"}:
             self.planes.write_at(world, name, cells["tile"], slots if name == "slot" else cells[name])
-        self.totals.start_from(world, state.tables["totals"])
+        self.totals.add(world, state.tables["totals"])
 
     def kernel(self, name: str, *arguments: Argument) -> Kernel:
         """One that takes WORLD_ARGUMENTS, of which the first is the tick, and then these."""
         shared: list[Argument] = [0, self.width, self.height, *self.planes.arrays.values(), self.totals.array]
-        shared += [self._rules, self._store, self._stride, self._store.size // self._stride, self.desk]
+        shared += [self._rules, self._store, self._stride, self._store.size // self._stride, self.desk, self._origins]
         return self.device.kernel(self._program, name, *shared, *arguments)
 
     def launch(self, kernel: Kernel, tick: int) -> None:
@@ -125,8 +130,13 @@ class Memory:
             self.desk.write(np.array([(self._store.size // self._stride, NEVER)], _STORE_DESK))
             self.device.require_memory("this world's store of genomes", [2 * self._store.size])
             self._store, full_at = self._store.grown(2 * self._store.size), tick
+            self._origins = self._origins.grown(2 * self._origins.size)
             self.launch(self.kernel("store_mutants"), tick)
         return full_at
+
+    def take_origins(self) -> NDArray[Any]:
+        first, self._reported = self._reported, int(self.desk.read()["used"][0])
+        return self._origins.read(first, self._reported - first)
 
     def genome_at(self, world: int, site: int) -> list[list[int]]:
         slot = int(self.planes.read(world, "slot")[site])

@@ -9,6 +9,7 @@ from workbench.models.plants.invariants import check_state
 from workbench.models.plants.layers import CHANNELS, TRAITS
 from workbench.models.plants.memory import new_world_bytes
 from workbench.models.plants.parameters import PARAMETERS
+from workbench.models.plants.taxa import GENEALOGY
 
 PLANTS = Model(
     name="plants",
@@ -28,6 +29,7 @@ PLANTS = Model(
     check_parameters=lambda _: None,
     device_bytes=new_world_bytes,
     create=create,
+    genealogy=GENEALOGY,
     check_state=check_state,
     open_engine=PlantsEngine,
 )

@@ -1,0 +1,47 @@
+// Taxa, which are outside the state. A new one begins whenever a cell's set of enzyme classes and
+// specificities changes. workbench/models/microcosm/taxa.py reads and writes the same marks.
+
+#define BY_A_MEAL (1L << 57)  // sets the names of taxa that predation began apart from the ids of cells
+
+// A word for each metabolic class, with a bit for each specificity. No specificity is 0, so the
+// first two words' lowest bits stand for the combat classes.
+typedef struct {
+    ulong of[3];
+} Marks;
+
+static Marks marks_of(const World *w, int tile) {
+    Marks marks = {{0, 0, 0}};
+    for (int slot = 0; w->desk->tracing && slot < w->enzyme_count[tile]; slot++)
+        marks.of[kind_at(w, tile, slot)->enzyme_type % 3] |= 1UL << kind_at(w, tile, slot)->specificity;
+    return marks;
+}
+
+// `inherited` is what the cell's taxon stands for.
+static void branch_if_changed(const World *w, int tile, Marks inherited, long name, int cause, long donor) {
+    const Marks own = marks_of(w, tile);
+    if (own.of[0] == inherited.of[0] && own.of[1] == inherited.of[1] && own.of[2] == inherited.of[2]) return;
+    global Origin *origin = w->origins + atomic_inc(&w->desk->origins);
+    origin->taxon = name;
+    origin->parent = w->taxon[tile];
+    origin->donor = donor;
+    origin->mark_a = own.of[0];
+    origin->mark_b = own.of[1];
+    origin->mark_c = own.of[2];
+    origin->world = w->index;
+    origin->origin = w->tick;
+    origin->tile = tile;
+    origin->kin = w->lineage[tile];
+    origin->cause = cause;
+    w->taxon[tile] = name;
+}
+
+static void trace_birth(const World *w, int child, int parent) {
+    if (!w->desk->tracing) return;
+    w->taxon[child] = w->taxon[parent];
+    branch_if_changed(w, child, marks_of(w, parent), w->id[child], BY_MUTATION, NOBODY);
+}
+
+static void trace_meal(const World *w, int predator, int prey, Marks before) {
+    if (w->desk->tracing)
+        branch_if_changed(w, predator, before, BY_A_MEAL | (long)w->tick << ID_TICK_SHIFT | prey, BY_PREDATION, w->taxon[prey]);
+}

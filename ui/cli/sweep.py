@@ -1,0 +1,40 @@
+"""Run a plan's grid or random sample of worlds, here or on a Dask cluster."""
+
+import argparse
+from collections import Counter
+from contextlib import closing
+
+from workbench.analysis.plans import read_plan
+from workbench.analysis.sweeps import RESULTS, Sweep
+from workbench.errors import WorkbenchError
+
+from . import options as shared
+from .console import noting_signals, progress_bar, say
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("plan", metavar="PLAN.toml", type=shared.path)
+    add("--out", metavar="DIR", type=shared.path, required=True, help="its folder; an unfinished sweep there goes on")
+    add("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://host:8786")
+    add("--device", metavar="D", help="a number from `microcosm devices`, cpu, gpu or part of a name")
+    add("--force", action="store_true", help="start again, replacing the sweep that the folder holds")
+
+
+def execute(options: argparse.Namespace) -> None:
+    sweep = Sweep.begin(read_plan(options.plan), options.out, force=options.force)
+    rows = closing(sweep.running(options.device, options.scheduler))
+    with noting_signals() as signals, progress_bar(len(sweep.unfinished), "run") as bar, rows as running:
+        for row in running:
+            bar.update(row is not None)
+            if row and row["status"] == "failed":
+                say(f"run {row['run']} failed: {row['error']}")
+            if signals:
+                break
+    counts = Counter(row["status"] for row in sweep.rows.values())
+    tally = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
+    print(f"{len(sweep.rows):,} of {sweep.plan.runs:,} runs in {sweep.folder / RESULTS}" + f": {tally}" * bool(tally))
+    if sweep.unfinished:
+        raise WorkbenchError(
+            f"{len(sweep.unfinished):,} runs failed or were not reached; the same command tries them again"
+        )

@@ -1,0 +1,1 @@
+"""Family trees, assays and sweeps."""

@@ -1,0 +1,89 @@
+"""A sweep on a Dask cluster. Dask gives the batches of a worker that dies to the others."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Any
+
+from workbench.analysis.plans import Plan
+from workbench.analysis.sweeping import Row, Rows, batches, failure, run_batch
+from workbench.device.device import BATCH_TILES_ON_A_CPU, Device
+from workbench.device.discovery import open_device, open_nth_device
+from workbench.errors import InputError, WorkbenchError
+from workbench.models.registry import MODELS
+from workbench.runs.scenario import Scenario
+
+_CONNECT_SECONDS = 10
+_BATCHES_PER_WORKER = 4
+_plans: dict[str, Plan] = {}
+"""The last one that this worker read."""
+
+
+def _edition() -> tuple[str, list[int]]:
+    return version("microcosm-workbench"), [model.rules_version for model in MODELS.values()]
+
+
+def ranks_on_hosts(hosts: Mapping[str, str]) -> dict[str, int]:
+    """Numbers each host's workers from 0."""
+    addresses = sorted(hosts)
+    return {one: [hosts[other] for other in addresses[:place]].count(hosts[one]) for place, one in enumerate(addresses)}
+
+
+def _own_device(ranks: Mapping[str, int], wanted: str | None) -> Device:
+    from distributed import get_worker
+
+    return open_device(wanted) if wanted else open_nth_device(ranks.get(get_worker().address, 0))
+
+
+def _work(
+    plan_text: str, runs: Sequence[int], ranks: Mapping[str, int], wanted: str | None, edition: object
+) -> list[Row]:
+    if edition != _edition():
+        raise WorkbenchError("a worker has another version of Microcosm Workbench")
+    if (plan := _plans.get(plan_text)) is None:
+        world, settings = json.loads(plan_text)
+        _plans.clear()
+        plan = _plans[plan_text] = Plan.from_json(Scenario.from_json(world), settings)
+    return list(filter(None, run_batch(plan, runs, _own_device(ranks, wanted))))
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise WorkbenchError("a cluster needs Dask: pip install 'microcosm-workbench[cluster]'") from error
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise InputError(f"{address} is not a scheduler's address, such as tcp://host:8786") from error
+    except OSError as error:
+        raise WorkbenchError(f"no Dask scheduler answers at {address}") from error
+
+
+def run_on_cluster(plan: Plan, runs: Sequence[int], address: str, device: str | None) -> Rows:
+    with _connect(address) as client:
+        from distributed import wait
+
+        workers = client.scheduler_info(n_workers=-1)["workers"]
+        if not workers:
+            raise WorkbenchError(f"the scheduler at {address} has no workers")
+        ranks = ranks_on_hosts({worker: facts["host"] for worker, facts in workers.items()})
+        text = json.dumps([plan.scenario.to_json(), plan.to_json()])
+        waiting = {
+            client.submit(_work, text, batch, ranks, device, _edition(), pure=False): batch
+            for batch in batches(plan, runs, 4 * BATCH_TILES_ON_A_CPU, _BATCHES_PER_WORKER * len(workers))
+        }
+        while waiting:
+            with suppress(TimeoutError):
+                wait(list(waiting), timeout=0.5, return_when="FIRST_COMPLETED")
+            for future in [one for one in waiting if one.done()]:
+                batch = waiting.pop(future)
+                try:
+                    rows = future.result()
+                except BaseException as error:
+                    if isinstance(error, KeyboardInterrupt):
+                        raise
+                    rows = [failure(run, str(error) or repr(error)) for run in batch]
+                yield from rows
+            yield None

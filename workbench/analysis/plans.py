@@ -1,0 +1,169 @@
+"""A sweep's plan: a world, the parameters to vary, and when each run ends."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from workbench.errors import InputError, quoted, unknown, within
+from workbench.files import PathLike, parse_toml, read_text
+from workbench.models.draws import Draws
+from workbench.models.quantities import (
+    Document,
+    Quantity,
+    Real,
+    Text,
+    Values,
+    Whole,
+    by_name,
+    flattened,
+    parse_record,
+    parse_values,
+)
+from workbench.models.state import LAST_TICK
+from workbench.runs.scenario import Scenario, choose_scenario
+from workbench.runs.seeds import replicate_seed
+
+MOST_RUNS = 100_000
+
+SETTINGS = by_name(
+    Whole("steps", None, "The most ticks that a run takes.", 1, LAST_TICK),
+    Whole("replicates", 8, "The runs at each point, each with a seed of its own.", 1, MOST_RUNS),
+    Whole("every", 100, "The ticks between looks at a run, for its stop condition and its booms.", 1, LAST_TICK),
+    Text("watch", "", "The statistic whose peak and booms are recorded; the model's first by default."),
+)
+SAMPLES = Whole("samples", 20, "The random points to draw.", 1, MOST_RUNS)
+_WORLD_KEYS = ("model", "preset", "scenario", "seed", "parameters")
+_KEYS = (*_WORLD_KEYS, *SETTINGS, SAMPLES.name, "grid", "random", "log_random", "stop")
+BOUND = Real("a bound", None, "", -1e15, 1e15, bits=40)
+COMPARISONS = ("at_most", "at_least")
+_STOP = by_name(
+    Text("statistic", None, ""), *(Real(name, None, "", BOUND.low, BOUND.high, bits=40) for name in COMPARISONS)
+)
+
+
+def _lists(data: Mapping[str, Any], key: str) -> dict[str, list[Any]]:
+    if not isinstance(table := data.get(key, {}), Mapping):
+        raise InputError(f"{key} must be a table, below a [{key}] line")
+    for name, values in (lists := flattened(table)).items():
+        if not isinstance(values, list) or not values or (key != "grid" and len(values) != 2):
+            wanted = "a list of values" if key == "grid" else "[lowest, highest]"
+            raise InputError(f"{key}: {name} must be {wanted}, not {quoted(values)}")
+    return lists
+
+
+@dataclass(frozen=True)
+class Plan:
+    scenario: Scenario
+    steps: int
+    replicates: int
+    every: int
+    watch: str
+    grid: Mapping[str, Sequence[Any]]
+    samples: int
+    random: Mapping[str, Sequence[float]]
+    log_random: Mapping[str, Sequence[float]]
+    stop: Mapping[str, Any]
+
+    @staticmethod
+    def from_json(scenario: Scenario, data: Mapping[str, Any]) -> Plan:
+        """Refuses a plan of which any run could not start."""
+        if "steps" not in data:
+            raise InputError("a plan needs steps, the most ticks that a run takes")
+        settings = parse_record("key", SETTINGS, {key: data[key] for key in SETTINGS if key in data})
+        statistics = [statistic.name for statistic in scenario.model.statistics]
+        settings["watch"] = settings["watch"] or statistics[0]
+        with within("stop"):
+            stop = parse_values("key", _STOP, data.get("stop", {}))
+            if stop and ("statistic" not in stop or len(stop) < 2):
+                raise InputError("it needs a statistic, and at_most or at_least")
+        for name in (settings["watch"], stop.get("statistic", statistics[0])):
+            if name not in statistics:
+                raise unknown("statistic", name, statistics)
+        varied: dict[str, Any] = {key: _lists(data, key) for key in ("grid", "random", "log_random")}
+        for key in ("random", "log_random"):
+            for name, ends in varied[key].items():
+                with within(f"{key}: {name}"):
+                    low, high = varied[key][name] = [BOUND.parse(end) for end in ends]
+                    if not (0 if key == "log_random" else -math.inf) < low <= high:
+                        raise InputError("the lowest must not pass the highest, and on a log scale must be above 0")
+        if SAMPLES.name in data and not varied["random"] | varied["log_random"]:
+            raise InputError("samples needs a [random] or [log_random] table")
+        samples = (
+            SAMPLES.parse(data.get(SAMPLES.name, SAMPLES.default)) if varied["random"] | varied["log_random"] else 1
+        )
+        plan = Plan(scenario, **settings, samples=samples, stop=stop, **varied)
+        plan._check_points()
+        return plan
+
+    def _check_points(self) -> None:
+        if len(set(self.varied)) < len(self.varied):
+            raise InputError("a parameter is varied twice")
+        if (runs := self.replicates * self.samples * math.prod(map(len, self.grid.values()))) > MOST_RUNS:
+            raise InputError(f"that makes {runs:,} runs, and a sweep has at most {MOST_RUNS:,}")
+        for name in self.varied:
+            if isinstance(self.scenario.model.parameters.get(name), Document):
+                raise InputError(f"{name} cannot be varied whole; vary a number in it, as {name}.NAME")
+        self.scenario.changed(replicate_seed(self.scenario.seed, self.replicates - 1))
+        for point in self.points:
+            with within(", ".join(f"{name} = {quoted(value)}" for name, value in point.items())):
+                self.scenario.changed(None, point)
+
+    def to_json(self) -> dict[str, Any]:
+        """Without the world."""
+        tables = {key: dict(table) for key in ("grid", "random", "log_random", "stop") if (table := getattr(self, key))}
+        drawn = {SAMPLES.name: self.samples} if self.random or self.log_random else {}
+        return {**{name: getattr(self, name) for name in SETTINGS}, **drawn, **tables}
+
+    @property
+    def varied(self) -> list[str]:
+        return [*self.grid, *self.random, *self.log_random]
+
+    def _drawn(self, name: str) -> list[Any]:
+        shares = (Draws(self.scenario.seed, 0, np.arange(self.samples)).bits(name) >> 11) * 2.0**-53
+        low, high = {**self.random, **self.log_random}[name]
+        field = self.scenario.model.parameters.get(name)
+        is_whole = isinstance(field, Quantity) and not isinstance(field, Real)
+        reach = high + is_whole
+        values = low * (reach / low) ** shares if name in self.log_random else low + (reach - low) * shares
+        # Short, so that a row can be typed in again, and the same whatever the last digit of a power is.
+        return [math.floor(value) if is_whole else min(high, max(low, float(f"{value:.4g}"))) for value in values]
+
+    @cached_property
+    def points(self) -> list[Values]:
+        drawn = list(zip(*map(self._drawn, [*self.random, *self.log_random]), strict=True)) or [()]
+        combinations = itertools.product(itertools.product(*self.grid.values()), drawn)
+        return [dict(zip(self.varied, (*fixed, *chance), strict=True)) for fixed, chance in combinations]
+
+    @property
+    def runs(self) -> int:
+        return len(self.points) * self.replicates
+
+    def scenario_of(self, run: int) -> Scenario:
+        """Every point has the same seeds."""
+        point, replicate = divmod(run, self.replicates)
+        return self.scenario.changed(replicate_seed(self.scenario.seed, replicate), self.points[point])
+
+    def stops_at(self, statistics: Mapping[str, Any]) -> bool:
+        value = statistics[self.stop["statistic"]] if self.stop else None
+        return value is not None and not self.stop.get("at_most", -math.inf) < value < self.stop.get(
+            "at_least", math.inf
+        )
+
+
+def read_plan(path: PathLike) -> Plan:
+    with within(path):
+        data = parse_toml(read_text(path))
+        for key in data:
+            if key not in _KEYS:
+                raise unknown("key", key, _KEYS)
+        model, preset, file = (Text(key, None, "", 1000, optional=True).parse(data.get(key)) for key in _WORLD_KEYS[:3])
+        world = choose_scenario(model, preset, file and Path(path).parent / Path(file).expanduser())
+        return Plan.from_json(world.changed(data.get("seed"), data.get("parameters", {})), data)

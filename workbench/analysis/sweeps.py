@@ -1,0 +1,205 @@
+"""A sweep's folder: its plan, a journal of rows that only grows, and the table that is made from them."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tomli_w
+from filelock import FileLock, Timeout
+
+from workbench.analysis.cluster import run_on_cluster
+from workbench.analysis.intervals import mean_and_margin
+from workbench.analysis.plans import Plan, read_plan
+from workbench.analysis.sweeping import STATUSES, Row, Rows, batches, run_batch
+from workbench.device.device import Device
+from workbench.device.discovery import open_device
+from workbench.errors import InputError, within
+from workbench.files import PathLike, refusing_damage, write_text, writing
+from workbench.models.quantities import Values
+from workbench.models.state import Table
+from workbench.runs.seeds import replicate_seed
+from workbench.runs.tabular import write_csv
+
+PLAN, SCENARIO, JOURNAL, RESULTS = "plan.toml", "scenario.toml", "rows.jsonl", "results.csv"
+SUMMARIES = ("tick", "peak", "booms")
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Of one measure over some runs. Failed runs, and blanks, are left out of the mean."""
+
+    point: Values
+    n: int
+    mean: float
+    margin: float
+    statuses: Counter[str]
+
+
+class Sweep:
+    def __init__(self, plan: Plan, folder: Path) -> None:
+        self.plan, self.folder = plan, folder
+        self.rows: dict[int, Row] = {}
+        self._length = 0
+        """Of the journal's whole lines."""
+
+    @staticmethod
+    def load(folder: PathLike) -> Sweep:
+        sweep = Sweep(read_plan(Path(folder).expanduser() / PLAN), Path(folder).expanduser())
+        sweep._read_journal()
+        return sweep
+
+    @staticmethod
+    def begin(plan: Plan, folder: PathLike, *, force: bool = False) -> Sweep:
+        """Goes on with the folder's sweep if it has this plan. With `force`, it starts again in any case."""
+        sweep = Sweep(plan, Path(folder).expanduser())
+        own = [sweep.folder / name for name in (PLAN, SCENARIO, JOURNAL, RESULTS)]
+        with sweep._locked():
+            if not force and any(path.exists() for path in own):
+                with suppress(InputError):
+                    stored = read_plan(own[0])
+                    if (stored.to_json(), stored.scenario.to_json()) == (plan.to_json(), plan.scenario.to_json()):
+                        return Sweep.load(folder)
+                raise InputError(
+                    f"{folder} holds another sweep, or files with the same names; choose another folder or give --force"
+                )
+            with writing(folder):
+                for path in own[2:]:
+                    path.unlink(missing_ok=True)
+            plan.scenario.save(own[1])
+            write_text(own[0], tomli_w.dumps({"scenario": SCENARIO, **plan.to_json()}))
+        return sweep
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        lock = FileLock(self.folder / ".lock", timeout=0, thread_local=False)
+        with writing(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout as error:
+                raise InputError(f"another sweep is running in {self.folder}") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _read_journal(self) -> None:
+        journal, rows = self.folder / JOURNAL, {}
+        with within(journal), refusing_damage():
+            # A last line that a crash cut short has no line end.
+            whole, _, _ = (journal.read_bytes() if journal.exists() else b"").rpartition(b"\n")
+            for row in map(json.loads, whole.splitlines()):
+                numbers = all(isinstance(row.get(name), int | float | None) for name in self.measures)
+                if row["run"] not in range(self.plan.runs) or row["status"] not in STATUSES or not numbers:
+                    raise InputError("a row does not belong to this plan")
+                rows[int(row["run"])] = row
+        self.rows, self._length = rows, len(whole) + bool(whole)
+
+    def _keep(self, row: Row) -> None:
+        row |= {"rules_version": self.plan.scenario.model.rules_version}
+        with writing(self.folder / JOURNAL), (self.folder / JOURNAL).open("ab") as file:
+            file.truncate(self._length)
+            self._length += file.write(json.dumps(row).encode() + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        self.rows[row["run"]] = row
+
+    @property
+    def unfinished(self) -> list[int]:
+        """Failed runs are tried again, and so are those of other rules."""
+        version = self.plan.scenario.model.rules_version
+        return [
+            run
+            for run in range(self.plan.runs)
+            if (row := self.rows.get(run)) is None or row["status"] == "failed" or row.get("rules_version") != version
+        ]
+
+    def _rows_from(self, device: Device | str | None, scheduler: str | None) -> Rows:
+        if scheduler and self.unfinished:
+            yield from run_on_cluster(
+                self.plan, self.unfinished, scheduler, device if isinstance(device, str) else None
+            )
+        elif self.unfinished:
+            opened = open_device(device)
+            for batch in batches(self.plan, self.unfinished, opened.batch_tiles):
+                yield from run_batch(self.plan, batch, opened)
+
+    def running(self, device: Device | str | None = None, scheduler: str | None = None) -> Rows:
+        """Runs what is unfinished. However it ends, each row so far is kept and the table is written."""
+        with self._locked():
+            self._read_journal()
+            try:
+                with closing(self._rows_from(device, scheduler)) as rows:
+                    for row in rows:
+                        if row:
+                            self._keep(row)
+                        yield row
+            finally:
+                write_csv(self.folder / RESULTS, self.table())
+
+    @property
+    def measures(self) -> list[str]:
+        return [*(statistic.name for statistic in self.plan.scenario.model.statistics), *SUMMARIES]
+
+    def described(self, row: Mapping[str, Any]) -> Row:
+        """With all that is needed to repeat it. Its command is for the sweep's folder."""
+        plan, (point, replicate) = self.plan, divmod(row["run"], self.plan.replicates)
+        seed, values = replicate_seed(plan.scenario.seed, replicate), plan.points[point]
+        options = [
+            f"--scenario={SCENARIO}",
+            f"--seed={seed}",
+            *(f"--set={name}={value}" for name, value in values.items()),
+        ]
+        command = shlex.join(["microcosm", "run", *options, f"--steps={row.get('tick', plan.steps)}"])
+        return {
+            **row,
+            **values,
+            "point": point,
+            "replicate": replicate,
+            "seed": seed,
+            "model": plan.scenario.model.name,
+            "command": command,
+        }
+
+    def table(self) -> Table:
+        names = ["run", "point", "replicate", "seed", *self.plan.varied, "status", *SUMMARIES, *self.measures]
+        rows = [self.described(self.rows[run]) for run in sorted(self.rows)]
+        return {
+            name: np.array([row.get(name) for row in rows], object)
+            for name in [*names, "model", "rules_version", "digest", "error", "command"]
+        }
+
+    def summaries(self, measure: str, by: list[str]) -> list[Summary]:
+        """For each combination of these varied parameters, over whatever else varies."""
+        groups: dict[tuple[Any, ...], list[Row]] = {}
+        for run, row in sorted(dict(self.rows).items()):
+            groups.setdefault(tuple(self.plan.points[run // self.plan.replicates][name] for name in by), []).append(row)
+        summaries = []
+        for key, rows in groups.items():
+            values = np.array([row[measure] for row in rows if row.get(measure) is not None], float)
+            mean, margin = map(float, mean_and_margin(values))
+            summaries.append(
+                Summary(
+                    dict(zip(by, key, strict=True)), len(values), mean, margin, Counter(row["status"] for row in rows)
+                )
+            )
+        return summaries
+
+
+def sweep(
+    plan: PathLike, folder: PathLike, *, device: Device | str | None = None, scheduler: str | None = None
+) -> Table:
+    """Runs a plan, or what is left of it, and gives the table that it wrote."""
+    begun = Sweep.begin(read_plan(plan), folder)
+    for _ in begun.running(device, scheduler):
+        pass
+    return begun.table()
