@@ -37,16 +37,30 @@ static int choose_hop(const World *w, Site site, uint record, Random *random) {
     return draw_direction(random, onward ? onward : candidates);
 }
 
+// Both fragments stay where the molecule lay, so the tile's counts of atoms do not change.
+static void break_down(const World *w, int tile, uint record, Random *random) {
+    const uint second = make_fragments(w, record, random);
+    push(w, &w->molecules[record].next, second);
+    set_adrift(w, record, random);
+    set_adrift(w, second, random);
+    w->ready[tile] = ALL_SLOTS;
+    tally(w, TOTAL_MOLECULES, 1);
+}
+
 // Gives a turn to each molecule on the tile that is due one, and returns how many hopped.
 // The tiles' counts of atoms stay as the tick found them until `receive_hops`.
 static int give_turns(const World *w, Site site) {
     Random random = stream_at(w, site, FOR_HOPS);
+    const fixed breakdown = w->rules->breakdown_prob;
     ushort soonest = USHRT_MAX;
     int hops = 0;
     global uint *link = w->lying + site.tile;
     while (*link != NO_RECORD) {
         global Molecule *molecule = w->molecules + *link;
-        if (ticks_until(w, molecule->turn) == 0) {
+        const bool is_due = ticks_until(w, molecule->turn) == 0;
+        if (breakdown && is_due && !is_single_atom(w, *link) && draw_chance(&random, breakdown)) {
+            break_down(w, site.tile, *link, &random);
+        } else if (is_due) {
             molecule->turn += turn_period(w, *link);
             const int direction = choose_hop(w, site, *link, &random);
             if (direction != NO_HOP) {

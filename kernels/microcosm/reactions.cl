@@ -43,27 +43,6 @@ static bool plan_catabolase(const World *w, const Enzyme *enzyme, Reaction *reac
     return bonds > 0 && reaction->chemical + bonus > 0;
 }
 
-// The substrate's record keeps the first fragment. Returns the second's.
-static uint make_fragments(const World *w, uint record, Random *random) {
-    global Body *first = w->bodies + record;
-    int left = size_of(w, record);
-    int wanted = bounded((int)nearest_whole(left * w->rules->fragment_share), 1, left - 1);
-    const uint second_record = split_ring(w, record, left - wanted);
-    global Body *second = w->bodies + second_record;
-    FOR_EACH_ELEMENT {
-        int kept = 0;
-        for (int atom = 0; atom < first->atoms[element]; atom++)
-            kept += draw_picks_next(random, wanted - kept, left--);
-        second->atoms[element] = first->atoms[element] - kept;
-        first->atoms[element] = kept;
-        wanted -= kept;
-    }
-    first->bond_multiplier = second->bond_multiplier = ONE;
-    body_changed(w, record);
-    body_changed(w, second_record);
-    return second_record;
-}
-
 // The ladder is F, A, C, B, E, D. Nothing is above D.
 constant int ELEMENT_ABOVE[ELEMENT_COUNT] = {ELEMENT_C, ELEMENT_E, ELEMENT_B, ELEMENT_D, ELEMENT_D, ELEMENT_A};
 

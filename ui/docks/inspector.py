@@ -13,9 +13,11 @@ from workbench import InputError, WorkbenchError
 from workbench.models.inspection import Change, Chart, Description, Happening, Node
 from workbench.specimens import has_specimens
 
+from ..window.selection import Kin
 from ..window.session import Panel, Session
 from ..window.stage import Stage, Status
 from ..window.widgets import ProblemLabel, button, column, label, row, shown, tooltip
+from .assay import AssayPanel
 from .forms import save_json
 from .node_tree import NodeTree, copy_json
 from .plots import Plot, curve_pen
@@ -29,6 +31,7 @@ class Inspection:
     """None if there is nothing new to show, as for a dead cell."""
     cell: int | None = None
     story: tuple[Happening, ...] = ()
+    kin: Kin | None = None
 
 
 def inspect(stage: Stage) -> Inspection:
@@ -48,13 +51,14 @@ def inspect(stage: Stage) -> Inspection:
             engine.describe(0, site, selection.cell),
             selection.cell,
             story,
+            selection.inspected_kin,
         )
     fate = f"died at tick {end.tick:,}: {end.text}" if end else "is not alive at this tick"
-    return Inspection(f"Cell {selection.cell} {fate}.", None, selection.cell, story)
+    return Inspection(f"Cell {selection.cell} {fate}.", None, selection.cell, story, selection.inspected_kin)
 
 
 class InspectorPanel(Panel):
-    def __init__(self, session: Session, specimens: SpecimensPanel) -> None:
+    def __init__(self, session: Session, specimens: SpecimensPanel, assay: AssayPanel) -> None:
         super().__init__(session)
         self._shown, self._description = Inspection(""), Description([])
         self.heading, self.problem = label(wraps=True), ProblemLabel()
@@ -75,10 +79,14 @@ class InspectorPanel(Panel):
         self.copy = button("content-copy", "Copy this tab as JSON", self._copy)
         self.patch = button("content-save-outline", "Save this genome as a patch", self._save_patch)
         self.keep = button("flask-outline", "Keep this cell as a specimen", specimens.keep_inspected)
-        tools = row(self.whole_selection, None, self.copy, self.patch, self.keep)
+        self.contest = button("sword-cross", "Set two specimens against each other", assay.ask_for_contest)
+        tools = row(self.whole_selection, None, self.copy, self.patch, self.keep, self.contest)
         self.setLayout(column(self.heading, (self.tabs, 1), self.problem, tools))
         self.tree.change_wanted.connect(self._change)
         self.whole_selection.toggled.connect(lambda checked: setattr(self.tree, "edits_many", checked))
+        self.tree.assay_wanted.connect(
+            lambda change: assay.ask_for_knockout(change, self._shown.kin) if self._shown.kin else None
+        )
         self.tree.refused.connect(self.problem.report)
         self.tree.editing_ended.connect(self.invalidate)
 
@@ -86,7 +94,7 @@ class InspectorPanel(Panel):
         for page in (self.response, self.reactions):
             self.tabs.setTabVisible(self.tabs.indexOf(page), status.model.narrate is not None)
         self.tabs.tabBar().setVisible(status.model.narrate is not None)
-        for widget in (self.patch, self.keep):
+        for widget in (self.patch, self.keep, self.contest):
             widget.setVisible(has_specimens(status.model))
         self.whole_selection.setVisible(
             all(kind.tool == "brush" for kind in status.model.edits.values()) and bool(status.traits)

@@ -49,6 +49,7 @@ def copy_json(data: object) -> None:
 
 class NodeTree(QTreeWidget):
     change_wanted = Signal(object)
+    assay_wanted = Signal(object)
     refused = Signal(str)
     editing_ended = Signal()
 
@@ -136,6 +137,11 @@ class NodeTree(QTreeWidget):
         parent = self.node_at(index.parent())
         for change in node.actions or (parent.actions if parent else ()):
             menu.addAction(change.label).triggered.connect(partial(self._want, change))
+        if knockout := node.knockout or (parent and parent.knockout):
+            menu.addSeparator()
+            menu.addAction(f"Assay: {knockout.label.lower()[:1]}{knockout.label[1:]}…").triggered.connect(
+                lambda: self.assay_wanted.emit(knockout)
+            )
         menu.popup(self.viewport().mapToGlobal(position))
 
     def _want(self, change: object, _checked: bool = False) -> None:

@@ -49,6 +49,7 @@ class Commands:
         self._edit_menu(bar.addMenu("&Edit"))
         self._run_menu(bar.addMenu("&Run"))
         self._view_menu(bar.addMenu("&View"))
+        self._analysis_menu(bar.addMenu("&Analysis"))
         self._video_menu(bar.addMenu("Vide&o"))
         self._panels_menu(bar.addMenu("&Panels"))
         self._help_menu(bar.addMenu("&Help"))
@@ -96,6 +97,7 @@ class Commands:
         self._add(export, "&Cells as a Table…", documents.export_cells)
         self._add(export, "&Fields as Arrays…", documents.export_fields)
         self._add(export, "&Statistics as a Table…", documents.export_statistics)
+        self._add(export, "&Phylogeny…", documents.export_phylogeny)
         self._add(export, "&Replay…", documents.export_replay)
         self._add(export, "&Model's Own File…", documents.export_own_file)
         menu.addSeparator()
@@ -195,6 +197,18 @@ class Commands:
             action.setChecked(theme == window.session.settings.get("theme", "system"))
             group.addAction(action)
 
+    def _analysis_menu(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "Family &Tree", self._show_family_tree)
+        self._add(menu, "&Contest of Two Specimens…", window.assay.ask_for_contest)
+        menu.addSeparator()
+        self._add(menu, "&New Sweep…", window.sweep.ask_for_plan)
+        self._add(menu, "&Open a Sweep…", window.sweep.ask_for_folder, always=True)
+
+    def _show_family_tree(self) -> None:
+        for title in ("Tree", "Muller"):
+            self._window.docks.bring_forward(title)
+
     def _video_menu(self, menu: QMenu) -> None:
         window = self._window
         self._add(
@@ -267,6 +281,8 @@ class Commands:
         for action in self._need_a_world:
             action.setEnabled(True)
         model, actions = status.model, self.actions
+        for name in ("Family Tree", "Phylogeny", "Contest of Two Specimens"):
+            actions[name].setEnabled(model.genealogy is not None)
         actions["Enlarge World"].setVisible(model.enlargeable)
         actions["Model's Own File"].setVisible(model.own_file is not None)
         if model.own_file:

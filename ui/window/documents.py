@@ -1,16 +1,18 @@
 """Opening, saving and recovering runs, with a prompt before unsaved work is lost."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 import workbench
 from workbench import InputError, Run
+from workbench.analysis.phylogeny import PHYLOGENY_KINDS
 from workbench.device.device import Device
 from workbench.models.registry import DEFAULT_MODEL, model_named
 from workbench.runs.edits import SET_PARAMETERS
-from workbench.runs.exports import write_cells, write_fields, write_own_file
+from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny
 from workbench.runs.history import History, log_until
 from workbench.runs.journal import Journal
 from workbench.runs.replays import REPLAY_SUFFIX
@@ -76,13 +78,17 @@ class Documents:
         if scenario := Gallery(self._window, status.model.name if status else DEFAULT_MODEL).ask():
             self.start(scenario)
 
+    def scenario_as_set(self) -> Scenario:
+        """The open run's, with the parameters that the user has set since."""
+        status = self._session.status
+        assert status is not None
+        edits = (entry.edit for entry in log_until(status.log, status.tick) if entry.edit.kind == SET_PARAMETERS)
+        return status.scenario.changed(None, {name: value for edit in edits for name, value in edit.arguments.items()})
+
     def restart(self, seed: str | None = None, parameters: dict[str, object] | None = None) -> None:
-        """The same scenario from tick 0, with the parameters that the user has set since. Raises InputError."""
-        if status := self._session.status:
-            edits = (entry.edit for entry in log_until(status.log, status.tick) if entry.edit.kind == SET_PARAMETERS)
-            own = {name: value for edit in edits for name, value in edit.arguments.items()}
-            scenario = status.scenario.changed(seed, own | (parameters or {}))
-            self.start(scenario, play=self._session.playing)
+        """From tick 0. Raises InputError."""
+        if self._session.status:
+            self.start(self.scenario_as_set().changed(seed, parameters), play=self._session.playing)
 
     def open(self, path: Path | None = None) -> None:
         session = self._session
@@ -135,6 +141,14 @@ class Documents:
 
     def export_replay(self) -> None:
         self._export("Export replay", _REPLAY, "run", workbench.save_replay)
+
+    def export_phylogeny(self) -> None:
+        self._export(
+            "Export the family tree",
+            PHYLOGENY_KINDS,
+            "tree",
+            partial(write_phylogeny, progress=self._session.worker.progress),
+        )
 
     def export_own_file(self) -> None:
         if self._session.status and (kind := self._session.status.model.own_file):

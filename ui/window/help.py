@@ -16,6 +16,8 @@ _PAGES = (
     "reference",
     "scenarios",
     "history",
+    "analysis",
+    "sweeps",
     "video",
     "command-line",
     "python",

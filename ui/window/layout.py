@@ -10,8 +10,10 @@ _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDoc
 # Each side holds stacks of tabs, from the top down, with their shares of its height.
 _USUAL: dict[Qt.DockWidgetArea, dict[tuple[str, ...], int]] = {
     _LEFT: {("Brush",): 2, ("Specimens", "Pause on"): 2},
-    _RIGHT: {("Inspector", "Lineages", "Parameters"): 1, ("Time series", "Histogram", "Scatter"): 1},
+    _RIGHT: {("Inspector", "Lineages", "Parameters", "Tree"): 1, ("Time series", "Histogram", "Scatter", "Muller"): 1},
 }
+_ON_CALL = ("Assay", "Sweep")
+"""These are closed until they are needed, and then lie along the bottom."""
 _GUEST_WEIGHT = 3
 _SMALL_SCREEN = 1600
 _WIDTHS = {_LEFT: (0.12, 210), _RIGHT: (0.27, 400)}
@@ -30,6 +32,7 @@ class Layout(QObject):
         """Docks that are hidden because they do not suit the model, and not because the user closed them."""
         window.setAnimated(False)
         window.setDockNestingEnabled(True)
+        window.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.docks = {title: QDockWidget(title, window) for title in panels}
         for title, dock in self.docks.items():
@@ -60,8 +63,11 @@ class Layout(QObject):
                 for title in (*titles[1:], *(guest for guest, host in self._guests.items() if host in titles)):
                     window.tabifyDockWidget(front, self.docks[title])
                     self.docks[title].show()
-        self._put_away = self.docks.keys() - self._offered
-        for title in self._put_away:
+        for title in _ON_CALL:
+            window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.docks[title])
+        window.tabifyDockWidget(*map(self.docks.__getitem__, _ON_CALL))
+        self._put_away = self.docks.keys() - self._offered - set(_ON_CALL)
+        for title in (*self._put_away, *_ON_CALL):
             self.docks[title].hide()
         self._arrange()
 
@@ -116,5 +122,9 @@ class Layout(QObject):
             self._settings.set(name, data.toBase64().toStdString())
 
     def bring_forward(self, title: str) -> None:
-        self.docks[title].show()
-        self.docks[title].raise_()
+        dock, window = self.docks[title], self._window
+        was_hidden = dock.isHidden()
+        dock.show()
+        dock.raise_()
+        if was_hidden and title in _ON_CALL:
+            window.resizeDocks([dock], [window.height() // 3], Qt.Orientation.Vertical)

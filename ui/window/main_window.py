@@ -9,13 +9,16 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QWidget
 
 from workbench.models.registry import MODELS
 
+from ..docks.assay import AssayPanel
 from ..docks.brush import BrushPanel
 from ..docks.distributions import HistogramPanel, ScatterPanel
+from ..docks.family_tree import MullerPanel, TreePanel
 from ..docks.inspector import InspectorPanel
 from ..docks.lineages import LineagesPanel
 from ..docks.parameters import ParametersPanel
 from ..docks.pause_on import PauseOnPanel
 from ..docks.specimens import SpecimensPanel
+from ..docks.sweep import SweepPanel
 from ..docks.time_series import TimeSeriesPanel
 from ..editors.registry import OWN_PANELS
 from .commands import Commands
@@ -63,16 +66,21 @@ class MainWindow(QMainWindow):
 
         self.specimens = SpecimensPanel(session)
         self.brush = BrushPanel(self.viewport, self.specimens)
+        self.assay, self.sweep = AssayPanel(session), SweepPanel(session, self.documents)
         self.panels: dict[str, QWidget] = {
             "Brush": self.brush,
             "Specimens": self.specimens,
             "Pause on": PauseOnPanel(session),
-            "Inspector": InspectorPanel(session, self.specimens),
+            "Inspector": InspectorPanel(session, self.specimens, self.assay),
             "Lineages": LineagesPanel(session),
             "Parameters": ParametersPanel(session, self.documents),
+            "Tree": TreePanel(session, self.documents),
             "Time series": TimeSeriesPanel(session),
             "Histogram": HistogramPanel(session),
             "Scatter": ScatterPanel(session),
+            "Muller": MullerPanel(session),
+            "Assay": self.assay,
+            "Sweep": self.sweep,
         }
         self.panels |= {title: own.make(session, self.documents) for title, own in OWN_PANELS.items()}
         self.docks = Layout(self, self.panels, {title: own.beside for title, own in OWN_PANELS.items()}, settings)
@@ -85,6 +93,8 @@ class MainWindow(QMainWindow):
         session.changed.connect(self._show_title)
         self.viewport.hovered.connect(self.status_line.pointer.setText)
         self.brush.chosen.connect(lambda: self.commands.tools["brush"].setChecked(True))
+        self.assay.started.connect(lambda: self.docks.bring_forward("Assay"))
+        self.sweep.opened.connect(lambda: self.docks.bring_forward("Sweep"))
         self.viewport.setFocus()
 
     def _offer_panels(self, status: Status) -> None:

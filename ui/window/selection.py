@@ -12,6 +12,8 @@ from workbench.models.state import Table
 from workbench.runs.history import parting_tick
 
 STORY_LENGTH = 64
+CLADE = "clade"
+"""Stands in for a trait in a Kin whose value is a taxon."""
 
 Ids = NDArray[np.int64]
 Kin = tuple[str, int]
@@ -43,9 +45,12 @@ class Selection:
         if self.kin is None:
             sites = engine.locate(0, self._ids) if len(self._ids) else np.empty(0, np.int32)
             return self._ids[sites >= 0], sites[sites >= 0]
-        cells = engine.cells(0, ["id", self.kin[0]])
-        self.kin = (self._follows_inspected and self._kin_among(cells, self.kin[0])) or self.kin
-        members = cells[self.kin[0]] == self.kin[1]
+        if self.kin[0] == CLADE:
+            cells, members = engine.cells(0, ["id"]), self._run.in_clade(self.kin[1])
+        else:
+            cells = engine.cells(0, ["id", self.kin[0]])
+            self.kin = (self._follows_inspected and self._kin_among(cells, self.kin[0])) or self.kin
+            members = cells[self.kin[0]] == self.kin[1]
         return cells["id"][members], cells["tile"][members].astype(np.int32)
 
     def sites(self) -> NDArray[np.int32]:

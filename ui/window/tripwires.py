@@ -48,7 +48,9 @@ class LineageDeath:
     message: str
 
     def side(self, run: Run, selection: Selection) -> int:
-        kin = selection.kin or selection.inspected_kin
+        if selection.kin:
+            return int(len(selection.sites()) > 0)
+        kin = selection.inspected_kin
         return int(kin is not None and bool((run.engine.cells(0, [kin[0]])[kin[0]] == kin[1]).any()))
 
 

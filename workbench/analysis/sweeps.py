@@ -42,6 +42,7 @@ class Summary:
     mean: float
     margin: float
     statuses: Counter[str]
+    runs: list[int]
 
 
 class Sweep:
@@ -187,11 +188,8 @@ class Sweep:
         for key, rows in groups.items():
             values = np.array([row[measure] for row in rows if row.get(measure) is not None], float)
             mean, margin = map(float, mean_and_margin(values))
-            summaries.append(
-                Summary(
-                    dict(zip(by, key, strict=True)), len(values), mean, margin, Counter(row["status"] for row in rows)
-                )
-            )
+            statuses, runs = Counter(row["status"] for row in rows), [row["run"] for row in rows]
+            summaries.append(Summary(dict(zip(by, key, strict=True)), len(values), mean, margin, statuses, runs))
         return summaries
 
 

@@ -33,7 +33,9 @@ class State:
 
     def digest(self) -> str:
         """A hash that is equal for equal worlds, however and wherever they were computed."""
-        header = [self.seed, dict(self.parameters), self.tick, self.edits]
+        # An unset parameter is left out, so a model can gain an optional one and keep its digests.
+        given = {name: value for name, value in self.parameters.items() if value is not None}
+        header = [self.seed, given, self.tick, self.edits]
         hashed = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
         for table_name, table in sorted(self.tables.items()):
             for name, column in sorted(table.items()):

@@ -128,7 +128,8 @@ class _Reader:
         model, header = scenario.model, self.json(f"{path}/header")
         tables, is_traced = self.tables(path, model.tables), model.genealogy and "ancestry" in list(self.node(path))
         ancestry = self.tables(f"{path}/ancestry", ANCESTRY) if is_traced else None
-        parameters = parse_values("parameter", model.parameters, header["parameters"])
+        unset = {name: None for name, field in model.parameters.items() if field.optional}
+        parameters = unset | parse_values("parameter", model.parameters, header["parameters"])
         tick, edits = outline.whole(header["tick"]), outline.whole(header["edits"])
         state = State(check_seed(header["seed"]), parameters, tick, edits, tables)
         with within("the file is damaged"):

@@ -136,7 +136,9 @@ def describe(memory: Memory, world: int, site: int, parameters: Values) -> Descr
     inside = _molecules_node(select_rows(molecules, held), parameters, "The molecules inside the cell.")
     enzyme_nodes = [_enzyme_node(index, enzyme) for index, enzyme in enumerate(enzymes)]
     nodes = [
-        Node("enzymes", len(enzymes), "Right-click to add or remove one.", enzyme_nodes, True, actions=_ADDITIONS),
+        Node(
+            "enzymes", len(enzymes), "Right-click to add, remove or assay one.", enzyme_nodes, True, actions=_ADDITIONS
+        ),
         _cell_node(cell, memory.tick, levels, inside),
         Node(
             "genome",

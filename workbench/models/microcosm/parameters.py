@@ -93,6 +93,7 @@ _ENVIRONMENT = grouped(
     Real("diffusion_base", 0.01, "The diffusion rate of a molecule with no polarity.", 1 / LONGEST_PERIOD, 1),
     _share("diffusion_polarity", 0.04, "What polarity / (atoms + 1) adds to the diffusion rate."),
     Real("diffusion_max", 0.04, "The greatest diffusion rate.", 1 / LONGEST_PERIOD, 1),
+    Real("breakdown_prob", None, "If set, the chance that a lying molecule splits on its turn.", 0, 1, optional=True),
     live=True,
 )
 

@@ -1,0 +1,176 @@
+"""Runs an assay in the background, and plots the difference that it finds."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pyqtgraph as pg
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QProgressBar, QWidget
+
+from workbench import InputError, WorkbenchError
+from workbench.analysis.assays import FOUNDERS, PAIRS, TICKS, Assay, Outcome, contest, knockout
+from workbench.models.contract import Model
+from workbench.models.inspection import Change
+from workbench.runs.tabular import write_csv
+from workbench.specimens import Library, has_specimens
+
+from ..window.dialogs import CheckedDialog
+from ..window.session import Panel, Session
+from ..window.stage import Stage
+from ..window.tasks import Task
+from ..window.widgets import ProblemLabel, ask_path, button, column, label, row
+from .forms import input_for
+from .plots import CURVE_COLOURS, Plot
+
+_ADVICE = "Right-click an enzyme or a gene in the Inspector to knock it out, or start a contest of two specimens."
+
+Design = Callable[[Stage], tuple[str, Assay]]
+"""Gives the assay with its title."""
+
+
+class AssayDialog(CheckedDialog[tuple[int, int, Design]]):
+    """Asks how long and how often. With a library, it also asks for a contest's specimens."""
+
+    def __init__(self, parent: QWidget, explanation: str, design: Design | Library) -> None:
+        super().__init__(parent, "Assay", "Start")
+        self._design, form = design, QFormLayout()
+        self.inputs = {
+            field.name: input_for(field) for field in (TICKS, PAIRS, *[FOUNDERS] * isinstance(design, Library))
+        }
+        self.resident, self.challenger = QComboBox(), QComboBox()
+        if isinstance(design, Library):
+            for place, (title, combo) in enumerate((("Resident", self.resident), ("Challenger", self.challenger))):
+                combo.addItems(design.names())
+                combo.setCurrentIndex(min(place, combo.count() - 1))
+                form.addRow(title, combo)
+        for name, made in self.inputs.items():
+            form.addRow(name.capitalize(), made)
+        self.setLayout(column(label(explanation, wraps=True), form, self.problem, self.buttons, margin=10))
+        self.setMinimumWidth(400)
+
+    def entered(self) -> tuple[int, int, Design]:
+        values, library = {name: made.value() for name, made in self.inputs.items()}, self._design
+        if not isinstance(library, Library):
+            return values["ticks"], values["pairs"], library
+        if not self.resident.count():
+            raise InputError("your library has no specimen; keep a cell first")
+        names = self.resident.currentText(), self.challenger.currentText()
+        resident, challenger = map(library.read, names)
+        title = f"{names[1]} against {names[0]}, less {names[0]} in its place"
+        return (
+            values["ticks"],
+            values["pairs"],
+            lambda stage: (title, contest(stage.run, resident, challenger, values["founders"])),
+        )
+
+
+def _verdict(outcome: Outcome) -> str:
+    mean, margin = (figures[-1] for figures in outcome.difference())
+    finding = "no clear effect" if abs(mean) <= margin else f"it does {'better' if mean > 0 else 'worse'}"
+    return (
+        f"At tick {outcome.ticks[-1]:,}, {finding}: {mean:+,.1f} ± {margin:,.1f} cells, against "
+        f"{outcome.controls[:, -1].mean():,.1f} in the controls (95% interval, {len(outcome.seeds)} pairs)."
+    )
+
+
+class AssayPanel(Panel):
+    started = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.outcome: Outcome | None = None
+        self.task, self.plot, self.progress = Task(session, self), Plot(), QProgressBar()
+        self.heading, self.verdict, self.problem = label(_ADVICE, wraps=True), label(wraps=True), ProblemLabel()
+        self.plot.name_axes("tick", "cells, less the control's")
+        self.mean, self.bounds = pg.PlotDataItem(pen=CURVE_COLOURS[0]), [pg.PlotDataItem(), pg.PlotDataItem()]
+        for part in (
+            pg.FillBetweenItem(*self.bounds, brush=f"{CURVE_COLOURS[0]}50"),
+            pg.InfiniteLine(0, 0, pen="#808080"),
+            self.mean,
+        ):
+            self.plot.item.addItem(part)
+        self.contest = button(
+            "sword-cross", "Set two specimens against each other in this world", self.ask_for_contest, "Contest…"
+        )
+        self.stop = button("stop", "Stop the assay, and keep the pairs that have finished", self.task.stop, "Stop")
+        self.export = button("export", "Save each pair's counts as CSV", self._export, "Export…")
+        words = column(
+            self.heading,
+            self.verdict,
+            self.problem,
+            None,
+            self.progress,
+            row(self.contest, self.stop, self.export, None),
+        )
+        (beside := QWidget()).setLayout(words)
+        self.setLayout(row((beside, 2), (self.plot, 3), margin=4))
+        self.task.yielded.connect(self._take)
+        self.task.ended.connect(self._end)
+        self._end("")
+
+    def suits(self, model: Model) -> bool:
+        return has_specimens(model)
+
+    def ask_for_knockout(self, change: Change, kin: tuple[str, int]) -> None:
+        title = f"{change.label} in {kin[0]} {kin[1]}"
+        explanation = (
+            f"{title}, in reseeded forks of this tick. "
+            f"Each has a control on the same seed, and the {kin[0]}'s cells are counted in both."
+        )
+        self._ask(explanation, lambda stage: (title, knockout(stage.run, kin[1], change.kind, **change.arguments)))
+
+    def ask_for_contest(self) -> None:
+        explanation = (
+            "Both are scattered over this world's empty tiles, in reseeded forks. "
+            "In each fork's control, the resident takes the challenger's places."
+        )
+        if self.session.status:
+            self._ask(explanation, Library(self.session.status.model))
+
+    def _ask(self, explanation: str, design: Design | Library) -> None:
+        if self.task.running:
+            self.session.message.emit("an assay is running; stop it, or wait for it")
+        elif answer := AssayDialog(self.window(), explanation, design).ask():
+            self.session.do(answer[2], partial(self._start, *answer[:2]), label="Preparing the assay")
+
+    def _start(self, ticks: int, pairs: int, titled: tuple[str, Assay]) -> None:
+        if self.task.running:
+            return
+        self.outcome = None
+        for curve in (self.mean, *self.bounds):
+            curve.setData([], [])
+        self.heading.setText(f"{titled[0]}.")
+        self.verdict.setText("")
+        self.task.start(partial(titled[1].outcomes, ticks, pairs))
+        self._end("")
+        self.started.emit()
+
+    def _take(self, news: tuple[float, Outcome | None]) -> None:
+        share, outcome = news
+        self.progress.setValue(round(100 * share))
+        if outcome is None or outcome is self.outcome:
+            return
+        self.outcome, (mean, margin) = outcome, outcome.difference()
+        self.mean.setData(outcome.ticks, mean)
+        if len(outcome.seeds) > 1:
+            for bound, sign in zip(self.bounds, (-1, 1), strict=True):
+                bound.setData(outcome.ticks, mean + sign * margin)
+            self.verdict.setText(_verdict(outcome))
+
+    def _end(self, problem: str) -> None:
+        self.problem.report(problem)
+        running = self.task.running
+        self.progress.setVisible(running)
+        for widget, enabled in (
+            (self.stop, running),
+            (self.contest, not running),
+            (self.export, self.outcome is not None),
+        ):
+            widget.setEnabled(enabled)
+
+    def _export(self) -> None:
+        if self.outcome and (path := ask_path(self, "Export the assay", {"csv": "Tables"}, "assay")):
+            try:
+                write_csv(path, self.outcome.table())
+            except WorkbenchError as error:
+                self.problem.report(str(error))
