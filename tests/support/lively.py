@@ -29,7 +29,7 @@ _UNRULY = [
 ]
 
 PARAMETERS = {
-    "microcosm": BUSY,
+    "microcosm": BUSY | {"breakdown_prob": 0.05},
     "plants": {"width": 19, "height": 13, "founder_spacing": 1, "mutation_chance": 0.5, "founder_energy": 90},
     "pair-rules": choose_scenario("pair-rules", "pasture").parameters | {"width": 20, "height": 12},
     "morphogenesis": _HEALING | {"width": 13, "height": 11, "genome": _GENOME, "diffusion_steps": 2},

@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.analysis.phylogeny import Phylogeny
+from workbench.analysis.trees import clade_sums
 from workbench.models.columns import NOBODY
 from workbench.models.contract import Layer, Model
 from workbench.models.genealogy import CAUSES
@@ -28,6 +29,8 @@ _BANDS = Layer("", "", "", "categorical")
 _REST_OF_THE_CELLS = (140, 140, 140)
 _MULLER_SIZE = 480, 320
 _CLICK_PIXELS = 12
+_THINNEST_CLADE = 3
+"""In pixels. A thinner one is left out until the user zooms in, so that a large tree is not a solid block."""
 _HOW = {
     "founder": "a founder",
     "placed": "placed by an edit",
@@ -54,6 +57,16 @@ class Family:
             return np.zeros(len(places), bool)
         return np.asarray((places >= places[self.chosen]) & (places < places[self.chosen] + sizes[self.chosen]))
 
+    def drawn(self, taxa_per_pixel: float) -> NDArray[np.bool_]:
+        """The taxa that are worth a line at this scale, and their ancestors."""
+        taxa, rows = self.tree.taxa, np.arange(len(self.tree))
+        notable = (self.tree.layout[1] >= _THINNEST_CLADE * taxa_per_pixel) | (rows == self.chosen)
+        notable |= (taxa["peak"] >= taxa["peak"].max(initial=0) / 4) | self.edited()
+        return clade_sums(taxa["parent"], notable) > 0
+
+    def edited(self) -> NDArray[np.bool_]:
+        return np.isin(self.tree.taxa["cause"], [CAUSES.index(cause) for cause in ("placed", "edit")])
+
     def caption(self) -> str:
         tree, taxa = self.tree, self.tree.taxa
         if self.chosen is None:
@@ -65,7 +78,7 @@ class Family:
         difference = f": {words}" if (words := tree.difference(self.chosen)) else ""
         return (
             f"Taxon {self.chosen + 1} arose at tick {own['origin']:,}, {how}{difference}. "
-            f"It has {tree.genotype(self.chosen)}; {life}, and {own['clade_cells']:,} in its clade."
+            f"It has {tree.genotype(self.chosen)}; {life}. Its clade has {own['clade_cells']:,} cells."
         )
 
 
@@ -121,11 +134,11 @@ class TreePanel(_FamilyPanel):
         self._whole = True
         item = self.plot.item
         self.plot.name_axes("tick", "taxa")
-        self.plot.add_legend()
+        self.plot.add_legend(as_row=4)
         item.getAxis("left").setStyle(showValues=False, tickLength=0)
         item.invertY(True)
         item.getViewBox().sigRangeChangedManually.connect(lambda _: self._look(whole=False))
-        names = {"living": "living", "extinct": "extinct", "predation": "by predation", "chosen": None}
+        names = {"living": "living", "extinct": "extinct", "predation": "predation", "chosen": None}
         self.lines = {
             kind: pg.PlotCurveItem(pen=_INKS[kind], connect="pairs", name=name) for kind, name in names.items()
         }
@@ -135,6 +148,7 @@ class TreePanel(_FamilyPanel):
             item.addItem(part)
         self.caption = label(wraps=True)
         self.caption.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.plot.setToolTip("Scroll to zoom in on the small clades. Double-click a taxon to go to its origin.")
         self.all = button(
             "arrow-expand-all", "Show the whole tree, and follow it", lambda: self._look(whole=True), "All"
         )
@@ -177,7 +191,7 @@ class TreePanel(_FamilyPanel):
             forks = np.where(taxa["parent"] == NOBODY, places, places[taxa["parent"]])
             # An extinct taxon's line runs on to its last child, which a pruned descendant may have had.
             np.maximum.at(ends, taxa["parent"][taxa["parent"] != NOBODY], origins[taxa["parent"] != NOBODY])
-            seen = (places >= top) & (forks <= bottom) & (ends >= left) & (origins <= right)
+            seen = (places >= top) & (forks <= bottom) & (ends >= left) & (origins <= right) & family.drawn(grain[1])
             kinds = np.where(family.in_chosen_clade(), "chosen", np.where(taxa["cells"] > 0, "living", "extinct"))
             fork_kinds = np.where(
                 (taxa["cause"] == CAUSES.index("predation")) & (kinds != "chosen"), "predation", kinds
@@ -193,7 +207,7 @@ class TreePanel(_FamilyPanel):
         tree, places = self.family.tree, self.family.tree.layout[0]
         for kind, line in self.lines.items():
             line.setData(*segments[kind])
-        edited = np.isin(tree.taxa["cause"], [CAUSES.index(cause) for cause in ("placed", "edit")])
+        edited = self.family.edited()
         self.edited.setData(tree.taxa["origin"][edited][-2000:], places[edited][-2000:])
         ends = [self._chosen("donor"), self.family.chosen] if self._chosen("donor") != NOBODY else []
         self.transfer.setData([self._chosen("origin")] * len(ends), places[np.array(ends, int)])
@@ -213,6 +227,7 @@ class TreePanel(_FamilyPanel):
         ends = np.where(tree.taxa["end"] == NOBODY, tree.tick, tree.taxa["end"])
         beside = np.maximum(0, np.maximum(tree.taxa["origin"] - point.x(), point.x() - ends))
         distances = np.hypot(beside / across, (tree.layout[0] - point.y()) / down)
+        distances[~self.family.drawn(abs(down))] = np.inf
         near = np.flatnonzero(distances <= min(_CLICK_PIXELS, distances.min(initial=np.inf) + 1.5))
         return int(near[tree.taxa["clade_cells"][near].argmax()]) if len(near) else None
 

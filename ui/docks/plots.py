@@ -39,8 +39,9 @@ class Plot(QWidget):
         self.item = self.graph.getPlotItem()
         self.item.hideButtons()
         self.item.layout.setContentsMargins(2, 8, 12, 2)
-        for side in ("left", "bottom"):
-            self.item.getAxis(side).enableAutoSIPrefix(False)
+        self._axes = [self.item.getAxis(side) for side in ("left", "bottom")]
+        for axis in self._axes:
+            axis.enableAutoSIPrefix(False)
         self.setLayout(column(self.graph, margin=0))
         self.setMinimumSize(150, 110)
         self._follow_theme()
@@ -49,17 +50,34 @@ class Plot(QWidget):
         self.item.setLabel("bottom", x)
         self.item.setLabel("left", y)
 
-    def add_legend(self) -> None:
-        self.item.addLegend(offset=(6, 2), verSpacing=-8)
+    def add_legend(self, *, as_row: int = 0) -> None:
+        """In a corner, or as a row of so many entries above a plot that has no free corner."""
+        if as_row:
+            self.item.legend = pg.LegendItem(colCount=as_row, horSpacing=4)
+            self.item.legend.layout.setContentsMargins(0, 0, 0, 0)
+            self.item.legend.setMaximumHeight(20)
+            self.item.layout.removeItem(self.item.titleLabel)
+            self.item.layout.addItem(self.item.legend, 0, 1)
+            self.item.layout.setRowFixedHeight(0, 20)
+        else:
+            self.item.addLegend(offset=(6, 2), verSpacing=-8)
         self._follow_theme()
+
+    def add_key(self, image: Any) -> Any:
+        """A colour bar for the image."""
+        key = pg.ColorBarItem(colorMap="viridis", interactive=False, width=12)
+        key.setImageItem(image, insert_in=self.item)
+        self._axes += key.getAxis("left"), key.getAxis("right")
+        self._follow_theme()
+        return key
 
     def _follow_theme(self) -> None:
         palette = QApplication.palette()
         ink = palette.text().color()
         self.graph.setBackground(palette.base().color())
-        for side in ("left", "bottom"):
-            self.item.getAxis(side).setPen(palette.placeholderText().color())
-            self.item.getAxis(side).setTextPen(ink)
+        for axis in self._axes:
+            axis.setPen(palette.placeholderText().color())
+            axis.setTextPen(ink)
         if legend := self.item.legend:
             legend.setLabelTextColor(ink)
             for _, name in legend.items:

@@ -76,8 +76,8 @@ class SweepPanel(QWidget):
             lambda made: self._redraw.start(_REDRAW_MILLISECONDS) if made and not self._redraw.isActive() else None
         )
         self.task.ended.connect(self._end)
-        self.measure, self.across, self.up = choosers = narrow_combo(12), narrow_combo(12), narrow_combo(12)
-        for chooser in choosers:
+        self.measure, self.across, self.up = narrow_combo(12), narrow_combo(12), narrow_combo(12)
+        for chooser in (self.measure, self.across, self.up):
             chooser.activated.connect(self._draw)
         self.plot, self.results, self.progress = Plot(), QTreeWidget(), QProgressBar()
         self.means, self.bars, self.heat = (
@@ -87,8 +87,7 @@ class SweepPanel(QWidget):
         )
         for part in (self.heat, self.bars, self.means):
             self.plot.item.addItem(part)
-        self.key = pg.ColorBarItem(colorMap="viridis", interactive=False, width=12)
-        self.key.setImageItem(self.heat, insert_in=self.plot.item)
+        self.key = self.plot.add_key(self.heat)
         self.plot.item.setMouseEnabled(x=False, y=False)
         self.plot.graph.scene().sigMouseClicked.connect(self._click)
         self.results.setAlternatingRowColors(True)
@@ -104,18 +103,8 @@ class SweepPanel(QWidget):
         halves.addWidget(self.plot)
         halves.addWidget(self.results)
         halves.setSizes([1000, 1000])
-        top = row(
-            self.new,
-            self.open,
-            self.stop,
-            self.resume,
-            None,
-            self.measure,
-            label("by"),
-            self.across,
-            label("and"),
-            self.up,
-        )
+        choosers = (self.measure, 1), label("by"), (self.across, 1), label("and"), (self.up, 1)
+        top = row(self.new, self.open, self.stop, self.resume, *choosers)
         self.setLayout(column(top, (halves, 1), self.problem, row((self.tally, 3), (self.progress, 1))))
         self._draw()
 

@@ -1,5 +1,6 @@
 """The dialog that writes a sweep's plan."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -43,14 +44,18 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         self.axes = [(narrow_combo(22), QComboBox(), QLineEdit()) for _ in range(_AXES)]
         for line, (name, way, values) in enumerate(self.axes):
             name.addItems(["", *self._variables])
+            name.setToolTip("A parameter to vary")
             way.addItems(list(_WAYS))
             name.currentTextChanged.connect(
                 lambda chosen, values=values: values.setPlaceholderText(
                     f"now {self._variables[chosen]}" if chosen else ""
                 )
             )
+            way.currentIndexChanged.connect(self._offer_samples)
             for place, widget in enumerate((name, way, values)):
-                grid.addWidget(widget, line, place)
+                grid.addWidget(widget, line + 1, place)
+        for place, title in enumerate(("Parameter", "Takes", "Values")):
+            grid.addWidget(label(title), 0, place)
         grid.setColumnStretch(2, 1)
         self.inputs = {field.name: input_for(field) for field in (SETTINGS["steps"], SETTINGS["replicates"], SAMPLES)}
         self.inputs["steps"].set_value(2000)
@@ -59,6 +64,7 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         for comparison in COMPARISONS:
             self.comparison.addItem(f"is {comparison.replace('_', ' ')}", comparison)
         self.folder, self.scheduler = QLineEdit(), QLineEdit()
+        self.folder.setText(str(Path.home() / "Sweeps" / f"{scenario.model.name}-{datetime.now():%Y-%m-%d-%H%M%S}"))
         self.scheduler.setPlaceholderText("none: run on this machine")
         form = QFormLayout()
         for key, made in self.inputs.items():
@@ -72,6 +78,10 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         )
         self.setLayout(column(advice, grid, form, self.problem, self.buttons, margin=10))
         self.setMinimumWidth(620)
+        self._offer_samples()
+
+    def _offer_samples(self) -> None:
+        self.inputs[SAMPLES.name].setEnabled(any(way.currentIndex() for _, way, _ in self.axes))
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The sweep's folder"):

@@ -17,7 +17,6 @@ from workbench.files import PathLike, parse_toml, read_text
 from workbench.models.draws import Draws
 from workbench.models.quantities import (
     Document,
-    Quantity,
     Real,
     Text,
     Values,
@@ -111,10 +110,16 @@ class Plan:
         for name in self.varied:
             if isinstance(self.scenario.model.parameters.get(name), Document):
                 raise InputError(f"{name} cannot be varied whole; vary a number in it, as {name}.NAME")
+            field = self.scenario.model.parameters.get(name)
+            if field and name not in self.grid and not isinstance(field, Real | Whole):
+                raise InputError(f"{name} is not a number, so it cannot be drawn; list its values under [grid]")
         self.scenario.changed(replicate_seed(self.scenario.seed, self.replicates - 1))
         for point in self.points:
             with within(", ".join(f"{name} = {quoted(value)}" for name, value in point.items())):
                 self.scenario.changed(None, point)
+        for name, values in self.grid.items():
+            if len(set(values)) < len(values):
+                raise InputError(f"grid: {name} has a value twice; set replicates to repeat a point")
 
     def to_json(self) -> dict[str, Any]:
         """Without the world."""
@@ -129,8 +134,7 @@ class Plan:
     def _drawn(self, name: str) -> list[Any]:
         shares = (Draws(self.scenario.seed, 0, np.arange(self.samples)).bits(name) >> 11) * 2.0**-53
         low, high = {**self.random, **self.log_random}[name]
-        field = self.scenario.model.parameters.get(name)
-        is_whole = isinstance(field, Quantity) and not isinstance(field, Real)
+        is_whole = isinstance(self.scenario.model.parameters.get(name), Whole)
         reach = high + is_whole
         values = low * (reach / low) ** shares if name in self.log_random else low + (reach - low) * shares
         # Short, so that a row can be typed in again, and the same whatever the last digit of a power is.

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support.scene import Scene, assert_even
+from support.scene import Scene, assert_even, assert_share
 
 NORTH, EAST, SOUTH, WEST = AROUND = [(4, 3), (5, 4), (4, 5), (3, 4)]
 
@@ -84,3 +84,19 @@ def test_a_released_molecule_has_no_last_hop_and_a_first_turn_within_its_period(
     molecules = Scene().cell(energy=0, holds=["A"]).trials().molecules
     assert set(molecules.last_hop) == {"none"}
     assert_even(molecules.wait, range(1, 37))
+
+
+def test_a_molecule_breaks_down_on_its_turn_where_it_lies():
+    scene = Scene(breakdown_prob=0.3).molecules(("A4D", 2), wait=1).molecules("B", x=1, y=1, wait=1)
+    molecules = scene.molecules("C2", x=1, y=6, wait=2).cell(6, 1, holds=["E2"]).trials().molecules
+    fragments = molecules[(molecules.atoms_a + molecules.atoms_d > 0) & (molecules.bond_multiplier == 1)]
+    assert (set(fragments.places), set(fragments.formula)) == ({(4, 4)}, {"A3", "A2D", "AD", "A2"})
+    assert_share(np.isin(np.arange(2500), fragments.copy), 0.3)
+    assert [(molecules.formula == formula).sum() for formula in ("B", "C2", "E2")] == [2500] * 3
+
+
+def test_nothing_breaks_down_unless_it_is_set():
+    outcome = Scene().molecules("A2", wait=1).trials(300, copies=10)
+    assert outcome.statistics["molecules"] == 100
+    outcome.run.set(breakdown_prob=1)
+    assert outcome.step(50).statistics["molecules"] == 200

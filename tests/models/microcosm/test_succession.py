@@ -2,12 +2,9 @@
 
 from itertools import pairwise
 
-import pytest
-
 from workbench.analysis.sweeping import Booms
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
-from workbench.runs.scenario import choose_scenario
 
 
 def commonest_at_booms(device, scenarios, ticks):

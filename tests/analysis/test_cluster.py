@@ -1,0 +1,61 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import os
+import signal
+import socket
+
+import pytest
+from distributed import Client, LocalCluster
+from support.lively import lively
+
+import workbench
+from workbench.analysis import cluster
+from workbench.analysis.plans import Plan
+from workbench.analysis.sweeps import Sweep
+
+PLAN = Plan.from_json(lively("microcosm"), {"steps": 1500, "replicates": 8, "grid": {"mutation_rate": [0.1, 0.8]}})
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as made, Client(made) as connected:
+        yield connected
+
+
+def finished(folder, **where):
+    list(Sweep.begin(PLAN, folder).running(**where))
+    return (folder / "results.csv").read_bytes()
+
+
+def test_two_workers_give_the_local_table_even_if_one_is_killed(client, tmp_path):
+    local, address = finished(tmp_path / "local"), client.scheduler.address
+    assert finished(tmp_path / "whole", scheduler=address) == local
+    assert list(client.run(lambda: len(cluster._plans)).values()) == [1, 1]
+
+    pids, running = client.run(os.getpid), Sweep.begin(PLAN, tmp_path / "killed").running(scheduler=address)
+    next(filter(None, running))
+    busy = next(worker for worker, tasks in client.processing().items() if tasks)
+    os.kill(pids[busy], signal.SIGKILL)
+    list(running)
+    assert (tmp_path / "killed/results.csv").read_bytes() == local
+    assert busy not in client.nthreads()
+
+
+def test_a_workers_failure_is_a_failed_row(client, tmp_path):
+    client.wait_for_workers(2)
+    rows = list(filter(None, Sweep.begin(PLAN, tmp_path).running("no such device", client.scheduler.address)))
+    assert [(row["status"], "no such device" in row["error"]) for row in rows] == [("failed", True)] * 16
+
+
+def test_the_workers_of_a_host_take_its_devices_in_turn():
+    hosts = {"a:2": "a", "b:1": "b", "a:1": "a", "a:3": "a"}
+    assert cluster.ranks_on_hosts(hosts) == {"a:1": 0, "a:2": 1, "a:3": 2, "b:1": 0}
+
+
+def test_a_scheduler_that_is_not_there_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(workbench.WorkbenchError, match=r"no Dask scheduler answers at tcp://127\.0\.0\.1"):
+            finished(tmp_path, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
