@@ -28,8 +28,8 @@ def placed_ids(edit: int, tiles: NDArray[Any]) -> NDArray[np.int64]:
 
 
 def counter(name: str, help: str) -> Whole:
-    """A running total."""
-    return Whole(name, None, help, -(2**63), 2**63 - 1)
+    """A running total. One that is read from a file must leave room to grow."""
+    return Whole(name, None, help, -(2**62) + 1, 2**62 - 1)
 
 
 def sides(default: int, longest: int = LONGEST_SIDE) -> list[Whole]:

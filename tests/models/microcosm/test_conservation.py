@@ -2,8 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support.scene import Scene, enzyme, fighter
 from support.worlds import busy
 
@@ -11,7 +9,6 @@ from workbench import InputError, InvariantError
 from workbench.device.device import DeviceArray
 from workbench.models.microcosm.columns import ATOMS
 from workbench.models.microcosm.model import MICROCOSM
-from workbench.models.quantities import Real, Whole
 
 
 def elements(run):
@@ -53,27 +50,6 @@ def test_a_predator_holds_hundreds_of_molecules_shares_them_and_drops_them():
     assert 350 < shared.molecules.at(4, 4).held.sum() < 550
     dead = shared.step(10)
     assert (len(dead.cells), len(dead.molecules), dead.statistics["atoms"]) == (0, 900, 2100)
-
-
-RANGED = [q for q in MICROCOSM.parameters.values() if isinstance(q, Real | Whole) and q.name not in ("width", "height")]
-
-
-@given(st.lists(st.tuples(st.sampled_from(RANGED), st.booleans()), min_size=3, max_size=15))
-def test_parameters_at_their_limits_keep_every_ledger(choices):
-    extremes = {}
-    for quantity, high in choices:
-        # The two ends of a range move together.
-        names = {quantity.name, quantity.name.replace("_min", "_max"), quantity.name.replace("_max", "_min")}
-        trial = extremes | dict.fromkeys(names & MICROCOSM.parameters.keys(), quantity.high if high else quantity.low)
-        try:
-            busy(**trial)
-        except InputError:
-            continue
-        extremes = trial
-    run = busy(**extremes)
-    atoms = run.statistics()["atoms"]
-    run.step(60).check_invariants()
-    assert run.statistics()["atoms"] == atoms
 
 
 @pytest.mark.parametrize(

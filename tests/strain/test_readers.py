@@ -1,0 +1,35 @@
+"""Spoiled files. benchmarks/fuzz.py tries many more, and times them."""
+
+import shutil
+
+import pytest
+from support.fuzzing import READERS, is_accepted
+from support.worlds import python
+
+from workbench.models.registry import MODELS
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_reader_gives_a_result_or_a_refusal(reader, tmp_path):
+    assert {is_accepted(reader, tmp_path, case) for case in range(50)} == {True, False}
+
+
+CRAFTING = """
+from pathlib import Path
+from support.fuzzing import is_accepted
+print(sum(is_accepted("run_state", Path({folder!r}), case, model={model!r}) for case in range({cases})))
+"""
+
+
+@pytest.mark.parametrize("cases", [8, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("model", MODELS)
+def test_no_crafted_run_sends_a_kernel_out_of_bounds(model, cases, tmp_path, request):
+    checked = python(
+        CRAFTING.format(folder=str(tmp_path), model=model, cases=cases),
+        prefix=[shutil.which("oclgrind"), "--build-options", "-cl-opt-disable"],
+        MICROCOSM_DEVICE="oclgrind",
+        PYOPENCL_NO_CACHE="1",
+        PYTHONPATH=str(request.config.rootpath / "tests"),
+    )
+    assert (checked.returncode, checked.stderr) == (0, "")
+    assert 0 < int(checked.stdout) < cases
