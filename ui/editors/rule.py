@@ -145,9 +145,12 @@ class RulePanel(ModelPanel):
     def _start(self, text: str, seed: str | None = None) -> None:
         """The rule is tabulated on the worker's thread first, since that can take seconds."""
         self.code.replace_text(text)
-        self.session.send(
-            lambda: check_rule(text), lambda rule: self.documents.restart(seed, {"rule": rule}), self.refused
-        )
+
+        def restart(rule: str) -> None:
+            if self.session.status and self.suits(self.session.status.model):  # another may have been opened meanwhile
+                self.documents.restart(seed, {"rule": rule})
+
+        self.session.send(lambda: check_rule(text), restart, self.refused)
 
     def _init(self) -> None:
         self.problem.report()
