@@ -4,8 +4,11 @@ from pathlib import Path
 import pytest
 
 import workbench
+from workbench.analysis.plans import read_plan
 from workbench.files import parse_json
 from workbench.models.reference import reference
+from workbench.models.registry import MODELS
+from workbench.runs.scenario import presets
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,6 +36,22 @@ def test_the_scenario_and_patch_examples_run(tmp_path):
     run = workbench.new(preset="pond")
     run.edit("patch_genome", patch=parse_json(example("microcosm.md", "json")))
     assert run.statistics()["mean_attack"] == 150
+
+
+def test_the_rule_plan_and_assay_examples_run(tmp_path, capsys):
+    (tmp_path / "a.js").write_text(example("pair-rules.md", "js"))
+    ours, preset = workbench.new(tmp_path / "a.js"), workbench.new(model="pair-rules", preset="contact")
+    assert ours.step(2).statistics() == preset.step(2).statistics()
+    (tmp_path / "plan.toml").write_text(example("sweeps.md", "toml"))
+    assert read_plan(tmp_path / "plan.toml").runs == 48
+    exec(example("analysis.md", "python"), {})
+    assert re.fullmatch(r"-\d+ ± \d+ cells\n", capsys.readouterr().out)
+
+
+@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+def test_each_model_has_a_page_with_its_presets(model):
+    page = (ROOT / "docs" / f"{model.name}.md").read_text("utf-8")
+    assert [name for name in presets(model) if f"`{name}`" not in page] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -57,7 +57,8 @@ static void act_on_atom(World *w, global const Signal *signal, int row, int stag
 static void act_on_cell(World *w, global const Signal *signal, int stage) {
     const int cell = cell_of_tile(w, signal->tile);
     if (signal->action == CREATE) {
-        if (w->cells[cell].holds == EMPTY_CELL && contends(w, signal, &w->cells[cell].bid, stage)) create_atom(w, signal);
+        if (w->cells[cell].holds == EMPTY_CELL && contends(w, signal, &w->cells[cell].bid, stage))
+            create_atom(w, signal);
         return;
     }
     FOR_IN_CELL(row, cell)

@@ -2,7 +2,8 @@
 
 static bool matches(const World *w, global const Atom *atom, global const Rule *rule, const int *ring) {
     for (int test = 0; test < rule->tests; test++)
-        if (!(w->cells[atom->cell + ring[world_direction(atom, rule->ring_places[test])]].holds & rule->accepted[test])) return false;
+        if (!(w->cells[atom->cell + ring[world_direction(atom, rule->ring_places[test])]].holds & rule->accepted[test]))
+            return false;
     return true;
 }
 
@@ -65,7 +66,8 @@ static void send(const World *w, int actor, global const Rule *rule) {
 
 static void match_rules(const World *w) {
     int ring[8];
-    for (int direction = 0; direction < 8; direction++) ring[direction] = step_y(direction) * (w->width + 2) + step_x(direction);
+    for (int direction = 0; direction < 8; direction++)
+        ring[direction] = step_y(direction) * (w->width + 2) + step_x(direction);
     FOR_ATOMS({
         global const Rule *end = w->rules + w->desk->first_rule[atom->type + 1];
         for (global const Rule *rule = w->rules + w->desk->first_rule[atom->type]; rule < end; rule++) {

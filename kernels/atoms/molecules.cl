@@ -32,7 +32,8 @@ static void break_long_bonds(World *w) {
     for (int row = 0; row < w->desk->bonds; row++) {
         global const Bond *bond = w->bonds + row;
         if (bond->other == NOBODY) continue;
-        const long dx = w->atoms[bond->one].x - w->atoms[bond->other].x, dy = w->atoms[bond->one].y - w->atoms[bond->other].y;
+        const long dx = w->atoms[bond->one].x - w->atoms[bond->other].x,
+                   dy = w->atoms[bond->one].y - w->atoms[bond->other].y;
         if (dx * dx + dy * dy > w->desk->longest_bond * w->desk->longest_bond) break_bond(w, row);
     }
 }

@@ -30,13 +30,14 @@ static void take_census(const World *w) {
 
 // With no ticks, it works out what the device caches about a world that has just been written.
 kernel void advance(uint first_tick, int ticks, int worlds, int width, int height, int atom_room, int bond_room,
-                    int signal_room, int propulsion_room, global Atom *atoms, global Bond *bonds, global Signal *signals,
-                    global Propulsion *propulsions, global Desk *desks, global Cell *cells, global const Rule *rules) {
+                    int signal_room, int propulsion_room, global Atom *atoms, global Bond *bonds,
+                    global Signal *signals, global Propulsion *propulsions, global Desk *desks, global Cell *cells,
+                    global const Rule *rules) {
     const size_t index = get_global_id(0);
     if (index >= worlds) return;
     World world = {atoms + index * atom_room, bonds + index * bond_room, signals + index * signal_room,
-                   propulsions + index * propulsion_room, desks + index, cells + index * (width + 2) * (height + 2), rules,
-                   width, height, {0, atom_room, bond_room, signal_room, propulsion_room}, first_tick, 0, false};
+                   propulsions + index * propulsion_room, desks + index, cells + index * (width + 2) * (height + 2),
+                   rules, width, height, {0, atom_room, bond_room, signal_room, propulsion_room}, first_tick, 0, false};
     World *w = &world;
     if (ticks) share_motion(w);  // an edit may have joined two molecules
     else {

@@ -29,7 +29,8 @@ typedef struct {
         global Atom *atom = w->atoms + row;                             \
         action;                                                         \
     }
-#define FOR_IN_CELL(row, cell) for (int row = w->cells[cell].first_atom; row != NOBODY; row = w->atoms[row].next_in_cell)
+#define FOR_IN_CELL(row, cell) \
+    for (int row = w->cells[cell].first_atom; row != NOBODY; row = w->atoms[row].next_in_cell)
 
 static global Atom *first_of(const World *w, global const Atom *atom) { return w->atoms + atom->molecule; }
 

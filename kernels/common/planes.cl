@@ -6,4 +6,5 @@
 #define OPEN_PLANE(type, name) world.name = name + first_tile;
 
 // This work item's stripe of a world's `count` totals.
-#define OWN_TOTALS(totals, world_index, count) ((totals) + ((world_index) * STRIPES + get_global_id(1) % STRIPES) * (count))
+#define OWN_TOTALS(totals, world_index, count) \
+    ((totals) + ((world_index) * STRIPES + get_global_id(1) % STRIPES) * (count))

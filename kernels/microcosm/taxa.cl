@@ -43,5 +43,6 @@ static void trace_birth(const World *w, int child, int parent) {
 
 static void trace_meal(const World *w, int predator, int prey, Marks before) {
     if (w->desk->tracing)
-        branch_if_changed(w, predator, before, BY_A_MEAL | (long)w->tick << ID_TICK_SHIFT | prey, BY_PREDATION, w->taxon[prey]);
+        branch_if_changed(w, predator, before, BY_A_MEAL | (long)w->tick << ID_TICK_SHIFT | prey, BY_PREDATION,
+                          w->taxon[prey]);
 }

@@ -10,7 +10,8 @@ static void count_receivers_at(const World *w, Site site) {
             if (touches(w, site, direction)) receivers -= drop >= (int)w->rules->threshold;  // true is -1
         }
         global const uint *rates = w->rules->flow_rates + group * LANES * 8;
-        GROUP_OF(w->rates, site.tile) = (uint4)(rates[receivers.x], rates[8 + receivers.y], rates[16 + receivers.z], rates[24 + receivers.w]);
+        GROUP_OF(w->rates, site.tile) =
+            (uint4)(rates[receivers.x], rates[8 + receivers.y], rates[16 + receivers.z], rates[24 + receivers.w]);
     }
 }
 
@@ -25,7 +26,8 @@ static void diffuse_at(const World *w, Site site, bool flows) {
             const uint4 theirs = GROUP_OF(w->now, other), gives = as_uint4(own > theirs);
             const uint4 drop = max(own, theirs) - min(own, theirs);
             const uint4 rate = (own_rate & gives) | (GROUP_OF(w->rates, other) & ~gives);
-            const uint4 flow = convert_uint4(convert_ulong4(drop) * convert_ulong4(rate) >> 32) & as_uint4(drop >= w->rules->threshold);
+            const uint4 flow = convert_uint4(convert_ulong4(drop) * convert_ulong4(rate) >> 32) &
+                               as_uint4(drop >= w->rules->threshold);
             kept -= flow & gives;
             gained = min(gained + (flow & ~gives), ceiling);
         }
@@ -62,7 +64,8 @@ static void transport_at(const World *w, Site site) {
         long amount = w->now[lane_at(w, morphogen, site.tile)];
         FOR_NEIGHBOURS {
             const int other = neighbour(w, site, direction).tile;
-            if (touches(w, site, direction)) amount += carried(w, morphogen, other, site.tile) - carried(w, morphogen, site.tile, other);
+            if (touches(w, site, direction))
+                amount += carried(w, morphogen, other, site.tile) - carried(w, morphogen, site.tile, other);
         }
         w->next[lane_at(w, morphogen, site.tile)] = least(amount, w->rules->ceiling);
     }

@@ -41,7 +41,8 @@ static void act_at(const World *w, int tile) {
     int type = w->type[tile];
     for (global const Gene *gene = w->genes + w->rules->first_gene; gene < w->genes + w->rules->end_gene; gene++) {
         if (!is_active(w, tile, gene)) continue;
-        for (global const Action *action = w->actions + gene->first_action; action < w->actions + gene->end_action; action++) {
+        for (global const Action *action = w->actions + gene->first_action; action < w->actions + gene->end_action;
+             action++) {
             if (done[action->number / 32] >> action->number % 32 & 1) continue;
             done[action->number / 32] |= 1u << action->number % 32;
             if (action->kind == CHANGE_TYPE) type = action->type;

@@ -69,7 +69,9 @@ kernel void take_census(WORLD_ARGUMENTS, global Total *censuses) {
     FOR_CHOSEN({
         census[CENSUS_EDGE_CELLS] += is_at_edge(w, site);
         if (w->type[site.tile] < COUNTED) census[CENSUS_TYPE_0 + w->type[site.tile]]++;
-        FOR_MORPHOGENS if (morphogen < COUNTED) census[CENSUS_MORPHOGEN_0 + morphogen] += w->now[lane_at(w, morphogen, site.tile)];
+        FOR_MORPHOGENS
+            if (morphogen < COUNTED) census[CENSUS_MORPHOGEN_0 + morphogen] += w->now[lane_at(w, morphogen, site.tile)];
     })
-    for (int sum = 0; sum < CENSUS_COUNT; sum++) add_to_total(OWN_TOTALS(censuses, get_global_id(2), CENSUS_COUNT) + sum, census[sum]);
+    for (int sum = 0; sum < CENSUS_COUNT; sum++)
+        add_to_total(OWN_TOTALS(censuses, get_global_id(2), CENSUS_COUNT) + sum, census[sum]);
 }

@@ -73,8 +73,13 @@ static bool is_at_edge(const World *w, Site site) {
     return site.x == 1 || site.y == 1 || site.x == w->grid.width - 2 || site.y == w->grid.height - 2;
 }
 
-static size_t group_at(const World *w, int group, int tile) { return (size_t)group * w->grid.width * w->grid.height + tile; }
-static size_t lane_at(const World *w, int morphogen, int tile) { return group_at(w, morphogen / LANES, tile) * LANES + morphogen % LANES; }
+static size_t group_at(const World *w, int group, int tile) {
+    return (size_t)group * w->grid.width * w->grid.height + tile;
+}
+
+static size_t lane_at(const World *w, int morphogen, int tile) {
+    return group_at(w, morphogen / LANES, tile) * LANES + morphogen % LANES;
+}
 
 #define GROUP_OF(plane, tile) ((global uint4 *)(plane))[group_at(w, group, tile)]
 

@@ -17,5 +17,6 @@ kernel void take_census(WORLD_ARGUMENTS, global Total *censuses, global uint *cl
         census[CENSUS_ENERGY] += w->energy[site.tile];
         atomic_inc(clan_sizes + get_global_id(2) * clans + w->clan[site.tile]);
     })
-    for (int sum = 0; sum < CENSUS_COUNT; sum++) add_to_total(OWN_TOTALS(censuses, get_global_id(2), CENSUS_COUNT) + sum, census[sum]);
+    for (int sum = 0; sum < CENSUS_COUNT; sum++)
+        add_to_total(OWN_TOTALS(censuses, get_global_id(2), CENSUS_COUNT) + sum, census[sum]);
 }

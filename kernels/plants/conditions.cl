@@ -34,7 +34,9 @@ static bool compares(const World *w, Site site, int what, int which) {
     return which % 2 ? other > one : one > other;
 }
 
-static int tile_on(const World *w, Site site, int turn) { return tile_toward(w, site, turned(w->facing[site.tile], turn)); }
+static int tile_on(const World *w, Site site, int turn) {
+    return tile_toward(w, site, turned(w->facing[site.tile], turn));
+}
 
 static bool sees_food(const World *w, Site site) {
     const int facing = w->facing[site.tile];
@@ -63,7 +65,8 @@ static bool holds(const World *w, Site site, int id, int p, long energy_before, 
     }
     if (id == 16) return sees_food(w, site);
     if (id == 17)
-        return is_free(w, tile_on(w, site, LEFT)) && is_free(w, tile_on(w, site, AHEAD)) && is_free(w, tile_on(w, site, RIGHT));
+        return is_free(w, tile_on(w, site, LEFT)) && is_free(w, tile_on(w, site, AHEAD)) &&
+               is_free(w, tile_on(w, site, RIGHT));
     if (id <= 23) return is_free(w, tile_on(w, site, nth((id - 18) % 3, LEFT, AHEAD, RIGHT))) == (id <= 20);
     if (id == 24) return w->parent[tile] != LONE;
     if (id == 25) return draw_below(random, 256) >= p;

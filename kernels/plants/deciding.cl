@@ -22,7 +22,8 @@ static void become_seed(const World *w, int tile, bool flying) {
 static void run_body_command(const World *w, Site site, int command) {
     const int tile = site.tile;
     if (command == 12 || command == 13) {
-        if (w->energy[tile] >= shot_cost(w)) request(w, site, command == 12 ? SHOOT_BULLET : SHOOT_OFFSPRING, AHEAD, APPROACHED);
+        if (w->energy[tile] >= shot_cost(w))
+            request(w, site, command == 12 ? SHOOT_BULLET : SHOOT_OFFSPRING, AHEAD, APPROACHED);
         return;
     }
     if (command == 14) {
@@ -52,7 +53,9 @@ static long run_lone_command(const World *w, Site site, int command) {
     const int tile = site.tile;
     if (command == 7) request(w, site, ATTACH, AHEAD, APPROACHED);
     else if (command <= 9) {
-        const int turn = command == 0 ? AHEAD : command >= 8 ? random_turn(w, tile) : nth((command - 1) % 3, RIGHT, LEFT, BACK);
+        const int turn = command == 0   ? AHEAD
+                         : command >= 8 ? random_turn(w, tile)
+                                        : nth((command - 1) % 3, RIGHT, LEFT, BACK);
         w->facing[tile] = turned(w->facing[tile], turn);
         if (command == 0 || (command >= 4 && command != 8)) {
             request(w, site, STEP, AHEAD, APPROACHED);
@@ -60,7 +63,8 @@ static long run_lone_command(const World *w, Site site, int command) {
         }
         succeed(w, tile);
     } else if (command <= 15) {
-        request(w, site, command <= 12 ? PULL_ORGANIC : PULL_CHARGE, nth((command - 10) % 3, LEFT, AHEAD, RIGHT), PULLED);
+        request(w, site, command <= 12 ? PULL_ORGANIC : PULL_CHARGE, nth((command - 10) % 3, LEFT, AHEAD, RIGHT),
+                PULLED);
         post(w, tile, DEPOSITED);
     } else if (command == 16) {
         w->plan[tile] = BITE;

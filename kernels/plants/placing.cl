@@ -24,7 +24,8 @@ static void award(const World *w, Site site) {
 }
 
 static bool has_won(const World *w, Site site, int direction) {
-    return (w->aim[site.tile] >> direction & 1) && w->winner[tile_toward(w, site, direction)] == turned(direction, BACK);
+    return (w->aim[site.tile] >> direction & 1) &&
+           w->winner[tile_toward(w, site, direction)] == turned(direction, BACK);
 }
 
 static void move_cell(const World *w, int from, int to) {

@@ -29,9 +29,9 @@ static void withdraw_at(const World *w, Site site) {
     const int of_organic = (plan == PUSH_ORGANIC) + (pulled ? pullers(w, site, PULL_ORGANIC) : 0);
     const int of_charge = (plan == PUSH_CHARGE) + (pulled ? pullers(w, site, PULL_CHARGE) : 0);
     const long intake = sprout ? w->rules->sprout_intake : w->rules->antenna_intake;
-    w->energy[tile] +=
-        UNIT * share_out(w->organic + tile, w->organic_ration + tile, of_organic, plan == TAKE_ORGANIC, w->rules->root_intake) +
-        share_out(w->charge + tile, w->charge_ration + tile, of_charge, plan == TAKE_CHARGE, intake);
+    w->energy[tile] += UNIT * share_out(w->organic + tile, w->organic_ration + tile, of_organic, plan == TAKE_ORGANIC,
+                                        w->rules->root_intake) +
+                       share_out(w->charge + tile, w->charge_ration + tile, of_charge, plan == TAKE_CHARGE, intake);
     if (plan == TAKE_CHARGE && sprout && w->charge_ration[tile] > intake) succeed(w, tile);
     if (plan == SCATTER) {
         const long spare = w->energy[tile] - KEPT_ON_SCATTERING;

@@ -52,7 +52,8 @@ enum { AHEAD, RIGHT, BACK, LEFT };                                              
 static int turned(int direction, int turn) { return (direction + turn) & 3; }
 
 static Site toward(const World *w, Site site, int direction, int steps) {
-    return shifted(w->grid, site, steps * ((direction == 1) - (direction == 3)), steps * ((direction == 2) - (direction == 0)));
+    return shifted(w->grid, site, steps * ((direction == 1) - (direction == 3)),
+                   steps * ((direction == 2) - (direction == 0)));
 }
 
 static int tile_toward(const World *w, Site site, int direction) { return toward(w, site, direction, 1).tile; }

@@ -1,6 +1,7 @@
 """Tries an installed `microcosm` command: `smoke_test.py COMMAND [--no-device]`."""
 
 import argparse
+import csv
 import json
 import subprocess
 import tempfile
@@ -12,6 +13,14 @@ import av
 WORLD = ["--preset=pond", "--seed=smoke"]
 DIGEST = "0245cbbdd531dcaeb692b33fdd34934970bcf5a524ea8a1350c9ee5214efd2e3"
 """After 300 ticks, on every system and device. A test in the suite keeps it up to date."""
+OTHER_WORLDS = {
+    ("plants", "garden"): "728e988449d33794",
+    ("pair-rules", "war"): "fc0147c00387b807",
+    ("morphogenesis", "spots"): "068f5cfab0ca2024",
+    ("atoms", "maxwell"): "302a73f4cd123e0b",
+}
+"""How each digest begins after 50 ticks."""
+PLAN = 'preset = "pond"\nseed = "smoke"\nsteps = 300\nreplicates = 2\n[grid]\nmutation_rate = [0.06, 0.5]\n'
 
 
 def smoke_test(command: list[str], folder: Path, *, device: bool = True) -> None:
@@ -30,6 +39,13 @@ def smoke_test(command: list[str], folder: Path, *, device: bool = True) -> None
         call("record", "--snapshot-in=café run.microcosm", "--steps=50", "--legend", f"--out=café.{suffix}")
         with av.open(str(folder / f"café.{suffix}")) as container:
             assert [frame.to_ndarray(format="rgb24").std() > 10 for frame in container.decode(video=0)] == [True] * 6
+    for (model, preset), digest in OTHER_WORLDS.items():
+        world = [f"--model={model}", f"--preset={preset}", f"--snapshot-out={model}.microcosm"]
+        assert json.loads(call("run", *world, "--steps=50", "--check-invariants", "--json"))["digest"][:16] == digest
+    (folder / "plan.toml").write_text(PLAN)
+    call("sweep", "plan.toml", "--out=café sweep")
+    rows = list(csv.DictReader((folder / "café sweep" / "results.csv").read_text("utf-8").splitlines()))
+    assert (len({row["digest"] for row in rows}), rows[0]["digest"]) == (4, DIGEST)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from pathlib import Path
 import av
 import numpy as np
 from PIL import ImageGrab
-from smoke_test import smoke_test
+from smoke_test import OTHER_WORLDS, smoke_test
 
 RELEASE = "bookworm"
 NAME, ID = "microcosm-workbench", "local.microcosm.Workbench"
@@ -129,7 +129,10 @@ def use(root: Root, launch: list[str], open_file: list[str], command: str) -> No
     smoke_test([*root.as_user, command], root.documents)
     with root.window(*open_file, f"{DOCUMENTS}/café run.microcosm", title="run.microcosm"):
         record_in_the_window(root)
-    print("  it runs, saves, opens and records", flush=True)
+    for model, _ in OTHER_WORLDS:
+        with root.window(*open_file, f"{DOCUMENTS}/{model}.microcosm", title=f"{model}.microcosm"):
+            assert "Traceback" not in next((root.path / "home").rglob("workbench.log")).read_text()
+    print("  it runs, saves and opens every model, sweeps and records", flush=True)
 
 
 def record_in_the_window(root: Root) -> None:

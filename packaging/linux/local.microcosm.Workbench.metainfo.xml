@@ -7,8 +7,9 @@
   <project_license>MIT AND GPL-3.0-or-later</project_license>
   <description>
     <p>
-      A workbench for artificial life. Cells with enzyme genomes evolve in an artificial chemistry. You can
-      inspect and edit them with the mouse, plot what happens, go back to any moment, and record videos.
+      A workbench for artificial life. Cells with enzyme genomes evolve in an artificial chemistry, beside
+      four more models. You can inspect and edit them with the mouse, plot what happens,
+      go back to any moment, and record videos.
     </p>
   </description>
   <launchable type="desktop-id">local.microcosm.Workbench.desktop</launchable>

@@ -80,6 +80,7 @@ class Plot(QWidget):
             axis.setTextPen(ink)
         if legend := self.item.legend:
             legend.setLabelTextColor(ink)
+            legend.setBrush(f"{palette.base().color().name()}c0")
             for _, name in legend.items:
                 name.setText(name.text)
 

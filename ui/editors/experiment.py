@@ -95,7 +95,7 @@ class ExperimentPanel(ModelPanel):
             table = experiment.table()
             self.curves[mode].setData(table["generation"], table["survivors_fitness"])
         chosen, running, place = self._chosen, self.task.running, max(0, self.members.currentIndex())
-        self.plot.item.setTitle(None if self.experiments else "Press Start to evolve Maxwell's foraging rules")
+        self.plot.item.setTitle(None if self.experiments else "Press Start to evolve Maxwell", size="9pt")
         self.plot.item.setXRange(0, max([self.goal.value(), *(one.generation for one in self.experiments.values())]))
         self.plot.item.setYRange(
             0, max([600, *(point[0] for one in self.experiments.values() for point in one.curves)])

@@ -14,6 +14,10 @@ from ..window.widgets import column, label, swatch, tooltip
 from .base import ModelPanel
 
 
+def _percent(share: float) -> str:
+    return f"{share:.2%}".replace("100.00", "100")
+
+
 class NeighboursPanel(ModelPanel):
     model = PAIR_RULES
     period = 0.1
@@ -48,7 +52,7 @@ class NeighboursPanel(ModelPanel):
         ]
         for line, values in enumerate([*rows, [1, *(result[f"neighbours_{other}"] for other in types)]]):
             for place, value in enumerate(values):
-                item = QTableWidgetItem("" if value is None else f"{value:.2f}" if place else f"{value:.2%}")
+                item = QTableWidgetItem("" if value is None else f"{value:.2f}" if place else _percent(value))
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 self.table.setItem(line, place, item)
         self.like.setText(f"S, the mean number of neighbours of a pixel's own type: {result['same_neighbours']:.3f}")

@@ -71,7 +71,8 @@ vec3 with_cell(vec3 colour, vec2 site, vec2 local) {
     bool chosen = SELECTED && value_at(selected, site) > 0.5;
     float bits = STEMS ? floor(value_at(stems, site) * 255.0 + 0.5) : 0.0;
     float radius = STEMS ? (bit(bits, 16.0) > 0.5 ? 0.19 : 0.4) : 0.47;
-    float inside = CLOSE ? (HEXAGONS ? depth_in_hexagon(local) - 0.03 : radius - length(local)) * scale : 1.0;  // pixels
+    float inside =
+        CLOSE ? (HEXAGONS ? depth_in_hexagon(local) - 0.03 : radius - length(local)) * scale : 1.0;  // pixels
     if (value > -1e38) {
         vec3 own = cell_colour(value), drawn = colour;
         if (STEMS) {
@@ -98,7 +99,8 @@ float is_overlaid(vec2 point) { return value_at(overlay, site_of(point)); }
 vec3 with_overlay(vec3 colour, vec2 point) {
     if (is_overlaid(point) < 0.5) return colour;
     vec2 across = vec2(1.2 / scale, 0.0), down = across.yx;
-    float around = is_overlaid(point - across) * is_overlaid(point + across) * is_overlaid(point - down) * is_overlaid(point + down);
+    float around = is_overlaid(point - across) * is_overlaid(point + across) * is_overlaid(point - down) *
+                   is_overlaid(point + down);
     vec3 ink = vec3(dot(colour, vec3(1.0)) > 2.3 ? 0.0 : 1.0);
     return mix(colour, ink, around < 0.5 ? 0.9 : 0.25);
 }

@@ -21,7 +21,17 @@ from workbench.folders import user_folder
 from .viewport import Viewport
 
 LOG = logging.getLogger("workbench")
-LIBRARIES = ("microcosm-workbench", "numpy", "pyopencl", "PySide6-Essentials", "vispy", "pyqtgraph", "h5py", "av")
+LIBRARIES = (
+    "microcosm-workbench",
+    "numpy",
+    "pyopencl",
+    "PySide6-Essentials",
+    "vispy",
+    "pyqtgraph",
+    "h5py",
+    "av",
+    "tree-sitter",
+)
 
 _LOG_BYTES = 2**20
 

@@ -106,3 +106,10 @@ def test_a_rule_file_opens_from_the_file_menu(app, tmp_path):
     app.press("Open")
     wait_until(lambda: app.session.status.scenario.title == "mine")
     assert "return [2,2]" in app.panels["Rule"].code.toPlainText()
+
+
+def test_a_rule_that_was_still_being_checked_leaves_another_model_alone(app):
+    panel = app.panel("Rule")
+    app.session.open(lambda _: workbench.new(model="atoms"))
+    panel.init.click()
+    assert (app.run.model.name, app.message) == ("atoms", "")
