@@ -54,12 +54,12 @@ def write_text(path: PathLike, text: str) -> None:
         temporary.write_text(text, "utf-8")
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, largest: int = LARGEST_TEXT_FILE) -> str:
     try:
         with Path(path).expanduser().open("rb") as file:
-            data = file.read(LARGEST_TEXT_FILE + 1)
-        if len(data) > LARGEST_TEXT_FILE:
-            raise InputError(f"it is larger than {LARGEST_TEXT_FILE >> 20} MiB")
+            data = file.read(largest + 1)
+        if len(data) > largest:
+            raise InputError(f"it is larger than {largest >> 20} MiB")
         return data.decode("utf-8-sig")
     except OSError as error:
         raise InputError(reason(error)) from error

@@ -7,6 +7,7 @@ import socket
 import pytest
 from distributed import Client, LocalCluster
 from support.lively import lively
+from support.worlds import microcosm
 
 import workbench
 from workbench.analysis import cluster
@@ -30,7 +31,8 @@ def finished(folder, **where):
 
 def test_two_workers_give_the_local_table_even_if_one_is_killed(client, tmp_path):
     local, address = finished(tmp_path / "local"), client.scheduler.address
-    assert finished(tmp_path / "whole", scheduler=address) == local
+    command = microcosm("sweep", tmp_path / "local/plan.toml", f"--out={tmp_path}/whole", f"--scheduler={address}")
+    assert (command.returncode, command.stderr, (tmp_path / "whole/results.csv").read_bytes()) == (0, "", local)
     assert list(client.run(lambda: len(cluster._plans)).values()) == [1, 1]
 
     pids, running = client.run(os.getpid), Sweep.begin(PLAN, tmp_path / "killed").running(scheduler=address)

@@ -14,7 +14,7 @@ from workbench.analysis.plans import read_plan
 from workbench.analysis.sweeps import SUMMARIES, Sweep
 from workbench.device.device import Device
 from workbench.models.registry import MODELS
-from workbench.runs.scenario import choose_scenario
+from workbench.runs.scenario import Scenario, choose_scenario
 
 SMALL = {"width": 20, "height": 12}
 GRID = """scenario = "world.toml"
@@ -70,8 +70,24 @@ def test_each_row_is_repeated_by_its_command(model, varied, capsys, monkeypatch)
 @pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 def test_no_column_can_hide_another(model):
     own = ["run", "point", "replicate", "seed", "status", *SUMMARIES, "model", "rules_version", "digest", "error"]
-    names = [*own, "command", *model.parameters, *(statistic.name for statistic in model.statistics)]
+    names = [*own, "notice", "command", *model.parameters, *(statistic.name for statistic in model.statistics)]
     assert sorted(names) == sorted(set(names))
+
+
+def test_a_scheduled_change_of_one_number_leaves_each_runs_others_alone():
+    rule = "var birth = 1, death = 0;\nfunction proportion() { return [1, 1] }\nfunction algorithm(x) {\n"
+    rule += "return !x[0] ? x : Math.random() < death ? [0, x[1]] : Math.random() < birth ? [1, 1] : x }"
+    edit = {"kind": "set_parameters", "tick": 5, "rule.death": 0.2}
+    Scenario.from_json({"model": "pair-rules", "parameters": SMALL | {"rule": rule}, "edits": [edit]}).save("a.toml")
+    table = workbench.sweep(plan('scenario = "a.toml"\nsteps = 80\nreplicates = 1\n[grid]\nrule.birth = [1, 0]'), "out")
+    assert (table["share_1"][0] > 0.5, table["share_1"][1]) == (True, 0)
+
+
+def test_a_row_says_if_a_scheduled_edit_did_not_fit_its_world():
+    table = workbench.sweep(
+        plan('model = "plants"\npreset = "garden"\nsteps = 1\nreplicates = 1\n[grid]\ngenes = [32, 16]'), "out"
+    )
+    assert (table["notice"][0], "the specimen has 32 genes" in table["notice"][1]) == (None, True)
 
 
 def test_statuses_and_summaries():
@@ -151,6 +167,19 @@ def test_another_plan_never_replaces_results_unasked(capsys):
     assert ("holds another sweep" in capsys.readouterr().err, results()) == (True, rows)
     assert main(["sweep", "plan.toml", "--out=out", "--force"]) == 0
     assert {row["tick"] for row in results()} == {"20"}
+
+
+def test_editing_the_folders_plan_never_relabels_its_rows(capsys):
+    workbench.sweep(plan(GRID), "out")
+    rows, own = results(), Path("out/plan.toml")
+    own.write_text(own.read_text().replace("0.5", "0.7"))
+    assert (main(["sweep", str(own), "--out=out"]), results()) == (2, rows)
+    with pytest.raises(workbench.InputError, match="has been changed since"):
+        Sweep.load("out")
+
+
+def test_the_users_own_plan_is_never_overwritten():
+    assert (main(["sweep", plan(GRID), "--out=.", "--force"]), Path("plan.toml").read_text()) == (2, GRID)
 
 
 @pytest.mark.parametrize(

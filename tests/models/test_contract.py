@@ -21,7 +21,7 @@ from workbench.runs.scenario import read_scenario
 pytestmark = pytest.mark.parametrize("model", MODELS)
 
 GOLDEN = {
-    ("microcosm", 1): "1785984a9173f42a",
+    ("microcosm", 1): "cdf68565fd64e37a",
     ("plants", 1): "bab16217a9c12ea9",
     ("pair-rules", 1): "9d3544d7c4b1d919",
     ("morphogenesis", 1): "9bb61d467710f002",

@@ -113,3 +113,13 @@ def test_a_file_as_windows_saves_it(tmp_path):
 def test_a_faulty_scenario_is_refused_with_the_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=f"scenario.toml: .*{message}"):
         read_scenario(written(tmp_path, text))
+
+
+def test_one_number_of_a_genome_is_set_by_its_path(tmp_path):
+    run = workbench.new(model="morphogenesis", preset="spots")
+    lines = ["[[edits]]", 'kind = "set_parameters"', "tick = {0}", "genome.morphogens.{0}.decay = 0.{0}"]
+    run.history.scenario.save(tmp_path / "a.toml")
+    with (tmp_path / "a.toml").open("a") as file:
+        file.writelines(line.format(place) + "\n" for place in (1, 2) for line in lines)
+    morphogens = workbench.new(tmp_path / "a.toml").step(2).parameters["genome"]["morphogens"]
+    assert [one["decay"] for one in morphogens[1:3]] == [0.1, 0.2]

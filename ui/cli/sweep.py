@@ -29,6 +29,8 @@ def execute(options: argparse.Namespace) -> None:
             bar.update(row is not None)
             if row and row["status"] == "failed":
                 say(f"run {row['run']} failed: {row['error']}")
+            elif row and row["notice"]:
+                say(f"run {row['run']}: {row['notice']}")
             if signals:
                 break
     counts = Counter(row["status"] for row in sweep.rows.values())

@@ -19,6 +19,7 @@ from ..window.session import Panel, Session
 from ..window.stage import Stage
 from ..window.tasks import Task
 from ..window.widgets import ProblemLabel, ask_path, button, column, label, row
+from .figures import figure_button
 from .forms import input_for
 from .plots import CURVE_COLOURS, Plot
 
@@ -100,7 +101,7 @@ class AssayPanel(Panel):
             self.problem,
             None,
             self.progress,
-            row(self.contest, self.stop, self.export, None),
+            row(self.contest, self.stop, self.export, figure_button(self.plot, "assay", self.problem.report), None),
         )
         (beside := QWidget()).setLayout(words)
         self.setLayout(row((beside, 2), (self.plot, 3), margin=4))

@@ -22,6 +22,7 @@ from ..window.selection import CLADE
 from ..window.session import Panel, Session
 from ..window.stage import Stage, Status
 from ..window.widgets import ShrinkingLabel, button, column, label, row
+from .figures import figure_button
 from .plots import Plot
 
 _INKS = {"living": "#2f8fd6", "extinct": "#9a9a9a", "predation": "#CC79A7", "chosen": "#E69F00", "edited": "#D55E00"}
@@ -96,6 +97,7 @@ class _FamilyPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot = Plot()
+        self.figure = figure_button(self.plot, "family", session.message.emit)
         self.family: Family | None = None
         self.plot.graph.scene().sigMouseClicked.connect(self._click)
 
@@ -155,7 +157,7 @@ class TreePanel(_FamilyPanel):
         self.up = button("arrow-up-left", "Choose this taxon's parent", self._choose_parent, "Parent")
         self.go = button("history", "Go to the tick at which this taxon arose", self._go_to_origin, "Its origin")
         export = button("export", "Save the tree as ALife Data Standard CSV or Newick", documents.export_phylogeny)
-        self.setLayout(column((self.plot, 1), self.caption, row(self.all, self.up, self.go, None, export)))
+        self.setLayout(column((self.plot, 1), self.caption, row(self.all, self.up, self.go, None, self.figure, export)))
 
     def rebuild(self, status: Status) -> None:
         super().rebuild(status)
@@ -241,7 +243,7 @@ class MullerPanel(_FamilyPanel):
         self.plot.item.setMouseEnabled(x=False, y=False)
         self.shares.setToolTip("Fill the height at every tick")
         self.shares.toggled.connect(self.invalidate)
-        self.setLayout(column((self.plot, 1), row(self.shares, (self.caption, 1))))
+        self.setLayout(column((self.plot, 1), row(self.shares, (self.caption, 1), self.figure)))
 
     def reading(self) -> Callable[[Stage], Any]:
         as_shares = self.shares.isChecked()

@@ -1,6 +1,7 @@
 """What the plots have in common: their look, and a drag that marks a range."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 import pyqtgraph as pg
@@ -47,8 +48,8 @@ class Plot(QWidget):
         self._follow_theme()
 
     def name_axes(self, x: str, y: str) -> None:
-        self.item.setLabel("bottom", x)
-        self.item.setLabel("left", y)
+        self.item.setLabel("bottom", escape(x))
+        self.item.setLabel("left", escape(y))
 
     def add_legend(self, *, as_row: int = 0) -> None:
         """In a corner, or as a row of so many entries above a plot that has no free corner."""

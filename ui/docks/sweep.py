@@ -30,6 +30,7 @@ from ..window.widgets import (
     shown,
     tooltip,
 )
+from .figures import figure_button
 from .plots import CURVE_COLOURS, Plot
 
 _MOST_LISTED = 2000
@@ -104,7 +105,8 @@ class SweepPanel(QWidget):
         halves.addWidget(self.results)
         halves.setSizes([1000, 1000])
         choosers = (self.measure, 1), label("by"), (self.across, 1), label("and"), (self.up, 1)
-        top = row(self.new, self.open, self.stop, self.resume, *choosers)
+        self.figure = figure_button(self.plot, "sweep", self.problem.report)
+        top = row(self.new, self.open, self.stop, self.resume, *choosers, self.figure)
         self.setLayout(column(top, (halves, 1), self.problem, row((self.tally, 3), (self.progress, 1))))
         self._draw()
 
@@ -222,6 +224,7 @@ class SweepPanel(QWidget):
         for run in () if item.childCount() else self._summaries[item.data(1, _PLACE)].runs[:_MOST_LISTED]:
             made = self.sweep.described(self.sweep.rows[run])
             ending = made.get("error") or f"{made['status']} at tick {made['tick']:,}"
+            ending += f"; {made['notice']}" if made.get("notice") else ""
             child = QTreeWidgetItem(
                 item, [f"seed {made['seed']}: {shown(made.get(self.measure.currentText()))} ({ending})"]
             )

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QImageWriter, QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QListWidget,
@@ -22,7 +19,6 @@ from PySide6.QtWidgets import (
 )
 
 from workbench import WorkbenchError
-from workbench.files import replacing
 from workbench.models.state import Table
 from workbench.runs.series import envelope
 from workbench.runs.tabular import write_csv
@@ -30,6 +26,7 @@ from workbench.runs.tabular import write_csv
 from ..window.session import Panel, Session
 from ..window.stage import Stage, Status
 from ..window.widgets import ShrinkingLabel, ask_path, button, column, row, scroller, shown, tooltip
+from .figures import FIGURE_KINDS, save_figure
 from .plots import Plot, curve_pen
 
 _AXIS_WIDTH = 62
@@ -92,7 +89,9 @@ class SeriesPlot(QWidget):
             name: item.plot(pen=curve_pen(number, self._colours.get(name), style=Qt.PenStyle.DotLine), connect="finite")
             for number, name in enumerate(names)
         }
+        item.setYRange(0, 1)  # the old range could overflow as a power of ten
         item.setLogMode(y=self.log.isChecked())
+        item.enableAutoRange(axis="y")
         item.legend.setVisible(len(names) > 1)
         units = {self._statistics[name].unit for name in names}
         self.plot.name_axes("tick", names[0] if len(names) == 1 else (len(units) == 1 and units.pop()) or "value")
@@ -228,12 +227,12 @@ class TimeSeriesPanel(Panel):
             self.session.seek(round(box.mapSceneToView(event.scenePos()).x()))
 
     def _export(self) -> None:
-        kinds = {"csv": "Tables", "png": "Pictures", "svg": "Drawings"}
+        kinds = {"csv": "Tables", **FIGURE_KINDS}
         if not self.plots or not self._series or not (path := ask_path(self, "Export plots", kinds, "plots")):
             return
         if path.suffix.lower() in (".png", ".svg"):
             try:
-                self._save_picture(path)
+                save_figure([one.plot for one in self.plots], path)
             except WorkbenchError as error:
                 self.session.message.emit(str(error))
         else:
@@ -241,28 +240,3 @@ class TimeSeriesPanel(Panel):
                 name: self._series[name] for name in ("tick", *(name for plot in self.plots for name in plot.curves))
             }
             self.session.send(lambda: write_csv(path, table), label="Exporting")
-
-    def _save_picture(self, path: Path) -> None:
-        graphs = [plot.plot.graph for plot in self.plots]
-        area = QRect(0, 0, graphs[0].width(), sum(graph.height() for graph in graphs))
-        buffer, surface = (
-            QBuffer(),
-            QSvgGenerator() if path.suffix.lower() == ".svg" else QImage(area.size() * 3, QImage.Format.Format_RGB32),
-        )
-        if isinstance(surface, QSvgGenerator):
-            surface.setOutputDevice(buffer)
-            surface.setSize(area.size())
-            surface.setViewBox(area)
-            surface.setResolution(self.logicalDpiX())
-        else:
-            surface.setDevicePixelRatio(3)
-        with QPainter(surface) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(area, self.palette().base())
-            for graph in graphs:
-                graph.scene().render(painter, QRectF(graph.rect()), graph.sceneRect())
-                painter.translate(0, graph.height())
-        if isinstance(surface, QImage):
-            QImageWriter(buffer, b"png").write(surface)
-        with replacing(path) as temporary:
-            temporary.write_bytes(buffer.data().data())

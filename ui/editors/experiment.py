@@ -21,6 +21,7 @@ from workbench.runs.scenario import choose_scenario
 from workbench.runs.seeds import DEFAULT_SEED, check_seed
 from workbench.runs.tabular import write_csv
 
+from ..docks.figures import figure_button
 from ..docks.plots import Plot, curve_pen
 from ..window.tasks import Task
 from ..window.widgets import ask_path, button, column, confirm, icon, label, narrow_combo, row, tooltip
@@ -75,9 +76,10 @@ class ExperimentPanel(ModelPanel):
             "folder-open-outline", "Go on with an experiment from a file", partial(self.attempt, self._open)
         )
         self.save = button("export", "Save this experiment, or its curves as CSV", partial(self.attempt, self._save))
+        figure = figure_button(self.plot, "fitness", self.refused)
         top = row(self.mode, label("Seed"), (self.seed, 1), self.goal, self.go)
         self.setLayout(
-            column(top, (self.plot, 1), self.problem, row((self.members, 1), self.watch, self.open, self.save))
+            column(top, (self.plot, 1), self.problem, row((self.members, 1), self.watch, self.open, self.save, figure))
         )
         self._choose_mode()
 

@@ -142,19 +142,19 @@ class RulePanel(ModelPanel):
     def _apply(self) -> None:
         self.redesign(partial(lambda text, _: {"rule": check_rule(text)}, self._text))
 
-    def _start(self, text: str, seed: str | None = None) -> None:
+    def _start(self, text: str, seed: str | None = None, *, from_a_file: bool = True) -> None:
         """The rule is tabulated on the worker's thread first, since that can take seconds."""
         self.code.replace_text(text)
 
         def restart(rule: str) -> None:
             if self.session.status and self.suits(self.session.status.model):  # another may have been opened meanwhile
-                self.documents.restart(seed, {"rule": rule})
+                self.documents.restart(seed, {"rule": rule}, from_a_file=from_a_file)
 
         self.session.send(lambda: check_rule(text), restart, self.refused)
 
     def _init(self) -> None:
         self.problem.report()
-        self._start(self._text)
+        self._start(self._text, from_a_file=False)
 
     def _may_replace_text(self) -> bool:
         if self._text == self._running or confirm(self, "Replace your changes to this rule, which are not applied?"):

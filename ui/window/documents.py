@@ -10,6 +10,7 @@ import workbench
 from workbench import InputError, Run
 from workbench.analysis.phylogeny import PHYLOGENY_KINDS
 from workbench.device.device import Device
+from workbench.models.quantities import Document, Values
 from workbench.models.registry import DEFAULT_MODEL, model_named
 from workbench.runs.edits import SET_PARAMETERS
 from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny
@@ -22,13 +23,24 @@ from workbench.runs.tabular import write_csv
 
 from .dialogs import Gallery, ScenarioWriter
 from .session import Session
-from .stage import Stage
+from .stage import TICKS_WORTH_KEEPING, Stage, Status
 from .widgets import ask, ask_path
 
 _RUN, _SCENARIO, _CSV = {SUFFIX[1:]: "Runs"}, {"toml": "Scenarios"}, {"csv": "Tables"}
 _REPLAY = {REPLAY_SUFFIX[1:]: "Replays"}
 _MOST_RECENT = 8
 _Answer = QMessageBox.StandardButton
+
+
+def _designs(scenario: Scenario) -> list[object]:
+    """Such as its rule or its genome."""
+    return [scenario.parameters[name] for name, one in scenario.model.parameters.items() if isinstance(one, Document)]
+
+
+def _is_only_a_design(status: Status) -> bool:
+    """Whether starting again, with the parameters as they are set, would lose nothing."""
+    is_short = status.tick == status.end <= TICKS_WORTH_KEEPING and len(status.branches) == 1
+    return is_short and not status.bookmarks and all(entry.edit.kind == SET_PARAMETERS for entry in status.log)
 
 
 class Documents:
@@ -85,10 +97,25 @@ class Documents:
         edits = (entry.edit for entry in log_until(status.log, status.tick) if entry.edit.kind == SET_PARAMETERS)
         return status.scenario.changed(None, {name: value for edit in edits for name, value in edit.arguments.items()})
 
-    def restart(self, seed: str | None = None, parameters: dict[str, object] | None = None) -> None:
-        """From tick 0. Raises InputError."""
-        if self._session.status:
-            self.start(self.scenario_as_set().changed(seed, parameters), play=self._session.playing)
+    def restart(self, seed: str | None = None, parameters: Values | None = None, *, from_a_file: bool = False) -> None:
+        """From tick 0. A rule or a genome that the user has made goes along, as unsaved work. Raises InputError."""
+        session = self._session
+        if session.status is None:
+            return
+        self.scenario_as_set().changed(seed, parameters)
+        meant, is_busy = session.status.stage, bool((busy := session.worker.busy) and busy[1] is not None)
+
+        def go_on(_: object = None) -> None:
+            if (status := session.status) is None or status.stage != meant:
+                return
+            scenario = self.scenario_as_set().changed(seed, parameters)
+            is_new = not from_a_file and (status.new_design or _designs(scenario) != _designs(status.scenario))
+            make = partial(Run, History(scenario), None)
+            begin = partial(session.open, make, play=session.playing, new_design=is_new)
+            begin() if is_new and not is_busy and _is_only_a_design(status) else self.when_work_is_safe(begin)
+
+        # An empty job first, so that a value whose field has only just been left is part of it.
+        go_on() if is_busy else session.send(lambda: None, go_on)
 
     def open(self, path: Path | None = None) -> None:
         session = self._session

@@ -27,7 +27,7 @@ class Layout(QObject):
         """`guests` are the panels that models bring, each with the one in front of which it is tabbed."""
         super().__init__(window)
         self._window, self._settings, self._guests = window, settings, guests
-        self._offered = panels.keys() - guests.keys()
+        self.offered = panels.keys() - guests.keys()
         self._put_away = set(guests)
         """Docks that are hidden because they do not suit the model, and not because the user closed them."""
         window.setAnimated(False)
@@ -66,7 +66,7 @@ class Layout(QObject):
         for title in _ON_CALL:
             window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.docks[title])
         window.tabifyDockWidget(*map(self.docks.__getitem__, _ON_CALL))
-        self._put_away = self.docks.keys() - self._offered - set(_ON_CALL)
+        self._put_away = self.docks.keys() - self.offered - set(_ON_CALL)
         for title in (*self._put_away, *_ON_CALL):
             self.docks[title].hide()
         self._arrange()
@@ -77,8 +77,8 @@ class Layout(QObject):
         for area, stacks in _USUAL.items():
             fronts, weights = [], []
             for titles, weight in stacks.items():
-                guests = [guest for guest, host in self._guests.items() if host in titles and guest in self._offered]
-                fronts.append(self.docks[next(title for title in (*guests, *titles) if title in self._offered)])
+                guests = [guest for guest, host in self._guests.items() if host in titles and guest in self.offered]
+                fronts.append(self.docks[next(title for title in (*guests, *titles) if title in self.offered)])
                 fronts[-1].raise_()
                 weights.append(1000 * weight * (_GUEST_WEIGHT if guests and area == _LEFT else 1))
             share, least = _WIDTHS[_RIGHT if weights[-1] > weights[0] else area]
@@ -87,7 +87,7 @@ class Layout(QObject):
 
     def offer(self, titles: set[str]) -> None:
         """Puts away the docks that do not suit the model, and brings back those that do."""
-        self._offered, returning = titles, self._put_away & titles
+        self.offered, returning = titles, self._put_away & titles
         leaving = {title for title, dock in self.docks.items() if title not in titles and not dock.isHidden()}
         self._put_away = self._put_away - returning | leaving
         for title, dock in self.docks.items():

@@ -98,10 +98,10 @@ class MainWindow(QMainWindow):
         self.viewport.setFocus()
 
     def _offer_panels(self, status: Status) -> None:
-        panels = self.panels.items()
-        self.docks.offer(
-            {title for title, panel in panels if not isinstance(panel, Panel) or panel.suits(status.model)}
-        )
+        titles = {title for title, one in self.panels.items() if not isinstance(one, Panel) or one.suits(status.model)}
+        if self.isFullScreen() and titles != self.docks.offered:
+            self.toggle_full_screen()  # which would otherwise bring back the last model's panels
+        self.docks.offer(titles)
         if status.model.kinships:
             self.docks.docks["Lineages"].setWindowTitle(f"{status.kinship(-1).capitalize()}s")
 

@@ -147,11 +147,13 @@ class Session(QObject):
                 return open_device(remembered)
         return open_device(self.wanted_device)
 
-    def open(self, make: Callable[[Device], Run], path: Path | None = None, *, play: bool = False) -> None:
+    def open(
+        self, make: Callable[[Device], Run], path: Path | None = None, *, play: bool = False, new_design: bool = False
+    ) -> None:
         """Puts another run on the stage. If it cannot be made, the present one stays."""
 
         def work() -> None:
-            self.worker.put_on_stage(Stage(make(self.device()), path, self.worker))
+            self.worker.put_on_stage(Stage(make(self.device()), path, self.worker, new_design=new_design))
             self.worker.playing = play
 
         def failed(message: str) -> None:

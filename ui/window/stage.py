@@ -50,6 +50,8 @@ class Status:
     seed: str
     parameters: Values
     unsaved: bool
+    new_design: bool
+    """Whether its scenario has a rule or a genome that is kept nowhere else."""
     undo: str | None
     can_redo: bool
     branch: int
@@ -92,13 +94,16 @@ class Host(Protocol):
 
 
 class Stage:
-    def __init__(self, run: Run, path: Path | None, host: Host, *, unsaved: bool = False) -> None:
+    def __init__(
+        self, run: Run, path: Path | None, host: Host, *, unsaved: bool = False, new_design: bool = False
+    ) -> None:
         self.run, self.path, self._host = run, path, host
         self.number = next(_NUMBERS)
         self.selection, self.comparison = Selection(run), Comparison(run, host.progress)
         self.recording: Recording | None = None
         self._tripwires: dict[str, Tripwire] = {}
         self._autosave, self._autosave_failed = Autosave(run), False
+        self._new_design = new_design
         self._saved_work = None if unsaved else self._work_done()
         self._saved_ticks = self._ticks_run() if path else TICKS_WORTH_KEEPING
 
@@ -113,7 +118,7 @@ class Stage:
 
     @property
     def unsaved(self) -> bool:
-        return self._work_done() != self._saved_work or self._ticks_run() > self._saved_ticks
+        return self._new_design or self._work_done() != self._saved_work or self._ticks_run() > self._saved_ticks
 
     def status(self) -> Status:
         run, branch = self.run, self.run.history.branch
@@ -128,6 +133,7 @@ class Stage:
             seed=run.seed,
             parameters=run.parameters,
             unsaved=self.unsaved,
+            new_design=self._new_design,
             undo=describe_edit(run.model, undoable.edit) if undoable else None,
             can_redo=run.can_redo,
             branch=branch.number,
@@ -242,6 +248,7 @@ class Stage:
             saved = self.run.saved_from_history()
         write_run(path, saved)
         self.path, self._saved_work, self._saved_ticks = path, self._work_done(), self._ticks_run()
+        self._new_design = False
 
     def move_to(self, device: Device) -> None:
         self.compare_with(None)

@@ -1,8 +1,8 @@
 """A sweep on a Dask cluster. Dask gives the batches of a worker that dies to the others."""
 
 import json
+import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -14,7 +14,7 @@ from workbench.errors import InputError, WorkbenchError
 from workbench.models.registry import MODELS
 from workbench.runs.scenario import Scenario
 
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS, _POLL_SECONDS = 10, 0.1
 _BATCHES_PER_WORKER = 4
 _plans: dict[str, Plan] = {}
 """The last one that this worker read."""
@@ -63,8 +63,6 @@ def _connect(address: str) -> Any:
 
 def run_on_cluster(plan: Plan, runs: Sequence[int], address: str, device: str | None) -> Rows:
     with _connect(address) as client:
-        from distributed import wait
-
         workers = client.scheduler_info(n_workers=-1)["workers"]
         if not workers:
             raise WorkbenchError(f"the scheduler at {address} has no workers")
@@ -75,8 +73,7 @@ def run_on_cluster(plan: Plan, runs: Sequence[int], address: str, device: str | 
             for batch in batches(plan, runs, 4 * BATCH_TILES_ON_A_CPU, _BATCHES_PER_WORKER * len(workers))
         }
         while waiting:
-            with suppress(TimeoutError):
-                wait(list(waiting), timeout=0.5, return_when="FIRST_COMPLETED")
+            time.sleep(_POLL_SECONDS)  # Dask's own `wait` may run on another client's loop, as in a notebook
             for future in [one for one in waiting if one.done()]:
                 batch = waiting.pop(future)
                 try:

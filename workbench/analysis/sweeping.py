@@ -59,10 +59,13 @@ def failure(run: int, problem: str) -> Row:
 def _run_together(plan: Plan, runs: Sequence[int], device: Device) -> Rows:
     batch, booms = Batch(device, [History(plan.scenario_of(run)) for run in runs]), {run: Booms() for run in runs}
     worlds, populated = dict(enumerate(runs)), set[int]()
+    notices: dict[int, str] = {}
     while True:
         statistics = batch.statistics()
         for world, run in list(worlds.items()):
             values = statistics[world]
+            if world in batch.left_out:
+                notices.setdefault(run, batch.left_out[world])
             if (watched := values[plan.watch]) is not None:
                 booms[run].see(watched)
             populated |= {run} if values.get("population") else set()
@@ -77,6 +80,7 @@ def _run_together(plan: Plan, runs: Sequence[int], device: Device) -> Rows:
                     "digest": batch.state(world).digest(),
                     "peak": peak,
                     "booms": booms[run].count,
+                    "notice": notices.get(run),
                 }
                 yield {"run": run, "status": status, **summary, **values}
         if not worlds:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import shlex
@@ -23,7 +24,7 @@ from workbench.analysis.sweeping import STATUSES, Row, Rows, batches, run_batch
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
 from workbench.errors import InputError, within
-from workbench.files import PathLike, refusing_damage, write_text, writing
+from workbench.files import PathLike, read_text, refusing_damage, write_text, writing
 from workbench.models.quantities import Values
 from workbench.models.state import Table
 from workbench.runs.seeds import replicate_seed
@@ -31,6 +32,8 @@ from workbench.runs.tabular import write_csv
 
 PLAN, SCENARIO, JOURNAL, RESULTS = "plan.toml", "scenario.toml", "rows.jsonl", "results.csv"
 SUMMARIES = ("tick", "peak", "booms")
+
+_HEADING = "# A sweep's own copy of its plan. To change it, edit another copy, and run that into a new folder.\n"
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,13 @@ class Sweep:
         self.rows: dict[int, Row] = {}
         self._length = 0
         """Of the journal's whole lines."""
+        self._seal = ""
+        """A hash of the folder's plan and scenario. Each row has it, so that no other plan can relabel the row."""
 
     @staticmethod
     def load(folder: PathLike) -> Sweep:
         sweep = Sweep(read_plan(Path(folder).expanduser() / PLAN), Path(folder).expanduser())
+        sweep._seal = sweep._read_seal()
         sweep._read_journal()
         return sweep
 
@@ -63,20 +69,23 @@ class Sweep:
         """Goes on with the folder's sweep if it has this plan. With `force`, it starts again in any case."""
         sweep = Sweep(plan, Path(folder).expanduser())
         own = [sweep.folder / name for name in (PLAN, SCENARIO, JOURNAL, RESULTS)]
+        if any(path.exists() for path in own) and not (
+            own[0].is_file() and own[0].read_bytes().startswith(_HEADING[:-1].encode())
+        ):
+            raise InputError(f"{folder} has files of its own with the names of a sweep's; choose another folder")
         with sweep._locked():
-            if not force and any(path.exists() for path in own):
+            if not force and own[0].exists():
                 with suppress(InputError):
                     stored = read_plan(own[0])
                     if (stored.to_json(), stored.scenario.to_json()) == (plan.to_json(), plan.scenario.to_json()):
                         return Sweep.load(folder)
-                raise InputError(
-                    f"{folder} holds another sweep, or files with the same names; choose another folder or give --force"
-                )
+                raise InputError(f"{folder} holds another sweep; choose another folder or give --force")
             with writing(folder):
                 for path in own[2:]:
                     path.unlink(missing_ok=True)
+            write_text(own[0], _HEADING + tomli_w.dumps({"scenario": SCENARIO, **plan.to_json()}))
             plan.scenario.save(own[1])
-            write_text(own[0], tomli_w.dumps({"scenario": SCENARIO, **plan.to_json()}))
+        sweep._seal = sweep._read_seal()
         return sweep
 
     @contextmanager
@@ -93,12 +102,19 @@ class Sweep:
         finally:
             lock.release()
 
+    def _read_seal(self) -> str:
+        with within(self.folder):
+            words = [read_text(self.folder / name).split() for name in (PLAN, SCENARIO)]
+        return hashlib.sha256(json.dumps(words).encode()).hexdigest()[:16]
+
     def _read_journal(self) -> None:
         journal, rows = self.folder / JOURNAL, {}
         with within(journal), refusing_damage():
             # A last line that a crash cut short has no line end.
             whole, _, _ = (journal.read_bytes() if journal.exists() else b"").rpartition(b"\n")
             for row in map(json.loads, whole.splitlines()):
+                if row["seal"] != self._seal:
+                    raise InputError(f"{PLAN} or {SCENARIO} has been changed since these runs were made")
                 numbers = all(isinstance(row.get(name), int | float | None) for name in self.measures)
                 if row["run"] not in range(self.plan.runs) or row["status"] not in STATUSES or not numbers:
                     raise InputError("a row does not belong to this plan")
@@ -106,7 +122,7 @@ class Sweep:
         self.rows, self._length = rows, len(whole) + bool(whole)
 
     def _keep(self, row: Row) -> None:
-        row |= {"rules_version": self.plan.scenario.model.rules_version}
+        row |= {"rules_version": self.plan.scenario.model.rules_version, "seal": self._seal}
         with writing(self.folder / JOURNAL), (self.folder / JOURNAL).open("ab") as file:
             file.truncate(self._length)
             self._length += file.write(json.dumps(row).encode() + b"\n")
@@ -176,7 +192,7 @@ class Sweep:
         rows = [self.described(self.rows[run]) for run in sorted(self.rows)]
         return {
             name: np.array([row.get(name) for row in rows], object)
-            for name in [*names, "model", "rules_version", "digest", "error", "command"]
+            for name in [*names, "model", "rules_version", "digest", "error", "notice", "command"]
         }
 
     def summaries(self, measure: str, by: list[str]) -> list[Summary]:

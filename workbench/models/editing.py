@@ -50,8 +50,9 @@ class Draft:
     def draws(self, sites: NDArray[Any]) -> Draws:
         return Draws(self.seed, self.number, sites)
 
-    def thinned(self, density: float) -> Sites:
-        return self.sites[self.draws(self.sites).unit("density") < DENSITY.encode(density)]
+    def thinned(self, density: float, keys: NDArray[Any] | None = None) -> Sites:
+        """Each site's draw follows from its key, which is by default its index."""
+        return self.sites[self.draws(self.sites if keys is None else keys).unit("density") < DENSITY.encode(density)]
 
     def empty(self, sites: Sites, table: str = "cells") -> Sites:
         return sites[~np.isin(sites, self.tables[table]["tile"])]

@@ -337,7 +337,11 @@ def parse_changes(declared: Mapping[str, Field], present: Values, given: object)
     """New values for some parameters. A name with a dot sets one number within a document."""
     if not isinstance(given, Mapping):
         return parse_values("parameter", declared, given)
-    given = flattened(given, [name for name in declared if not isinstance(present[name], str)])
+    documents = [
+        name for name, value in given.items() if isinstance(declared.get(name), Document) and isinstance(value, Mapping)
+    ]
+    paths = [name for name in documents if all(_number(leaf) is not None for leaf in flattened(given[name]).values())]
+    given = flattened(given, given.keys() - paths)
     parts = {
         name: value
         for name, value in given.items()

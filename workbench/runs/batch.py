@@ -14,7 +14,7 @@ from workbench.errors import DeviceLostError, InputError, InvariantError
 from workbench.models.contract import NO_TAXA, Engine, Statistics
 from workbench.models.edit import Edit
 from workbench.models.state import LAST_TICK, State
-from workbench.runs.edits import RESEED, SET_PARAMETERS
+from workbench.runs.edits import RESEED, SET_PARAMETERS, edit_from_json
 from workbench.runs.history import History, Keyframe, log_until
 
 _TILE_TICKS_PER_WAIT = 2**22
@@ -55,6 +55,8 @@ class Batch:
         self._scenario = scenario = histories[0].scenario
         self.notices: list[str] = list(scenario.notices) if starts is None else []
         """Such as of scheduled edits that did not fit the world. The caller shows and clears them."""
+        self.left_out: dict[int, str] = {}
+        """The first such notice of each world."""
         model, width, height = scenario.model, scenario.parameters["width"], scenario.parameters["height"]
         self.model, self.tiles = model, width * height
         self.ticks_per_wait = max(1, min(_MOST_TICKS_PER_WAIT, _TILE_TICKS_PER_WAIT // (self.tiles * len(histories))))
@@ -120,11 +122,16 @@ class Batch:
         for position, scheduled in enumerate(self._scenario.schedule, 1):
             if scheduled.next_from(self.tick) == self.tick:
                 edit = self._scenario.edit_of(scheduled)
-                for world in range(len(self.histories)):
+                for world, header in enumerate(self.headers):
                     try:
-                        self._apply(world, edit)
+                        # One number of a document changes within the document that this world has now.
+                        is_own = edit.kind == SET_PARAMETERS
+                        self._apply(
+                            world, edit_from_json(self.model, header.parameters, scheduled.data) if is_own else edit
+                        )
                     except InputError as error:
                         self.notices.append(f"the scenario's edit {position} was left out at tick {self.tick}: {error}")
+                        self.left_out.setdefault(world, self.notices[-1])
 
     def _follow_logs(self) -> None:
         for world, history in enumerate(self.histories):

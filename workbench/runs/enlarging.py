@@ -28,7 +28,10 @@ def enlarged(history: History) -> History:
         y, x = np.divmod(edit.sites, before[0])
         return replace(edit, sites=((y + dy) * width + x + dx).astype(np.int32), size=(width, height))
 
-    schedule = tuple(replace(one, data=moved(old.edit_of(one)).to_json()) for one in old.schedule)
+    schedule = tuple(
+        one if (edit := old.edit_of(one)).sites is None else replace(one, data=moved(edit).to_json())
+        for one in old.schedule
+    )
     larger = history.copy()
     larger.scenario = replace(
         old, parameters={**old.parameters, "width": width, "height": height}, schedule=schedule, notices=()

@@ -141,7 +141,7 @@ def test_the_palette_paints(opened):
         ({"morphogens/7/id": 8}, "morphogens, entry '7': its id must be the same as its key"),
         ({"cells/(0, 0)/cellTypeID": 2}, r"the cell '\(0, 0\)': cellTypeID refers to the cell type with id 2"),
         ({"cells": {"0;0": {}}}, r"the cell '0;0': its key must be \(q, r\)"),
-        ({"cells": {"(0,0)": {}, "(0, -0)": {}}}, "two starting cells have one place"),
+        ({"cells": {"(0,0)": {}, "(0, -0)": {}}}, "the cell '\\(0, -0\\)': an earlier cell has the same place"),
         ({"cells": {"(5000, 0)": {}}}, r"the starting cell at \(5000, 0\) lies outside"),
         ({"genes": []}, "genes: expected an object"),
         ({"maxConcentration": 1e6}, "the most that can be held is 30,000"),
@@ -160,3 +160,17 @@ def test_an_export_holds_the_living_cells_and_the_whole_design(preset, tmp_path)
     assert back.parameters == run.parameters | {"cells": back.parameters["cells"]}
     for table, column in (("cells", "tile"), ("cells", "type"), ("concentrations", "value")):
         assert back.table(table)[column].tolist() == run.table(table)[column].tolist()
+
+
+@pytest.mark.parametrize(
+    ("comparison", "threshold", "cells"), [(0, -1, 2), (0, -1e-9, 2), (1, 1e-6, 2), (0, 1e-6, 1), (2, 1e-6, 1)]
+)
+def test_a_threshold_near_or_below_0_keeps_its_meaning_for_an_empty_cell(opened, comparison, threshold, cells):
+    changes = {"geneConditions/0/comparisonType": comparison, "geneConditions/0/thresholdConcentration": threshold}
+    assert opened(changes | {"cells/(0, 0)/morphogens": {}}).step().statistics()["population"] == cells
+
+
+def test_an_odd_name_is_trimmed_and_a_constant_is_called_by_its_key(opened):
+    assert opened({"genes/0/name": "a\u200d" + "b" * 300}).parameters["genome"]["genes"][0]["name"] == "a" + "b" * 199
+    with pytest.raises(workbench.InputError, match="diffusionSteps must be"):
+        opened({"diffusionSteps": 2.5})

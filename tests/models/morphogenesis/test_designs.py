@@ -80,3 +80,11 @@ def test_concentrations_follow_their_morphogens_through_a_redesign():
     run.set(**designing.with_entries(run.parameters, "morphogens", run.parameters["genome"]["morphogens"][::-1]))
     assert (run.cells()["morphogen_0"].tolist(), run.cells()["morphogen_5"].any()) == (signal.tolist(), False)
     assert run.step(20).cells()["morphogen_0"].tolist() == grown("healing", 40).cells()["morphogen_0"].tolist()
+
+
+def test_a_scattering_of_cells_is_the_same_in_an_enlarged_world():
+    run = workbench.new(model="morphogenesis", width=32, height=32)
+    run.edit("paint_cells", {"x": 16, "y": 16, "radius": 9}, density=0.5)
+    before, after = run.cells(), run.enlarged().cells()
+    assert 100 < len(before["x"]) < 170
+    assert [(after[axis] - 16).tolist() for axis in "xy"] == [before[axis].tolist() for axis in "xy"]

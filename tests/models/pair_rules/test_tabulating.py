@@ -70,7 +70,22 @@ def test_the_built_in_rules(preset, pair, expected):
         ("return [twice(1), [5, 6, 7].indexOf(6)]; function twice(n) { return n ? twice(n - 1) + 2 : 0 }", (2, 1)),
         ("var y = new Array(2), z = []; y[0] = z.push(4); y[1] = z.length; console.log(y); return y", (1, 1)),
         ("'use strict' /* a comment */\nx[0] = 3 // another\nreturn x", (3, 2)),
-        ("if (typeof module !== 'undefined') module.exports = class {}; return x", (1, 2)),
+        ("var table = { '1,2': [3, 3] }; return table[x] || x", (3, 3)),
+        (
+            "return [+(''+x == '1,2' && x.join('') == `${x[0]}2`), +(String([-0, 0.5, null, 1e-7]) == '0,0.5,,1e-7')]",
+            (1, 1),
+        ),
+        (
+            "var sum = 0; for (var i in x) sum += x[i]; return [sum % 4, i === '1' ? +i : 0]",
+            (3, 1),
+        ),
+        ("const { a, b } = Object.freeze({ b: 1, a: 3 }); return [a, b + Object.keys({ a }).length]", (3, 2)),
+        (
+            "var y = Array.from(x); y.shift(); return [(x[0] + y[0]) % 4, Array.from({ length: 3 }, (_, i) => i)[2]]",
+            (3, 2),
+        ),
+        ("return [~~2.9, (-0.5 | 0) + ~-4]", (2, 3)),
+        ("if (typeof window !== 'undefined') window.rule = class {}; return x", (1, 2)),
     ],
 )
 def test_javascript_means_what_it_does_elsewhere(body, result):
@@ -134,7 +149,7 @@ def test_chances_are_exact(test, chance):
         ("require('fs')", "", "line 3: require is not defined"),
         ("fetch('a')", "", "line 3: fetch is not defined"),
         ("x.constructor.constructor('1')()", "", "line 3: x.constructor is not an array or an object"),
-        ("Math.floor.__globals__", "", "line 3: Math.floor is not an array or an object"),
+        ("Math.floor.__globals__", "", "line 3: a rule cannot use 'Math.floor.__globals__'"),
         ("import('fs')", "", "line 3: a rule cannot use 'import'"),
     ],
 )
@@ -168,3 +183,26 @@ def test_labels_are_comments():
         2,
     )
     assert tabulate(labelled) == tabulate(rule("return x"))
+
+
+@pytest.mark.parametrize(
+    ("test", "chance"),
+    [
+        ("(Math.random() * 100 | 0) < 5", 0.05),
+        ("~~(Math.random() * 1e6) == 0", 1e-6),
+        ("Math.floor(Math.random() * 200) % 10 == 3", 0.1),
+        ("[0, 0, 1][Math.ceil(3 - Math.random() * 3) - 1]", 1 / 3),
+    ],
+)
+def test_dice_of_many_sides(test, chance):
+    assert chances(rule(f"if ({test}) x[0] = 0; return x"), (1, 1)) == exactly({(0, 1): chance, (1, 1): 1 - chance})
+
+
+def test_a_file_written_as_a_module():
+    source = rule("return [P, 0]").replace("function", "export function") + "export const P = 2; module.exports = {P}"
+    assert chances(source, (1, 1)) == {(2, 0): 1}
+
+
+def test_the_numbers_that_can_be_set_from_outside():
+    source = rule("var p = 2, q = 0.5; for (var i = 0; i < 1; i++); return x", "var p = 1")
+    assert PAIR_RULES.parameters["rule"].numbers(source) == {"p": 1, "q": 0.5}

@@ -81,7 +81,7 @@ def test_other_types_need_init(app):
     click(panel.apply)
     assert (app.run.log, "needs a new world" in panel.problem.text()) == ((), True)
     click(panel.init)
-    assert (app.settle().run.statistics()["share_2"], app.panel("Neighbours").table.item(2, 0).text()) == (1, "100.00%")
+    assert (app.settle().run.statistics()["share_2"], app.panel("Neighbours").table.item(2, 0).text()) == (1, "100%")
 
 
 def test_a_type_is_named_and_painted(app):
@@ -113,3 +113,17 @@ def test_a_rule_that_was_still_being_checked_leaves_another_model_alone(app):
     app.session.open(lambda _: workbench.new(model="atoms"))
     panel.init.click()
     assert (app.run.model.name, app.message) == ("atoms", "")
+
+
+def test_a_rule_of_ones_own_is_unsaved_work_after_each_init_and_a_built_in_one_is_not(app):
+    panel = app.panel("Rule")
+    retype(panel, "0.38", "0.2")
+    for _ in range(2):
+        stage = app.session.status.stage
+        click(panel.init)
+        wait_until(lambda stage=stage: app.session.status.stage != stage)
+        assert ("0.2" in app.run.parameters["rule"], app.session.status.unsaved) == (True, True)
+    app.will_answer(button_named("Discard"))
+    choose(panel.chooser, "War")
+    wait_until(lambda: "battle" in app.session.status.parameters["rule"])
+    assert not app.session.status.unsaved

@@ -111,3 +111,21 @@ def test_a_gene_is_marked_worded_and_edited_from_a_menu(planted):
     click(tree.viewport(), tree.visualRect(tree.indexFromItem(growing.child(1), 1)).center(), times=2)
     choose(next(combo for combo in tree.findChildren(QComboBox) if combo.isVisible()), "antenna")
     assert (len(planted.run.log), "antenna ahead" in growing.text(0)) == (2, True)
+
+
+def test_a_model_that_is_opened_in_full_screen_gets_its_own_panels(launch):
+    app = launch(workbench.new(model="morphogenesis"))
+    app.press("Full Screen")
+    app.open(workbench.new(model="atoms"))
+    docks = app.window.docks.docks
+    assert (app.window.isFullScreen(), docks["Genome"].isHidden(), docks["Reactions"].isHidden()) == (
+        False,
+        True,
+        False,
+    )
+
+
+def test_a_name_that_looks_like_markup_is_an_axis_label_as_it_stands(launch):
+    plot = launch(workbench.new(model="morphogenesis")).panel("Histogram").plot
+    plot.name_axes("<h1>A<5 & x", "")
+    assert plot.item.getAxis("bottom").label.toPlainText().strip() == "<h1>A<5 & x"

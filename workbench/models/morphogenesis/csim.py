@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,8 @@ from workbench.models.quantities import Field, Real, Switch, Values, Whole
 
 _VERSION = "1.0.260825"
 _MARGIN = 40
+_LONGEST_NAME = 200
+_LARGEST_FILE = 128 * 2**20
 _PLACE = re.compile(r"\s*\(\s*([+-]?[0-9]{1,9})\s*,\s*([+-]?[0-9]{1,9})\s*\)\s*")
 
 # Our names, and the file's.
@@ -117,7 +120,11 @@ def _clamped(key: str, value: object, field: Field, reach: float = math.inf) -> 
     if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
         raise InputError(f"{key} must be a number, not {quoted(value)}")
     number = min(max(value, field.low, -reach), field.high, reach)
-    return number if field.encode(number) else 0
+    return replace(field, name=key).parse(number if field.encode(number) else 0)
+
+
+def _name(given: object) -> str:
+    return "".join(filter(str.isprintable, " ".join(str(given).split())))[:_LONGEST_NAME]
 
 
 def _colour(data: _Object) -> str:
@@ -187,12 +194,17 @@ class _Importer:
         if isinstance(field, Switch):
             given = entry.get(key, name.startswith("any_") and self._is_any(entry, name[4:], title))
             return Switch(key, False, "").parse(given)
-        return _clamped(key, entry.get(key, 0 if name == "neighbours" else field.default), field)
+        number = _clamped(key, given := entry.get(key, 0 if name == "neighbours" else field.default), field)
+        if name == "threshold" and given and not number:
+            # Too small to hold. An empty cell must still fall on the right side of it.
+            is_same_as_0 = entry.option("comparisonType", COMPARISONS) == ("above" if given > 0 else "below")
+            return 0 if is_same_as_0 else math.copysign(CONCENTRATION.scale, given)
+        return number
 
     def table(self, table: str) -> list[Entry]:
         entries = []
         for identity, entry in self._tables[table].items():
-            name = " ".join(str(entry.get("name", "")).split())
+            name = _name(entry.get("name", ""))
             title = f"the {NOUNS[table]} {identity}" + f" ({quoted(name)})" * bool(name)
             with within(title):
                 made: Entry = {"id": identity, "name": name}
@@ -213,13 +225,15 @@ class _Importer:
         return {"type": self._known("cellTypeID", cell.get("cellTypeID", 0), "types"), "amounts": amounts}
 
     def cells(self) -> list[Entry]:
-        cells = []
+        cells: dict[tuple[int, int], Entry] = {}
         for key, data in self._simulation.child("cells").items.items():
             with within(f"the cell {quoted(key)}"):
                 if not (place := _PLACE.fullmatch(key.replace("−", "-"))):
                     raise InputError("its key must be (q, r)")
-                cells.append({"q": int(place[1]), "r": int(place[2]), **self.cell(data)})
-        return cells
+                if (site := (int(place[1]), int(place[2]))) in cells:
+                    raise InputError("an earlier cell has the same place")
+                cells[site] = {"q": site[0], "r": site[1], **self.cell(data)}
+        return list(cells.values())
 
     def view(self, settings: _Object) -> Entry:
         view: Entry = {"colouring": settings.option("visualizationType", COLOURINGS)}
@@ -237,7 +251,7 @@ class _Importer:
         for place, data in enumerate(settings.sequence("cellPalette"), 1):
             with within(f"cellPalette, entry {place}"):
                 pair = _Object(data)
-                palette.append({"name": " ".join(str(pair.get("Item2", "")).split()), **self.cell(pair.get("Item1"))})
+                palette.append({"name": _name(pair.get("Item2", "")), **self.cell(pair.get("Item1"))})
         return palette
 
 
@@ -251,7 +265,7 @@ def _size(cells: list[Entry]) -> dict[str, int]:
 
 
 def read_csim(path: Path) -> Imported:
-    whole = _Object(parse_json(read_text(path)))
+    whole = _Object(parse_json(read_text(path, _LARGEST_FILE)))
     simulation, settings = whole.child("simulationData"), whole.child("visualizationData")
     if whole.get("simulationData") is None:
         simulation, beside = whole, path.with_suffix(".vis.json")

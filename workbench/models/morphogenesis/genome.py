@@ -98,7 +98,7 @@ _FIELDS_OF_KIND: dict[str, list[Field]] = {
     "morphogen": [
         reference("morphogen", "morphogens", "The morphogen to test."),
         _COMPARISON,
-        amount("threshold", 0, "The concentration to compare with."),
+        amount("threshold", 0, "The concentration to compare with.", -MOST_AMOUNT),
     ],
     "type": [reference("type", "types", "The type that the cell must have.")],
     "neighbours": [_COMPARISON, Whole("neighbours", 6, "The number of occupied neighbours to compare with.", -1, 7)],

@@ -107,7 +107,8 @@ def cut(draft: Draft) -> None:
 def paint_cells(draft: Draft, type: int, density: float) -> None:
     """Puts a cell with no morphogens on each empty site."""
     _place_of(draft, "types", type)
-    _put(draft, draft.empty(draft.thinned(density)), [{"type": type, "amounts": {}}])
+    q, r = axial(draft.sites, draft.parameters)  # which stay the same when the world is enlarged
+    _put(draft, draft.empty(draft.thinned(density, (q % 2**15) << 15 | r % 2**15)), [{"type": type, "amounts": {}}])
 
 
 def _palette_names(parameters: Values) -> dict[int, str]:

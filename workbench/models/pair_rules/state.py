@@ -1,6 +1,7 @@
 """A world of pair rules: its parameters, its tables, and how it starts."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any
@@ -27,18 +28,28 @@ PAIR_COLUMNS = ("actor", "neighbour", "new_actor", "new_neighbour")
 
 
 class _RuleText(Document):
-    """Its numbers are the variables that are declared once, with a plain number."""
+    """Its numbers are the variables that are declared with a plain number: at the top, or only once."""
 
     @staticmethod
     def _declared(source: str) -> dict[str, Node]:
-        declarators = [node for node in walk(tolerant_tree(source)) if node.type == "variable_declarator"]
-        names = [text_of(part(node, "name")) for node in declarators]
-        values = zip(names, (node.child_by_field_name("value") for node in declarators), strict=True)
-        return {
-            name: value
-            for name, value in values
-            if value and _PLAIN.fullmatch(text_of(value)) and names.count(name) == 1
-        }
+        root, found = tolerant_tree(source), {}
+        declarators = [node for node in walk(root) if node.type == "variable_declarator"]
+        counts = Counter(text_of(part(node, "name")) for node in declarators)
+        for node in declarators:
+            name, value, holder = (
+                text_of(part(node, "name")),
+                node.child_by_field_name("value"),
+                node.parent and node.parent.parent,
+            )
+            is_plain = value and _PLAIN.fullmatch(text_of(value))
+            if (
+                value
+                and is_plain
+                and holder
+                and (holder == root or (counts[name] == 1 and holder.type != "for_statement"))
+            ):
+                found[name] = value
+        return found
 
     def numbers(self, value: Any) -> dict[str, float]:
         return {name: float(text_of(node)) for name, node in self._declared(value).items()}

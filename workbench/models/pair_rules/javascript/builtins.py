@@ -9,6 +9,7 @@ import numpy as np
 from workbench.models.pair_rules.javascript.chances import Unknown
 from workbench.models.pair_rules.javascript.machine import Box, Function, Machine, Value
 from workbench.models.pair_rules.javascript.operators import (
+    as_text,
     binary,
     ieee,
     is_true,
@@ -62,6 +63,21 @@ def _new_array(machine: Machine, arguments: list[Value]) -> Box:
     return machine.array([None] * length)
 
 
+def _array_from(machine: Machine, arguments: list[Value]) -> Value:
+    source = _nth(arguments, 0)
+    is_a_length = isinstance(source, Box) and not source.is_array
+    array = (
+        _new_array(machine, [machine.read(source, "length")]) if is_a_length else machine.array(machine.items(source))
+    )
+    return call_array_method(machine, array, "map", arguments[1:2]) if arguments[1:] else array
+
+
+def _freeze(arguments: list[Value]) -> Value:
+    if isinstance(box := _nth(arguments, 0), Box):
+        box.constants = frozenset(box)
+    return box
+
+
 def global_scope(machine: Machine) -> Box:
     def holding(functions: dict[str, Callable[[list[Value]], Value]], **constants: Value) -> Box:
         (box := machine.box()).update({name: Function(call) for name, call in functions.items()}, **constants)
@@ -77,10 +93,13 @@ def global_scope(machine: Machine) -> Box:
     }
     return holding(
         {
-            "Array": partial(_new_array, machine),
+            "String": lambda arguments: as_text(machine, _nth(arguments, 0)),
             "Number": lambda arguments: numeric(machine, _nth(arguments, 0)),
             "parseInt": partial(_of_one_number, machine, "trunc"),
         },
+        Array=Function(partial(_new_array, machine), holding({"from": partial(_array_from, machine)})),
+        Object=holding({"freeze": _freeze, "keys": lambda arguments: machine.keys(_nth(arguments, 0))}),
+        module=holding({}),
         Math=holding(mathematics, PI=math.pi, E=math.e, LN2=math.log(2), SQRT2=math.sqrt(2)),
         console=holding({"log": lambda _: None}),
         NaN=math.nan,
@@ -117,6 +136,11 @@ def call_array_method(machine: Machine, array: Box, name: object, arguments: lis
         case "pop", _:
             _rewrite(machine, array, items[:-1])
             return items[-1] if items else None
+        case "shift", _:
+            _rewrite(machine, array, items[1:])
+            return _nth(items, 0)
+        case (("join" | "toString"), _):
+            return as_text(machine, array, as_text(machine, first) if name == "join" and first is not None else ",")
         case "reverse", _:
             return _rewrite(machine, array, items[::-1])
         case "fill", 1:

@@ -82,6 +82,15 @@ class Ways:
         self.ranges[value.draw] = (cut, last) if went_above else (first, cut - 1)
         return above if went_above else below
 
+    def halve(self, value: Unknown) -> float | None:
+        """Gives a rounded value if it can be only one. Otherwise it follows half of those that it can be."""
+        first, last = self.ranges[value.draw]
+        start, middle, end = map(value.at, (first + _SLIVER, (first + last) // 2, last - _SLIVER))
+        if start == end or middle != middle or last - first < 2 * _SLIVER:
+            return middle
+        self.decide(value, end.__eq__ if middle == end else middle.__lt__ if end > start else middle.__gt__)
+        return None
+
     @property
     def so_far(self) -> Hashable:
         return tuple(self._turns[: self._taken])

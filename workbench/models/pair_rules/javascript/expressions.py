@@ -11,7 +11,7 @@ from tree_sitter import Node
 from workbench.errors import quoted
 from workbench.models.pair_rules.javascript import operators
 from workbench.models.pair_rules.javascript.builtins import call_array_method, call_function
-from workbench.models.pair_rules.javascript.machine import NULL, Box, Machine, Value
+from workbench.models.pair_rules.javascript.machine import NULL, Box, Function, Machine, Value
 from workbench.models.pair_rules.javascript.operators import binary, is_true, known, numeric
 from workbench.models.pair_rules.javascript.syntax import RuleError, line_of, part, parts, text_of
 
@@ -19,6 +19,8 @@ Code = Callable[[Box], Value]
 Place = Callable[[Box], tuple[Box, Any]]
 Store = Callable[[Box, Value], None]
 
+_SHORTHAND = "shorthand_property_identifier_pattern"
+NAMES = ("identifier", _SHORTHAND)
 _SHORT_CIRCUITS = ("&&", "||", "??")
 _CONSTANTS = {"true": True, "false": False, "null": NULL, "undefined": None}
 
@@ -61,6 +63,16 @@ class Expressions(ABC):
         text = text_of(node)[1:-1]
         return lambda _: text
 
+    def _on_property_identifier(self, node: Node) -> Code:
+        name = text_of(node)
+        return lambda _: name
+
+    _on_escape_sequence = _on_string_fragment = _on_property_identifier
+
+    def _on_template_string(self, node: Node) -> Code:
+        codes = [self.compile(child) for child in parts(node)]
+        return lambda scope: operators.joined(self.machine, [code(scope) for code in codes])
+
     def _listed(self, node: Node) -> Callable[[Box], list[Value]]:
         items = self.machine.items
         if any(one.type == other.type == "," for one, other in zip(node.children, node.children[1:], strict=False)):
@@ -89,14 +101,10 @@ class Expressions(ABC):
 
         return make
 
-    def _on_property_identifier(self, node: Node) -> Code:
-        name = text_of(node)
-        return lambda _: name
-
     def _on_parenthesized_expression(self, node: Node) -> Code:
         return self.compile(parts(node)[0])
 
-    _on_computed_property_name = _on_parenthesized_expression
+    _on_computed_property_name = _on_template_substitution = _on_parenthesized_expression
 
     def _on_sequence_expression(self, node: Node) -> Code:
         codes = [self.compile(child) for child in parts(node)]
@@ -112,7 +120,7 @@ class Expressions(ABC):
         return int(text) if text.isascii() and text.isdecimal() else text
 
     def _place(self, node: Node) -> Place:
-        if node.type == "identifier":
+        if node.type in NAMES:
             name = text_of(node)
 
             def variable(scope: Box) -> tuple[Box, str]:
@@ -127,8 +135,11 @@ class Expressions(ABC):
         key = self.compile(node.child_by_field_name("property") or part(node, "index"))
 
         def member(scope: Box) -> tuple[Box, int | str]:
-            if not isinstance(box := owner(scope), Box):
+            box = found.members if isinstance(found := owner(scope), Function) else found
+            if found is None or found is NULL:
                 raise RuleError(line_of(node), f"{text_of(part(node, 'object'))} is not an array or an object here")
+            if not isinstance(box, Box):
+                raise RuleError(line_of(node), f"a rule cannot use {quoted(text_of(node))}")
             return box, self._key(key(scope))
 
         return member
@@ -183,7 +194,17 @@ class Expressions(ABC):
                         one(scope, item)
 
             return unpack
-        if declares and target.type == "identifier":
+        if target.type == "object_pattern" and all(one.type == _SHORTHAND for one in parts(target)):
+            members = [(text_of(one), self.store(one, declares=declares)) for one in parts(target)]
+
+            def pick(scope: Box, value: Value) -> None:
+                if not isinstance(value, Box):
+                    machine.refuse("an object is needed here")
+                for name, one in members:
+                    one(scope, machine.read(value, name))
+
+            return pick
+        if declares and target.type in NAMES:
             name = text_of(target)
             return lambda scope, value: machine.write(scope, name, value)
         place = self._place(target)
@@ -235,7 +256,7 @@ class Expressions(ABC):
             "!": lambda value: not is_true(machine, value),
             "-": lambda value: binary(machine, "*", value, -1.0),
             "+": lambda value: numeric(machine, value),
-            "~": lambda value: float(~operators.whole(machine, value)),
+            "~": lambda value: binary(machine, "-", -1.0, operators.without_fraction(machine, value)),
             "typeof": operators.type_name,
         }
         operation = operations.get(symbol) or self.unsupported(node)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -32,6 +33,7 @@ class Box(dict[Any, Value]):
 @dataclass(frozen=True, eq=False)
 class Function:
     call: Callable[[list[Value]], Value]
+    members: Box | None = None
 
 
 class Machine:
@@ -82,6 +84,15 @@ class Machine:
             self.refuse("an array is needed here")
         self.charge(length := int(self.read(array, "length")))
         return [self.read(array, index) for index in range(length)]
+
+    def keys(self, box: Value) -> Box:
+        """As strings, with the whole numbers first."""
+        if not isinstance(box, Box):
+            self.refuse("an array or an object is needed here")
+        if box.is_array:
+            self.read(box, "length")
+        own = (key for key in box if not (box.is_array and key == "length"))
+        return self.array(map(str, sorted(own, key=lambda key: key if isinstance(key, int) else math.inf)))
 
     def read(self, box: Box, key: Any) -> Value:
         if box.serial < self._lasting and (box.serial, key) not in self._written:

@@ -1,13 +1,15 @@
 """JavaScript's operators, on known values and on unknown random ones."""
 
+import json
 import math
 import operator
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 
 import numpy as np
 
 from workbench.models.pair_rules.javascript.chances import Unknown
 from workbench.models.pair_rules.javascript.machine import NULL, Box, Function, Machine, Value
+from workbench.models.quantities import plain
 
 _LONGEST_TEXT = 1000
 _LONGEST_RECIPE = 50
@@ -56,6 +58,8 @@ def type_name(value: Value) -> str:
 def numeric(machine: Machine, value: Value) -> float | Unknown:
     if isinstance(value, float | Unknown):
         return value
+    if isinstance(value, str) and value.isascii() and value.isdecimal():  # as the keys of a for…in loop are
+        return float(value)
     if isinstance(value, Box | Function | str):
         machine.refuse(f"a number is needed here, not a value of the type {type_name(value)}")
     return math.nan if value is None else float(value is True)
@@ -67,10 +71,9 @@ def known(machine: Machine, value: Value) -> Value:
         return value
     if not value.stepped:
         machine.refuse("a random number cannot be tabulated as it is used here; compare it with a number, or round it")
-    while True:
+    while (only := machine.ways.halve(value)) is None:
         machine.charge(100)
-        if machine.ways.decide(value, (first := machine.ways.ends(value)[0]).__eq__) or math.isnan(first):
-            return first
+    return only
 
 
 def through(
@@ -147,22 +150,48 @@ def whole(machine: Machine, value: Value) -> int:
     return _int32(number)
 
 
-def as_text(machine: Machine, value: Value) -> str:
+def without_fraction(machine: Machine, value: Value) -> Value:
+    """As `value | 0` gives it. A random number stays unknown, since it may have very many values."""
+    if isinstance(value, Unknown) and max(map(abs, machine.ways.ends(value))) < 2**31:
+        return through(machine, value, "|0", lambda number: float(int(number)), rounds=True)
+    return float(whole(machine, value))
+
+
+def joined(machine: Machine, items: Iterable[Value], separator: str = "") -> str:
+    if len(text := separator.join(as_text(machine, item) for item in items)) > _LONGEST_TEXT:
+        machine.refuse(f"a string has at most {_LONGEST_TEXT:,} characters")
+    return text
+
+
+def as_text(machine: Machine, value: Value, separator: str = ",") -> str:
     value = known(machine, value)
+    if isinstance(value, Box) and value.is_array:
+        return joined(
+            machine, ("" if item is None or item is NULL else item for item in machine.items(value)), separator
+        )
+    if isinstance(value, Box | Function):
+        machine.refuse(f"a string is needed here, not a value of the type {type_name(value)}")
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return value if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else type_name(value)
+        is_plain = value == 0 or 1e-6 <= abs(value) < 1e21
+        return plain(value + 0.0) if is_plain else json.dumps(value).replace("e-0", "e-")
+    return (
+        value
+        if isinstance(value, str)
+        else "undefined"
+        if value is None
+        else json.dumps(None if value is NULL else value)
+    )
 
 
 def binary(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
     if symbol in _ORDERS:
         return _in_order(machine, symbol, left, right)
+    if symbol in ("|", "^", "<<", ">>") and type(right) is float and right == 0:
+        return without_fraction(machine, left)
     if symbol in _BITWISE:
         return float(_BITWISE[symbol](whole(machine, left), whole(machine, right)))
     if symbol == "+" and (isinstance(left, str) or isinstance(right, str)):
-        if len(text := as_text(machine, left) + as_text(machine, right)) > _LONGEST_TEXT:
-            machine.refuse(f"a string has at most {_LONGEST_TEXT:,} characters")
-        return text
+        return joined(machine, (left, right))
     if symbol in _ARITHMETIC:
         return _arithmetic(machine, symbol, left, right)
     return _equal(machine, left, right, strictly=len(symbol) == 3) == (symbol[0] == "=")

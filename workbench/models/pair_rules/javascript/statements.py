@@ -6,7 +6,7 @@ from itertools import count
 
 from tree_sitter import Node
 
-from workbench.models.pair_rules.javascript.expressions import Code, Expressions
+from workbench.models.pair_rules.javascript.expressions import NAMES, Code, Expressions
 from workbench.models.pair_rules.javascript.machine import Box, Function, Value
 from workbench.models.pair_rules.javascript.operators import binary, is_true
 from workbench.models.pair_rules.javascript.syntax import line_of, part, parts, text_of, walk
@@ -27,7 +27,7 @@ _BREAK, _CONTINUE = Jump("break"), Jump("continue")
 def _names(target: Node) -> list[str]:
     if target.type == "assignment_pattern":
         return _names(part(target, "left"))
-    return [text_of(target)] if target.type == "identifier" else [name for one in parts(target) for name in _names(one)]
+    return [text_of(target)] if target.type in NAMES else [name for one in parts(target) for name in _names(one)]
 
 
 def _declared(declaration: Node) -> list[str]:
@@ -58,8 +58,11 @@ class Compiler(Expressions):
     def program(self, root: Node, scope: Box) -> None:
         """Runs a file's top level in the global scope."""
         scope.update({name: scope.get(name) for name in _hoisted(root)})
-        scope.constants = _constants(parts(root))
-        self._sequence(parts(root))(scope)
+        statements = [
+            (one.type == "export_statement" and one.child_by_field_name("declaration")) or one for one in parts(root)
+        ]
+        scope.constants = _constants(statements)
+        self._sequence(statements)(scope)
 
     def _sequence(self, statements: list[Node]) -> Code:
         functions = [one for one in statements if one.type == "function_declaration"]
@@ -223,10 +226,11 @@ class Compiler(Expressions):
         return self._in_own_scope([initializer], lambda scope: start(scope) or loop(scope))
 
     def _on_for_in_statement(self, node: Node) -> Code:
-        if part(node, "operator").type != "of" or self._shares_a_variable_between_turns(node):
+        if self._shares_a_variable_between_turns(node):
             return self.unsupported(node)
         store = self.store(part(node, "left"), declares=_kind(node) in ("let", "const"))
         source, machine, hidden = self.compile(part(node, "right")), self.machine, " array"
+        takes_items = part(node, "operator").type == "of"
 
         def take_next(scope: Box, turn: int) -> bool:
             if goes_on := turn < len(items := machine.items(scope[hidden])):
@@ -236,7 +240,8 @@ class Compiler(Expressions):
         loop = self._loop(node, take_next, None, counted=True)
 
         def run(outer: Box) -> Value:
-            (scope := machine.box(outer))[hidden] = source(outer)
+            scope, given = machine.box(outer), source(outer)
+            scope[hidden] = given if takes_items else machine.keys(given)
             return loop(scope)
 
         return run
