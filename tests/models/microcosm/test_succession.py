@@ -1,25 +1,45 @@
-"""Molecules that break down by themselves, and the preset whose booms they sustain."""
+"""The preset of repeated boom and bust."""
 
 from itertools import pairwise
 
+import numpy as np
+import pytest
+
 from workbench.analysis.sweeping import Booms
+from workbench.device.discovery import open_device
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
+from workbench.runs.scenario import choose_scenario
+from workbench.runs.seeds import replicate_seed
 
 
-def commonest_at_booms(device, scenarios, ticks):
-    """For each world, its last population, and the commonest taxon at the peak of each boom."""
-    batch = Batch(device, [History(scenario) for scenario in scenarios], traces=True)
-    booms, since_boom, commonest = ([make() for _ in scenarios] for make in (Booms, list, list))
-    while batch.tick < ticks:
+def commonest_at_booms(populations, commonest):
+    booms, taxa, start = Booms(), [], 0
+    for sample, population in enumerate(populations):
+        counted = booms.count
+        booms.see(population)
+        if booms.count > counted:
+            while start < sample and populations[start + 1] < populations[start]:  # the last bust
+                start += 1
+            taxa.append(commonest[start + np.argmax(populations[start:sample])])
+            start = sample
+    return taxa
+
+
+@pytest.mark.slow
+def test_life_booms_and_turns_over_in_at_least_8_of_10_seeds():
+    preset = choose_scenario(preset="succession")
+    histories = [History(preset.changed(replicate_seed(preset.seed, replicate))) for replicate in range(10)]
+    batch, samples, sustained = Batch(open_device(), histories, traces=True), [], 0
+    while batch.tick < 100_000:
         batch.step(200)
-        for world, tracer in enumerate(batch.tracers):
-            taxa, counted = tracer.counted()[0], booms[world].count
-            booms[world].see(population := taxa["cells"].sum())
-            since_boom[world].append((population, taxa["taxon"][taxa["cells"].argmax()] if population else None))
-            if booms[world].count > counted:
-                populations = [cells for cells, _ in since_boom[world]]
-                trough = next((n for n, pair in enumerate(pairwise(populations)) if pair[0] <= pair[1]), 0)
-                commonest[world].append(max(since_boom[world][trough:], key=lambda sample: sample[0])[1])
-                since_boom[world] = []
-    return [(values["population"], taxa) for values, taxa in zip(batch.statistics(), commonest, strict=True)]
+        censuses = [tracer.counted()[0] for tracer in batch.tracers]
+        samples.append(
+            [(taxa["cells"].sum(), taxa["taxon"][taxa["cells"].argmax()], taxa["cells"].max()) for taxa in censuses]
+        )
+    for populations, commonest, sizes in np.transpose(samples, (1, 2, 0)):
+        taxa = commonest_at_booms(populations, commonest)
+        repeats = sum(one == following for one, following in pairwise(taxa))
+        sustained += populations[-1] > 0 and len(taxa) >= 3 and not repeats
+        print(f"{len(taxa)} booms, {repeats} repeats; the commonest taxon has {np.median(sizes / populations):.1%}")
+    assert sustained >= 8
