@@ -18,7 +18,8 @@ from workbench.runs.scenario import presets
 RESOURCES = Path(__file__).parents[1] / "resources"
 SIZE = 400, 300
 TICKS = {"microcosm": 4100, "plants": 1200, "pair-rules": 400, "morphogenesis": 400, "atoms": 300}
-OWN_TICKS = {("plants", "original"): 9000, ("atoms", "maxwell"): 0}
+OWN_TICKS = {("plants", "original"): 16_000, ("atoms", "maxwell"): 0}
+CLOSE_UPS = {("atoms", "maxwell"): {"centre": (41, 17), "zoom": 3.6}}
 
 
 def draw_icon() -> None:
@@ -42,7 +43,8 @@ def draw_presets() -> None:
             )
             camera = Camera.fitted(frame.size, SIZE, model.lattice)
             filling = max(side / length for side, length in zip(SIZE, camera.extent, strict=True)) / camera.scale
-            image = Image.fromarray(offscreen.draw((frame,), replace(camera, zoom=filling), (0, 0, 0)))
+            camera = replace(camera, **CLOSE_UPS.get((model.name, name), {"zoom": filling}))
+            image = Image.fromarray(offscreen.draw((frame,), camera, (0, 0, 0)))
             image.quantize(256).save(RESOURCES / "presets" / model.name / f"{name}.png", optimize=True)
 
 

@@ -14,8 +14,10 @@ def title_button(dock, name):
 
 
 def test_each_dock_floats_docks_again_closes_and_comes_back_with_the_view_intact(app):
-    for title, dock in app.window.docks.docks.items():
-        app.panel(title)
+    for title in sorted(app.window.docks.offered):
+        if (dock := app.window.docks.docks[title]).isHidden():
+            dock.toggleViewAction().trigger()
+        app.settle().panel(title)
         click(title_button(dock, "float"))
         app.settle()
         assert dock.isFloating()
@@ -92,7 +94,10 @@ def test_corrupt_settings_never_stop_the_window(launch, stored):
     (user_folder() / "settings.json").write_bytes(stored)
     app = launch(garden())
     assert app.colour_at(5, 5) == lineage_colour(1)
-    assert all(dock.isVisible() for dock in app.window.docks.docks.values())
+    assert {title for title, dock in app.window.docks.docks.items() if dock.isVisible()} == app.window.docks.offered - {
+        "Assay",
+        "Sweep",
+    }
 
 
 def test_the_manual_opens_on_the_model(app):
