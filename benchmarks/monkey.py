@@ -39,6 +39,7 @@ from support.lively import lively
 from workbench.ui.window.app import prepare_qt
 from workbench.ui.window.timeline import Track
 
+import workbench
 from workbench.models.registry import MODELS
 
 LEFT_ALONE = {"Quit", "Log File", "Devices", "About", "Render the Past"}
@@ -140,8 +141,9 @@ class Monkey:
         pause(0.5)
         for task in self.window.findChildren(type(self.window.sweep.task)):
             task.stop()
-        self.window.documents.start(lively("microcosm"), play=False)
-        self.app.settle().run.check_invariants()
+        self.app.session.play(False)
+        self.app.ask(lambda stage: stage.run.check_invariants())
+        self.app.open(workbench.new(lively("microcosm")))
         pause(1)
         gc.collect()
         process = psutil.Process()
@@ -153,6 +155,7 @@ class Monkey:
 
 def main(seed, minutes):
     logging.getLogger().addHandler(faults := MemoryHandler(10**6, logging.CRITICAL + 1))
+    faults.setLevel(logging.ERROR)
     logging.getLogger().addHandler(logging.StreamHandler())
     sys.excepthook = lambda *exception: logging.error("an exception escaped", exc_info=exception)
     prepare_qt()

@@ -14,6 +14,8 @@ import workbench
 from workbench.models.inspection import Change
 from workbench.runs.series import Series
 
+FAMILY = ("Tree", "Muller")
+
 
 def stalls(seconds, each_beat=lambda: None, until=lambda: False):
     """The milliseconds between the beats of a 10 ms timer."""
@@ -54,6 +56,24 @@ def standard_job(window, name):
     report(name, gaps, f", {session.status.tick / gaps.sum() * 1000:.0f} ticks/s")
 
 
+def large_tree(window):
+    run = workbench.new(base_enval=0.0527, mutation_rate=0.3)
+    while len(run.phylogeny()) < 10_000:
+        run.step(200)
+    taxa, tree = len(run.phylogeny()), window.panels["Tree"]
+    window.session.open(lambda _: run)
+    for title in FAMILY:
+        window.docks.bring_forward(title)
+    settle(window)
+    box = tree.plot.item.getViewBox()
+    box.scaleBy(y=0.2)
+    gaps = stalls(5, lambda: (box.translateBy(y=10), box.sigRangeChangedManually.emit([False, True])))
+    report(f"dragging a tree of {taxa:,} taxa", gaps)
+    settle(window)
+    tree.choose(0)
+    print(f"choosing a clade, until the map and both plots are drawn: {settle(window):.2f} s")
+
+
 def main():
     prepare_qt()
     application = QApplication([])
@@ -63,11 +83,12 @@ def main():
     window.show()
     session, view, docks = window.session, window.viewport, window.docks.docks
 
-    for number, dock in enumerate(docks.values()):
+    session.open(lambda _: workbench.new())
+    settle(window)
+    areas = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+    for number, (title, dock) in enumerate((title, dock) for title, dock in docks.items() if not dock.isHidden()):
         window.removeDockWidget(dock)
-        window.addDockWidget(
-            Qt.DockWidgetArea.RightDockWidgetArea if number % 2 else Qt.DockWidgetArea.LeftDockWidgetArea, dock
-        )
+        window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea if title in FAMILY else areas[number % 2], dock)
         dock.show()
     standard_job(window, "flat out, every dock in view")
     view.setFixedSize(view.size())
@@ -76,6 +97,9 @@ def main():
     standard_job(window, "flat out, every dock hidden")
     view.setMinimumSize(200, 150)
     view.setMaximumSize(10_000, 10_000)
+    window.docks.reset()
+
+    large_tree(window)
     window.docks.reset()
 
     def with_a_million_samples(_):

@@ -101,6 +101,7 @@ def compare_with_peer(options: argparse.Namespace) -> dict[str, Any]:
         f"--device={options.device or 'cpu'}",
         "--json",
         *["--profile"] * options.profile,
+        *["--phylogeny"] * options.phylogeny,
     ]
     with progress_bar(2, "program") as bar:
         our_output, our_peak = _run_measured([*own_command(), *job, *own])

@@ -21,7 +21,7 @@ from .forms import Input, help_text, input_for
 _UNSHOWN = object()
 
 
-@dataclass
+@dataclass(eq=False)
 class ParameterRow:
     name: QLabel
     input: Input
@@ -52,6 +52,9 @@ class ParametersPanel(Panel):
         self._waiting.clear()
         self.problem.report()
         self.restart.hide()
+        if status.model is not self._model:
+            self._model = None
+            self._build([])  # the new rows wait until the panel is seen
 
     def reading(self) -> Callable[[Stage], Values]:
         # What only shapes a new world is shown as the scenario gave it, which may be "not set".
@@ -116,11 +119,14 @@ class ParametersPanel(Panel):
         if value == line.value:
             line.input.set_value(value)
         elif quantity.live:
-            self.session.do(lambda stage: stage.run.set(**{quantity.name: value}), failed=line.input.problem.report)
+            self.session.do(lambda stage: stage.run.set(**{quantity.name: value}), failed=partial(self._refused, line))
         else:
             self._waiting[quantity.name] = value
             self.restart.show()
             self.invalidate()
+
+    def _refused(self, line: ParameterRow, message: str) -> None:
+        (line.input.problem if line in self.rows.values() else self.problem).report(message)
 
     def _restart(self) -> None:
         try:

@@ -227,8 +227,10 @@ class TimeSeriesPanel(Panel):
             self.session.seek(round(box.mapSceneToView(event.scenePos()).x()))
 
     def _export(self) -> None:
-        kinds = {"csv": "Tables", **FIGURE_KINDS}
-        if not self.plots or not self._series or not (path := ask_path(self, "Export plots", kinds, "plots")):
+        if not self.plots or not self._series:
+            return
+        table = {name: self._series[name] for name in ("tick", *(name for plot in self.plots for name in plot.curves))}
+        if not (path := ask_path(self, "Export plots", {"csv": "Tables", **FIGURE_KINDS}, "plots")):
             return
         if path.suffix.lower() in (".png", ".svg"):
             try:
@@ -236,7 +238,4 @@ class TimeSeriesPanel(Panel):
             except WorkbenchError as error:
                 self.session.message.emit(str(error))
         else:
-            table = {
-                name: self._series[name] for name in ("tick", *(name for plot in self.plots for name in plot.curves))
-            }
             self.session.send(lambda: write_csv(path, table), label="Exporting")

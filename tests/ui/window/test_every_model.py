@@ -129,3 +129,11 @@ def test_a_name_that_looks_like_markup_is_an_axis_label_as_it_stands(launch):
     plot = launch(workbench.new(model="morphogenesis")).panel("Histogram").plot
     plot.name_axes("<h1>A<5 & x", "")
     assert plot.item.getAxis("bottom").label.toPlainText().strip() == "<h1>A<5 & x"
+
+
+def test_a_hidden_parameters_panel_drops_the_last_models_rows(launch):
+    app = launch(workbench.new(model="atoms"))
+    assert "patches_max" in app.panel("Parameters").rows
+    app.panel("Inspector")
+    assert app.open(workbench.new(model="plants", preset="garden")).panels["Parameters"].rows == {}
+    assert "founder_spacing" in app.panel("Parameters").rows
