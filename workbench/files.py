@@ -1,10 +1,11 @@
 """Reading users' text files, and writing files so that a failure loses nothing."""
 
 import json
+import operator
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -100,3 +101,11 @@ def refusing_damage() -> Iterator[None]:
         raise
     except (OSError, LookupError, TypeError, ValueError, AttributeError, RuntimeError, OverflowError) as error:
         raise InputError("the file is cut off or damaged") from error
+
+
+def check_format(data: object, name: str, version: int, otherwise: str) -> None:
+    """Of one of our own files, from its `format` and `format_version`."""
+    if not isinstance(data, Mapping) or str(data.get("format")) != name:
+        raise InputError(otherwise)
+    if (found := operator.index(data["format_version"])) != version:
+        raise InputError(f"its format, version {quoted(found)}, needs a newer Microcosm Workbench")

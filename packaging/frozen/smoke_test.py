@@ -14,7 +14,7 @@ WORLD = ["--preset=pond", "--seed=smoke"]
 DIGEST = "0245cbbdd531dcaeb692b33fdd34934970bcf5a524ea8a1350c9ee5214efd2e3"
 """After 300 ticks, on every system and device. A test in the suite keeps it up to date."""
 OTHER_WORLDS = {
-    ("plants", "garden"): "728e988449d33794",
+    ("plants", "meadow"): "e7943f5b7f56cd45",
     ("pair-rules", "war"): "fc0147c00387b807",
     ("morphogenesis", "spots"): "068f5cfab0ca2024",
     ("atoms", "maxwell"): "302a73f4cd123e0b",

@@ -50,9 +50,11 @@ def view() -> np.ndarray:
 
 
 def shows_a_world() -> bool:
-    """The bare screen is black and an empty window is light; a world is dark, and not all one colour."""
+    """The bare screen is black and an empty window is grey; a world is dark and uneven, or else has bright colours."""
     pixels = view()
-    return 10 < pixels.mean() < 100 and pixels.std(axis=(0, 1)).max() > 1
+    return (10 < pixels.mean() < 100 and pixels.std(axis=(0, 1)).max() > 1) or (
+        np.ptp(pixels, axis=2) > 150
+    ).mean() > 0.005
 
 
 def has_window(title: str) -> bool:

@@ -4,7 +4,15 @@ import json
 from typing import Any
 
 from workbench.errors import InputError, WorkbenchError, within
-from workbench.files import LARGEST_TEXT_FILE, PathLike, parse_json, read_text, refusing_damage, write_text
+from workbench.files import (
+    LARGEST_TEXT_FILE,
+    PathLike,
+    check_format,
+    parse_json,
+    read_text,
+    refusing_damage,
+    write_text,
+)
 from workbench.runs import outline
 from workbench.runs.edits import edit_from_json
 from workbench.runs.history import Entry, History, log_until
@@ -47,15 +55,10 @@ def write_replay(path: PathLike, saved: Saved) -> None:
 
 
 def _read(data: Any) -> tuple[History, dict[int, str]]:
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise InputError("this is not a Microcosm Workbench replay")
-    if data["format_version"] != FORMAT_VERSION:
-        raise InputError(f"its format, version {data['format_version']}, needs a newer Microcosm Workbench")
+    check_format(data, FORMAT, FORMAT_VERSION, "this is not a Microcosm Workbench replay")
     history = History(scenario := Scenario.from_json(data["scenario"]))
-    if data["rules_version"] != scenario.model.rules_version:
-        versions = (
-            f"version {data['rules_version']} of the rules, and this program has version {scenario.model.rules_version}"
-        )
+    if (version := outline.whole(data["rules_version"])) != scenario.model.rules_version:
+        versions = f"version {version} of the rules, and this program has version {scenario.model.rules_version}"
         raise InputError(f"it was made under {versions}, so a replay would not be the same run")
     digests = {outline.whole(tick): str(digest) for tick, digest in data["digests"]}
     entries = []

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from workbench.analysis.tracing import ANCESTRY, check_ancestry
 from workbench.errors import InputError, within
-from workbench.files import PathLike, reason, refusing_damage, replacing
+from workbench.files import PathLike, check_format, reason, refusing_damage, replacing
 from workbench.models.contract import Model, Statistics
 from workbench.models.quantities import parse_values
 from workbench.models.state import Columns, State, Table, row_count
@@ -146,15 +146,8 @@ class _Reader:
         return Keyframe(state, logs.ending_in(header["last_entry"]), ancestry)
 
 
-def _check_format(attributes: Mapping[str, Any]) -> None:
-    if str(attributes.get("format")) != FORMAT:
-        raise InputError("this HDF5 file is not a Microcosm Workbench run")
-    if attributes["format_version"] != FORMAT_VERSION:
-        raise InputError(f"its format, version {attributes['format_version']}, needs a newer Microcosm Workbench")
-
-
 def _read(reader: _Reader, with_keyframes: bool) -> Saved:
-    _check_format(reader.file.attrs)
+    check_format(reader.file.attrs, FORMAT, FORMAT_VERSION, "this HDF5 file is not a Microcosm Workbench run")
     scenario, stored = Scenario.from_json(reader.json("scenario")), reader.json("history")
     logs = outline.Logs(scenario, stored["entries"])
     history = outline.history_from_json(scenario, logs, stored)

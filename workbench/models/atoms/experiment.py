@@ -13,7 +13,7 @@ import numpy as np
 
 from workbench.device.device import Device, device_errors
 from workbench.errors import InputError, within
-from workbench.files import PathLike, parse_json, read_text, refusing_damage, write_text
+from workbench.files import PathLike, check_format, parse_json, read_text, refusing_damage, write_text
 from workbench.models.atoms.breeding import MODES, crossed, first_genome, mutated, one_of
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import INGESTING, Rule, check_rule
@@ -109,10 +109,7 @@ class Experiment:
     def load(path: PathLike) -> Experiment:
         with within(path), refusing_damage():
             data: Any = parse_json(read_text(path))
-            if not isinstance(data, dict) or data.get("format") != FORMAT:
-                raise InputError("this is not a Microcosm Workbench experiment")
-            if data["format_version"] != FORMAT_VERSION:
-                raise InputError(f"its format, version {data['format_version']}, needs a newer Microcosm Workbench")
+            check_format(data, FORMAT, FORMAT_VERSION, "this is not a Microcosm Workbench experiment")
             members = [
                 Member(
                     [check_rule(one["genome"][place]) for place in range(3)],

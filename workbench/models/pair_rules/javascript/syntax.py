@@ -14,7 +14,7 @@ class RuleError(InputError):
     """A fault at a line of a rule file."""
 
     def __init__(self, line: int, problem: str) -> None:
-        super().__init__(f"line {line}: {problem}")
+        super().__init__(f"line {line}: {problem if len(problem) <= 300 else f'{problem[:100]}…{problem[-100:]}'}")
         self.line = line
 
 
