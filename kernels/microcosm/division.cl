@@ -52,6 +52,7 @@ static void share_molecules(const World *w, int child, int parent, Random *rando
 
 // A tile has one winner, so that parent may write to both.
 static void give_birth(const World *w, Site parent_site) {
+    if (!reserve_origins(w, 1, KERNEL_DIVIDE)) return;
     const int parent = parent_site.tile, place = w->birthplace[parent] - 1;
     const Site site = site_of_place(w, parent_site, place);
     w->birthplace[parent] = 0;

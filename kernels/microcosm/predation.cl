@@ -76,11 +76,14 @@ static void forget_quarry(const World *w, Site site) {
 
 // A prey is claimed, so it does nothing here itself, and only its one winner writes to it.
 static void feed(const World *w, Site site) {
-    const uint quarry = w->quarry[site.tile];
     if (w->claim[site.tile] != UNCLAIMED) return;
-    Random random = stream_at(w, site, FOR_MEALS);
-    for (int neighbour = 0; neighbour < 8; neighbour++) {
-        const int prey = neighbour_of(w, site, neighbour).tile;
-        if (quarry >> neighbour & 1 && (w->claim[prey] & CLAIM_PLACES) == neighbour) eat(w, site.tile, prey, &random);
+    uint meals = 0;
+    for (uint quarry = w->quarry[site.tile]; quarry; quarry &= quarry - 1) {
+        const int neighbour = lowest_bit(quarry), prey = neighbour_of(w, site, neighbour).tile;
+        // It is gone already if this kernel is being run again after a halt.
+        if ((w->claim[prey] & CLAIM_PLACES) == neighbour && w->occupied[prey]) meals |= 1 << neighbour;
     }
+    if (!meals || !reserve_origins(w, count_bits(meals), KERNEL_FEED_AND_SMOOTH)) return;
+    Random random = stream_at(w, site, FOR_MEALS);
+    for (; meals; meals &= meals - 1) eat(w, site.tile, neighbour_of(w, site, lowest_bit(meals)).tile, &random);
 }

@@ -11,9 +11,29 @@ typedef struct {
 
 static Marks marks_of(const World *w, int tile) {
     Marks marks = {{0, 0, 0}};
-    for (int slot = 0; w->desk->tracing && slot < w->enzyme_count[tile]; slot++)
+    for (int slot = 0; w->desk->origin_room && slot < w->enzyme_count[tile]; slot++)
         marks.of[kind_at(w, tile, slot)->enzyme_type % 3] |= 1UL << kind_at(w, tile, slot)->specificity;
     return marks;
+}
+
+// Whether `count` more births or meals, each of which may begin a taxon, can be reported. If not,
+// the caller leaves them undone and every later launch halts, until the host has emptied the
+// buffer and run this kernel again.
+static bool reserve_origins(const World *w, uint count, uint kernel_number) {
+    global EventDesk *desk = w->desk;
+    if (!desk->origin_room || ATOMIC_ADD(&desk->reserved, count) + count <= desk->origin_room) return true;
+    ATOMIC_XCHG(&desk->halted_tick, w->tick);
+    ATOMIC_XCHG(&desk->halted_kernel, kernel_number);
+    ATOMIC_XCHG(desk->halt + (kernel_number + 1) % TICK_KERNEL_COUNT, 1u);
+    return false;
+}
+
+// Each kernel reads a flag of its own and sets the next one's, so none reads what it writes.
+static bool is_halted(global EventDesk *desk, uint kernel_number) {
+    if (!desk->halt[kernel_number]) return false;
+    if (!(get_global_id(0) | get_global_id(1) | get_global_id(2)))
+        desk->halt[(kernel_number + 1) % TICK_KERNEL_COUNT] = 1;
+    return true;
 }
 
 // `inherited` is what the cell's taxon stands for.
@@ -36,13 +56,13 @@ static void branch_if_changed(const World *w, int tile, Marks inherited, long na
 }
 
 static void trace_birth(const World *w, int child, int parent) {
-    if (!w->desk->tracing) return;
+    if (!w->desk->origin_room) return;
     w->taxon[child] = w->taxon[parent];
     branch_if_changed(w, child, marks_of(w, parent), w->id[child], BY_MUTATION, NOBODY);
 }
 
 static void trace_meal(const World *w, int predator, int prey, Marks before) {
-    if (w->desk->tracing)
+    if (w->desk->origin_room)
         branch_if_changed(w, predator, before, BY_A_MEAL | (long)w->tick << ID_TICK_SHIFT | prey, BY_PREDATION,
                           w->taxon[prey]);
 }

@@ -1,7 +1,8 @@
 // One tick is these five kernels, in order. Steps that share a kernel touch different planes,
 // or only the work item's own tiles.
 
-#define OPEN_BAND                                                                           \
+#define OPEN_BAND(kernel_number)                                                            \
+    if (is_halted(desk, kernel_number)) return;                                             \
     OPEN_WORLD(get_global_id(2))                                                            \
     Band band;                                                                              \
     band.top = span_at(w->grid, (int)get_global_id(0), (int)get_global_id(1) * BAND_ROWS);  \
@@ -17,7 +18,7 @@
     FOR_FORECAST(band, arrivals, prefetch_landing, action)
 
 kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
-    OPEN_BAND
+    OPEN_BAND(KERNEL_DIFFUSE_AND_SURVEY)
     CHOOSE(w->next_turn[tile] == (ushort)tick)
     Forecast turns;
     forecast_turns(w, &turns, &band);
@@ -33,7 +34,7 @@ kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
 }
 
 kernel void land_and_live(WORLD_ARGUMENTS) {
-    OPEN_BAND
+    OPEN_BAND(KERNEL_LAND_AND_LIVE)
     FOR_ARRIVALS(w->hop_inbox, receive_hops(w, site))
 
     CHOOSE(w->occupied[tile])
@@ -41,13 +42,13 @@ kernel void land_and_live(WORLD_ARGUMENTS) {
 }
 
 kernel void divide(WORLD_ARGUMENTS) {
-    OPEN_BAND
+    OPEN_BAND(KERNEL_DIVIDE)
     CHOOSE(w->birthplace[tile] != 0)
     FOR_CHOSEN(give_birth(w, site))
 }
 
 kernel void settle_and_hunt(WORLD_ARGUMENTS) {
-    OPEN_BAND
+    OPEN_BAND(KERNEL_SETTLE_AND_HUNT)
     FOR_ARRIVALS(w->product_inbox, receive_products(w, site))
 
     FOR_ROWS(band, set_shares(w, span))
@@ -58,9 +59,10 @@ kernel void settle_and_hunt(WORLD_ARGUMENTS) {
 }
 
 kernel void feed_and_smooth(WORLD_ARGUMENTS) {
-    OPEN_BAND
+    OPEN_BAND(KERNEL_FEED_AND_SMOOTH)
     CHOOSE(w->quarry[tile] != 0)
     FOR_CHOSEN(feed(w, site))
 
+    if (desk->smoothed_tick == tick) return;
     FOR_ROWS(band, exchange_shares(w, span))
 }

@@ -12,6 +12,8 @@ from workbench.analysis import tracing
 from workbench.device.device import Device, Schedule
 from workbench.device.discovery import open_device
 from workbench.models.genealogy import MARKS
+from workbench.models.microcosm import layout
+from workbench.models.microcosm.events import EventCollector
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
 
@@ -73,6 +75,21 @@ def test_the_tree_is_the_same_however_the_tick_is_reached(model, tmp_path):
     assert whole(run.step(100)) != expected
     run.switch_branch(1)
     assert whole(run) == expected
+
+
+@pytest.mark.parametrize("schedule", [None, Schedule(1, (32, 2))])
+def test_ticks_that_halt_for_lack_of_room_for_new_taxa_lose_and_change_nothing(schedule, monkeypatch):
+    def outcome():
+        run = world("microcosm", device=Device(open_device().handle, schedule) if schedule else None)
+        run.listen(lives=True)
+        lives = run.step(150).take_events()["lives"]
+        return run.digest(), run.statistics(), whole(run), {name: column.tolist() for name, column in lives.items()}
+
+    expected, halts, collect = outcome(), [], EventCollector.collect
+    monkeypatch.setattr(layout, "origin_room", lambda tiles: 8)  # A predator's most meals in a tick.
+    monkeypatch.setattr(EventCollector, "collect", lambda *given: halts.append(collect(*given)) or halts[-1])
+    assert outcome() == expected
+    assert {layout.TICK_KERNELS[halt.kernel] for halt in halts if halt} == {"divide", "feed_and_smooth"}
 
 
 def test_a_meal_that_brings_a_new_enzyme_is_a_sideways_transfer():

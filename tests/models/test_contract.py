@@ -68,6 +68,8 @@ import workbench
 from support.lively import edit_in_every_way, lively
 from workbench.device.device import Device, Schedule
 from workbench.device.discovery import open_device
+from workbench.models.microcosm import layout
+layout.origin_room = lambda tiles: 8  # So that ticks halt and resume too.
 for schedule in Schedule(1, (4, 2)), Schedule(512, (1, 1)):
     run = workbench.new(lively(MODEL), device=Device(open_device().handle, schedule), sample_every=0)
     if run.model.events:

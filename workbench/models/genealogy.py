@@ -45,12 +45,11 @@ class Origins:
         self._waiting: dict[int, list[NDArray[Any]]] = {}
 
     def add(self, records: NDArray[Any]) -> None:
-        # The sort is stable, and one work item reports all of a cell's origins in a phase, so parents come first.
-        records = records[np.lexsort([records[key] for key in ("tile", "cause", "origin", "world")])]
-        worlds, starts = np.unique(records["world"], return_index=True)
-        for world, own in zip(worlds.tolist(), np.split(records, starts[1:]), strict=False):
-            self._waiting.setdefault(world, []).append(own)
+        for world in np.unique(records["world"]).tolist():
+            self._waiting.setdefault(world, []).append(records[records["world"] == world])
 
     def take(self, world: int) -> Table:
         records = np.concatenate([np.empty(0, ORIGIN), *self._waiting.pop(world, [])])
+        # The sort is stable, and one work item reports all of a cell's origins in a phase, so parents come first.
+        records = records[np.lexsort([records[key] for key in ("tile", "cause", "origin")])]
         return {name: records[name] for name in ORIGIN.names or ()}

@@ -96,4 +96,5 @@ def test_a_state_that_could_send_a_kernel_astray_is_refused(table, column, value
 def test_a_full_world_needs_at_most_512_bytes_a_tile():
     memory = busy(width=256, height=256, initial_cells=256 * 256).step(5).engine._memory
     arrays = [*memory.planes.values(), *(array for array in vars(memory).values() if isinstance(array, DeviceArray))]
+    assert memory.origins.size, "taxa should be traced, as they are by default"
     assert sum(array.buffer.size for array in arrays) <= 512 * 256 * 256

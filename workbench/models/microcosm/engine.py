@@ -22,8 +22,6 @@ from workbench.models.microcosm.memory import Memory
 from workbench.models.quantities import Values
 from workbench.models.state import State, Table
 
-TICK_KERNELS = ("diffuse_and_survey", "land_and_live", "divide", "settle_and_hunt", "feed_and_smooth")
-
 
 class MicrocosmEngine(Engine):
     def __init__(self, device: Device, states: Sequence[State]) -> None:
@@ -31,6 +29,7 @@ class MicrocosmEngine(Engine):
         atoms = sum(sum(atom_totals(state.tables["molecules"])) for state in states)
         self._memory = memory = Memory(device, *size, len(states), atoms, states[0].tick)
         self._events = EventCollector(memory)
+        self._bands = -(-memory.height // layout.band_rows(device.schedule))
         self._settings: dict[int, tuple[str, Values]] = {}
         for world, state in enumerate(states):
             tables = state.tables
@@ -40,7 +39,7 @@ class MicrocosmEngine(Engine):
             memory.add_molecules(world, tables["molecules"])
             memory.totals.add(world, tables["totals"])
         # Drivers finish compiling a kernel at its first launch. One over no rows does that now, and nothing else.
-        for name in TICK_KERNELS:
+        for name in layout.TICK_KERNELS:
             kernel = memory.kernel(name)
             kernel.set(2, 0)
             kernel.launch_over_grid(memory.width, memory.height)
@@ -48,24 +47,29 @@ class MicrocosmEngine(Engine):
         self._bind_kernels()
 
     def _bind_kernels(self) -> None:
-        self._tick_kernels = [self._memory.kernel(name) for name in TICK_KERNELS]
+        self._tick_kernels = [self._memory.kernel(name) for name in layout.TICK_KERNELS]
 
     @property
     def tick(self) -> int:
         return self._memory.tick
 
-    def step(self, ticks: int) -> None:
+    def _launch(self, tick: int, first_kernel: int = 0) -> None:
         memory = self._memory
-        bands = -(-memory.height // layout.band_rows(memory.device.schedule))
-        for done in range(1, ticks + 1):
-            memory.tick += 1
-            for kernel in self._tick_kernels:
-                kernel.set(0, memory.tick)
-                kernel.launch_over_grid(memory.width, bands, memory.worlds)
-            if done % self._events.safe_ticks == 0:
-                self._events.collect()
-        self._events.collect()
-        memory.device.finish()
+        memory.tick = tick
+        for kernel in self._tick_kernels[first_kernel:]:
+            kernel.set(0, tick)
+            kernel.launch_over_grid(memory.width, self._bands, memory.worlds)
+
+    def step(self, ticks: int) -> None:
+        last = self.tick + ticks
+        while stretch := min(self._events.stretch, last - self.tick):
+            for _ in range(stretch):
+                self._launch(self.tick + 1)
+            halt = self._events.collect(stretch)
+            while halt:
+                self._launch(*halt)
+                halt = self._events.collect()
+        self._memory.device.finish()
 
     def configure(self, world: int, seed: str, parameters: Values) -> None:
         self._memory.rules.write(layout.rules_record(seed, parameters), world)

@@ -1,7 +1,7 @@
 """Births, deaths and watched cells' reactions, on their way from the device."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from workbench.device.device import DeviceArray
 from workbench.errors import InputError
 from workbench.models.columns import NOBODY, TILE
-from workbench.models.genealogy import Origins
+from workbench.models.genealogy import ORIGIN, Origins
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.columns import CELL_FIELDS, ENZYME_FIELDS, ENZYME_SLOTS
 from workbench.models.microcosm.memory import Memory
@@ -40,12 +40,23 @@ EVENTS: dict[str, Columns] = {
     ),
 }
 
-_AMPLE_TICKS, _AMPLE_BYTES = 200, 2**27
-"""A buffer lasts this long or is this large, unless one tick needs more. A CPU spends only the part that is used."""
+_SMALLEST_BUFFER = 1 << 16
+_LONGEST_STRETCH = 200
+
+
+class Halt(NamedTuple):
+    """The launch that ran out of room for new taxa. Those after it did nothing."""
+
+    tick: int
+    kernel: int
 
 
 class EventCollector:
-    """Sizes the device's buffers for the worst that some ticks could report, and empties them that often."""
+    """Empties the device's buffers, and says how often that must be.
+
+    The buffers of events are sized for the worst that a stretch of ticks could report. That of new taxa is always in
+    use, so it is kept small, and the kernels halt if it fills.
+    """
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
@@ -53,41 +64,44 @@ class EventCollector:
         self._lives: list[NDArray[Any]] = []
         self._reactions: list[NDArray[Any]] = []
         self.origins = Origins()
-        self.safe_ticks = LAST_TICK
-        """How many ticks may run between calls of `collect`."""
+        self._safe_ticks = self._likely_ticks = LAST_TICK
+
+    @property
+    def stretch(self) -> int:
+        """How many ticks to run between calls of `collect`."""
+        return min(self._safe_ticks, self._likely_ticks)
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
         if len(watched) > layout.MOST_WATCHED:
             raise InputError(f"at most {layout.MOST_WATCHED} cells can be watched at once")
+        memory = self._memory
+        # In one tick, at most half the tiles see a birth, and each at most one death.
+        most_lives = memory.worlds * (memory.tiles * 3 // 2 if lives else len(watched))
+        most_reactions = memory.worlds * len(watched) * ENZYME_SLOTS
+        memory.life_events = self._sized(memory.life_events, most_lives)
+        memory.reaction_events = self._sized(memory.reaction_events, most_reactions)
+        needs = (memory.life_events, most_lives), (memory.reaction_events, most_reactions)
+        self._safe_ticks = min(buffer.size // most if most else LAST_TICK for buffer, most in needs)
         self._desk["recording"], self._desk["watching"] = lives, len(watched)
         self._desk["watched"][0, : len(watched)] = watched
-        self._size_buffers()
-
-    def trace(self) -> None:
-        self._desk["tracing"] = True
-        self._size_buffers()
-
-    def _size_buffers(self) -> None:
-        memory, desk = self._memory, self._desk[0]
-        # In one tick, at most half the tiles see a birth, and each at most one death.
-        births_and_deaths, watched = memory.tiles * 3 // 2, int(desk["watching"])
-        most_in_a_tick = {
-            "life_events": births_and_deaths if desk["recording"] else watched,
-            "reaction_events": watched * ENZYME_SLOTS,
-            "origins": births_and_deaths * int(desk["tracing"]),
-        }
-        self.safe_ticks = LAST_TICK
-        for name, most in most_in_a_tick.items():
-            buffer, most = getattr(memory, name), most * memory.worlds
-            size = max(most, min(_AMPLE_TICKS * most, _AMPLE_BYTES // buffer.dtype.itemsize))
-            if size != buffer.size:
-                setattr(memory, name, DeviceArray(memory.device, buffer.dtype, size))
-            self.safe_ticks = min(self.safe_ticks, size // most if most else LAST_TICK)
         memory.desk.write(self._desk)
 
-    def collect(self) -> None:
-        if self.safe_ticks == LAST_TICK:
-            return
+    @staticmethod
+    def _sized(buffer: DeviceArray, most_per_tick: int) -> DeviceArray:
+        size = max(_SMALLEST_BUFFER, 2 * most_per_tick) if most_per_tick else 0
+        return buffer if buffer.size == size else DeviceArray(buffer.device, buffer.dtype, size)
+
+    def trace(self) -> None:
+        memory = self._memory
+        if not memory.origins.size:
+            memory.origins = DeviceArray(memory.device, ORIGIN, layout.origin_room(memory.worlds * memory.tiles))
+            self._desk["origin_room"], self._likely_ticks = memory.origins.size, 1
+            memory.desk.write(self._desk)
+
+    def collect(self, ticks: int = 0) -> Halt | None:
+        """`ticks` were launched since the last call."""
+        if self.stretch == LAST_TICK:
+            return None
         memory = self._memory
         desk = memory.desk.read()[0]
         if desk["life_events"]:
@@ -96,8 +110,16 @@ class EventCollector:
             self._reactions.append(memory.reaction_events.read(0, int(desk["reaction_events"])))
         if desk["origins"]:
             self.origins.add(memory.origins.read(0, int(desk["origins"])))
+        halt = Halt(int(desk["halted_tick"]), int(desk["halted_kernel"])) if desk["halted_tick"] else None
+        if halt:
+            ticks -= memory.tick - halt.tick
+            self._desk["smoothed_tick"] = halt.tick if layout.TICK_KERNELS[halt.kernel] == "feed_and_smooth" else 0
+        if ticks and memory.origins.size:
+            half_filling = ticks * memory.origins.size // (2 * int(desk["reserved"]) + 1)
+            self._likely_ticks = max(1, min(half_filling, _LONGEST_STRETCH))
         if desk != self._desk[0]:
             memory.desk.write(self._desk)
+        return halt
 
     def take(self) -> dict[str, Table]:
         lives = _in_order(self._lives, layout.LIFE_EVENT, "kind")

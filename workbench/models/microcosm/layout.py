@@ -10,7 +10,7 @@ from workbench.device.device import Schedule
 from workbench.device.planes import c_planes, c_totals, plane_bytes
 from workbench.device.structs import c_constants, c_struct, numbered, struct
 from workbench.models.draws import hash_text
-from workbench.models.genealogy import c_origins
+from workbench.models.genealogy import ORIGIN, c_origins
 from workbench.models.microcosm import columns
 from workbench.models.microcosm.columns import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
 from workbench.models.microcosm.genesis import turn_period
@@ -25,6 +25,7 @@ HELD = len(columns.HOPS)
 ALL_SLOTS = (1 << ENZYME_SLOTS) - 1
 CPU_BAND_ROWS = 8
 """The rows that a work item of a tick's kernels owns, unless its span is a single tile."""
+TICK_KERNELS = ("diffuse_and_survey", "land_and_live", "divide", "settle_and_hunt", "feed_and_smooth")
 MOST_SUBSTRATES, MOST_PRODUCTS = 3, 2
 MOST_WATCHED = 16
 LIFE_EVENT_KINDS = ("born", "out_of_energy", "decayed", "died_dividing", "eaten", "killed")
@@ -128,7 +129,14 @@ CENSUS = struct(
 EVENT_DESK = struct(
     [
         ("watched", "i8", MOST_WATCHED),
-        *((name, "u4") for name in ("watching", "recording", "tracing", "life_events", "reaction_events", "origins")),
+        *((name, "u4") for name in ("watching", "recording", "life_events", "reaction_events")),
+        ("origin_room", "u4"),  # 0 unless taxa are traced
+        ("origins", "u4"),
+        ("reserved", "u4"),  # the births and meals that have asked for room
+        ("halt", "u4", len(TICK_KERNELS)),
+        ("halted_tick", "u4"),  # 0 unless the room ran out
+        ("halted_kernel", "u4"),
+        ("smoothed_tick", "u4"),  # a halted tick that has only meals left
     ]
 )
 _EVENT_HEADER = [("cell", "i8"), ("world", "u4"), ("tick", "u4"), ("tile", "i4")]
@@ -164,11 +172,17 @@ def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
     return record
 
 
+def origin_room(tiles: int) -> int:
+    """The new taxa that can wait on the device."""
+    return max(4096, tiles // 8)
+
+
 def array_bytes(tiles: int, atoms: int) -> list[int]:
     """The sizes of the arrays that grow with a world."""
     enzymes = [tiles * ENZYME_SLOTS * part.itemsize for part in (ENZYME_KIND, ENZYME_TUNING)]
     pool = [atoms * part.itemsize for part in (MOLECULE, BODY)]
-    return [*plane_bytes(PLANES, tiles), tiles * len(ELEMENTS) * ATOM_COUNT.itemsize, *enzymes, *pool]
+    lying_atoms, origins = tiles * len(ELEMENTS) * ATOM_COUNT.itemsize, origin_room(tiles) * ORIGIN.itemsize
+    return [*plane_bytes(PLANES, tiles), lying_atoms, *enzymes, *pool, origins]
 
 
 def new_world_bytes(parameters: Values) -> list[int]:
@@ -194,6 +208,8 @@ def _declarations() -> str:
         "CPU_BAND_ROWS": CPU_BAND_ROWS,
         "ELEMENT_COUNT": len(ELEMENTS),
         "ENZYME_TYPE_COUNT": len(columns.ENZYME_TYPES),
+        "TICK_KERNEL_COUNT": len(TICK_KERNELS),
+        **numbered(TICK_KERNELS, "KERNEL_"),
         **numbered(ELEMENTS, "ELEMENT_"),
         **numbered(columns.ENZYME_TYPES),
         **numbered(LIFE_EVENT_KINDS),
