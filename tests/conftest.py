@@ -11,6 +11,14 @@ pytest.register_assert_rewrite("support")
 os.environ.setdefault("MICROCOSM_DEVICE", "portable computing language")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Tests that may open a window share the screen's focus, so they stay on one worker. So does each other file."""
+    for item in items:
+        folder = item.path.relative_to(config.rootpath / "tests").parts[0]
+        item.add_marker(pytest.mark.xdist_group("screen" if folder in ("ui", "packaging") else item.path.stem))
+
+
 @pytest.fixture(autouse=True)
 def private_user_folders(monkeypatch):
     """Settings, specimens and journals never reach the real ones."""
