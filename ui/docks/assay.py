@@ -83,6 +83,7 @@ class AssayPanel(Panel):
         self.task, self.plot, self.progress = Task(session, self), Plot(), QProgressBar()
         self.heading, self.verdict, self.problem = label(_ADVICE, wraps=True), label(wraps=True), ProblemLabel()
         self.plot.name_axes("tick", "cells, less the control's")
+        self.plot.item.setXRange(0, TICKS.default, padding=0)
         self.mean, self.bounds = pg.PlotDataItem(pen=CURVE_COLOURS[0]), [pg.PlotDataItem(), pg.PlotDataItem()]
         for part in (
             pg.FillBetweenItem(*self.bounds, brush=f"{CURVE_COLOURS[0]}50"),
@@ -140,6 +141,7 @@ class AssayPanel(Panel):
         self.outcome = None
         for curve in (self.mean, *self.bounds):
             curve.setData([], [])
+        self.plot.item.enableAutoRange()
         self.heading.setText(f"{titled[0]}.")
         self.verdict.setText("")
         self.task.start(partial(titled[1].outcomes, ticks, pairs))

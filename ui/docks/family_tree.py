@@ -30,6 +30,7 @@ _BANDS = Layer("", "", "", "categorical")
 _REST_OF_THE_CELLS = (140, 140, 140)
 _MULLER_SIZE = 480, 320
 _CLICK_PIXELS = 12
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 _THINNEST_CLADE = 3
 """In pixels. A thinner one is left out until the user zooms in, so that a large tree is not a solid block."""
 _HOW = {
@@ -63,6 +64,10 @@ class Family:
         taxa, rows = self.tree.taxa, np.arange(len(self.tree))
         notable = (self.tree.layout[1] >= _THINNEST_CLADE * taxa_per_pixel) | (rows == self.chosen)
         notable |= (taxa["peak"] >= taxa["peak"].max(initial=0) / 4) | self.edited()
+        # A young tree has few large clades, so the most populous fill the room that there is.
+        room = int(len(rows) / (_THINNEST_CLADE * taxa_per_pixel))
+        scattered = rows * _GOLDEN_RATIO % 1  # so that equals are picked from all over the tree
+        notable[np.argsort(scattered - taxa["clade_cells"])[:room]] = True
         return clade_sums(taxa["parent"], notable) > 0
 
     def edited(self) -> NDArray[np.bool_]:
@@ -136,10 +141,11 @@ class TreePanel(_FamilyPanel):
         self._whole = True
         item = self.plot.item
         self.plot.name_axes("tick", "taxa")
-        self.plot.add_legend(as_row=4)
+        self.plot.add_legend()
         item.getAxis("left").setStyle(showValues=False, tickLength=0)
         item.invertY(True)
         item.getViewBox().sigRangeChangedManually.connect(lambda _: self._look(whole=False))
+        item.getViewBox().sigResized.connect(lambda _: self.invalidate())
         names = {"living": "living", "extinct": "extinct", "predation": "predation", "chosen": None}
         self.lines = {
             kind: pg.PlotCurveItem(pen=_INKS[kind], connect="pairs", name=name) for kind, name in names.items()
@@ -148,6 +154,7 @@ class TreePanel(_FamilyPanel):
         self.edited = pg.ScatterPlotItem(symbol="d", size=8, pen=None, brush=_INKS["edited"], name="edited")
         for part in (*self.lines.values(), self.transfer, self.edited):
             item.addItem(part)
+        self.plot.place_legend()
         self.caption = label(wraps=True)
         self.caption.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.plot.setToolTip("Scroll to zoom in on the small clades. Double-click a taxon to go to its origin.")

@@ -1,6 +1,7 @@
 """Chooses the events that pause the world."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -31,7 +32,8 @@ class PauseOnPanel(QWidget):
         session.changed.connect(self._show)
 
     def _rebuild(self, status: Status) -> None:
-        self.statistic, self.value = narrow_combo(), input_for(_VALUE)
+        is_share = status.model.statistics[0].unit == "share"
+        self.statistic, self.value = narrow_combo(), input_for(replace(_VALUE, default=0.5) if is_share else _VALUE)
         self.statistic.addItems([statistic.name for statistic in status.model.statistics])
         self._wires = {}
         if status.model.kinships:

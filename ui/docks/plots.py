@@ -15,6 +15,7 @@ pg.setConfigOptions(exitCleanup=False)  # it would touch plots that Qt has alrea
 
 # Okabe and Ito's colours, less those that vanish on white or on black.
 CURVE_COLOURS = ("#2f8fd6", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8c8c8c")
+_LEGEND_WIDTH, _SWATCH_WIDTH = 370, 34
 
 
 def _legible(colour: str) -> QColor:
@@ -51,18 +52,22 @@ class Plot(QWidget):
         self.item.setLabel("bottom", escape(x))
         self.item.setLabel("left", escape(y))
 
-    def add_legend(self, *, as_row: int = 0) -> None:
-        """In a corner, or as a row of so many entries above a plot that has no free corner."""
-        if as_row:
-            self.item.legend = pg.LegendItem(colCount=as_row, horSpacing=4)
-            self.item.legend.layout.setContentsMargins(0, 0, 0, 0)
-            self.item.legend.setMaximumHeight(20)
-            self.item.layout.removeItem(self.item.titleLabel)
-            self.item.layout.addItem(self.item.legend, 0, 1)
-            self.item.layout.setRowFixedHeight(0, 20)
-        else:
-            self.item.addLegend(offset=(6, 2), verSpacing=-8)
+    def add_legend(self) -> None:
+        self.item.addLegend(offset=(6, 2), verSpacing=-8)
         self._follow_theme()
+
+    def place_legend(self) -> None:
+        """Above the plot, where it hides nothing, if the entries fit one row of a narrow dock. One needs no legend."""
+        legend, box = self.item.legend, self.item.getViewBox()
+        widths = [self.fontMetrics().horizontalAdvance(name.text) + _SWATCH_WIDTH for _, name in legend.items]
+        above = len(widths) > 1 and sum(widths) <= _LEGEND_WIDTH
+        legend.setVisible(len(widths) > 1)
+        legend.setColumnCount(len(widths) if above else 1)
+        legend.layout.setContentsMargins(*[0 if above else 9] * 4)
+        legend.adjustSize()
+        legend.setParentItem(self.item if above else box)
+        legend.anchor(*[(1, 0) if above else (0, 0)] * 2, (-8, 2) if above else (6, 2))
+        self.item.layout.setContentsMargins(2, 26 if above else 8, 12, 2)
 
     def add_key(self, image: Any) -> Any:
         """A colour bar for the image."""

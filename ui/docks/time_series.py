@@ -92,7 +92,7 @@ class SeriesPlot(QWidget):
         item.setYRange(0, 1)  # the old range could overflow as a power of ten
         item.setLogMode(y=self.log.isChecked())
         item.enableAutoRange(axis="y")
-        item.legend.setVisible(len(names) > 1)
+        self.plot.place_legend()
         units = {self._statistics[name].unit for name in names}
         self.plot.name_axes("tick", names[0] if len(names) == 1 else (len(units) == 1 and units.pop()) or "value")
         self.changed.emit()

@@ -64,6 +64,7 @@ class ExperimentPanel(ModelPanel):
         self.mode.currentIndexChanged.connect(self._choose_mode)
         self.goal.setRange(1, 1_000_000)
         self.goal.setValue(500)
+        self.goal.setSuffix(" gen.")
         self.goal.setToolTip("The generations to run, in all")
         self.go = button("play", "Start, stop or resume the experiment", partial(self.attempt, self._toggle), "Start")
         self.plot, self.members = Plot(), narrow_combo()

@@ -33,6 +33,13 @@ def test_a_click_in_the_tree_selects_the_clade_tells_its_difference_and_leads_to
     wait_until(lambda: len(tree.family.tree) == 5)
 
 
+def test_a_young_tree_of_many_founders_fills_its_panel_but_is_no_solid_block(launch):
+    tree = launch(workbench.new(model="plants", preset="meadow").step(800)).panel("Tree")
+    pixels = tree.plot.item.getViewBox().height
+    wait_until(lambda: tree.family and pixels() / 6 < len(np.unique(tree.lines["living"].getData()[1])) < pixels())
+    assert len(tree.family.tree) > pixels()
+
+
 def test_a_click_in_the_muller_plot_selects_the_band_under_it(app):
     muller = app.panel("Muller")
     wait_until(lambda: muller.family)

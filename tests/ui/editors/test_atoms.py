@@ -46,7 +46,7 @@ def test_atoms_are_placed_bonded_picked_and_deleted(app):
 
 def test_a_pattern_is_clicked_together_and_the_inspector_follows(app):
     click(app.view, app.at(6, 5))
-    rules = app.panel("Inspector").tree.topLevelItem(3)
+    rules = app.panel("Inspector").tree.topLevelItem(4)
     assert rules.child(0).text(0).startswith("▶ 1.")
     panel = app.panel("Reactions")
     next(action for action in panel.pattern.buttons[1].menu().actions() if "side" in action.text()).trigger()

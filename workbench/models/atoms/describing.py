@@ -70,6 +70,7 @@ def describe_atom(atoms: NDArray[Any], row: int, propulsions: NDArray[Any], para
             )
     firing = f"{sum(rule.marked for rule in rules)} of {len(rules)} fire"
     nodes = [
+        Node("atom", TYPE_NAMES[TYPES.index(values["type"])]),
         *map(editable, (TYPE, DIRECTION, MIRRORED)),
         Node("rules", firing, "The rules of its type, as its surroundings stand now.", rules, expanded=True),
         Node("position", f"{values['x']:.3f}, {values['y']:.3f}"),
