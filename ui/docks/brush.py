@@ -57,7 +57,7 @@ class BrushPanel(QWidget):
         self.brush_size.setValue(Brush.size)
         self.brush_size.setToolTip("The brush's width, in tiles")
         self.brush_shape.addItems(["round", "square"])
-        self.to_selection, self.to_world = QPushButton("Apply to selected cells"), QPushButton("Apply to whole world")
+        self.to_selection, self.to_world = QPushButton(), QPushButton("Apply to whole world")
         self.to_selection.setToolTip(tooltip("Make this edit on the tiles of the selected cells."))
         self._scroller = scroller()
         shape = row(label("Size"), self.brush_size, (self.brush_shape, 1))
@@ -84,6 +84,7 @@ class BrushPanel(QWidget):
         if status.model is self._model:
             return
         self._model = status.model
+        self.to_selection.setText(f"Apply to selected {status.model.individual}s")
         self.to_selection.setVisible(bool(status.model.kinships))
         self.forms = {name: EditForm(kind) for name, kind in status.model.edits.items()}
         holder = QWidget()

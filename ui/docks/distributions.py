@@ -43,6 +43,7 @@ class _Distribution(Panel):
 
     def __init__(self, session: Session, axes: list[str]) -> None:
         super().__init__(session)
+        self._individual = "cell"
         self.choosers = [narrow_combo() for _ in axes]
         self.box = MarkingBox(self._select, band=len(axes) == 1)
         self.plot, self.note = Plot(self.box), ShrinkingLabel()
@@ -62,6 +63,7 @@ class _Distribution(Panel):
         return bool(model.kinships)
 
     def _list_traits(self, status: Status) -> None:
+        self._individual = status.model.individual
         traits = [trait for trait in status.traits if trait.scale != "rgb"]
         measured = [trait.name for trait in traits if trait.scale != "categorical"]
         for chooser, usual in zip(self.choosers, measured, strict=False):
@@ -72,11 +74,14 @@ class _Distribution(Panel):
 
     def _choose(self) -> None:
         self.box.mark.hide()
-        self.plot.name_axes(*[*(chooser.currentText() for chooser in self.choosers), "Cells"][:2])
+        self.plot.name_axes(
+            *[*(chooser.currentText() for chooser in self.choosers), f"{self._individual.title()}s"][:2]
+        )
         self.invalidate()
 
     def _note_count(self, cells: int) -> None:
-        self.note.setText(f"{cells:,} cells. Drag to select some; Shift adds." if cells else "No cell is alive.")
+        noun = self._individual
+        self.note.setText(f"{cells:,} {noun}s. Drag to select some; Shift adds." if cells else f"No {noun} is alive.")
 
     def _select(self, area: QRectF, add: bool) -> None:
         traits = self.traits

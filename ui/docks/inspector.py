@@ -35,26 +35,28 @@ class Inspection:
 
 
 def inspect(stage: Stage) -> Inspection:
-    selection, engine = stage.selection, stage.run.engine
+    selection, engine, individual = stage.selection, stage.run.engine, stage.run.model.individual
     if selection.site is None:
         values = stage.run.statistics()
         nodes = [
             Node(statistic.name, values[statistic.name], statistic.help) for statistic in stage.run.model.statistics
         ]
-        return Inspection("The whole world. Click a cell or a tile to inspect it.", Description(nodes))
+        return Inspection("The whole world. Click anything in it to inspect it.", Description(nodes))
     if selection.cell is None:
         return Inspection("The tile that you clicked.", engine.describe(0, selection.site))
     site, end, story = selection.inspected_site(), selection.end, tuple(selection.story)
     if site is not None:
         return Inspection(
-            f"Cell {selection.cell}. Double-click a blue value to change it.",
+            f"{individual.title()} {selection.cell}. Double-click a blue value to change it.",
             engine.describe(0, site, selection.cell),
             selection.cell,
             story,
             selection.inspected_kin,
         )
     fate = f"died at tick {end.tick:,}: {end.text}" if end else "is not alive at this tick"
-    return Inspection(f"Cell {selection.cell} {fate}.", None, selection.cell, story, selection.inspected_kin)
+    return Inspection(
+        f"{individual.title()} {selection.cell} {fate}.", None, selection.cell, story, selection.inspected_kin
+    )
 
 
 class InspectorPanel(Panel):

@@ -32,7 +32,7 @@ def tabulate(stage: Stage) -> tuple[Table, Layer, Kin | None]:
     alive = np.flatnonzero(sizes)
     table: Table = {
         kinship.label: alive,
-        "Cells": sizes[alive],
+        f"{stage.run.model.individual.title()}s": sizes[alive],
         "Share %": np.round(100 * sizes[alive] / max(1, len(members)), 1),
     }
     for trait in averaged:

@@ -37,7 +37,7 @@ class PauseOnPanel(QWidget):
         self.statistic.addItems([statistic.name for statistic in status.model.statistics])
         self._wires = {}
         if status.model.kinships:
-            self._wires["Inspected cell dies"] = CellDeath
+            self._wires[f"Inspected {status.model.individual} dies"] = CellDeath
             kinship = status.kinship(-1)
             self._wires[f"Its {kinship} dies out"] = partial(LineageDeath, f"the selected {kinship} died out")
         for milestone in status.model.milestones:

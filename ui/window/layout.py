@@ -14,7 +14,7 @@ _USUAL: dict[Qt.DockWidgetArea, dict[tuple[str, ...], int]] = {
 }
 _ON_CALL = ("Assay", "Sweep")
 """These are closed until they are needed, and then lie along the bottom."""
-_GUEST_WEIGHT = 3
+_GUEST_WEIGHT = 2.4
 _SMALL_SCREEN = 1600
 _WIDTHS = {_LEFT: (0.12, 210), _RIGHT: (0.27, 400)}
 """A share of the window, and the least in pixels."""
@@ -80,7 +80,7 @@ class Layout(QObject):
                 guests = [guest for guest, host in self._guests.items() if host in titles and guest in self.offered]
                 fronts.append(self.docks[next(title for title in (*guests, *titles) if title in self.offered)])
                 fronts[-1].raise_()
-                weights.append(1000 * weight * (_GUEST_WEIGHT if guests and area == _LEFT else 1))
+                weights.append(round(1000 * weight * (_GUEST_WEIGHT if guests and area == _LEFT else 1)))
             share, least = _WIDTHS[_RIGHT if weights[-1] > weights[0] else area]
             window.resizeDocks(fronts[:1], [max(least, round(share * window.width()))], Qt.Orientation.Horizontal)
             window.resizeDocks(fronts, weights, Qt.Orientation.Vertical)

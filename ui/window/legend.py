@@ -68,8 +68,8 @@ class LayerRow:
 
     def __init__(self, title: str, changed: Callable[[], None], problem: ProblemLabel, *, for_cells: bool) -> None:
         self.chooser, self.bar, self.auto = narrow_combo(15), ColourBar(for_cells), QCheckBox("Auto")
-        self.ends = QLineEdit(), QLineEdit()
-        self.widgets = label(title), self.chooser, QWidget()
+        self.title, self.ends = label(title), (QLineEdit(), QLineEdit())
+        self.widgets = self.title, self.chooser, QWidget()
         self.widgets[2].setLayout(row(self.ends[0], (self.bar, 1), self.ends[1], self.auto))
         self.fixed: Range | None = None
         self._drawn: Range = (0, 1)
@@ -139,6 +139,7 @@ class Legend(QWidget):
         for layer_row, fixed in ((self.tiles, look.channel_range), (self.cells, look.trait_range)):
             layer_row.fixed = fixed
             layer_row.auto.setChecked(fixed is None)
+        self.cells.title.setText(f"{status.model.individual.title()}s")
         for widget in self.cells.widgets:
             widget.setVisible(bool(status.traits))
         list_layers(self.tiles.chooser, status.channels, look.channel)

@@ -57,10 +57,8 @@ class StatusLine(Panel):
 
     def present(self, result: tuple[int | None, int]) -> None:
         population, selected = result
-        unit = self.session.status.model.statistics[0].unit if self.session.status else ""
-        parts = (
-            [f"{population:,} {unit.removesuffix('s') if population == 1 else unit}"] if population is not None else []
-        )
+        noun = self.session.status.model.individual if self.session.status else ""
+        parts = [] if population is None else [f"{population:,} {noun}{'s' * (population != 1)}"]
         parts += [f"{selected:,} selected"] * bool(selected)
         if self.session.playing and self.session.status:
             self._recent.append((time.monotonic(), self.session.status.tick))

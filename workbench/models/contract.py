@@ -255,3 +255,8 @@ class Model:
     sample_every: int = 25
     enlargeable: bool = False
     """Whether a run goes the same way in the middle of a larger world, until it meets an edge."""
+
+    @property
+    def individual(self) -> str:
+        """What users call one of its cells, such as "atom"."""
+        return self.statistics[0].unit.removesuffix("s") if self.kinships else "cell"

@@ -2,6 +2,7 @@
 
 import pytest
 from support.driver import choose, click, drag, wait_until
+from workbench.ui.docks.inspector import inspect
 
 import workbench
 from workbench.device.discovery import open_device
@@ -77,3 +78,11 @@ def test_the_experiment_stops_resumes_after_a_restart_and_shows_a_member(app, la
     click(panel.watch)
     wait_until(lambda: later.session.status.seed == f"42-g{goal}")
     assert later.session.status.parameters["rules"] == unbroken.members[0].parameters["rules"]
+
+
+def test_the_shared_panels_call_an_atom_an_atom(app):
+    click(app.view, app.at(6, 5))
+    assert app.panel("Histogram").note.text().split()[1] == "atoms."
+    assert app.panel("Brush").to_selection.text() == "Apply to selected atoms"
+    assert app.window.legend.cells.title.text() == "Atoms"
+    assert app.ask(inspect).heading.startswith("Atom ")
