@@ -34,7 +34,7 @@ from PySide6.QtWidgets import (
     QToolBar,
     QWidget,
 )
-from support.driver import Driver, click, drag, pause, scroll, type_into
+from support.driver import Driver, click, drag, pause, scroll, type_into, wait_until
 from support.lively import lively
 from workbench.ui.window.app import prepare_qt
 from workbench.ui.window.timeline import Track
@@ -141,7 +141,9 @@ class Monkey:
         pause(0.5)
         for task in self.window.findChildren(type(self.window.sweep.task)):
             task.stop()
-        self.app.session.play(False)
+        session = self.app.session
+        # A new world that was asked for earlier may still open, and play.
+        wait_until(lambda: session.play(False) if session.playing else session.is_idle)
         self.app.ask(lambda stage: stage.run.check_invariants())
         self.app.open(workbench.new(lively("microcosm")))
         pause(1)

@@ -58,7 +58,12 @@ class ModelPanel(Panel):
                 stage.run.set(**changes)
 
         self.problem.report()
-        self.session.do(work, lambda _: done(), self.refused, "Applying the change")
+        self.work_on_world(work, done, "Applying the change")
+
+    def work_on_world(self, work: Callable[[Stage], object], done: Callable[[], object], label: str) -> None:
+        """A field is also left, or a dialog closed, after a world of another model has put this panel away."""
+        if self.session.status and self.suits(self.session.status.model):
+            self.session.do(work, lambda _: done(), self.refused, label)
 
     def attempt(self, action: Callable[[], object]) -> None:
         self.problem.report()

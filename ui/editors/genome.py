@@ -119,7 +119,7 @@ class GenomePanel(ModelPanel):
         def keep(stage: Stage) -> None:
             stage.run.set(cells=as_starting_cells(stage.run.engine.tables(0), stage.run.parameters))
 
-        self.session.do(keep, failed=self.refused, label="Keeping the cells")
+        self.work_on_world(keep, lambda: None, "Keeping the cells")
 
     def follow_parameters(self) -> None:
         genome = self.parameters["genome"]

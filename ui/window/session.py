@@ -83,7 +83,7 @@ class Session(QObject):
         self.settings, self.wanted_device = settings, device
         self.feeds: list[_Feed] = []
         self.status: Status | None = None
-        self._unanswered = 0
+        self._unanswered, self._plays_once_open = 0, False
         self._seek_goal: int | None = None
         self._delivered.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         self.worker = Worker(self._delivered.emit, self.message.emit)
@@ -154,7 +154,7 @@ class Session(QObject):
 
         def work() -> None:
             self.worker.put_on_stage(Stage(make(self.device()), path, self.worker, new_design=new_design))
-            self.worker.playing = play
+            self.worker.playing = self._plays_once_open
 
         def failed(message: str) -> None:
             self.message.emit(message)
@@ -162,6 +162,7 @@ class Session(QObject):
                 self.failed_to_start.emit(message)
 
         self.opening.emit()
+        self._plays_once_open = play
         self.send(work, failed=failed, label="Preparing the world")
 
     @property
@@ -169,6 +170,7 @@ class Session(QObject):
         return self.worker.playing
 
     def play(self, playing: bool) -> None:
+        self._plays_once_open &= playing  # a pause holds for a world that is still being prepared
         self.worker.playing = playing
         self.send(lambda: None)
 

@@ -255,3 +255,13 @@ def test_a_name_with_a_dot_still_gets_its_suffix_and_overwrites_nothing_unasked(
         app.press("Save As")
         app.settle()
     assert workbench.load(taken).seed == "garden"
+
+
+def test_a_pause_while_a_world_is_being_prepared_holds_once_it_opens(app):
+    prepared = threading.Event()
+    app.session.open(lambda _: prepared.wait() and garden(), play=True)
+    app.session.play(False)
+    prepared.set()
+    wait_until(lambda: app.session.is_idle or app.session.playing)
+    assert not app.session.playing
+    assert app.run.tick == 0

@@ -53,6 +53,17 @@ def test_every_layer_and_panel_of_one_model_after_another(launch):
         assert app.message == ""
 
 
+@pytest.mark.parametrize(
+    ("model", "title", "control"), [("pair-rules", "Rule", "apply"), ("morphogenesis", "Genome", "keep")]
+)
+def test_an_editor_that_was_put_away_leaves_the_other_models_world_alone(launch, model, title, control, caplog):
+    app = launch(workbench.new(lively(model)))
+    editor = app.panel(title)
+    app.open(workbench.new(lively("plants")))
+    getattr(editor, control).click()
+    assert (list(app.settle().run.log), editor.problem.text(), caplog.text) == ([], "", "")
+
+
 def test_a_dock_that_the_user_closed_stays_closed_and_the_others_come_back(launch):
     app = launch(workbench.new(lively("atoms")))
     app.window.docks.docks["Experiment"].close()
