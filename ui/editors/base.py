@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QSplitter, QWidget
 
-from workbench import WorkbenchError
+from workbench import InputError, WorkbenchError
 from workbench.models.contract import Model
 from workbench.models.quantities import Field, Values
 
@@ -51,10 +51,18 @@ class ModelPanel(Panel):
 
     def redesign(self, change: Redesign, done: Callable[[], object] = lambda: None) -> None:
         """Makes a logged edit of the parameters, unless it changes nothing."""
+        shown = self.parameters
 
         def work(stage: Stage) -> None:
             parameters = stage.run.parameters
-            if changes := {name: value for name, value in change(parameters).items() if value != parameters[name]}:
+            try:
+                wanted = change(parameters)
+            except LookupError:
+                if parameters == shown:
+                    raise
+                # An edit or an undo was still on its way when the user pointed at the entry.
+                raise InputError("that entry has been deleted") from None
+            if changes := {name: value for name, value in wanted.items() if value != parameters[name]}:
                 stage.run.set(**changes)
 
         self.problem.report()

@@ -1,6 +1,7 @@
 """The hexagonal view and the genome's editors."""
 
 import math
+import threading
 
 import numpy as np
 import pytest
@@ -134,3 +135,16 @@ def test_the_edge_is_reported_the_grid_enlarged_and_the_organism_exported(app, t
     app.will_answer(file_named(tmp_path / "body"))
     app.press("Model's Own File")
     assert np.array_equal(app.run.cells()["r"], workbench.new(tmp_path / "body.csim").cells()["r"])
+
+
+@pytest.mark.parametrize("control", ["remove", "up", "name"])
+def test_an_entry_that_is_deleted_while_the_worker_is_behind_cannot_be_changed(app, control):
+    panel, caught_up = open_tab(app, "Genes"), threading.Event()
+    genes, editor = app.run.parameters["genome"]["genes"], panel.lists["genes"]
+    editor.choose_last()
+    app.session.send(caught_up.wait)
+    editor.remove.click()
+    panel.forms["genes"].entered.emit("name", "Late") if control == "name" else getattr(editor, control).click()
+    caught_up.set()
+    assert app.settle().run.parameters["genome"]["genes"] == genes[:-1]
+    assert "that entry has been deleted" in panel.problem.text().lower()

@@ -90,8 +90,6 @@ def with_entries(parameters: Values, table: str, entries: list[Entry]) -> dict[s
 
 def with_values(parameters: Values, table: str, identity: int, values: Entry) -> dict[str, Any]:
     entries = by_id(parameters, table)
-    if identity not in entries:
-        raise InputError(f"that {NOUNS[table]} has been deleted")
     # Amounts mean something else to another kind of action.
     kept = {
         name: value
