@@ -3,6 +3,7 @@
 PYTHONPATH=tests xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/monkey.py SEED MINUTES
 """
 
+import ctypes
 import faulthandler
 import gc
 import logging
@@ -149,8 +150,11 @@ class Monkey:
         pause(1)
         gc.collect()
         process = psutil.Process()
+        resident = process.memory_info().rss
+        ctypes.CDLL(None).malloc_trim(0)  # glibc keeps what large worlds have freed, which would look like a leak
         return (
-            f"{process.memory_info().rss / 2**20:.0f} MiB, {threading.active_count()} threads, "
+            f"{resident / 2**20:.0f} MiB, {process.memory_info().rss / 2**20:.0f} once trimmed, "
+            f"{len(gc.get_objects()):,} objects, {threading.active_count()} threads, "
             f"{process.num_fds()} open files, {len(QApplication.allWidgets())} widgets"
         )
 
