@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from functools import partial
 
+import shiboken6
 from PySide6.QtCore import (
     QAbstractItemModel,
     QModelIndex,
@@ -43,6 +44,14 @@ class NodeItem(QTreeWidgetItem):
     node = Node("", marked=True)
 
 
+def _discard(parent: QTreeWidgetItem, index: int) -> None:
+    """PySide never frees an item that is only taken out of its tree."""
+    item = parent.child(index)
+    while item.childCount():
+        _discard(item, item.childCount() - 1)
+    shiboken6.delete(item)
+
+
 def copy_json(data: object) -> None:
     QApplication.clipboard().setText(json.dumps(data, indent=2, ensure_ascii=False))
 
@@ -56,6 +65,7 @@ class NodeTree(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self.edits_many = False
+        self._root = self.invisibleRootItem()  # Each new wrapper of it would keep its rows alive for good.
         self.setColumnCount(2)
         self.setHeaderHidden(True)
         self.setIndentation(12)
@@ -87,9 +97,9 @@ class NodeTree(QTreeWidget):
 
     def show_nodes(self, nodes: Sequence[Node], parent: QTreeWidgetItem | None = None) -> None:
         """Reuses the items, so that the scroll position and the current row stay."""
-        parent = parent or self.invisibleRootItem()
+        parent = parent or self._root
         while parent.childCount() > len(nodes):
-            parent.takeChild(parent.childCount() - 1)
+            _discard(parent, parent.childCount() - 1)
         for index, node in enumerate(nodes):
             item = parent.child(index) or NodeItem(parent)
             assert isinstance(item, NodeItem)

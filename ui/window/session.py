@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -21,6 +23,7 @@ from .settings import Settings
 from .stage import Stage, Status
 from .worker import Job, Worker
 
+_COLLECT_SECONDS = 0.5
 _POLL_MILLISECONDS = 10
 _REST_PER_COST = 4
 """While the world runs, a panel waits this many times as long as its last reading took."""
@@ -86,6 +89,8 @@ class Session(QObject):
         self._unanswered, self._plays_once_open = 0, False
         self._seek_goal: int | None = None
         self._delivered.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        # Left to itself, Python collects cycles on any thread, and Qt's objects must die on this one.
+        self._collector = GarbageCollector(_COLLECT_SECONDS)
         self.worker = Worker(self._delivered.emit, self.message.emit)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
@@ -95,6 +100,8 @@ class Session(QObject):
         self._timer.stop()
         self.closing.emit()
         self.worker.stop(keep_journal=keep_journal)
+        self._collector.timer.stop()
+        gc.enable()
 
     def _receive(self, callback: Callable[[], None]) -> None:
         if self._timer.isActive():

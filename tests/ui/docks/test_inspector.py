@@ -1,12 +1,15 @@
 import json
+import weakref
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 from support.driver import choose, click, file_named, pixels_of, type_into
 from support.scene import Scene, enzyme, fighter
 from support.worlds import SQUARE, garden
 
+from workbench.models.inspection import Node
 from workbench.models.microcosm.genomes import check_patch
 
 
@@ -173,3 +176,13 @@ def test_an_edit_is_refused_if_the_enzyme_moved_while_it_was_typed(app):
     type_into(next(line for line in tree.findChildren(QLineEdit) if line.isVisible()), "0.77")
     assert (len(app.run.log), "changed meanwhile" in app.panels["Inspector"].problem.text()) == (1, True)
     assert row(app, "enzymes", "0").text(1) == "catabolase ABC"
+
+
+def test_rows_that_are_no_longer_shown_are_freed(app):
+    tree, rows = app.panels["Inspector"].tree, weakref.WeakSet()
+    for _ in range(3):
+        tree.show_nodes([Node("genome", children=[Node("gene")])] * 4)
+        rows.update(tree.findItems("gen", Qt.MatchFlag.MatchStartsWith | Qt.MatchFlag.MatchRecursive))
+        assert len(rows) == 8
+        tree.show_nodes([])
+        assert len(rows) == 0

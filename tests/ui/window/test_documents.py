@@ -1,3 +1,4 @@
+import gc
 import signal
 import subprocess
 import sys
@@ -265,3 +266,14 @@ def test_a_pause_while_a_world_is_being_prepared_holds_once_it_opens(app):
     wait_until(lambda: app.session.is_idle or app.session.playing)
     assert not app.session.playing
     assert app.run.tick == 0
+
+
+def test_garbage_is_collected_on_the_windows_thread_and_on_no_other(app):
+    threads = set()
+    gc.callbacks.append(note := lambda *_: threads.add(threading.current_thread()))
+    try:
+        litter = app.ask(lambda _: [[] for _ in range(100_000)])
+        wait_until(lambda: threads and litter)
+    finally:
+        gc.callbacks.remove(note)
+    assert threads == {threading.main_thread()}
