@@ -14,10 +14,10 @@ from support.driver import (
     file_named,
     hover,
     in_plot,
-    pause,
     pixels_of,
     scroll,
     type_into,
+    wait_until,
 )
 from support.worlds import SQUARE, garden, lineage_colour, read_csv, sites
 
@@ -196,12 +196,14 @@ def test_specimens_are_renamed_exported_imported_and_deleted(app, tmp_path):
     def rename(text):
         click(panel.shelf.viewport(), panel.shelf.visualItemRect(panel.shelf.currentItem()).center(), times=2)
         type_into(next(line for line in panel.shelf.findChildren(QLineEdit) if line.isVisible()), text)
-        pause(0.05)
+        wait_until(lambda: not any(line.isVisible() for line in panel.shelf.findChildren(QLineEdit)))
 
     for refused, reason in (("../up", "a name has"), ("Predator", "already")):
         rename(refused)
-        assert (reason in panel.problem.text(), library.names()[0]) == (True, "Alchemist")
+        wait_until(lambda reason=reason: reason in panel.problem.text())
+        assert library.names()[0] == "Alchemist"
     rename("Zed & co")
+    wait_until(lambda: "Zed & co" in library.names() and panel.shelf.currentItem().text() == "Zed & co")
     app.will_answer(file_named(tmp_path / "Predator.json"), file_named(tmp_path / "Predator.json"), button_named("Yes"))
     click(panel.send)
     click(panel.bring)
