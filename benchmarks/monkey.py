@@ -35,7 +35,7 @@ from PySide6.QtWidgets import (
     QToolBar,
     QWidget,
 )
-from support.driver import Driver, click, drag, pause, scroll, type_into, wait_until
+from support.driver import Driver, borrowed_objects, click, drag, pause, scroll, type_into, wait_until
 from support.lively import lively
 from workbench.ui.window.app import prepare_qt
 from workbench.ui.window.timeline import Track
@@ -144,11 +144,17 @@ class Monkey:
             task.stop()
         session = self.app.session
         # A new world that was asked for earlier may still open, and play.
-        wait_until(lambda: session.play(False) if session.playing else session.is_idle)
+        try:
+            wait_until(lambda: session.play(False) if session.playing else session.is_idle)
+        except AssertionError:
+            print(f"Not at rest: {session.worker.busy}, {[feed for feed in session.feeds if feed.waiting]}")
+            faulthandler.dump_traceback()
+            raise
         self.app.ask(lambda stage: stage.run.check_invariants())
         self.app.open(workbench.new(lively("microcosm")))
         pause(1)
         gc.collect()
+        assert not borrowed_objects()
         process = psutil.Process()
         resident = process.memory_info().rss
         ctypes.CDLL(None).malloc_trim(0)  # glibc keeps what large worlds have freed, which would look like a leak

@@ -3,10 +3,11 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QMetaObject, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QTabBar
+from shiboken6 import Shiboken
 from workbench.ui.window.main_window import MainWindow
 
 LEFT, NO_KEY, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -227,3 +228,16 @@ def scroll(widget, point, notches):
         False,
     )
     QApplication.sendEvent(handle, event)
+
+
+def borrowed_objects():
+    """Python's handles on things that Qt made and will free without telling PySide.
+
+    Such a handle is later mistaken for whatever is made at the same address, which ends in a wrong type or a crash.
+    """
+    return [
+        type(wrapper).__name__
+        for wrapper in Shiboken.getAllValidWrappers()
+        if not isinstance(wrapper, QObject | QMetaObject)
+        and not (Shiboken.createdByPython(wrapper) or Shiboken.ownedByPython(wrapper))
+    ]

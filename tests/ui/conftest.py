@@ -3,7 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
-from support.driver import Driver
+from support.driver import Driver, borrowed_objects
 from support.worlds import garden
 from workbench.ui.window.app import prepare_qt
 
@@ -17,7 +17,7 @@ def qapp_args():
 
 @pytest.fixture
 def launch(qtbot, caplog):
-    """Opens windows, and afterwards checks that they left no thread behind and logged no fault."""
+    """Opens windows, and afterwards checks that they left no thread or stale handle behind and logged no fault."""
     threads, drivers = threading.active_count(), []
 
     def open_window(run=None, **options):
@@ -25,9 +25,11 @@ def launch(qtbot, caplog):
         return driver.open(run) if run else driver
 
     yield open_window
+    borrowed = borrowed_objects()
     for driver in drivers:
         driver.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert borrowed == []
     assert threading.active_count() <= threads
     assert [record.getMessage() for record in caplog.get_records("call")] == []
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 import shiboken6
 from PySide6.QtCore import (
@@ -44,11 +45,17 @@ class NodeItem(QTreeWidgetItem):
     node = Node("", marked=True)
 
 
-def _discard(parent: QTreeWidgetItem, index: int) -> None:
+def _rows_in(parent: QTreeWidget | QTreeWidgetItem) -> list[NodeItem]:
+    # Not through invisibleRootItem: PySide never learns when Qt frees it, and hands it out again for other objects.
+    if isinstance(parent, QTreeWidget):
+        return cast(list[NodeItem], [parent.topLevelItem(place) for place in range(parent.topLevelItemCount())])
+    return cast(list[NodeItem], [parent.child(place) for place in range(parent.childCount())])
+
+
+def _discard(item: NodeItem) -> None:
     """PySide never frees an item that is only taken out of its tree."""
-    item = parent.child(index)
-    while item.childCount():
-        _discard(item, item.childCount() - 1)
+    for child in reversed(_rows_in(item)):
+        _discard(child)
     shiboken6.delete(item)
 
 
@@ -65,7 +72,6 @@ class NodeTree(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self.edits_many = False
-        self._root = self.invisibleRootItem()  # Each new wrapper of it would keep its rows alive for good.
         self.setColumnCount(2)
         self.setHeaderHidden(True)
         self.setIndentation(12)
@@ -95,14 +101,13 @@ class NodeTree(QTreeWidget):
     def _note_expansion(self, item: QTreeWidgetItem) -> None:
         self._expanded[self._path(item)] = item.isExpanded()
 
-    def show_nodes(self, nodes: Sequence[Node], parent: QTreeWidgetItem | None = None) -> None:
+    def show_nodes(self, nodes: Sequence[Node], under: NodeItem | None = None) -> None:
         """Reuses the items, so that the scroll position and the current row stay."""
-        parent = parent or self._root
-        while parent.childCount() > len(nodes):
-            _discard(parent, parent.childCount() - 1)
-        for index, node in enumerate(nodes):
-            item = parent.child(index) or NodeItem(parent)
-            assert isinstance(item, NodeItem)
+        items = _rows_in(under or self)
+        while len(items) > len(nodes):
+            _discard(items.pop())
+        items += [NodeItem(under or self) for _ in nodes[len(items) :]]
+        for item, node in zip(items, nodes, strict=True):
             old, item.node = item.node, node
             if (old.name, old.field, old.prose, old.marked) != (node.name, node.field, node.prose, node.marked):
                 self._style(item, node)

@@ -16,7 +16,7 @@ from ..docks.forms import Input, input_for
 from ..window.documents import Documents
 from ..window.session import Panel, Session
 from ..window.stage import Stage, Status
-from ..window.widgets import ProblemLabel, button, column, row, scroller
+from ..window.widgets import ProblemLabel, Renewable, button, column, row, scroller
 
 Redesign = Callable[[Values], Mapping[str, Any]]
 """Gives the parameters to change, from those in force. It may raise InputError."""
@@ -92,24 +92,19 @@ class RecordForm(QWidget):
     def __init__(self, make_input: Callable[[Field], Input] = input_for) -> None:
         super().__init__()
         self.inputs: dict[str, Input] = {}
-        self._make_input, self._shape, self._form = make_input, list[object](), QFormLayout(self)
-        self._form.setContentsMargins(0, 0, 0, 0)
-        self._form.setVerticalSpacing(3)
+        self._make_input, self._shape, self._rows = make_input, list[object](), Renewable()
+        self.setLayout(column(self._rows, margin=0))
 
     def show_record(self, fields: Iterable[Field], record: Values, parameters: Values) -> None:
         fields = list(fields)
         if (shape := [(field.name, field.help) for field in fields]) != self._shape:
-            self._shape = list(shape)
-            while item := self._form.takeAt(0) if self._form.count() else None:
-                if widget := item.widget():
-                    widget.hide()
-                    widget.deleteLater()
-            while self._form.rowCount():
-                self._form.removeRow(0)
+            self._shape, form = list(shape), QFormLayout(self._rows.renew())
+            form.setContentsMargins(0, 0, 0, 0)
+            form.setVerticalSpacing(3)
             self.inputs = {field.name: self._make_input(field) for field in fields}
             for name, made in self.inputs.items():
                 made.entered.connect(partial(self.entered.emit, name))
-                self._form.addRow(name.replace("_", " ").capitalize(), made)
+                form.addRow(name.replace("_", " ").capitalize(), made)
         for name, made in self.inputs.items():
             made.follow(parameters)
             made.set_value(record[name])

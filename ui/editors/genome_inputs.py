@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QToolButton
 
 from workbench.models.morphogenesis.genome import ID_LISTS, NOUNS, names_in
 from workbench.models.quantities import Field, Values, plain
 
 from ..docks.forms import Input, input_for
-from ..window.widgets import ShrinkingLabel, button, column, label, row, tooltip
+from ..window.widgets import Renewable, ShrinkingLabel, button, column, label, row, tooltip
 from .base import swapped, without
 
 
@@ -18,22 +18,13 @@ class _Rows(Input):
     """One whose rows are made anew when what it lists changes."""
 
     def __init__(self, field: Field) -> None:
-        self._holder, self._rows = QWidget(), QWidget()
-        self._holder.setLayout(stack := column(self._rows, margin=0))
-        self._stack = stack
-        super().__init__(field, self._holder, self.typed)
+        self.rows = Renewable()
+        super().__init__(field, self.rows, self.typed)
         self.setToolTip(tooltip(field.help))
         self.names: dict[int, str] = {}
 
     def typed(self) -> object:
         raise NotImplementedError
-
-    def new_rows(self) -> QWidget:
-        self._rows.hide()
-        self._rows.deleteLater()
-        self._rows = QWidget()
-        self._stack.addWidget(self._rows)
-        return self._rows
 
 
 class AmountsInput(_Rows):
@@ -49,7 +40,7 @@ class AmountsInput(_Rows):
     def follow(self, parameters: Values) -> None:
         if (names := names_in(parameters["genome"], "morphogens")) == self.names:
             return
-        self.names, self.lines, form = names, {str(key): QLineEdit() for key in names}, QFormLayout(self.new_rows())
+        self.names, self.lines, form = names, {str(key): QLineEdit() for key in names}, QFormLayout(self.rows.renew())
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(2)
         for name, line in zip(names.values(), self.lines.values(), strict=True):
@@ -105,7 +96,7 @@ class MembersInput(_Rows):
         add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         add.setMenu(self.menu)
         add.setEnabled(not self.menu.isEmpty())
-        self.new_rows().setLayout(column(*lines, row(add, None), margin=0))
+        self.rows.renew().setLayout(column(*lines, row(add, None), margin=0))
 
 
 def genome_input(field: Field) -> Input:

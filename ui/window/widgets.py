@@ -102,6 +102,24 @@ class ProblemLabel(QLabel):
         self.setVisible(bool(message))
 
 
+class Renewable(QWidget):
+    """Holds contents that are made anew. PySide loses track of who owns what is taken out of a layout."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._contents = QWidget()
+        self._stack = column(self._contents, margin=0)
+        self.setLayout(self._stack)
+
+    def renew(self) -> QWidget:
+        """An empty widget, in place of the last."""
+        self._contents.hide()
+        self._contents.deleteLater()
+        self._contents = QWidget()
+        self._stack.addWidget(self._contents)
+        return self._contents
+
+
 def button(name: str, tip: str, clicked: Callable[[], object], text: str = "") -> QToolButton:
     """A flat button with an icon, and perhaps a text."""
     made = QToolButton()

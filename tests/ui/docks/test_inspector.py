@@ -16,8 +16,8 @@ from workbench.models.microcosm.genomes import check_patch
 def row(app, *path):
     """Opens the way to a row, and returns it."""
     tree = app.settle().panels["Inspector"].tree
-    item = tree.invisibleRootItem()
-    for name in path:
+    item = tree.findItems(path[0], Qt.MatchFlag.MatchExactly)[0]
+    for name in path[1:]:
         item.setExpanded(True)
         item = next(child for child in map(item.child, range(item.childCount())) if child.text(0) == name)
     tree.scrollToItem(item)
