@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QLineEdit, QPlainTextEdit, QPushButton, QWidget
 
@@ -136,9 +136,15 @@ class ColourInput(Input):
         self.button.clicked.connect(self._choose)
 
     def _choose(self) -> None:
-        if (colour := QColorDialog.getColor(QColor(self.button.text()), self)).isValid():
-            self.set_value(colour.name())
-            self.commit()
+        # The dialog of getColor aborts the program if this input is replaced meanwhile, as by a scheduled edit.
+        dialog = QColorDialog(QColor(self.button.text()), self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.colorSelected.connect(self._take)
+        dialog.open()
+
+    def _take(self, colour: QColor) -> None:
+        self.set_value(colour.name())
+        self.commit()
 
     def set_value(self, value: Any) -> None:
         self.button.setText(value)

@@ -12,7 +12,7 @@ from typing import Any
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench import Run, WorkbenchError
 from workbench.device.device import Device
@@ -212,13 +212,17 @@ class Session(QObject):
 
     def _take_status(self) -> None:
         old, new = self.status, self.worker.status
-        if new is not old and new is not None:
-            self.status = new
-            if old is None or new.stage != old.stage:
-                self.opened.emit(new)
-            if old is None or (new.stage, new.parameters) != (old.stage, old.parameters):
-                self.configured.emit(new)
-            self.changed.emit(new)
+        if new is old or new is None:
+            return
+        # A dialog asks about the world in view, from widgets that the next world would replace.
+        if old and new.stage != old.stage and QApplication.activeModalWidget():
+            return
+        self.status = new
+        if old is None or new.stage != old.stage:
+            self.opened.emit(new)
+        if old is None or (new.stage, new.parameters) != (old.stage, old.parameters):
+            self.configured.emit(new)
+        self.changed.emit(new)
 
     def _is_stale(self, feed: _Feed) -> bool:
         status, panel = self.status, feed.panel

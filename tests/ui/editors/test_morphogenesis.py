@@ -5,6 +5,8 @@ import threading
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QColorDialog
 from support.driver import choose, click, drag, file_named, type_into
 
 import workbench
@@ -148,3 +150,12 @@ def test_an_entry_that_is_deleted_while_the_worker_is_behind_cannot_be_changed(a
     caught_up.set()
     assert app.settle().run.parameters["genome"]["genes"] == genes[:-1]
     assert "that entry has been deleted" in panel.problem.text().lower()
+
+
+def test_a_colour_dialog_closes_with_the_input_that_opened_it(app):
+    form = open_tab(app, "Types").forms["types"]
+    click(form.inputs["colour"].button)
+    assert isinstance(QApplication.activeModalWidget(), QColorDialog)
+    form.show_record([], {}, app.run.parameters)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert (QApplication.activeModalWidget(), app.run.log) == (None, ())

@@ -4,9 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
-from support.driver import button_named, choose, click, drag, file_named, type_into, wait_until
+from support.driver import button_named, choose, click, drag, file_named, pause, type_into, wait_until
 
 import workbench
+from workbench.models.pair_rules.state import type_labels
 
 
 @pytest.fixture
@@ -137,3 +138,28 @@ def test_the_shares_legend_covers_no_curve_and_the_pause_suggests_a_share(launch
     assert item.sceneBoundingRect().contains(legend)
     assert legend.bottom() <= item.getViewBox().sceneBoundingRect().top()
     assert app.panel("Pause on").value.value() == 0.5
+
+
+def test_a_world_that_opens_behind_a_dialog_waits_for_it_and_is_not_given_its_answer(app):
+    panel, chain = app.panel("Rule"), workbench.new(model="pair-rules", preset="chain", width=8, height=8)
+    panel.tabs.setCurrentIndex(1)
+    rule = chain.parameters["rule"]
+
+    def answer_late(dialog):
+        app.session.open(lambda _: chain)
+        wait_until(lambda: app.session.worker.status.parameters["rule"] == rule)
+        pause(0.1)
+        dialog.setCurrentColor("#123456")
+        dialog.accept()
+
+    app.will_answer(answer_late)
+    click(panel.types[0][1].button)
+    assert (app.run.parameters["rule"], panel.code.toPlainText()) == (rule, rule)
+
+
+def test_a_types_colour_is_picked_in_a_dialog(app):
+    panel = app.panel("Rule")
+    panel.tabs.setCurrentIndex(1)
+    app.will_answer(lambda dialog: (dialog.setCurrentColor("#123456"), dialog.accept()))
+    click(panel.types[1][1].button)
+    assert type_labels(app.run.parameters)[1].colour == "#123456"

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support.driver import button_named, choose, click, drag, pixels_of, type_into, wait_until
+from support.driver import button_named, choose, click, drag, pause, pixels_of, type_into, wait_until
 from support.scene import Scene
 from support.worlds import garden, lineage_colour
 from workbench.ui.view.colours import colour_table
@@ -120,3 +120,20 @@ def test_pausing_at_a_death(launch, box, tick):
     app = launch(scene.start())
     click(app.view, app.at(4, 4))
     assert play_until_paused(app, box) == tick
+
+
+def test_a_world_that_opens_behind_the_question_keeps_its_branches(app):
+    app.press("Fork and Compare")
+    other = garden().step(5)
+    other.fork()
+
+    def answer_late(box):
+        shown = app.session.status.stage
+        app.session.open(lambda _: other)
+        wait_until(lambda: app.session.worker.status.stage != shown)
+        pause(0.1)
+        button_named("Yes")(box)
+
+    app.settle().will_answer(answer_late)
+    click(app.window.branch_bar.delete)
+    assert (len(app.settle().session.status.branches), "so that was not done" in app.message) == (2, True)
