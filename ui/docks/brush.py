@@ -58,7 +58,7 @@ class BrushPanel(QWidget):
         self.brush_size.setToolTip("The brush's width, in tiles")
         self.brush_shape.addItems(["round", "square"])
         self.to_selection, self.to_world = QPushButton(), QPushButton("Apply to whole world")
-        self.to_selection.setToolTip(tooltip("Make this edit on the tiles of the selected cells."))
+        self.to_selection.setToolTip(tooltip("Make this edit on the tiles under the selection."))
         self._scroller = scroller()
         shape = row(label("Size"), self.brush_size, (self.brush_shape, 1))
         self.setLayout(column(self.kinds, shape, (self._scroller, 1), self.to_selection, self.to_world))

@@ -43,7 +43,6 @@ class _Distribution(Panel):
 
     def __init__(self, session: Session, axes: list[str]) -> None:
         super().__init__(session)
-        self._individual = "cell"
         self.choosers = [narrow_combo() for _ in axes]
         self.box = MarkingBox(self._select, band=len(axes) == 1)
         self.plot, self.note = Plot(self.box), ShrinkingLabel()
@@ -59,11 +58,14 @@ class _Distribution(Panel):
     def traits(self) -> list[str]:
         return [chooser.currentData() for chooser in self.choosers]
 
+    @property
+    def _individual(self) -> str:
+        return self.session.status.model.individual if self.session.status else ""
+
     def suits(self, model: Model) -> bool:
         return bool(model.kinships)
 
     def _list_traits(self, status: Status) -> None:
-        self._individual = status.model.individual
         traits = [trait for trait in status.traits if trait.scale != "rgb"]
         measured = [trait.name for trait in traits if trait.scale != "categorical"]
         for chooser, usual in zip(self.choosers, measured, strict=False):
@@ -128,7 +130,7 @@ class ScatterPanel(_Distribution):
         shades[0] = 0
         self.image.setLookupTable(shades)
         self.plot.item.addItem(self.image)
-        self.plot.setToolTip("Light blue is one cell, and orange the most that share a spot.")
+        self.plot.setToolTip("Light blue is one alone, and orange the most that share a spot.")
 
     def reading(self) -> Callable[[Stage], Any]:
         traits = self.traits

@@ -158,7 +158,7 @@ class InspectorPanel(Panel):
         def make(stage: Stage) -> None:
             (site,) = stage.run.engine.locate(0, np.array([seen.cell]))
             if site < 0:
-                raise InputError("this cell is no longer alive")
+                raise InputError(f"this {stage.run.model.individual} is no longer alive")
             # An enzyme is named by its place, which another may have taken in a running world.
             if stage.run.engine.describe(0, int(site), seen.cell).patch != seen.patch:
                 raise InputError("this cell's genome changed meanwhile; look at it again")

@@ -37,8 +37,8 @@ class PauseOnPanel(QWidget):
         self.statistic.addItems([statistic.name for statistic in status.model.statistics])
         self._wires = {}
         if status.model.kinships:
-            self._wires[f"Inspected {status.model.individual} dies"] = CellDeath
-            kinship = status.kinship(-1)
+            individual, kinship = status.model.individual, status.kinship(-1)
+            self._wires[f"Inspected {individual} dies"] = partial(CellDeath, f"the inspected {individual} died")
             self._wires[f"Its {kinship} dies out"] = partial(LineageDeath, f"the selected {kinship} died out")
         for milestone in status.model.milestones:
             self._wires[milestone.label] = partial(Crossing, milestone.statistic, milestone.value, milestone.label)

@@ -125,6 +125,7 @@ class SpecimensPanel(Panel):
             self._list(new)
 
     def _delete(self, library: Library) -> None:
-        if confirm(self, "Delete the chosen specimen for good?"):
-            library.remove(self.shelf.currentItem().data(_NAME))
+        name = self.shelf.currentItem().data(_NAME)
+        if confirm(self, f"Delete the specimen {name} for good?"):
+            library.remove(name)
             self._list()

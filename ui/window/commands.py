@@ -29,10 +29,10 @@ _TOOLS = {
         "&Select and Pan",
         "V",
         "cursor-default",
-        "Click a cell; Shift adds; double-click takes its kin; drag pans",
+        "Click inspects; Shift adds; double-click takes kin; drag pans",
     ),
-    "box": ("&Box Select", "M", "select-drag", "Drag a box around cells; Shift adds"),
-    "lasso": ("&Lasso Select", "L", "lasso", "Draw around cells; Shift adds"),
+    "box": ("&Box Select", "M", "select-drag", "Drag a box to select what is in it; Shift adds"),
+    "lasso": ("&Lasso Select", "L", "lasso", "Draw a loop to select what is in it; Shift adds"),
     "brush": ("B&rush", "B", "brush", "Paint the edit that is chosen in the Brush panel"),
 }
 
@@ -295,6 +295,7 @@ class Commands:
             self.tools["lasso"],
         ):
             action.setEnabled(bool(model.kinships))
+        actions["Cells as a Table"].setText(f"&{model.individual.title()}s as a Table…")
         if model.kinships:
             actions["Select Whole Lineage"].setText(f"Select &Whole {status.kinship(0).title()}")
         if model is not self._model and (self._model or model.pace != REAL_TIME):

@@ -156,7 +156,8 @@ class Documents:
             self._session.do(lambda stage: write(stage.run, path), label=title)
 
     def export_cells(self) -> None:
-        self._export("Export cells", _CSV, "cells", write_cells)
+        if status := self._session.status:
+            self._export(f"Export {status.model.individual}s", _CSV, f"{status.model.individual}s", write_cells)
 
     def export_fields(self) -> None:
         self._export("Export fields", {"npz": "NumPy arrays"}, "fields", write_fields)

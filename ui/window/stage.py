@@ -238,7 +238,7 @@ class Stage:
 
     def change_selected(self, change: Change) -> None:
         if not len(sites := np.unique(self.selection.sites())):
-            raise WorkbenchError("no living cell is selected")
+            raise WorkbenchError(f"no living {self.run.model.individual} is selected")
         self.change(change, sites)
 
     def save(self, path: Path) -> None:

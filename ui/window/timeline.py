@@ -148,9 +148,7 @@ class BranchBar(QWidget):
         self.present, self.compared, self.difference = QComboBox(), QComboBox(), QCheckBox("Difference")
         self.present.setToolTip("The branch that you watch and edit")
         self.compared.setToolTip("A branch to show beside it, at the same tick")
-        self.difference.setToolTip(
-            tooltip("Show this branch's channel less the other's, and only the cells that differ.")
-        )
+        self.difference.setToolTip(tooltip("Show this branch's channel less the other's, and only what differs on it."))
         self.delete = button("delete-outline", "Delete the compared branch", self._delete)
         self.setLayout(
             row(self.present, None, label("Compare with"), self.compared, self.difference, self.delete, margin=2)

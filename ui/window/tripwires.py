@@ -35,7 +35,7 @@ class Crossing:
 
 @dataclass(frozen=True)
 class CellDeath:
-    message: str = "the inspected cell died"
+    message: str
 
     def side(self, run: Run, selection: Selection) -> int:
         return int(selection.inspected_site() is not None)
