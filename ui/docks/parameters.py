@@ -78,6 +78,7 @@ class ParametersPanel(Panel):
     def _build(self, quantities: list[Quantity]) -> None:
         holder = QWidget()
         grid = QGridLayout(holder)
+        grid.setSizeConstraint(QGridLayout.SizeConstraint.SetMinimumSize)  # or rows that return are drawn squashed
         grid.setSpacing(2)
         grid.setColumnStretch(1, 1)
         self.rows = {}

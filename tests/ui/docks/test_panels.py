@@ -155,6 +155,11 @@ class TestParameters:
         assert rows.keys() == app.run.model.parameters.keys()
         assert all(part in rows["enval_smoothing"].name.toolTip() for part in ("3 × 3 mean", "from 0 to 1", "0.18"))
 
+    def test_rows_have_their_height_as_soon_as_a_search_is_cleared(self, app):
+        height = self.line(app, "enval_smoothing").reset.height()
+        (panel := app.panels["Parameters"]).search.clear()
+        assert {line.reset.height() for line in panel.rows.values()} == {height}
+
     def test_a_live_one_changes_the_run_and_can_be_reset_or_undone(self, app):
         line = self.line(app, "enval_smoothing")
         type_into(line.input.line, "0")
