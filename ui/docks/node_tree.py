@@ -147,20 +147,17 @@ class NodeTree(QTreeWidget):
         if (node := self.node_at(index)) is None:
             return
         (menu := self._menu).clear()
-        menu.addAction("Copy as JSON").triggered.connect(lambda: copy_json(node.to_json()))
+        menu.addAction("Copy as JSON", lambda: copy_json(node.to_json()))
         menu.addSeparator()
         parent = self.node_at(index.parent())
         for change in node.actions or (parent.actions if parent else ()):
-            menu.addAction(change.label).triggered.connect(partial(self._want, change))
+            menu.addAction(change.label, partial(self.change_wanted.emit, change))
         if knockout := node.knockout or (parent and parent.knockout):
             menu.addSeparator()
-            menu.addAction(f"Assay: {knockout.label.lower()[:1]}{knockout.label[1:]}…").triggered.connect(
-                lambda: self.assay_wanted.emit(knockout)
+            menu.addAction(
+                f"Assay: {knockout.label.lower()[:1]}{knockout.label[1:]}…", lambda: self.assay_wanted.emit(knockout)
             )
         menu.popup(self.viewport().mapToGlobal(position))
-
-    def _want(self, change: object, _checked: bool = False) -> None:
-        self.change_wanted.emit(change)
 
 
 class _Editors(QStyledItemDelegate):

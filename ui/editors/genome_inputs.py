@@ -74,7 +74,7 @@ class MembersInput(_Rows):
     def follow(self, parameters: Values) -> None:
         self.names = names_in(parameters["genome"], ID_LISTS[self.field.name])
 
-    def _change(self, members: Sequence[int], _checked: bool = False) -> None:
+    def _change(self, members: Sequence[int]) -> None:
         self._members = members
         self.commit()
 
@@ -89,9 +89,7 @@ class MembersInput(_Rows):
             )
         self.menu.clear()
         for member in (key for key in self.names if key not in value):
-            self.menu.addAction(self.names[member].replace("&", "&&")).triggered.connect(
-                partial(self._change, [*value, member])
-            )
+            self.menu.addAction(self.names[member].replace("&", "&&"), partial(self._change, [*value, member]))
         add = button("plus", f"Add one of the genome's {NOUNS[ID_LISTS[self.field.name]]}s", lambda: None, "Add ")
         add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         add.setMenu(self.menu)

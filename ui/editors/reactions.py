@@ -41,11 +41,9 @@ class PatternGrid(QWidget):
             cell.setFixedSize(34, 34)
             cell.setMenu(menu := QMenu(cell))
             for symbol in TYPES if place == CENTRE else SYMBOLS:
-                menu.addAction(f"{symbol}   {_MEANINGS[symbol]}").triggered.connect(
-                    partial(self._choose, place, symbol)
-                )
+                menu.addAction(f"{symbol}   {_MEANINGS[symbol]}", partial(self._choose, place, symbol))
             menu.addSeparator()
-            menu.addAction("Make this the target").triggered.connect(partial(self._choose, place, None))
+            menu.addAction("Make this the target", partial(self._choose, place, None))
             grid.addWidget(cell, *divmod(place, 3))
         advice = label(
             "The atom is in the middle, facing up. Click a cell to change it. The target has a red border.",
@@ -54,7 +52,7 @@ class PatternGrid(QWidget):
         advice.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(row(grid, (advice, 1), margin=2))
 
-    def _choose(self, place: int, symbol: str | None, _checked: bool = False) -> None:
+    def _choose(self, place: int, symbol: str | None) -> None:
         self.symbol_chosen.emit(place, symbol) if symbol else self.target_chosen.emit(place)
 
     def show_rule(self, rule: Rule) -> None:

@@ -203,7 +203,7 @@ class Documents:
     def list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for name in self._session.settings.texts("recent"):
-            menu.addAction(name.replace("&", "&&")).triggered.connect(lambda _=False, name=name: self.open(Path(name)))
+            menu.addAction(name.replace("&", "&&"), partial(self.open, Path(name)))
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
 

@@ -1,5 +1,7 @@
 """Under the view: the run's past, with its edits and bookmarks, and its branches."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
@@ -125,11 +127,10 @@ class Timeline(QWidget):
 
     def _list_bookmarks(self, menu: QMenu) -> None:
         menu.clear()
-        menu.addAction("Bookmark This Tick…").triggered.connect(self.name_bookmark)
+        menu.addAction("Bookmark This Tick…", self.name_bookmark)
         menu.addSeparator()
         for tick, name in sorted(self._session.status.bookmarks.items()) if self._session.status else ():
-            action = menu.addAction(f"{tick:,}: {name.replace('&', '&&')}")
-            action.triggered.connect(lambda _=False, tick=tick: self._session.seek(tick))
+            menu.addAction(f"{tick:,}: {name.replace('&', '&&')}", partial(self._session.seek, tick))
 
     def name_bookmark(self) -> None:
         if status := self._session.status:
