@@ -33,7 +33,6 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QTabBar,
     QToolBar,
-    QWidget,
 )
 from support.driver import Driver, borrowed_objects, click, drag, pause, scroll, type_into, wait_until
 from support.lively import lively
@@ -48,6 +47,17 @@ LEFT_ALONE = {"Quit", "Log File", "Devices", "About", "Render the Past"}
 FAVOURITES = ["Undo", "Redo", "Play", "Brush", "Step Back"] * 3
 TYPED = ["0", "1", "-1", "0.5", "20", "abc", "", "1e9", "AB"]
 STUCK_SECONDS = 120
+
+
+class _Heap(ctypes.Structure):
+    _fields_ = [("counts", ctypes.c_size_t * 10)]
+
+
+def heap_in_use():
+    """In bytes. Resident memory also counts what glibc keeps of the largest world, which would look like a leak."""
+    (mallinfo := ctypes.CDLL(None).mallinfo2).restype = _Heap
+    _, _, _, _, mapped, _, _, allocated, _, _ = mallinfo().counts
+    return mapped + allocated
 
 
 class Monkey:
@@ -99,7 +109,7 @@ class Monkey:
     def use_a_control(self):
         controls = [
             widget
-            for widget in self.window.findChildren(QWidget)
+            for widget in QApplication.allWidgets()  # findChildren would keep a handle on each for good
             if not widget.visibleRegion().isEmpty()
             and not isinstance(widget.parent(), QToolBar | QMenuBar | QDockWidget)
             and (
@@ -107,6 +117,7 @@ class Monkey:
                 or widget.objectName() == "qt_scrollarea_viewport"
             )
         ]
+        controls.sort(key=lambda widget: widget.mapToGlobal(widget.rect().center()).toTuple())
         control = self.random.choice(controls or [self.app.view])
         if isinstance(control, QLineEdit):
             type_into(control, self.random.choice(TYPED))
@@ -156,10 +167,8 @@ class Monkey:
         gc.collect()
         assert not borrowed_objects()
         process = psutil.Process()
-        resident = process.memory_info().rss
-        ctypes.CDLL(None).malloc_trim(0)  # glibc keeps what large worlds have freed, which would look like a leak
         return (
-            f"{resident / 2**20:.0f} MiB, {process.memory_info().rss / 2**20:.0f} once trimmed, "
+            f"{process.memory_info().rss / 2**20:.0f} MiB resident, {heap_in_use() / 2**20:.0f} MiB of heap in use, "
             f"{len(gc.get_objects()):,} objects, {threading.active_count()} threads, "
             f"{process.num_fds()} open files, {len(QApplication.allWidgets())} widgets"
         )

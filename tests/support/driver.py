@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QMetaObject, QObject, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QMetaObject, QObject, QPoint, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QTabBar
@@ -234,10 +234,12 @@ def borrowed_objects():
     """Python's handles on things that Qt made and will free without telling PySide.
 
     Such a handle is later mistaken for whatever is made at the same address, which ends in a wrong type or a crash.
+    Not among them: a QObject, whose end PySide hears of; a QMetaObject, which lasts; and pyqtgraph's rectangles,
+    which it drops together with the array that holds them.
     """
     return [
         type(wrapper).__name__
         for wrapper in Shiboken.getAllValidWrappers()
-        if not isinstance(wrapper, QObject | QMetaObject)
+        if not isinstance(wrapper, QObject | QMetaObject | QRectF)
         and not (Shiboken.createdByPython(wrapper) or Shiboken.ownedByPython(wrapper))
     ]
