@@ -1,5 +1,6 @@
 """What the plots have in common: their look, and a drag that marks a range."""
 
+import math
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -15,7 +16,7 @@ pg.setConfigOptions(exitCleanup=False)  # it would touch plots that Qt has alrea
 
 # Okabe and Ito's colours, less those that vanish on white or on black.
 CURVE_COLOURS = ("#2f8fd6", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8c8c8c")
-_LEGEND_WIDTH, _SWATCH_WIDTH = 370, 34
+_LEGEND_WIDTH, _LEGEND_ROWS, _SWATCH_WIDTH = 370, 3, 34
 
 
 def _legible(colour: str) -> QColor:
@@ -57,17 +58,19 @@ class Plot(QWidget):
         self._follow_theme()
 
     def place_legend(self) -> None:
-        """Above the plot, where it hides nothing, if the entries fit one row of a narrow dock. One needs no legend."""
+        """Above the plot, where it hides nothing, if a few rows of a narrow dock hold it. One entry needs no legend."""
         legend, box = self.item.legend, self.item.getViewBox()
         widths = [self.fontMetrics().horizontalAdvance(name.text) + _SWATCH_WIDTH for _, name in legend.items]
-        above = len(widths) > 1 and sum(widths) <= _LEGEND_WIDTH
+        columns = max(1, len(widths) if sum(widths) <= _LEGEND_WIDTH else _LEGEND_WIDTH // max(widths))
+        rows = math.ceil(len(widths) / columns)
+        above = len(widths) > 1 and rows <= _LEGEND_ROWS
         legend.setVisible(len(widths) > 1)
-        legend.setColumnCount(len(widths) if above else 1)
+        legend.setColumnCount(math.ceil(len(widths) / rows) if above else 1)
         legend.layout.setContentsMargins(*[0 if above else 9] * 4)
         legend.adjustSize()
         legend.setParentItem(self.item if above else box)
         legend.anchor(*[(1, 0) if above else (0, 0)] * 2, (-8, 2) if above else (6, 2))
-        self.item.layout.setContentsMargins(2, 26 if above else 8, 12, 2)
+        self.item.layout.setContentsMargins(2, legend.height() + 4 if above else 8, 12, 2)
 
     def add_key(self, image: Any) -> Any:
         """A colour bar for the image."""

@@ -68,10 +68,12 @@ class ExperimentPanel(ModelPanel):
         self.goal.setToolTip("The generations to run, in all")
         self.go = button("play", "Start, stop or resume the experiment", partial(self.attempt, self._toggle), "Start")
         self.plot, self.members = Plot(), narrow_combo()
+        self.members.setPlaceholderText("No survivors yet")
         self.plot.name_axes("generation", "survivors' fitness")
         self.plot.add_legend()
         self.plot.item.setMouseEnabled(x=False, y=False)
         self.curves = {mode: self.plot.item.plot(name=mode, pen=curve_pen(number)) for number, mode in enumerate(MODES)}
+        self.plot.place_legend()
         self.watch = button("eye-outline", "Open this member's last trial in the view", self._watch, "Watch")
         self.open = button(
             "folder-open-outline", "Go on with an experiment from a file", partial(self.attempt, self._open)

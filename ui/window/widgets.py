@@ -40,7 +40,9 @@ def icon(name: str, colour: str | None = None) -> QIcon:
 
 def swatch(colour: str) -> QIcon:
     picture = QPixmap(14, 14)
-    picture.fill(QColor(colour))
+    picture.fill(QColor("gray"))  # a rim, so that white and black show in either theme
+    with QPainter(picture) as painter:
+        painter.fillRect(1, 1, 12, 12, QColor(colour))
     return QIcon(picture)
 
 

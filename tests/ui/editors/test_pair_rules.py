@@ -130,11 +130,12 @@ def test_a_rule_of_ones_own_is_unsaved_work_after_each_init_and_a_built_in_one_i
     assert not app.session.status.unsaved
 
 
-def test_the_shares_legend_covers_no_curve_and_the_pause_suggests_a_share(launch):
-    app = launch(workbench.new(model="pair-rules", preset="chain", width=32, height=32).step(50))
+@pytest.mark.parametrize(("preset", "types"), [("chain", 4), ("pasture", 5)])
+def test_the_shares_legend_covers_no_curve_and_the_pause_suggests_a_share(launch, preset, types):
+    app = launch(workbench.new(model="pair-rules", preset=preset, width=32, height=32).step(50))
     item = app.panel("Time series").plots[0].plot.item
     legend = item.legend.sceneBoundingRect()
-    assert len(item.legend.items) == 4
+    assert len(item.legend.items) == types
     assert item.sceneBoundingRect().contains(legend)
     assert legend.bottom() <= item.getViewBox().sceneBoundingRect().top()
     assert app.panel("Pause on").value.value() == 0.5
