@@ -58,10 +58,6 @@ class _Distribution(Panel):
     def traits(self) -> list[str]:
         return [chooser.currentData() for chooser in self.choosers]
 
-    @property
-    def _individual(self) -> str:
-        return self.session.status.model.individual if self.session.status else ""
-
     def suits(self, model: Model) -> bool:
         return bool(model.kinships)
 
@@ -76,13 +72,11 @@ class _Distribution(Panel):
 
     def _choose(self) -> None:
         self.box.mark.hide()
-        self.plot.name_axes(
-            *[*(chooser.currentText() for chooser in self.choosers), f"{self._individual.title()}s"][:2]
-        )
+        self.plot.name_axes(*[*(chooser.currentText() for chooser in self.choosers), f"{self.individual.title()}s"][:2])
         self.invalidate()
 
     def _note_count(self, cells: int) -> None:
-        noun = self._individual
+        noun = self.individual
         self.note.setText(f"{cells:,} {noun}s. Drag to select some; Shift adds." if cells else f"No {noun} is alive.")
 
     def _select(self, area: QRectF, add: bool) -> None:

@@ -84,7 +84,7 @@ class ModelPanel(Panel):
         self.problem.report(message)
 
 
-class RecordForm(QWidget):
+class RecordForm(Renewable):
     """Shows a record's fields. Its inputs last while the fields stay the same, so the keyboard's focus does too."""
 
     entered = Signal(str, object)
@@ -92,13 +92,12 @@ class RecordForm(QWidget):
     def __init__(self, make_input: Callable[[Field], Input] = input_for) -> None:
         super().__init__()
         self.inputs: dict[str, Input] = {}
-        self._make_input, self._shape, self._rows = make_input, list[object](), Renewable()
-        self.setLayout(column(self._rows, margin=0))
+        self._make_input, self._shape = make_input, list[object]()
 
     def show_record(self, fields: Iterable[Field], record: Values, parameters: Values) -> None:
         fields = list(fields)
         if (shape := [(field.name, field.help) for field in fields]) != self._shape:
-            self._shape, form = list(shape), QFormLayout(self._rows.renew())
+            self._shape, form = list(shape), QFormLayout(self.renew())
             form.setContentsMargins(0, 0, 0, 0)
             form.setVerticalSpacing(3)
             self.inputs = {field.name: self._make_input(field) for field in fields}

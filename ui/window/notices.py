@@ -57,8 +57,7 @@ class StatusLine(Panel):
 
     def present(self, result: tuple[int | None, int]) -> None:
         population, selected = result
-        noun = self.session.status.model.individual if self.session.status else ""
-        parts = [] if population is None else [f"{population:,} {noun}{'s' * (population != 1)}"]
+        parts = [] if population is None else [f"{population:,} {self.individual}{'s' * (population != 1)}"]
         parts += [f"{selected:,} selected"] * bool(selected)
         if self.session.playing and self.session.status:
             self._recent.append((time.monotonic(), self.session.status.tick))

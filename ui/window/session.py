@@ -42,6 +42,11 @@ class Panel(QWidget):
         session.feeds.append(self._feed)
         session.opened.connect(lambda status: self.rebuild(status) if self.suits(status.model) else None)
 
+    @property
+    def individual(self) -> str:
+        """What users call a cell of the open model."""
+        return self.session.status.model.individual if self.session.status else ""
+
     def suits(self, model: Model) -> bool:
         """Whether it has anything to show of this model. If not, its dock is put away."""
         return True
@@ -214,13 +219,14 @@ class Session(QObject):
         old, new = self.status, self.worker.status
         if new is old or new is None:
             return
+        another_world = old is None or new.stage != old.stage
         # A dialog asks about the world in view, from widgets that the next world would replace.
-        if old and new.stage != old.stage and QApplication.activeModalWidget():
+        if old and another_world and QApplication.activeModalWidget():
             return
         self.status = new
-        if old is None or new.stage != old.stage:
+        if another_world:
             self.opened.emit(new)
-        if old is None or (new.stage, new.parameters) != (old.stage, old.parameters):
+        if another_world or (old and new.parameters != old.parameters):
             self.configured.emit(new)
         self.changed.emit(new)
 
