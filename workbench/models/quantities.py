@@ -20,6 +20,8 @@ FRACTION_BITS = 15
 ONE = 1 << FIXED_BITS
 TINY = 1e-6
 """The lower limit of a quantity that must be above 0: one unit of the fixed-point format."""
+_NOISE = 1e-12
+"""Arithmetic on floats leaves less than this where the true answer is 0, as in sin(pi)."""
 
 Values = Mapping[str, Any]
 """Values by name, as a user gives them: numbers, booleans, text, or None for "not set"."""
@@ -99,6 +101,11 @@ class Text(Field):
     longest: int = 200
 
     def _parse(self, value: object) -> str | None:
+        if isinstance(value, str) and re.search(r"[\b\t\n\f\r\x1b]", value):
+            raise InputError(
+                f"{self.name} must be {self.allowed}, not {quoted(value)}; in a file, a backslash within double "
+                "quotes stands for a tab, a new line or the like, so write a path with /"
+            )
         return value if isinstance(value, str) and len(value) <= self.longest and value.isprintable() else None
 
     @property
@@ -154,6 +161,11 @@ def _number(value: object) -> float | None:
     return number + 0.0 if math.isfinite(number) else None
 
 
+def _without_noise(number: float, *exact: float) -> float:
+    """The first of the exact values that the number misses only through floating-point error, or else itself."""
+    return next((float(value) for value in exact if abs(number - value) < _NOISE), number)
+
+
 def plain(number: float) -> str:
     """A number in full, with no exponent and no trailing zeros."""
     return np.format_float_positional(number, trim="-")
@@ -174,7 +186,11 @@ class Real(Quantity):
 
     def _parse(self, value: object) -> float | None:
         number = _number(value)
-        if number is None or not self.low <= number <= self.high:
+        if number is None:
+            return None
+        if not self.low <= number <= self.high or not self.encode(number):
+            number = _without_noise(number, 0, self.low, self.high)
+        if not self.low <= number <= self.high:
             return None
         if number and not self.encode(number):
             raise InputError(f"{self.name} = {number:g} would round to 0: its resolution is {self.scale:.2g}")
@@ -211,7 +227,10 @@ class Whole(Quantity):
 
     def _parse(self, value: object) -> int | None:
         number = _number(value)
-        if number is None or not number.is_integer() or not self.low <= number <= self.high:
+        if number is None:
+            return None
+        number = _without_noise(number, round(number))
+        if not number.is_integer() or not self.low <= number <= self.high:
             return None
         # An id has more digits than a float holds.
         return int(value) if isinstance(value, int) or (isinstance(value, str) and value.isdecimal()) else int(number)
@@ -329,19 +348,30 @@ def flattened(given: Mapping[str, Any], whole: Container[str] = ()) -> dict[str,
     flat: dict[str, Any] = {}
     for name, value in given.items():
         inner = flattened(value) if isinstance(value, Mapping) and value and name not in whole else None
-        flat |= {name: value} if inner is None else {f"{name}.{key}": item for key, item in inner.items()}
+        found = {name: value} if inner is None else {f"{name}.{key}": item for key, item in inner.items()}
+        if twice := flat.keys() & found.keys():
+            raise InputError(f"{min(twice)} is given twice")
+        flat |= found
     return flat
 
 
-def parse_changes(declared: Mapping[str, Field], present: Values, given: object) -> dict[str, Any]:
-    """New values for some parameters. A name with a dot sets one number within a document."""
+def settings_in(declared: Mapping[str, Field], given: object) -> dict[str, Any]:
+    """The values as given, under the name of a parameter or, with dots, of one number within a document."""
     if not isinstance(given, Mapping):
-        return parse_values("parameter", declared, given)
+        raise InputError(f"expected parameter names with their values, not {quoted(given)}")
+    for name in given:
+        if not isinstance(name, str):
+            raise unknown("parameter", name, declared)
     documents = [
         name for name, value in given.items() if isinstance(declared.get(name), Document) and isinstance(value, Mapping)
     ]
     paths = [name for name in documents if all(_number(leaf) is not None for leaf in flattened(given[name]).values())]
-    given = flattened(given, given.keys() - paths)
+    return flattened(given, given.keys() - paths)
+
+
+def parse_changes(declared: Mapping[str, Field], present: Values, given: object) -> dict[str, Any]:
+    """New values for some parameters. A name with a dot sets one number within a document."""
+    given = settings_in(declared, given)
     parts = {
         name: value
         for name, value in given.items()

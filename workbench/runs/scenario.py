@@ -13,12 +13,13 @@ import tomli_w
 from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, write_text
 from workbench.models.contract import Model
-from workbench.models.edit import Edit
-from workbench.models.quantities import Values, Whole, defaults, parse_changes
+from workbench.models.edit import Edit, check_resized
+from workbench.models.quantities import Switch, Values, Whole, defaults, parse_changes, settings_in
 from workbench.models.registry import DEFAULT_MODEL, MODELS, model_named
 from workbench.models.state import LAST_TICK
-from workbench.runs.edits import RESEED, edit_from_json
-from workbench.runs.seeds import DEFAULT_SEED, check_seed
+from workbench.runs.edits import RESEED, SET_PARAMETERS, edit_from_json
+from workbench.runs.overriding import overridden, value_of, with_given
+from workbench.runs.seeds import DEFAULT_SEED, check_seed, entered_seed
 
 MOST_SCHEDULED = 10_000
 
@@ -26,6 +27,7 @@ _KEYS = ("model", "title", "description", "seed", "parameters", "edits")
 _TICK = Whole("tick", 0, "", 0, LAST_TICK)
 _EVERY = Whole("every", None, "", 1, LAST_TICK, optional=True)
 _UNTIL = Whole("until", LAST_TICK, "", 0, LAST_TICK)
+_EXACT_SEED = Switch("exact_seed", False, "Whether the seed's accents are taken as they are spelled.")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,13 @@ class Scheduled:
             return self.tick
         due = tick + (self.tick - tick) % self.every if self.every else None
         return due if due is not None and due <= self.until else None
+
+    def settings(self, model: Model) -> dict[str, Any]:
+        """What it sets, as written, if it sets parameters."""
+        if self.data.get("kind") != SET_PARAMETERS:
+            return {}
+        arguments = {name: value for name, value in self.data.items() if name not in ("kind", "where")}
+        return settings_in(model.parameters, arguments)
 
     def to_json(self) -> dict[str, Any]:
         repeat = {"every": self.every} if self.every else {}
@@ -83,8 +92,77 @@ class Scenario:
         return edit_from_json(self.model, self.parameters, scheduled.data)
 
     def changed(self, seed: object = None, parameters: Values | None = None) -> Scenario:
-        values = {**self.parameters, **parse_changes(self.model.parameters, self.parameters, parameters or {})}
-        return replace(self, seed=self.seed if seed is None else check_seed(seed), parameters=values)
+        """With another seed, and with parameters that hold for the whole run.
+
+        An edit at tick 0 that sets one of them gets the given value. A later one that would override it is refused.
+        """
+        scenario = self
+        if parameters is not None and parameters != {}:
+            self.check_not_overridden(parameters, self.starting_parameters(), after=0)
+            scenario = self.starting_with(parameters)
+        return scenario if seed is None else replace(scenario, seed=entered_seed(seed, self.seed))
+
+    def starting_parameters(self) -> Values:
+        """As they are once the edits of tick 0 have been made."""
+        values = dict(self.parameters)
+        for position, scheduled in enumerate(self.schedule, 1):
+            if scheduled.tick == 0:
+                with within(f"edit {position}"):
+                    values |= parse_changes(self.model.parameters, values, scheduled.settings(self.model))
+        return values
+
+    def starting_with(self, parameters: Values) -> Scenario:
+        """With parameters that hold once the edits of tick 0 have been made. Later edits may still change them."""
+        declared = self.model.parameters
+        given = self._checked(parameters, self.starting_parameters())
+        schedule = []
+        for scheduled in self.schedule:
+            settings = scheduled.settings(self.model) if scheduled.tick == 0 else {}
+            changed = with_given(declared, settings, given)
+            if changed != settings:
+                schedule.append(Scheduled({"kind": SET_PARAMETERS, **changed}))
+                if (again := scheduled.next_from(1)) is not None:
+                    schedule.append(replace(scheduled, tick=again))
+            else:
+                schedule.append(scheduled)
+        values = with_given(declared, self.parameters, given)
+        self._check_regions((values["width"], values["height"]))
+        return replace(self, parameters=values, schedule=tuple(schedule))
+
+    def check_not_overridden(self, parameters: Values, present: Values, *, after: int) -> None:
+        """Refuses values for a world with the `present` parameters, if an edit after this tick would change one."""
+        given = self._checked(parameters, present)
+        for position, scheduled in enumerate(self.schedule, 1):
+            due = scheduled.next_from(after + 1)
+            if due is not None and (name := overridden(self.model.parameters, scheduled.settings(self.model), given)):
+                raise InputError(
+                    f"{name} cannot be given, as the scenario's edit {position} would override it at tick {due}; "
+                    "change or remove that edit"
+                )
+
+    def _checked(self, parameters: Values, present: Values) -> dict[str, Any]:
+        """Each value in its standard form, under the name by which it was given."""
+        declared = self.model.parameters
+        changes = parse_changes(declared, present, parameters)
+        return {name: value_of(declared, changes, name) for name in settings_in(declared, parameters)}
+
+    def _check_regions(self, size: tuple[int, int]) -> None:
+        own = self.parameters["width"], self.parameters["height"]
+        if size == own:
+            return
+        for position, scheduled in enumerate(self.schedule, 1):
+            try:
+                if region := scheduled.data.get("where"):
+                    check_resized(region, own, size, self.model.lattice)
+                elif "x" in scheduled.data and "y" in scheduled.data:
+                    point = self.edit_of(scheduled).arguments
+                    if point["x"] >= size[0] or point["y"] >= size[1]:
+                        raise InputError("its point lies outside the world")
+            except InputError as error:
+                raise InputError(
+                    f"the scenario's edit {position} is for a width and height of {own[0]} × {own[1]}, and at "
+                    f'{size[0]} × {size[1]} {error}; keep the size, or write the region in percent, as height = "50%"'
+                ) from error
 
     def to_json(self) -> dict[str, Any]:
         texts = {key: text for key, text in (("title", self.title), ("description", self.description)) if text}
@@ -117,7 +195,23 @@ class Scenario:
         """Writes TOML that names only the parameters that differ from the defaults."""
         usual = defaults(self.model.parameters.values())
         unusual = {name: value for name, value in self.parameters.items() if value != usual[name]}
-        write_text(path, tomli_w.dumps(self.to_json() | {"parameters": unusual}, multiline_strings=True))
+        data: dict[str, Any] = self.to_json() | {"parameters": _for_toml(unusual)}
+        if self.schedule:
+            data["edits"] = [_for_toml(scheduled.to_json()) for scheduled in self.schedule]
+        if entered_seed(self.seed) != self.seed:
+            data[_EXACT_SEED.name] = True
+        write_text(path, tomli_w.dumps(data, multiline_strings=True))
+
+
+def _for_toml(values: Values) -> dict[str, Any]:
+    """TOML has no null. A value that is not set is written as "", and a null within a document is left out."""
+    return {name: "" if value is None else _without_nulls(value) for name, value in values.items()}
+
+
+def _without_nulls(data: Any) -> Any:
+    if isinstance(data, Mapping):
+        return {key: _without_nulls(value) for key, value in data.items() if value is not None}
+    return [_without_nulls(item) for item in data] if isinstance(data, list | tuple) else data
 
 
 def scenario_kinds() -> dict[str, str]:
@@ -126,8 +220,8 @@ def scenario_kinds() -> dict[str, str]:
     return {".toml": "Scenarios", **{suffix: kind.label for kind in own_files for suffix in kind.suffixes}}
 
 
-def read_scenario(path: PathLike) -> Scenario:
-    """From TOML, or from a model's own kind of file."""
+def read_scenario(path: PathLike, *, exact_seed: bool = False) -> Scenario:
+    """From TOML, or from a model's own kind of file. Give `exact_seed` for one that stored results came from."""
     with within(path):
         for model in MODELS.values():
             if model.own_file and Path(path).suffix.lower() in model.own_file.suffixes:
@@ -136,7 +230,9 @@ def read_scenario(path: PathLike) -> Scenario:
                 return replace(scenario, title=Path(path).stem, notices=imported.notices)
         if not (data := parse_toml(read_text(path))):
             raise InputError("the scenario is empty")
-        return Scenario.from_json(data)
+        is_exact = _EXACT_SEED.parse(data.pop(_EXACT_SEED.name, exact_seed))
+        scenario = Scenario.from_json(data)
+        return scenario if is_exact else replace(scenario, seed=entered_seed(scenario.seed))
 
 
 def presets_folder(model: Model) -> Path:
