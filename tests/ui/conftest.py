@@ -3,6 +3,7 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
+from support.desktop import window_manager
 from support.driver import Driver, borrowed_objects
 from support.worlds import garden
 from workbench.ui.window.app import prepare_qt
@@ -10,9 +11,11 @@ from workbench.ui.window.app import prepare_qt
 
 @pytest.fixture(scope="session")
 def qapp_args():
+    """The window is tested as it is used: under a window manager."""
     prepare_qt()
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    return []
+    with window_manager():
+        yield []
 
 
 @pytest.fixture
