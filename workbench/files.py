@@ -1,22 +1,40 @@
 """Reading users' text files, and writing files so that a failure loses nothing."""
 
-import json
+import io
 import operator
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
-import tomli
+import webencodings
 
 from workbench.errors import InputError, OutputError, quoted
+from workbench.parsing import parse_json as parse_json
+from workbench.parsing import parse_toml as parse_toml
 
 PathLike = str | os.PathLike[str]
 
 LARGEST_TEXT_FILE = 16 * 2**20
+_NOT_TEXT = "it is not UTF-8 text; save it with the encoding UTF-8"
+
+
+def user_path(path: PathLike) -> Path:
+    """With ~ and ~name expanded. Where no user has that name, it is the name of a file, as it is to a shell."""
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise InputError(f"expected the name of a file, not {quoted(path)}")
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        return Path(path).absolute()
+
+
+def real_path(path: PathLike) -> Path:
+    """Where any links lead. Unlike `Path.resolve`, it leaves a loop of links to fail when it is opened."""
+    return Path(os.path.realpath(user_path(path)))
 
 
 def reason(error: OSError) -> str:
@@ -35,9 +53,10 @@ def writing(path: PathLike) -> Iterator[None]:
 def replacing(path: PathLike) -> Iterator[Path]:
     """Gives a temporary path to write, which then takes the place of `path` in one step."""
     with writing(path):
-        target = Path(path).expanduser().resolve()
-        if target.exists() and not target.is_file():
-            raise InputError(f"cannot write {path}: it is not an ordinary file")
+        target = real_path(path)
+        with suppress(FileNotFoundError):
+            if not stat.S_ISREG(target.stat().st_mode):
+                raise InputError(f"cannot write {path}: it is not an ordinary file")
         temporary = target.with_name(f".{secrets.token_hex(6)}.part{target.suffix}")
         try:
             yield temporary
@@ -55,41 +74,37 @@ def write_text(path: PathLike, text: str) -> None:
         temporary.write_text(text, "utf-8")
 
 
+def open_afresh(path: PathLike) -> io.FileIO:
+    """An empty, unbuffered file to write as a job goes. Another hard link to the old file keeps what it held."""
+    target = user_path(path)
+    if target.is_file() and target.stat().st_nlink > 1:
+        write_text(target, "")
+    return target.open("wb", buffering=0)
+
+
+def _to_read(path: PathLike) -> Path:
+    """A path that was written on Windows has backslashes, which other systems take for part of a name."""
+    given = user_path(path)
+    return given if given.exists() else Path(str(given).replace("\\", "/"))
+
+
 def read_text(path: PathLike, largest: int = LARGEST_TEXT_FILE) -> str:
+    """UTF-8, or the UTF-16 that Windows writes, which begins with a mark."""
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with _to_read(path).open("rb") as file:
             data = file.read(largest + 1)
         if len(data) > largest:
             raise InputError(f"it is larger than {largest >> 20} MiB")
-        return data.decode("utf-8-sig")
+        text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
     except OSError as error:
+        if isinstance(error, FileNotFoundError) and Path(f"{user_path(path)}.txt").exists():
+            raise InputError(f"{reason(error)}; an editor has added .txt to its name, so remove that") from error
         raise InputError(reason(error)) from error
     except UnicodeDecodeError as error:
-        raise InputError("it is not UTF-8 text; save it with the encoding UTF-8") from error
-
-
-def _parse(language: str, parser: Callable[[str], Any], text: str) -> Any:
-    try:
-        return parser(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid {language}: {error}") from error
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f"the key {quoted(key)} is given twice")
-        found[key] = value
-    return found
-
-
-def parse_json(text: str) -> Any:
-    return _parse("JSON", json.JSONDecoder(object_pairs_hook=_without_repeats).decode, text)
-
-
-def parse_toml(text: str) -> Any:
-    return _parse("TOML", tomli.loads, text)
+        raise InputError(_NOT_TEXT) from error
+    if "\0" in text:
+        raise InputError(_NOT_TEXT)
+    return text
 
 
 @contextmanager

@@ -85,8 +85,9 @@ def test_a_saved_scenario_is_short_and_gives_the_same_run(tmp_path):
 def test_a_file_as_windows_saves_it(tmp_path):
     clean = workbench.new(written(tmp_path, SEASONS)).digest()
     assert workbench.new(written(tmp_path, SEASONS.replace("\n", "\r\n"), "utf-8-sig")).digest() == clean
+    assert workbench.new(written(tmp_path, SEASONS, "utf-16")).digest() == clean
     with pytest.raises(InputError, match="save it with the encoding UTF-8"):
-        read_scenario(written(tmp_path, SEASONS, "utf-16"))
+        read_scenario(written(tmp_path, SEASONS, "cp1252"))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,10 @@ import psutil
 
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.errors import InputError
+from workbench.models.contract import NO_TAXA
 from workbench.runs.batch import Batch
+from workbench.runs.scenario import Scenario
 
 from . import options as shared
 from .console import print_result, progress_bar
@@ -30,6 +33,9 @@ def _open(options: argparse.Namespace) -> tuple[Device, Batch]:
         if options.snapshot_in
         else shared.scenario_of(options)
     )
+    model = start.model if isinstance(start, Scenario) else start.history.scenario.model
+    if options.phylogeny and model.genealogy is None:
+        raise InputError(f"--phylogeny: {NO_TAXA}")
     device = open_device(options.device)
     if options.profile:
         device = Device(device.handle, profile=True)

@@ -1,12 +1,14 @@
 """Evolve the foraging rules of the Maxwell molecule, in the atoms model."""
 
 import argparse
+from dataclasses import replace
 
 from workbench.device.discovery import open_device
 from workbench.errors import InputError, WorkbenchError
 from workbench.models.atoms.experiment import CURVES, MODE, Experiment
+from workbench.outputs import Output, claiming
 from workbench.runs.scenario import choose_scenario
-from workbench.runs.seeds import DEFAULT_SEED, check_seed
+from workbench.runs.seeds import DEFAULT_SEED, entered_seed
 from workbench.runs.tabular import write_csv
 
 from . import options as shared
@@ -28,22 +30,42 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     shared.add_force_option(parser)
 
 
-def _starting_point(options: argparse.Namespace) -> Experiment:
-    seed = check_seed(options.seed or DEFAULT_SEED)
-    if not options.resume:
-        shared.check_outputs([options.out, options.csv, options.best], [], options.force)
-        return Experiment.begin(options.mode or MODE.default, seed, starter=not options.no_starter)
-    if not options.out:
+def check_options(options: argparse.Namespace) -> None:
+    if options.resume and not options.out:
         raise InputError("--resume needs --out")
-    shared.check_outputs([options.csv, options.best], [options.out], options.force)
+    if options.no_starter and options.mode != "random" and not options.resume:
+        raise InputError("--no-starter needs --mode random")
+
+
+def _resumed(options: argparse.Namespace) -> Experiment:
+    """Refuses any option that asks for another experiment than the stored one."""
     experiment = Experiment.load(options.out)
-    if options.mode not in (None, experiment.mode) or (options.seed and seed != experiment.seed):
-        raise InputError(f"{options.out} holds a {experiment.mode} experiment with the seed {experiment.seed}")
+    seed = entered_seed(options.seed or experiment.seed, experiment.seed)
+    if options.mode not in (None, experiment.mode) or seed != experiment.seed:
+        raise InputError(
+            f"{options.out} holds a {experiment.mode} experiment with the seed {experiment.seed}; "
+            "--mode and --seed cannot change it"
+        )
+    if options.no_starter and experiment.starter is not False:
+        raise InputError(f"--no-starter only shapes a new experiment, and {options.out} has begun; leave it out")
+    if options.given.get("--generations", experiment.generation) < experiment.generation:
+        raise InputError(f"--generations counts them all, and {options.out} has had {experiment.generation} already")
     return experiment
 
 
 def execute(options: argparse.Namespace) -> None:
-    experiment, device = _starting_point(options), open_device(options.device)
+    kept = Output(options.out, may_exist=options.resume) if options.out else None
+    with claiming([kept, options.csv, options.best], force=options.force):
+        if options.resume:
+            experiment = _resumed(options)
+        else:
+            mode, seed = options.mode or MODE.default, options.seed or DEFAULT_SEED
+            experiment = Experiment.begin(mode, seed, starter=not options.no_starter)
+        _evolve(options, experiment)
+
+
+def _evolve(options: argparse.Namespace, experiment: Experiment) -> None:
+    device = open_device(options.device)
     with noting_signals() as signals, progress_bar(options.generations, "generation") as bar:
         while experiment.generation < options.generations and not signals:
             experiment = experiment.advanced(device)
@@ -53,7 +75,8 @@ def execute(options: argparse.Namespace) -> None:
     if options.csv:
         write_csv(options.csv, experiment.table())
     if options.best:
-        choose_scenario("atoms").changed(experiment.seed, experiment.members[0].parameters).save(options.best)
+        best = choose_scenario("atoms").changed(None, experiment.members[0].parameters)
+        replace(best, seed=experiment.seed).save(options.best)
     if signals:
         raise WorkbenchError(f"stopped after generation {experiment.generation}")
     result = {"mode": experiment.mode, "seed": experiment.seed, "generation": experiment.generation}

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from workbench.analysis.phylogeny import check_phylogeny_path
+from workbench.device.discovery import open_device
 from workbench.errors import InputError
+from workbench.models.contract import NO_TAXA
+from workbench.outputs import claiming
 from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny
 from workbench.runs.replays import write_replay
 from workbench.runs.run import Run
-from workbench.runs.runfile import read_run, resumable
+from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.tabular import write_csv
 
 from . import options as shared
@@ -27,25 +30,48 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     shared.add_force_option(parser)
 
 
-def execute(options: argparse.Namespace) -> None:
-    outputs = [options.csv, options.cells, options.fields, options.phylogeny, options.replay, options.own]
-    if not any(outputs):
+def _from_the_world(options: argparse.Namespace) -> list[tuple[Path, Callable[[Run, Path], None]]]:
+    """The outputs that need a device, each with what writes it."""
+    writers: list[tuple[Path, Callable[[Run, Path], None]]] = [
+        (options.cells, write_cells),
+        (options.fields, write_fields),
+        (options.own, write_own_file),
+        (options.phylogeny, write_phylogeny),
+    ]
+    return [(path, write) for path, write in writers if path]
+
+
+def check_options(options: argparse.Namespace) -> None:
+    if not (options.csv or options.replay or _from_the_world(options)):
         raise InputError("give at least one of --csv, --cells, --fields, --phylogeny, --replay and --own")
-    shared.check_outputs(outputs, [options.file], options.force)
+    if options.device and not _from_the_world(options):
+        raise InputError("--device is for --cells, --fields, --phylogeny and --own; the others need none")
     if options.phylogeny:
         check_phylogeny_path(options.phylogeny)
-    saved = read_run(options.file, with_keyframes=bool(options.replay))
-    if options.replay:
-        write_replay(options.replay, saved)
-    if options.csv:
-        write_csv(options.csv, saved.history.seeded_series())
-    writers: dict[Path | None, Callable[[Run, Path], None]] = {
-        options.cells: write_cells,
-        options.fields: write_fields,
-        options.own: write_own_file,
-        options.phylogeny: write_phylogeny,
-    }
-    if any(writers):
-        run = Run(saved.history, resumable(saved), options.device)
-        for path in filter(None, writers):
-            writers[path](run, path)
+
+
+def _check_offered(options: argparse.Namespace, saved: Saved) -> None:
+    """Refuses what the model does not have before anything is written."""
+    model = saved.history.scenario.model
+    if options.cells and not model.traits(saved.present.state.parameters):
+        raise InputError(f"--cells: the model {model.name} has no cells; export its fields instead")
+    if options.phylogeny and model.genealogy is None:
+        raise InputError(f"--phylogeny: {NO_TAXA}")
+    if options.own and model.own_file is None:
+        raise InputError(f"--own: the model {model.name} has no kind of file of its own")
+
+
+def execute(options: argparse.Namespace) -> None:
+    writers = _from_the_world(options)
+    with claiming([options.csv, options.replay, *(path for path, _ in writers)], [options.file], force=options.force):
+        saved = read_run(options.file, with_keyframes=bool(options.replay))
+        _check_offered(options, saved)
+        device = open_device(options.device) if writers else None
+        if options.replay:
+            write_replay(options.replay, saved)
+        if options.csv:
+            write_csv(options.csv, saved.history.seeded_series())
+        if writers:
+            run = Run(saved.history, resumable(saved), device)
+            for path, write in writers:
+                write(run, path)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from workbench.errors import InputError, WorkbenchError
+from workbench.errors import InputError, WorkbenchError, quoted
 from workbench.files import reason
 
 from . import bench, devices, evolve, export, inspect, record, replay, run, sweep, window
@@ -26,8 +26,19 @@ COMMANDS = {
 }
 
 
-def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    name = arguments[0] if arguments and arguments[0] in COMMANDS else None
+class _StoreOnce(argparse.Action):
+    """Notes an option that is blank, or given twice, where argparse would drop a value without a word."""
+
+    def __call__(self, _: object, options: argparse.Namespace, value: object, flag: str | None = None) -> None:
+        if isinstance(value, str) and not value.strip():
+            options.faults.append(f"{flag} is blank; give it a value, or leave it out")
+        elif (earlier := options.given.setdefault(flag, value)) != value:
+            options.faults.append(f"{flag} is given twice, as {quoted(str(earlier))} and as {quoted(str(value))}")
+        setattr(options, self.dest, value)
+
+
+def parser_of(name: str | None) -> argparse.ArgumentParser:
+    """Of a command, or of the window if there is no name. Its result's `given` holds the flags that had a value."""
     command = COMMANDS[name] if name else window
     listing = "".join(f"\n  {other:<9} {module.__doc__}" for other, module in COMMANDS.items())
     parser = argparse.ArgumentParser(
@@ -37,11 +48,26 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    parser.register("action", None, _StoreOnce)
     if not name:
         parser.add_argument("--version", action="version", version=version("microcosm-workbench"))
     command.add_options(parser)
-    parser.set_defaults(execute=command.execute, commands=list(COMMANDS))
-    return parser.parse_args(arguments[1:] if name else arguments)
+    parser.set_defaults(command=command, commands=list(COMMANDS), given={}, faults=[])
+    return parser
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    name = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    return parser_of(name).parse_args(arguments[1:] if name else arguments)
+
+
+def _execute(options: argparse.Namespace) -> None:
+    """A command whose options depend on one another has a `check_options`, which reads no file."""
+    if hasattr(options.command, "check_options"):
+        options.command.check_options(options)
+    if options.faults:
+        raise InputError(options.faults[0])
+    options.command.execute(options)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -49,7 +75,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a seed may not fit the encoding of a Windows pipe
     try:
-        options.execute(options)
+        _execute(options)
         sys.stdout.flush()
         return 0
     except WorkbenchError as error:

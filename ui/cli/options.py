@@ -1,26 +1,25 @@
-"""Options that several commands share: which world, and where results may be written."""
+"""Options that several commands share: which world, and which files."""
 
 import argparse
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from workbench.device.device import Device
 from workbench.errors import InputError, quoted
-from workbench.models.contract import Model
+from workbench.files import user_path
 from workbench.models.edit import Edit
-from workbench.models.quantities import Values, Whole, parse_changes
+from workbench.models.quantities import Whole, parse_changes
 from workbench.models.registry import MODELS, model_named
 from workbench.models.state import LAST_TICK, State
 from workbench.runs.batch import Batch
 from workbench.runs.edits import RESEED, SET_PARAMETERS, make_edit
-from workbench.runs.history import History
-from workbench.runs.run import DeviceChoice, Run
+from workbench.runs.history import History, log_until
+from workbench.runs.run import DeviceChoice, Progress, Run
 from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.scenario import Scenario, choose_scenario
-from workbench.runs.seeds import DEFAULT_SEED, check_seed
+from workbench.runs.seeds import DEFAULT_SEED, entered_seed
 
 from .console import say
 
@@ -36,7 +35,9 @@ def count_from(least: int) -> Callable[[str], int]:
 
 
 def path(text: str) -> Path:
-    return Path(text).expanduser()
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the name of the file is blank")
+    return user_path(text)
 
 
 def add_world_options(parser: argparse.ArgumentParser) -> None:
@@ -96,13 +97,23 @@ def snapshot_to_go_on_from(options: argparse.Namespace, *, with_keyframes: bool)
     return saved
 
 
-def edits_on_resuming(options: argparse.Namespace, scenario: Scenario, state: State, seed: str | None) -> list[Edit]:
-    """The logged edits that give a saved world the seed and parameters asked for."""
-    model, edits = scenario.model, []
-    wanted = parse_changes(model.parameters, state.parameters, given_parameters(options))
-    if changes := {name: value for name, value in wanted.items() if value != state.parameters[name]}:
+def edits_on_resuming(
+    options: argparse.Namespace, scenario: Scenario, state: State | Run, seed: str | None, *, is_past: bool = False
+) -> list[Edit]:
+    """The logged edits that give a saved world the seed and parameters asked for.
+
+    With `is_past`, later edits lie ahead. A value that the world has already is then set again, so that it holds.
+    """
+    model, edits, given = scenario.model, [], given_parameters(options)
+    scenario.check_not_overridden(given, state.parameters, after=state.tick)
+    changes = {
+        name: value
+        for name, value in parse_changes(model.parameters, state.parameters, given).items()
+        if value != state.parameters[name] or (is_past and model.parameters[name].live)
+    }
+    if changes:
         edits.append(make_edit(model, state.parameters, SET_PARAMETERS, changes))
-    if seed is not None and check_seed(seed) != state.seed:
+    if seed is not None and ((seed := entered_seed(seed, state.seed)) != state.seed or is_past):
         edits.append(make_edit(model, state.parameters, RESEED, {"seed": seed}))
     return edits
 
@@ -122,38 +133,35 @@ def open_batch(
     return batch
 
 
-def run_maker(options: argparse.Namespace) -> tuple[Model, Values, Callable[[DeviceChoice], Run]]:
-    """Checks the world's options now, and leaves the slow work on the device for later."""
+def run_maker(options: argparse.Namespace, first: int | None = None) -> Callable[..., Run]:
+    """Checks the world's options now, and leaves the slow work for the function that it returns.
+
+    That takes a device and, optionally, a `Progress`. A saved run gets its new seed and parameters at the tick
+    where it stands, or at `first` if that is earlier.
+    """
     if not options.snapshot_in:
         scenario = scenario_of(options)
-        return scenario.model, scenario.parameters, lambda device: Run(History(scenario), None, device)
+        return lambda device, progress=None: Run(History(scenario), None, device)
     saved = snapshot_of(options, with_keyframes=True)
-    edits = edits_on_resuming(options, saved.history.scenario, saved.present.state, options.seed)
+    goes_back = first is not None and first < saved.present.state.tick
+    if not goes_back:
+        edits_on_resuming(options, saved.history.scenario, saved.present.state, options.seed)
 
-    def resume(device: DeviceChoice) -> Run:
+    def resume(device: DeviceChoice, progress: Progress | None = None) -> Run:
         run = Run(saved.history, resumable(saved), device)
+        if first is not None and goes_back:
+            run.seek(first, progress)
+        log = run.history.branch.log
+        later = len(log) - len(log_until(log, run.tick))
+        edits = edits_on_resuming(options, run.history.scenario, run, options.seed, is_past=later > 0)
         for edit in edits:
             run.apply(edit)
+        if edits and later:
+            say(f"a new branch goes on from tick {run.tick}, without the run's {later} later edit(s)")
         return run
 
-    return saved.history.scenario.model, saved.present.state.parameters, resume
+    return resume
 
 
 def add_force_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="overwrite outputs that exist")
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None], force: bool) -> None:
-    """Refuses, before any work is done, outputs that could not be written or would destroy something."""
-    taken = {given.resolve() for given in inputs if given}
-    for output in filter(None, outputs):
-        target = output.resolve()
-        if target in taken:
-            raise InputError(f"{output} is named for two different things")
-        taken.add(target)
-        if target.is_dir():
-            raise InputError(f"{output} is a folder")
-        if target.is_file() and not force:
-            raise InputError(f"{output} exists; give --force to overwrite it")
-        if not output.exists() and not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
-            raise InputError(f"cannot write {output}: its folder is missing or read-only")

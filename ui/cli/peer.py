@@ -79,8 +79,10 @@ def _figure(output: str, name: str) -> float:
 
 def compare_with_peer(options: argparse.Namespace) -> dict[str, Any]:
     if options.snapshot_in:
-        raise InputError("the peer cannot open our snapshots")
+        raise InputError("the peer cannot open our snapshots, so --peer and --snapshot-in do not go together")
     scenario = shared.scenario_of(options)
+    if scenario.model.name != "microcosm":
+        raise InputError(f"--peer is the original Microcosm, and cannot run the model {scenario.model.name}")
     parameters, followed = scenario.parameters, {*_PEER_FLAGS, "predation", "base_enval"}
     for name, declared in scenario.model.parameters.items():
         if name not in followed and parameters[name] != declared.default:

@@ -6,12 +6,18 @@ from contextlib import closing
 
 from workbench.errors import InputError, quoted, unknown
 from workbench.models.contract import layer_named
+from workbench.models.state import LAST_TICK
+from workbench.outputs import claiming
+from workbench.runs.run import Run
 
 from ..platforms import prepare_offscreen_drawing
 from ..video.settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, crisp_size
 from ..view.frame import Look
 from . import options as shared
 from .console import noting_signals, progress_bar, say, show_progress, stop_if_signalled
+
+_ANY_SIZE = WIDTH.low, HEIGHT.low
+"""Stands for the usual size until the world is known."""
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -38,32 +44,59 @@ def _size(text: str) -> tuple[int, int]:
     return WIDTH.parse(sides[0]), HEIGHT.parse(sides[1])
 
 
-def execute(options: argparse.Namespace) -> None:
-    model, parameters, make_run = shared.run_maker(options)
-    usual = Look.usual(model, parameters)
-    channel = layer_named("channel", model.channels(parameters), options.channel or usual.channel).name
-    trait = None if options.colour == "none" else options.colour or usual.trait
-    if trait:
-        layer_named("trait", model.traits(parameters), trait)
-    if options.plot and options.plot not in (statistics := [statistic.name for statistic in model.statistics]):
-        raise unknown("statistic", options.plot, statistics)
-    size = (
-        _size(options.size)
-        if options.size
-        else crisp_size(model.lattice.extent(parameters["width"], parameters["height"]))
-    )
+def _settings(options: argparse.Namespace, usual_size: tuple[int, int]) -> VideoSettings:
+    size = _size(options.size) if options.size else usual_size
     timing = EVERY.parse(options.every), FRAME_RATE.parse(options.fps)
-    settings = VideoSettings(options.out, size, *timing, options.counter, options.legend, options.plot)
-    first_file = settings.picture_path(0) if settings.format == "png" else settings.path
-    shared.check_outputs([first_file], [options.snapshot_in, options.scenario], options.force)
+    return VideoSettings(options.out, size, *timing, options.counter, options.legend, options.plot)
 
-    prepare_offscreen_drawing()
-    from ..video.filming import film
-    from ..video.recorder import Recorder
 
-    with noting_signals() as signals:
-        run = make_run(options.device)
+def check_options(options: argparse.Namespace) -> None:
+    if _settings(options, _ANY_SIZE).format == "png" and "--fps" in options.given:
+        raise InputError("--fps is for videos: a sequence of PNG pictures has no frame rate")
+
+
+def _look(options: argparse.Namespace, run: Run) -> Look:
+    """The names are those of the world as it stands, since an edit may have added or removed a layer."""
+    usual = Look.usual(run.model, run.parameters)
+    channel = layer_named("channel", run.channels, options.channel or usual.channel).name
+    trait = None if options.colour == "none" else options.colour or usual.trait
+    if trait and not run.traits:
+        raise InputError(f"--colour colours cells, and the model {run.model.name} has none")
+    if trait:
+        layer_named("trait", run.traits, trait)
+    return Look(channel, trait)
+
+
+def _starting_run(options: argparse.Namespace, signals: list[int]) -> Run:
+    """At the tick of the first frame."""
+    with progress_bar(0) as bar:
+
+        def report(done: int, total: int) -> None:
+            show_progress(bar, done, total)
+            if signals:
+                raise KeyboardInterrupt
+
+        run = shared.run_maker(options, options.first)(options.device, report)
         run.history.keyframe_budget = 0
+        if options.plot and options.plot not in (names := [statistic.name for statistic in run.model.statistics]):
+            raise unknown("statistic", options.plot, names)
+        first = run.tick if options.first is None else options.first
+        if first + options.steps > LAST_TICK:
+            raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
+        return run.seek(first, report)
+
+
+def execute(options: argparse.Namespace) -> None:
+    output, inputs = _settings(options, _ANY_SIZE).output, [options.snapshot_in, options.scenario]
+    with claiming([output], inputs, force=options.force), noting_signals() as signals:
+        prepare_offscreen_drawing()
+        from ..video.filming import film
+        from ..video.recorder import Recorder
+
+        run = _starting_run(options, signals)
+        look = _look(options, run)
+        extent = run.model.lattice.extent(run.parameters["width"], run.parameters["height"])
+        settings = _settings(options, crisp_size(extent))
 
         def report(done: int, total: int) -> None:
             show_progress(bar, done, total)
@@ -71,12 +104,10 @@ def execute(options: argparse.Namespace) -> None:
                 say(notice)
             stop_if_signalled(signals, run.tick)
 
-        with progress_bar(0) as bar:
-            if options.first is not None:
-                run.seek(options.first, report)
-                bar.reset()
+        with progress_bar(0) as bar, closing(Recorder(settings)) as recorder:
+            report(0, options.steps)
             for old in settings.existing_pictures():
                 old.unlink()
-            with closing(Recorder(settings)) as recorder:
-                film(recorder, run, options.steps, Look(channel, trait), Shot(()), report)
-    print(f"{options.steps // settings.every + 1} frames in {first_file}{' and on' * (settings.format == 'png')}")
+            film(recorder, run, options.steps, look, Shot(()), report)
+    where = f"{settings.picture_path(0)} and on" if settings.format == "png" else settings.path
+    print(f"{options.steps // settings.every + 1} frames in {where}")

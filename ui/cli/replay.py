@@ -3,6 +3,7 @@
 import argparse
 from functools import partial
 
+from workbench.outputs import claiming
 from workbench.runs.replays import replay
 
 from . import options as shared
@@ -18,10 +19,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    shared.check_outputs([options.snapshot_out], [options.file], options.force)
-    with progress_bar(0) as bar:
+    with claiming([options.snapshot_out], [options.file], force=options.force), progress_bar(0) as bar:
         run = replay(options.file, device=options.device, progress=partial(show_progress, bar))
-    if options.snapshot_out:
-        run.save(options.snapshot_out)
+        if options.snapshot_out:
+            run.save(options.snapshot_out)
     saved = run.saved()
     print_result(summary(run.model.name, saved.present.state, saved.statistics), as_json=options.json)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,10 @@ from typing import Any
 from workbench.device.discovery import open_device
 from workbench.errors import InputError, OutputError
 from workbench.models.state import LAST_TICK
+from workbench.outputs import Output, claiming
 from workbench.runs.batch import Batch
 from workbench.runs.runfile import STORED_KEYFRAME_BUDGET, Saved, write_run
-from workbench.runs.seeds import check_seed, replicate_seed
+from workbench.runs.seeds import entered_seed, replicate_seed
 from workbench.runs.tabular import GrowingCsv
 
 from . import options as shared
@@ -47,6 +49,19 @@ def say_notices(batch: Batch) -> None:
         say(batch.notices.pop(0))
 
 
+def _snapshot_path(options: argparse.Namespace, replicate: int) -> Path:
+    path: Path = options.snapshot_out
+    return path.parent / (replicate_seed(path.stem, replicate) + path.suffix) if replicate else path
+
+
+def _outputs(options: argparse.Namespace) -> Iterator[Output]:
+    if options.csv:
+        yield Output(options.csv, streamed=True)
+    if options.snapshot_out:
+        yield Output(options.snapshot_out, continues=options.snapshot_in)
+        yield from (Output(_snapshot_path(options, replicate)) for replicate in range(1, options.replicates))
+
+
 class _Job:
     def __init__(self, options: argparse.Namespace, signals: list[int]) -> None:
         self._options, self._signals = options, signals
@@ -54,16 +69,13 @@ class _Job:
         if options.snapshot_in:
             self._saved = shared.snapshot_to_go_on_from(options, with_keyframes=bool(options.snapshot_out))
             self._scenario, state = self._saved.history.scenario, self._saved.present.state
-            self._seed = state.seed if options.seed is None else check_seed(options.seed)
+            self._seed = state.seed if options.seed is None else entered_seed(options.seed, state.seed)
             if state.tick + options.steps > LAST_TICK:
                 raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
         else:
             self._scenario = shared.scenario_of(options)
             self._seed = self._scenario.seed
-
-    def snapshot_path(self, replicate: int) -> Path:
-        path: Path = self._options.snapshot_out
-        return path.with_stem(replicate_seed(path.stem, replicate)) if replicate else path
+        entered_seed(replicate_seed(self._seed, options.replicates - 1))  # the longest of them
 
     def _open(self, replicates: range) -> Batch:
         options, seeds = self._options, [replicate_seed(self._seed, replicate) for replicate in replicates]
@@ -92,7 +104,7 @@ class _Job:
             statistics = batch.statistics()
             for world, replicate in enumerate(replicates):
                 saved = Saved(batch.histories[world], batch.keyframe(world), statistics[world])
-                write_run(self.snapshot_path(replicate), saved)
+                write_run(_snapshot_path(self._options, replicate), saved)
 
     def _advance(self, batch: Batch, replicates: range, files: ExitStack, bar: Any) -> None:
         options, goal = self._options, batch.tick + self._options.steps
@@ -144,23 +156,26 @@ class _Job:
                         with suppress(OutputError):
                             self._save(batch, replicates)
                         raise
-                    self._save(batch, replicates)
-                    bar.clear()
-                    self._report(batch)
+                    try:
+                        self._save(batch, replicates)
+                    finally:
+                        bar.clear()
+                        self._report(batch)
                 stop_if_signalled(self._signals, batch.tick)
 
 
-def execute(options: argparse.Namespace) -> None:
+def check_options(options: argparse.Namespace) -> None:
     if options.checkpoint_every and not options.snapshot_out:
         raise InputError("--checkpoint-every needs --snapshot-out")
+    if options.given.get("--stats-every") and not (options.csv or options.snapshot_out or options.check_invariants):
+        raise InputError("--stats-every needs --csv, --snapshot-out or --check-invariants, which use the samples")
     if options.replicates > MOST_REPLICATES:
         raise InputError(f"--replicates is at most {MOST_REPLICATES:,}")
-    with noting_signals() as signals:
-        job = _Job(options, signals)
-        snapshots = [job.snapshot_path(replicate) for replicate in range(options.replicates) if options.snapshot_out]
-        # A snapshot may replace the one that it went on from; nothing else may.
-        shared.check_outputs([options.csv], [options.snapshot_in, options.scenario], options.force)
-        shared.check_outputs(snapshots, [options.csv, options.scenario], options.force)
-        job.run()
+
+
+def execute(options: argparse.Namespace) -> None:
+    inputs = [options.snapshot_in, options.scenario]
+    with noting_signals() as signals, claiming(_outputs(options), inputs, force=options.force):
+        _Job(options, signals).run()
         if options.check_invariants or options.check_invariants_every:
             say("every invariant held")

@@ -5,8 +5,11 @@ from collections import Counter
 from contextlib import closing
 
 from workbench.analysis.plans import read_plan
-from workbench.analysis.sweeps import RESULTS, Sweep
+from workbench.analysis.sweeps import JOURNAL, PLAN, RESULTS, SCENARIO, Sweep
+from workbench.device.discovery import open_device
 from workbench.errors import WorkbenchError
+from workbench.files import writing
+from workbench.outputs import Output, claiming
 
 from . import options as shared
 from .console import noting_signals, progress_bar, say
@@ -22,7 +25,18 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
-    sweep = Sweep.begin(read_plan(options.plan), options.out, force=options.force)
+    plan = read_plan(options.plan)
+    if not options.scheduler and (options.device or options.force):
+        open_device(options.device)  # a wrong name must not cost the sweep that --force replaces
+    with writing(options.out):
+        options.out.mkdir(parents=True, exist_ok=True)
+    # Whether the folder's files may be replaced is for the sweep to say, as it knows its own.
+    own = [Output(options.out / name, may_exist=True) for name in (PLAN, SCENARIO, JOURNAL, RESULTS)]
+    with claiming(own):
+        _run(options, Sweep.begin(plan, options.out, force=options.force))
+
+
+def _run(options: argparse.Namespace, sweep: Sweep) -> None:
     rows = closing(sweep.running(options.device, options.scheduler))
     with noting_signals() as signals, progress_bar(len(sweep.unfinished), "run") as bar, rows as running:
         for row in running:

@@ -1,13 +1,14 @@
 """Open the Microcosm Workbench window, with a saved run or a new world."""
 
 import argparse
+import os
 from typing import TYPE_CHECKING
 
 from workbench.errors import InputError, unknown
 from workbench.models.registry import DEFAULT_MODEL, model_named
 from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
-from workbench.runs.scenario import scenario_kinds
+from workbench.runs.scenario import is_scenario_name
 
 from ..platforms import require_display
 from . import options as shared
@@ -28,19 +29,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     if options.file:
-        if not options.file.suffix and not options.file.exists():
+        if not options.file.suffix and not os.path.lexists(options.file):
             raise unknown("command or file", str(options.file), options.commands)
         if options.preset or options.scenario or options.snapshot_in:
             raise InputError("give a FILE, a --preset, a --scenario or a --snapshot-in, but only one")
-        setattr(options, "scenario" if options.file.suffix.lower() in scenario_kinds() else "snapshot_in", options.file)
+        setattr(options, "scenario" if is_scenario_name(options.file) else "snapshot_in", options.file)
     elif not (options.preset or options.scenario or options.snapshot_in):
         options.preset = model_named(options.model or DEFAULT_MODEL).showcase
     if options.file and options.file.suffix.lower() == REPLAY_SUFFIX:
-        if options.seed or shared.given_parameters(options):
-            raise InputError("a replay brings its own seed and parameters")
+        flags = [flag for flag in ("--model", "--seed") if flag in options.given]
+        if given := [*flags, *shared.given_parameters(options)]:
+            raise InputError(f"a replay brings its own model, seed and parameters, so {given[0]} cannot be given")
         make_run = None
     else:
-        *_, make_run = shared.run_maker(options)
+        make_run = shared.run_maker(options)
     require_display()
     # Qt takes a while to import, and the other commands do without it.
     from ..window.app import show_window

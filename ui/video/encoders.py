@@ -10,7 +10,7 @@ from av.video.reformatter import ColorRange, Colorspace
 from PIL import Image
 
 from workbench import OutputError
-from workbench.files import replacing, writing
+from workbench.files import open_afresh, replacing, writing
 
 from .settings import VideoSettings
 
@@ -57,7 +57,7 @@ class Movie:
         codec, codec_options, container_options = _CODECS[settings.format]
         with self._reporting():
             # Through a file object, so that FFmpeg never takes the name for an address.
-            self._file = settings.path.open("wb", buffering=0)
+            self._file = open_afresh(settings.path)
             self._container = av.open(self._file, "w", settings.format, container_options | {"flush_packets": "1"})
             self._stream = cast(Any, self._container.add_stream(codec, settings.frame_rate, codec_options))
         # H.264 as players know it has even sides, so an odd one gains a pixel.

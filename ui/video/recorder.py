@@ -11,6 +11,7 @@ from ..view.camera import Camera
 from ..view.offscreen import Offscreen
 from .encoders import open_encoder
 from .overlays import decorate
+from .ranges import SteadyRanges
 from .settings import Shot, VideoSettings
 
 
@@ -19,10 +20,12 @@ class Recorder:
         self.settings = settings
         self._offscreen = Offscreen(settings.size)
         self._encoder = open_encoder(settings)
+        self._ranges = SteadyRanges()
         self._open = True
 
     def add(self, shot: Shot) -> None:
         """After an error the video is closed, with the frames so far."""
+        shot = replace(shot, frames=tuple(map(self._ranges.applied, shot.frames)))
         width, height = self.settings.size
         pane = width // len(shot.frames), height
         camera = Camera.fitted(shot.frames[0].size, pane, shot.frames[0].lattice)

@@ -1,6 +1,5 @@
 """What a video is to be, and one frame's worth of what goes into it."""
 
-import itertools
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from workbench import InputError
 from workbench.errors import unknown
 from workbench.models.quantities import Whole
 from workbench.models.state import LAST_TICK
+from workbench.outputs import Output, numbered_files, numbered_path
 
 from ..view.camera import Camera
 from ..view.frame import Frame
@@ -48,11 +48,15 @@ class VideoSettings:
 
     def picture_path(self, number: int) -> Path:
         """Of one frame of a PNG sequence."""
-        return self.path.with_stem(f"{self.path.stem}-{number:06}")
+        return numbered_path(self.path, number)
 
     def existing_pictures(self) -> list[Path]:
-        paths = (self.picture_path(number) for number in itertools.count())
-        return list(itertools.takewhile(Path.exists, paths)) if self.format == "png" else []
+        return numbered_files(self.path) if self.format == "png" else []
+
+    @property
+    def output(self) -> Output:
+        """For `workbench.outputs.claiming`."""
+        return Output(self.path, numbered=True) if self.format == "png" else Output(self.path, streamed=True)
 
 
 def crisp_size(extent: tuple[float, float]) -> tuple[int, int]:

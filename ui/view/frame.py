@@ -43,6 +43,13 @@ class Painted:
     layer: Layer
     values: NDArray[np.float32]
     range: Range
+    is_fitted: bool = False
+    """Whether the range follows the values, as the user chose none and the layer has none of its own."""
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether there is nothing to fit a range to: only zeros, or no cell."""
+        return not ((self.values != 0) & (self.values > np.float32(NO_CELL))).any()
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +105,11 @@ def fitted_range(layer: Layer, values: NDArray[np.float32]) -> Range:
     return math.floor(low / step + 1e-4) * step, math.ceil(high / step - 1e-4) * step
 
 
+def _painted(layer: Layer, values: NDArray[np.float32], chosen: Range | None) -> Painted:
+    is_fitted = chosen is None and layer.range is None and layer.scale in ("sequential", "diverging")
+    return Painted(layer, values, chosen or fitted_range(layer, values), is_fitted)
+
+
 def _layer(layers: Sequence[Layer], name: str) -> Layer:
     """An edit or a rewind may have taken it away."""
     return next((layer for layer in layers if layer.name == name), layers[0])
@@ -107,15 +119,13 @@ def _layer(layers: Sequence[Layer], name: str) -> Layer:
 def capture(run: Run, look: Look) -> Frame:
     channel = _layer(run.channels, look.channel)
     values = run.engine.channel(0, channel.name)
-    frame = Frame(
-        run.tick, Painted(channel, values, look.channel_range or fitted_range(channel, values)), None, run.model.lattice
-    )
+    frame = Frame(run.tick, _painted(channel, values, look.channel_range), None, run.model.lattice)
     if look.trait is None:
         return frame
     trait, figures = _layer(run.traits, look.trait), run.engine.figures(0)
     values = run.engine.trait_map(0, trait.name)
-    span = look.trait_range or fitted_range(trait, values)
-    frame = replace(frame, cells=Painted(trait, np.fmax(values, np.float32(NO_CELL), out=values), span))
+    cells = _painted(trait, values, look.trait_range)
+    frame = replace(frame, cells=replace(cells, values=np.fmax(values, np.float32(NO_CELL), out=values)))
     if isinstance(figures, Discs):
         return replace(frame, discs=figures, disc_values=run.engine.cells(0, [trait.name])[trait.name])
     return replace(frame, stems=figures)
@@ -144,7 +154,7 @@ def difference(one: Frame, other: Frame, look: Look) -> Frame:
         cells = replace(one.cells, values=np.where(ours == theirs, np.float32(NO_CELL), either))
     return Frame(
         one.tick,
-        Painted(layer, values, look.channel_range or fitted_range(layer, values)),
+        _painted(layer, values, look.channel_range),
         cells,
         one.lattice,
         selected=one.selected,

@@ -3,7 +3,9 @@
 import functools
 import os
 import sys
+import weakref
 from contextlib import suppress
+from typing import Any, NoReturn
 
 import numpy as np
 import pyopencl as cl
@@ -20,6 +22,45 @@ INSTALL_ADVICE = {
 )
 
 
+class _ForkGuard:
+    """OpenCL's threads do not survive a fork, so a child that used its parent's OpenCL would wait for ever."""
+
+    def __init__(self) -> None:
+        self.has_started = False
+        self.devices: weakref.WeakSet[Device] = weakref.WeakSet()
+        self._is_forked = False
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._note_fork)
+
+    def _note_fork(self) -> None:
+        self._is_forked = self.has_started
+        for device in self.devices:
+            device.__class__ = _InheritedDevice
+
+    def check(self) -> None:
+        if self._is_forked:
+            _refuse_fork()
+
+
+def _refuse_fork() -> NoReturn:
+    raise DeviceError(
+        "OpenCL does not work in a process that was forked from one that had used it; start the workers afresh, "
+        'as with multiprocessing.get_context("spawn").Pool(), or use workbench.sweep'
+    )
+
+
+class _InheritedDevice(Device):
+    """What the device of a parent's runs becomes in a forked child."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in ("context", "queue"):
+            _refuse_fork()
+        return super().__getattribute__(name)
+
+
+_FORKS = _ForkGuard()
+
+
 def rank(device: cl.Device) -> tuple[bool, bool, bool, int]:
     """Larger is better: GPUs, those with memory of their own first, and then PoCL's CPU."""
     is_gpu = bool(device.type & cl.device_type.GPU)
@@ -32,6 +73,8 @@ def rank(device: cl.Device) -> tuple[bool, bool, bool, int]:
 
 
 def list_devices() -> list[cl.Device]:
+    _FORKS.check()
+    _FORKS.has_started = True
     found: list[cl.Device] = []
     # OpenCL reports "no platforms", and a platform "no devices", as errors.
     with suppress(cl.Error):
@@ -53,6 +96,7 @@ def kind_of(device: cl.Device) -> str:
 def open_tested(candidate: cl.Device) -> Device:
     """Opens a device, once it has built a small kernel and computed the right answer."""
     device = Device(candidate)
+    _FORKS.devices.add(device)
     numbers = 64
     total = device.upload(np.zeros(1, np.uint32))
     probe = device.kernel(device.build(kernel_source("common/probe.cl")), "probe", total)
@@ -88,6 +132,7 @@ def _open_matching(wanted: str) -> Device:
 
 def open_device(wanted: Device | str | int | None = None) -> Device:
     """The best working device, or the best that matches a number, `cpu`, `gpu` or part of a name."""
+    _FORKS.check()
     if isinstance(wanted, Device):
         return wanted
     return _open_matching(str(os.environ.get("MICROCOSM_DEVICE", "") if wanted is None else wanted).strip().lower())

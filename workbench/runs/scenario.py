@@ -220,6 +220,30 @@ def scenario_kinds() -> dict[str, str]:
     return {".toml": "Scenarios", **{suffix: kind.label for kind in own_files for suffix in kind.suffixes}}
 
 
+def is_scenario_name(path: Path) -> bool:
+    """Whether a file is to be opened as a scenario. An editor may have added .txt to its name."""
+    return Path(path.name.lower().removesuffix(".txt")).suffix in scenario_kinds()
+
+
+def _check_name(path: Path) -> None:
+    meant = Path(path.stem)
+    if path.suffix.lower() == ".txt" and is_scenario_name(meant) and meant.suffix.lower() != ".toml":
+        raise InputError(f"an editor has added .txt to its name, which hides its kind; rename it to {meant}")
+    if path.suffix.lower() in (".microcosm", ".replay"):
+        raise InputError("this is a stored run, not a scenario; open it, or give it to --snapshot-in or `replay`")
+
+
+def _read_toml(path: PathLike) -> Any:
+    text = read_text(path)
+    try:
+        return parse_toml(text)
+    except InputError as error:
+        if Path(path).suffix.lower() == ".toml":
+            raise
+        others = " or ".join(suffix for suffix in scenario_kinds() if suffix != ".toml")
+        raise InputError(f"{error}; if it is a model's own file, rename it to end in {others}") from error
+
+
 def read_scenario(path: PathLike, *, exact_seed: bool = False) -> Scenario:
     """From TOML, or from a model's own kind of file. Give `exact_seed` for one that stored results came from."""
     with within(path):
@@ -228,7 +252,8 @@ def read_scenario(path: PathLike, *, exact_seed: bool = False) -> Scenario:
                 imported = model.own_file.read(Path(path))
                 scenario = Scenario.from_json({"model": model.name, "parameters": imported.parameters})
                 return replace(scenario, title=Path(path).stem, notices=imported.notices)
-        if not (data := parse_toml(read_text(path))):
+        _check_name(Path(path))
+        if not (data := _read_toml(path)):
             raise InputError("the scenario is empty")
         is_exact = _EXACT_SEED.parse(data.pop(_EXACT_SEED.name, exact_seed))
         scenario = Scenario.from_json(data)

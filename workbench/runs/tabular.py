@@ -5,12 +5,11 @@ import io
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
-from workbench.files import PathLike, replacing, writing
+from workbench.files import PathLike, open_afresh, replacing, writing
 from workbench.runs.seeds import spreadsheet_safe
 
 _ROWS_AT_ONCE = 10_000
@@ -44,7 +43,7 @@ class GrowingCsv:
     def __init__(self, path: PathLike, header: Iterable[str]) -> None:
         self._path, self._length = path, 0
         with writing(path):
-            self._file = Path(path).open("wb", buffering=0)  # noqa: SIM115
+            self._file = open_afresh(path)
         self.add([header])
 
     def add(self, rows: Iterable[Iterable[object]]) -> None:

@@ -20,7 +20,8 @@ def record(path, *flags):
 
 @pytest.mark.parametrize("suffix", ["mp4", "webm", "gif", "png"])
 def test_frames_follow_ticks_and_cells_have_their_colours(tmp_path, suffix):
-    frames = record(path := tmp_path / f"http:a b.{suffix}", "--steps=32", "--every=5", "--size=381x261", "--fps=20")
+    rate = [] if suffix == "png" else ["--fps=20"]
+    frames = record(path := tmp_path / f"http:a b.{suffix}", "--steps=32", "--every=5", "--size=381x261", *rate)
     assert (len(frames), frames[0].shape[:2]) == (7, (262, 382) if suffix == "mp4" else (261, 381))
     run = busy()
     for frame in frames:

@@ -18,8 +18,9 @@ from workbench.models.atoms.breeding import MODES, crossed, first_genome, mutate
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import INGESTING, Rule, check_rule
 from workbench.models.draws import hash_text
-from workbench.models.quantities import Choice, Values, Whole, defaults
+from workbench.models.quantities import Choice, Switch, Values, Whole, defaults
 from workbench.models.state import Table
+from workbench.runs.seeds import entered_seed
 
 FORMAT = "microcosm-workbench experiment"
 FORMAT_VERSION = 1
@@ -29,6 +30,7 @@ CURVES = ("survivors_fitness", "best_fitness", "mean_score")
 
 MODE = Choice("mode", "hill-climb", "How genomes mutate.", MODES)
 _COUNT = Whole("a count", None, "", 0, 2**53)
+_STARTER = Switch("starter", None, "", optional=True)
 _STEPS_AT_ONCE = 250
 
 
@@ -70,11 +72,17 @@ class Experiment:
     """The survivors come first, the fittest at the top."""
     curves: Sequence[Sequence[float]] = field(default_factory=list)
     """For each generation so far, a value for each of CURVES."""
+    starter: bool | None = None
+    """What `begin` was given, if its file says."""
 
     @staticmethod
     def begin(mode: str, seed: str, *, starter: bool = True) -> Experiment:
         """Without the starter, the random mode begins with no rule that moves Maxwell."""
-        return Experiment(mode, seed, [Member(first_genome(mode, starter=starter))] * (SURVIVORS + MUTANTS + CHILDREN))
+        mode = MODE.parse(mode)
+        if not starter and mode != "random":
+            raise InputError(f"only the random mode has a starter to leave out, and the mode is {mode}")
+        members = [Member(first_genome(mode, starter=starter))] * (SURVIVORS + MUTANTS + CHILDREN)
+        return Experiment(mode, entered_seed(seed), members, starter=starter)
 
     @property
     def generation(self) -> int:
@@ -121,4 +129,6 @@ class Experiment:
             if len(members) != SURVIVORS + MUTANTS + CHILDREN:
                 raise InputError("the file is damaged: members are missing")
             curves = [tuple(float(point[place]) for place in range(len(CURVES))) for point in data["curves"]]
-            return Experiment(MODE.parse(data["mode"]), str(data["seed"]), members, curves)
+            return Experiment(
+                MODE.parse(data["mode"]), str(data["seed"]), members, curves, _STARTER.parse(data.get("starter"))
+            )

@@ -40,13 +40,14 @@ def class_defaults(enzyme_type: str, parameters: Values) -> dict[str, Any]:
 
 
 def _object(data: object, what: str, keys: Collection[str]) -> dict[str, Any]:
-    """A JSON object with only these keys, less any that is null."""
+    """A JSON object with only these keys. A null is the same as no key."""
     if not isinstance(data, Mapping):
         raise InputError(f"{what} must be an object, not {quoted(data)}")
-    for key in data:
+    given = {key: value for key, value in data.items() if value is not None}
+    for key in given:
         if key not in keys:
             raise unknown(f"key of {what}", key, keys)
-    return {key: value for key, value in data.items() if value is not None}
+    return given
 
 
 def _list(data: object, what: str, most: int) -> list[Any]:
@@ -85,10 +86,11 @@ def _new_enzyme(data: object) -> dict[str, Any]:
 
 
 def _operation(data: object) -> dict[str, Any]:
-    name = _object(data, "an operation", _KEYS_OF_OPERATION["replace"]).get("op")
+    given = _object(data, "an operation", _KEYS_OF_OPERATION["replace"])
+    name = given.get("op")
     if not isinstance(name, str) or name not in _KEYS_OF_OPERATION:
         raise unknown("op", name, _KEYS_OF_OPERATION)
-    given = _object(data, f"the op {name}", _KEYS_OF_OPERATION[name])
+    given = _object(given, f"the op {name}", _KEYS_OF_OPERATION[name])
     operation: dict[str, Any] = {"op": name}
     if name != "append":
         operation["index"] = _INDEX.parse(given.get("index"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import InputError, quoted, within
-from workbench.files import PathLike, parse_json, read_text, write_text
+from workbench.files import PathLike, parse_json, read_text, user_path, write_text
 from workbench.models.contract import Imported
 from workbench.models.morphogenesis.genome import (
     ACTION_KINDS,
@@ -270,7 +270,7 @@ def read_csim(path: Path) -> Imported:
     if whole.get("simulationData") is None:
         simulation, beside = whole, path.with_suffix(".vis.json")
         with within(beside.name):
-            settings = _Object(parse_json(read_text(beside)) if beside.expanduser().exists() else {})
+            settings = _Object(parse_json(read_text(beside)) if user_path(beside).exists() else {})
     if all(simulation.get(key) is None for key in ("cells", *_TABLES.values())):
         raise InputError("this is not a Cellular Swarm simulation: it has no cells and no genome")
     importer = _Importer(simulation)
