@@ -14,6 +14,7 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import DTypeLike, NDArray
 
+from workbench.device.limits import room_under_limits
 from workbench.errors import DeviceError, DeviceLostError
 
 BATCH_TILES_ON_A_CPU = 2**16
@@ -106,6 +107,12 @@ class Device:
                     f"{what} is too big for {self.name}: it needs {needed / 2**20:,.0f} MiB {where}, "
                     f"and the device offers {available / 2**20:,.0f} MiB; choose a smaller size or another device"
                 )
+        room = room_under_limits() if self.handle.type & cl.device_type.CPU else None
+        if room is not None and sum(array_bytes) > room:
+            raise DeviceError(
+                f"{what} is too big for this process: it needs {sum(array_bytes) / 2**20:,.0f} MiB, and the limit on "
+                f"its memory leaves {room / 2**20:,.0f} MiB; choose a smaller size, or raise the limit with ulimit"
+            )
 
     def upload(self, values: NDArray[Any]) -> DeviceArray:
         array = DeviceArray(self, values.dtype, values.size)
