@@ -10,7 +10,7 @@ umask 022
 rm -rf build/frozen build/deb build/lib build/freezer
 python3 -m venv build/freezer
 python="$root/build/freezer/bin/python"
-"$python" -m pip install --quiet --disable-pip-version-check ".[freeze]"
+"$python" -m pip install --quiet --disable-pip-version-check --constraint packaging/constraints.txt ".[freeze]"
 "$python" packaging/frozen/freeze.py
 
 name=microcosm-workbench

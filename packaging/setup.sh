@@ -31,10 +31,11 @@ install_system_packages() {
 # Installs the checkout, with the extras in $1, into a private environment.
 install_python_packages() {
     stamp="$environment/installed$1"
-    wanted="$root $(cksum <"$root/pyproject.toml")"
+    wanted="$root $(cat "$root/pyproject.toml" "$root/packaging/constraints.txt" | cksum)"
     if [ -x "$environment/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then return; fi
     echo "Installing Python packages into $environment" >&2
     [ -x "$environment/bin/pip" ] || python3 -m venv "$environment" >&2
-    "$environment/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root$1" >&2
+    "$environment/bin/python" -m pip install --quiet --disable-pip-version-check \
+        --constraint "$root/packaging/constraints.txt" --editable "$root$1" >&2
     printf '%s\n' "$wanted" >"$stamp"
 }

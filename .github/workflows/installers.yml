@@ -34,7 +34,7 @@ jobs:
         shell: bash
         run: |
           python -m venv build/freezer
-          build/freezer/Scripts/python -m pip install ".[freeze]"
+          build/freezer/Scripts/python -m pip install --constraint packaging/constraints.txt ".[freeze]"
           build/freezer/Scripts/python packaging/frozen/freeze.py
           version=$(build/frozen/microcosm-workbench/microcosm --version | tr -d '\r')
           MSYS_NO_PATHCONV=1 iscc "/DVersion=$version" 'packaging\windows\installer.iss'
@@ -72,7 +72,7 @@ jobs:
       - name: Freeze and pack
         run: |
           python -m venv build/freezer
-          build/freezer/bin/python -m pip install ".[freeze]"
+          build/freezer/bin/python -m pip install --constraint packaging/constraints.txt ".[freeze]"
           build/freezer/bin/python packaging/frozen/freeze.py
           sh packaging/macos/make-dmg.sh
       - name: Mount and try

@@ -89,14 +89,14 @@ def _starting_run(options: argparse.Namespace, signals: list[int]) -> Run:
 def execute(options: argparse.Namespace) -> None:
     output, inputs = _settings(options, _ANY_SIZE).output, [options.snapshot_in, options.scenario]
     with claiming([output], inputs, force=options.force), noting_signals() as signals:
-        prepare_offscreen_drawing()
-        from ..video.filming import film
-        from ..video.recorder import Recorder
-
         run = _starting_run(options, signals)
         look = _look(options, run)
         extent = run.model.lattice.extent(run.parameters["width"], run.parameters["height"])
         settings = _settings(options, crisp_size(extent))
+
+        prepare_offscreen_drawing()
+        from ..video.filming import film
+        from ..video.recorder import Recorder
 
         def report(done: int, total: int) -> None:
             show_progress(bar, done, total)

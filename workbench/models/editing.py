@@ -1,19 +1,22 @@
 """Declaring a model's edits, and what an edit of its tables is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.contract import EditKind, Tool
+from workbench.models.contract import EditKind, Model, Tool
 from workbench.models.draws import Draws
-from workbench.models.edit import Sites
+from workbench.models.edit import Edit, Sites
 from workbench.models.quantities import Field, Real, Values, by_name
 from workbench.models.state import Table
 
 Editor = Callable[..., None]
+ReadTables = Callable[[], Mapping[str, Table]]
+UseCheck = Callable[[Edit, ReadTables | None], None]
+"""Refuses an edit with an argument that it would drop. It can read the world's tables, if there is a world yet."""
 
 DENSITY = Real("density", 1, "The chance that each empty tile gets a cell.", 0, 1)
 
@@ -21,9 +24,10 @@ DENSITY = Real("density", 1, "The chance that each empty tile gets a cell.", 0, 
 class Edits(dict[str, EditKind]):
     def __init__(self) -> None:
         self.editors: dict[str, Editor] = {}
+        self.use_checks: dict[str, UseCheck] = {}
 
     def declare(
-        self, label: str, *arguments: Field, tool: Tool = "brush", genetic: bool = False
+        self, label: str, *arguments: Field, tool: Tool = "brush", genetic: bool = False, check: UseCheck | None = None
     ) -> Callable[[Editor], Editor]:
         """Declares a function as an edit. Its name is the edit's, and its docstring the help."""
 
@@ -31,9 +35,17 @@ class Edits(dict[str, EditKind]):
             name = editor.__name__
             self[name] = EditKind(name, label, editor.__doc__ or "", by_name(*arguments), tool, genetic)
             self.editors[name] = editor
+            if check:
+                self.use_checks[name] = check
             return editor
 
         return add
+
+
+def check_arguments_are_used(model: Model, edit: Edit, read_tables: ReadTables | None = None) -> None:
+    """For an edit that a user makes now. One that a run has stored is replayed as it is."""
+    if isinstance(model.edits, Edits) and (check := model.edits.use_checks.get(edit.kind)):
+        check(edit, read_tables)
 
 
 @dataclass(frozen=True)

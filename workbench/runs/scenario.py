@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +14,7 @@ from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, write_text
 from workbench.models.contract import Model
 from workbench.models.edit import Edit, check_resized
+from workbench.models.editing import check_arguments_are_used
 from workbench.models.quantities import Switch, Values, Whole, defaults, parse_changes, settings_in
 from workbench.models.registry import DEFAULT_MODEL, MODELS, model_named
 from workbench.models.state import LAST_TICK
@@ -257,7 +258,17 @@ def read_scenario(path: PathLike, *, exact_seed: bool = False) -> Scenario:
             raise InputError("the scenario is empty")
         is_exact = _EXACT_SEED.parse(data.pop(_EXACT_SEED.name, exact_seed))
         scenario = Scenario.from_json(data)
-        return scenario if is_exact else replace(scenario, seed=entered_seed(scenario.seed))
+        seed = scenario.seed if is_exact else entered_seed(scenario.seed)
+        return replace(scenario, seed=seed, notices=tuple(_unused_arguments(scenario)))
+
+
+def _unused_arguments(scenario: Scenario) -> Iterator[str]:
+    """They are named and not refused, as a scenario that was saved from a run may hold them and must still open."""
+    for position, scheduled in enumerate(scenario.schedule, 1):
+        try:
+            check_arguments_are_used(scenario.model, scenario.edit_of(scheduled))
+        except InputError as error:
+            yield f"the scenario's edit {position}: {error}"
 
 
 def presets_folder(model: Model) -> Path:

@@ -9,20 +9,21 @@ from numpy.typing import NDArray
 
 from workbench.errors import InputError
 from workbench.models.draws import Draws
-from workbench.models.edit import Sites
-from workbench.models.editing import DENSITY, Edits
+from workbench.models.edit import Edit, Sites
+from workbench.models.editing import DENSITY, Edits, ReadTables
 from workbench.models.microcosm import genesis
 from workbench.models.microcosm.columns import (
     CELL_FIELDS,
     ENVAL_LIMIT,
     ENZYME_FIELDS,
+    METABOLIC_TYPES,
     MOLECULE_COLUMNS,
     MOST_LINEAGES,
 )
 from workbench.models.microcosm.formulas import atoms_of, check_formula
 from workbench.models.microcosm.genomes import check_patch, check_specimen, patch_toward
 from workbench.models.microcosm.memory import Memory, enzyme_owners
-from workbench.models.microcosm.patching import patched
+from workbench.models.microcosm.patching import check_updates_apply, patched
 from workbench.models.quantities import ONE, Document, Real, Values, Whole, encoded
 from workbench.models.state import Table, row_count, select_rows
 
@@ -145,10 +146,23 @@ def kill(target: Target) -> None:
     target.memory.run_on_tiles("kill_cells", target.world, target.sites, target.number)
 
 
+def _check_patch_is_used(edit: Edit, read_tables: ReadTables | None) -> None:
+    if (
+        read_tables
+        and edit.sites is not None
+        and any(one["op"] == "update" for one in edit.arguments["patch"]["enzymes"])
+    ):
+        tables = read_tables()
+        chosen = np.isin(tables["cells"]["tile"], edit.sites)
+        types = tables["enzymes"]["enzyme_type"][chosen[enzyme_owners(tables["cells"])]]
+        check_updates_apply(tables["cells"]["enzyme_count"][chosen], types, edit.arguments["patch"])
+
+
 @EDITS.declare(
     "Patch genome",
     Document("patch", check_patch({}), "The change, in the genome patch format.", "a genome patch", check_patch),
     genetic=True,
+    check=_check_patch_is_used,
 )
 def patch_genome(target: Target, patch: Mapping[str, Any]) -> None:
     """Applies a genome patch to each cell, or to none if it does not fit one of them."""
@@ -156,8 +170,18 @@ def patch_genome(target: Target, patch: Mapping[str, Any]) -> None:
     target.memory.write_cells(target.world, *patched(cells, enzymes, patch, target.parameters))
 
 
+def _check_specificity_is_used(edit: Edit, _: ReadTables | None) -> None:
+    enzyme_type, specificity = edit.arguments["enzyme_type"], edit.arguments["specificity"]
+    if enzyme_type not in METABOLIC_TYPES and specificity != ENZYME_FIELDS["specificity"].default:
+        raise InputError(f"specificity = {specificity} would have no effect, as {enzyme_type}s have no specificity")
+
+
 @EDITS.declare(
-    "Knock out", replace(ENZYME_FIELDS["enzyme_type"], default="anabolase"), ENZYME_FIELDS["specificity"], genetic=True
+    "Knock out",
+    replace(ENZYME_FIELDS["enzyme_type"], default="anabolase"),
+    ENZYME_FIELDS["specificity"],
+    genetic=True,
+    check=_check_specificity_is_used,
 )
 def knock_out(target: Target, enzyme_type: str, specificity: str) -> None:
     """Takes each cell's enzymes of this class and, if it is metabolic, this specificity. A cell left with none dies."""

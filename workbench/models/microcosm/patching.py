@@ -56,6 +56,32 @@ def _refuse(cells: Table, failing: NDArray[Any], problem: str) -> None:
         raise InputError(f"cell {cells['id'][failing][0]}{others} {problem}; nothing was changed")
 
 
+def check_updates_apply(counts: NDArray[Any], types: NDArray[Any], patch: Mapping[str, Any]) -> None:
+    """Refuses an update of a field that none of its enzymes has. The cells have `counts` enzymes, of these types."""
+    ends = np.cumsum(counts, dtype=int).tolist()
+    listed = types.tolist()
+    distinct = {tuple(listed[end - count : end]) for end, count in zip(ends, counts.tolist(), strict=True)}
+    genomes = [[ENZYME_TYPES[number] for number in genome] for genome in distinct]
+    for position, operation in enumerate(patch["enzymes"]):
+        index, fields = operation.get("index"), enzyme_fields(operation.get("fields", operation.get("enzyme", {})))
+        if not genomes or (index is not None and any(len(genome) <= index for genome in genomes)):
+            return  # there is no cell to change, or `patched` refuses it
+        for genome in genomes:
+            if operation["op"] == "remove":
+                del genome[index]
+            elif operation["op"] == "append":
+                genome.append(fields["enzyme_type"])
+            else:
+                genome[index] = fields.get("enzyme_type", genome[index])
+        if operation["op"] == "update":
+            classes = sorted({genome[index] for genome in genomes})
+            if unused := fields.keys() - {"enzyme_type"} - {name for one in classes for name in FIELDS_OF_TYPE[one]}:
+                raise InputError(
+                    f"enzymes[{position}]: {min(unused)} would have no effect, as the class of the enzyme at index "
+                    f"{index} is {' or '.join(classes)}; nothing was changed"
+                )
+
+
 def patched(cells: Table, enzymes: Table, patch: Mapping[str, Any], parameters: Values) -> tuple[Table, Table]:
     """New tables with a checked patch applied to every cell, or InputError if it does not fit one."""
     cells = {name: column.copy() for name, column in cells.items()}

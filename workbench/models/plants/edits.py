@@ -8,8 +8,8 @@ import numpy as np
 
 from workbench.errors import InputError, quoted
 from workbench.models.columns import placed_ids
-from workbench.models.edit import Sites
-from workbench.models.editing import DENSITY, Draft, Editor, Edits
+from workbench.models.edit import Edit, Sites
+from workbench.models.editing import DENSITY, Draft, Editor, Edits, ReadTables, UseCheck
 from workbench.models.plants.bodies import carries_genes, fell, genome_rows, keep_genomes, sow, stock
 from workbench.models.plants.columns import GENE_BYTES, TABLES
 from workbench.models.plants.parameters import MOST_GENES, MOST_SOIL, PARAMETERS, amount
@@ -61,8 +61,10 @@ def _accounted(editor: Editor) -> Editor:
     return edit
 
 
-def _edit(label: str, *arguments: Field, genetic: bool = False) -> Callable[[Editor], Editor]:
-    return lambda editor: EDITS.declare(label, *arguments, genetic=genetic)(_accounted(editor))
+def _edit(
+    label: str, *arguments: Field, genetic: bool = False, check: UseCheck | None = None
+) -> Callable[[Editor], Editor]:
+    return lambda editor: EDITS.declare(label, *arguments, genetic=genetic, check=check)(_accounted(editor))
 
 
 def _open_ground(draft: Draft, density: float) -> Sites:
@@ -134,7 +136,14 @@ def kill(draft: Draft) -> None:
     fell(draft, draft.sites)
 
 
-@_edit("Patch genome", _PATCH, genetic=True)
+def _check_each_byte_has_one_value(edit: Edit, _: ReadTables | None) -> None:
+    values: dict[tuple[int, int], int] = {}
+    for change in edit.arguments["patch"]:
+        if values.setdefault((change["gene"], change["byte"]), change["value"]) != change["value"]:
+            raise InputError(f"the patch gives byte {change['byte']} of gene {change['gene']} two values")
+
+
+@_edit("Patch genome", _PATCH, genetic=True, check=_check_each_byte_has_one_value)
 def patch_genome(draft: Draft, patch: list[dict[str, int]]) -> None:
     """Sets bytes in the genome of each sprout and seed. Those that shared a genome share the new one."""
     cells, genes = draft.tables["cells"], draft.parameters["genes"]

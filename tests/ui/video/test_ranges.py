@@ -1,0 +1,33 @@
+"""A video's automatic colour ranges do not flip from frame to frame."""
+
+from itertools import pairwise
+
+import numpy as np
+from support.videos import decoded
+from support.worlds import microcosm
+from workbench.ui.video.ranges import SteadyRanges
+from workbench.ui.view.frame import Look, capture
+
+import workbench
+
+SPAN = range(0, 601, 10)
+
+
+def test_the_soil_that_nothing_touches_never_returns_to_an_earlier_colour(tmp_path):
+    flags = ["--model=plants", "--preset=garden", "--channel=organic", "--colour=none", "--size=96x72"]
+    assert microcosm("record", *flags, f"--steps={SPAN[-1]}", f"--out={tmp_path}/a.png").returncode == 0
+    run = workbench.new(model="plants", preset="garden")
+    frames = [capture(run.seek(tick), Look("organic", None)) for tick in SPAN]
+    ranges = [one.tiles.range for one in frames]
+    assert any(after[1] < before[1] for before, after in pairwise(ranges)), "fitted to each frame, it would flip"
+    y, x = np.argwhere(np.ptp([one.tiles.values for one in frames], axis=0) == 0)[0]
+    colours = [tuple(picture[y, x]) for picture in decoded(tmp_path / "a.png")]
+    assert sum(before != after for before, after in pairwise(colours)) == len(set(colours)) - 1
+
+
+def test_a_range_widens_from_the_first_real_values_and_a_chosen_one_is_kept():
+    run, steady, shown = workbench.new(width=8, height=8), SteadyRanges(), []
+    for value, chosen in ((0, None), (0.1, None), (0.5, None), (0.1, None), (0, None), (0.1, (0, 0.2))):
+        run.edit("set_enval", value=value)
+        shown.append(steady.applied(capture(run, Look("enval", "energy", chosen))).tiles.range[1])
+    assert shown == [1, 0.1, 0.5, 0.5, 0.5, 0.2]
