@@ -20,6 +20,16 @@ def _advice(text: str, position: int, complaint: str) -> str | None:
     """The cause and the cure of a fault at this position, if it is one that editors and people often make."""
     character = text[position : position + 1]
     line = text[text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
+    if not text.strip():
+        return "it is empty"
+    if character == "\r":
+        return "its lines end in a bare carriage return; save it with the line ends LF or CRLF"
+    if line.lstrip().startswith("```"):
+        return "it has the ``` lines of a chat or a web page around it; delete them"
+    if text.startswith(("//", "/*", "#"), position):
+        return "JSON has no comments, and those of TOML begin with #"
+    if "trailing comma" in complaint or (character in ("}", "]") and text[:position].rstrip().endswith(",")):
+        return "there is a comma after the last item; delete it"
     if character and not character.isascii():
         name = unicodedata.name(character, "special character").lower()
         if character in _CURLY_QUOTES:

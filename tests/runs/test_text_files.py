@@ -79,6 +79,11 @@ def test_an_encoding_that_cannot_be_told_is_refused(tmp_path, encoding):
         (parse_toml, "seed = pond", "double quotes"),
         (parse_json, '{"a":\u00a01}', "no-break space"),
         (parse_json, "{“a”: 1}", "curly quotation mark"),
+        (parse_toml, "a = 1\rb = 2\r", "carriage return"),
+        (parse_toml, "```toml\na = 1\n```", "``` lines"),
+        (parse_json, '// mine\n{"a": 1}', "no comments"),
+        (parse_json, '{"a": 1,\n}', "comma after the last"),
+        (parse_json, "", "it is empty"),
         (parse_json, '{"a": True}', "small letters"),
     ],
 )
@@ -116,3 +121,8 @@ def test_a_null_in_a_patch_is_absent():
     nulls = dict.fromkeys(("index", "fields", "enzyme"))
     with_nulls = {"schema": None, "genome": None, "enzymes": [nulls | operation for operation in operations]}
     assert check_patch(with_nulls) == check_patch({"enzymes": operations})
+
+
+def test_a_null_in_a_plants_specimen_is_absent(tmp_path):
+    (path := tmp_path / "a.json").write_text(json.dumps({"energy": None, "genes": [[0] * 21]}))
+    assert read_specimen(MODELS["plants"], path)["energy"] == 500

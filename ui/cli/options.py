@@ -1,6 +1,7 @@
 """Options that several commands share: which world, and which files."""
 
 import argparse
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +27,8 @@ from .console import say
 
 def count_from(least: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
+        if re.fullmatch(r"[0-9]{1,3}([.,][0-9]{3})+", text):
+            raise argparse.ArgumentTypeError(f"write {text} with no separator of thousands")
         try:
             return int(Whole("it", None, "", least, LAST_TICK).parse(text))
         except InputError as error:

@@ -207,6 +207,7 @@ def test_each_option_takes_effect_or_is_refused_by_name(outcome, command, line):
     ("line", "words"),
     [
         ("run --steps=1 --seed=a --seed=b", "--seed is given twice"),
+        ("run --steps=10.000", "no separator of thousands"),
         ("evolve --seed=", "--seed is blank"),
         ("record --steps=1 --out=a.mp4 --channel=", "--channel is blank"),
         ("record --steps=1 --out=a.png --fps=10", "--fps is for videos"),

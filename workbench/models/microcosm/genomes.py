@@ -43,11 +43,10 @@ def _object(data: object, what: str, keys: Collection[str]) -> dict[str, Any]:
     """A JSON object with only these keys. A null is the same as no key."""
     if not isinstance(data, Mapping):
         raise InputError(f"{what} must be an object, not {quoted(data)}")
-    given = {key: value for key, value in data.items() if value is not None}
-    for key in given:
+    for key in data:
         if key not in keys:
             raise unknown(f"key of {what}", key, keys)
-    return given
+    return {key: value for key, value in data.items() if value is not None}
 
 
 def _list(data: object, what: str, most: int) -> list[Any]:
@@ -88,6 +87,8 @@ def _new_enzyme(data: object) -> dict[str, Any]:
 def _operation(data: object) -> dict[str, Any]:
     given = _object(data, "an operation", _KEYS_OF_OPERATION["replace"])
     name = given.get("op")
+    if name is None:
+        raise InputError(f"an operation needs an op: {', '.join(_KEYS_OF_OPERATION)}")
     if not isinstance(name, str) or name not in _KEYS_OF_OPERATION:
         raise unknown("op", name, _KEYS_OF_OPERATION)
     given = _object(given, f"the op {name}", _KEYS_OF_OPERATION[name])

@@ -37,6 +37,8 @@ def _check_genes(genes: object) -> list[list[int]]:
 
 
 def _check_specimen(specimen: object) -> dict[str, Any]:
+    if isinstance(specimen, Mapping) and specimen.get("energy") is None:
+        specimen = {**specimen, "energy": _ENERGY.default}
     return parse_record("key of a specimen", by_name(_ENERGY, Document("genes", None, "", "", _check_genes)), specimen)
 
 
