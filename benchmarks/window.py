@@ -12,6 +12,9 @@ from workbench.ui.window.main_window import MainWindow
 
 import workbench
 from workbench.models.inspection import Change
+from workbench.runs.branch import Branch
+from workbench.runs.history import History
+from workbench.runs.scenario import choose_scenario
 from workbench.runs.series import Series
 
 FAMILY = ("Tree", "Muller")
@@ -103,10 +106,10 @@ def main():
     window.docks.reset()
 
     def with_a_million_samples(_):
-        run, ticks = workbench.new(preset="pond"), np.arange(1e6)
+        scenario, ticks = choose_scenario(preset="pond"), np.arange(1e6)
         columns = {"tick": ticks, "population": np.random.default_rng(0).normal(size=len(ticks)).cumsum()}
-        run.history.branch.series = Series.from_columns([statistic.name for statistic in run.model.statistics], columns)
-        return run
+        series = Series.from_columns([statistic.name for statistic in scenario.model.statistics], columns)
+        return workbench.Run(History(scenario, [Branch(1, scenario.model.rules_version, series, end=len(ticks))]))
 
     session.open(with_a_million_samples)
     settle(window)

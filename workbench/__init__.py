@@ -3,8 +3,9 @@
 from workbench.analysis.assays import contest, knockout
 from workbench.analysis.sweeps import sweep
 from workbench.errors import DeviceError, InputError, InvariantError, OutputError, WorkbenchError
+from workbench.runs.opening import load, new
 from workbench.runs.replays import replay, save_replay
-from workbench.runs.run import Run, load, new
+from workbench.runs.run import Run
 
 __all__ = [
     "DeviceError",

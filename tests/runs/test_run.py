@@ -8,14 +8,16 @@ from support.worlds import busy
 
 import workbench
 from workbench import InputError
+from workbench.runs import keyframes as keyframes_module
 from workbench.runs import run as run_module
-from workbench.runs.history import thinned
+from workbench.runs.keyframes import thinned
 
 
 @pytest.fixture
 def many_keyframes(monkeypatch):
     monkeypatch.setattr(run_module, "_KEYFRAME_SECONDS", 0)
     monkeypatch.setattr(run_module, "_KEYFRAME_COSTS", 0)
+    monkeypatch.setattr(keyframes_module, "LEAST_SECONDS_SAVED", 0)
 
 
 def test_reading_never_changes_a_run():
@@ -127,7 +129,7 @@ def test_keyframes_thin_out_within_their_budget_and_stay_densest_near_the_presen
     assert sum(keyframe.nbytes for keyframe in keyframes) <= run.history.keyframe_budget
     gaps = np.diff([0, *(keyframe.state.tick for keyframe in keyframes)])
     assert gaps[-1] < gaps[0] < 400
-    assert thinned(keyframes, 0, run.tick) == keyframes[-1:]
+    assert thinned(keyframes, 0, run.tick) == [keyframes[-1]]
 
 
 def test_a_run_moves_to_another_device_without_the_old_one():

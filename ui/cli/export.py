@@ -5,12 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from workbench.analysis.phylogeny import check_phylogeny_path
-from workbench.device.discovery import open_device
 from workbench.errors import InputError
 from workbench.models.contract import NO_TAXA
 from workbench.outputs import claiming
-from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny
-from workbench.runs.replays import write_replay
+from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny, write_statistics
+from workbench.runs.replays import save_replay, write_replay
 from workbench.runs.run import Run
 from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.tabular import write_csv
@@ -26,7 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--replay", metavar="F.replay", type=shared.path, help="the scenario and edits alone")
     parser.add_argument("--phylogeny", metavar="F.csv|F.nwk", type=shared.path, help="the family tree")
     parser.add_argument("--own", metavar="F", type=shared.path, help="the model's own file: a .js rule or a .csim")
-    parser.add_argument("--device", metavar="D", help="the device that works out cells and fields")
+    parser.add_argument("--device", metavar="D", help="the device that rebuilds the world, where that is needed")
     shared.add_force_option(parser)
 
 
@@ -44,8 +43,6 @@ def _from_the_world(options: argparse.Namespace) -> list[tuple[Path, Callable[[R
 def check_options(options: argparse.Namespace) -> None:
     if not (options.csv or options.replay or _from_the_world(options)):
         raise InputError("give at least one of --csv, --cells, --fields, --phylogeny, --replay and --own")
-    if options.device and not _from_the_world(options):
-        raise InputError("--device is for --cells, --fields, --phylogeny and --own; the others need none")
     if options.phylogeny:
         check_phylogeny_path(options.phylogeny)
 
@@ -64,14 +61,18 @@ def _check_offered(options: argparse.Namespace, saved: Saved) -> None:
 def execute(options: argparse.Namespace) -> None:
     writers = _from_the_world(options)
     with claiming([options.csv, options.replay, *(path for path, _ in writers)], [options.file], force=options.force):
-        saved = read_run(options.file, with_keyframes=bool(options.replay))
+        saved = read_run(options.file, with_keyframes=bool(options.replay or options.csv))
         _check_offered(options, saved)
-        device = open_device(options.device) if writers else None
-        if options.replay:
+        # A machine with no device can still export what the file holds as it is.
+        if options.replay and (options.device or not saved.is_at_the_end):
+            writers.append((options.replay, save_replay))
+        elif options.replay:
             write_replay(options.replay, saved)
-        if options.csv:
+        if options.csv and (options.device or saved.history.branch.owed):
+            writers.append((options.csv, write_statistics))
+        elif options.csv:
             write_csv(options.csv, saved.history.seeded_series())
         if writers:
-            run = Run(saved.history, resumable(saved), device)
+            run = Run(saved.history, resumable(saved), options.device)
             for path, write in writers:
                 write(run, path)

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from workbench.models.quantities import Document, defaults
-from workbench.runs.history import log_until
+from workbench.runs.log import log_until
 from workbench.runs.runfile import read_run
 
 from . import options as shared

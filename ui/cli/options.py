@@ -16,7 +16,9 @@ from workbench.models.registry import MODELS, model_named
 from workbench.models.state import LAST_TICK, State
 from workbench.runs.batch import Batch
 from workbench.runs.edits import RESEED, SET_PARAMETERS, make_edit
-from workbench.runs.history import History, log_until
+from workbench.runs.history import History
+from workbench.runs.log import log_until
+from workbench.runs.opening import resume
 from workbench.runs.run import DeviceChoice, Progress, Run
 from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.scenario import Scenario, choose_scenario
@@ -94,6 +96,7 @@ def snapshot_to_go_on_from(options: argparse.Namespace, *, with_keyframes: bool)
     """One that was saved at a past tick leaves its later edits behind, as a replicate with a new seed must."""
     saved = snapshot_of(options, with_keyframes=with_keyframes)
     history, present = saved.history, saved.present
+    history.sample_every = 0  # The command takes the samples that its options ask for.
     if later := len(history.branch.log) - len(present.log):
         say(f"{options.snapshot_in} was saved in its past; a new branch goes on without its {later} later edit(s)")
         history.fork(present.log, present.state.tick)
@@ -150,8 +153,8 @@ def run_maker(options: argparse.Namespace, first: int | None = None) -> Callable
     if not goes_back:
         edits_on_resuming(options, saved.history.scenario, saved.present.state, options.seed)
 
-    def resume(device: DeviceChoice, progress: Progress | None = None) -> Run:
-        run = Run(saved.history, resumable(saved), device)
+    def make(device: DeviceChoice, progress: Progress | None = None) -> Run:
+        run = resume(saved, device, progress=progress)
         if first is not None and goes_back:
             run.seek(first, progress)
         log = run.history.branch.log
@@ -163,7 +166,7 @@ def run_maker(options: argparse.Namespace, first: int | None = None) -> Callable
             say(f"a new branch goes on from tick {run.tick}, without the run's {later} later edit(s)")
         return run
 
-    return resume
+    return make
 
 
 def add_force_option(parser: argparse.ArgumentParser) -> None:

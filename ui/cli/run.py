@@ -91,7 +91,7 @@ class _Job:
         statistics = batch.statistics()
         if options.snapshot_out:
             for history, values in zip(batch.histories, statistics, strict=True):
-                history.branch.series.add(batch.tick, values)
+                history.branch.add_sample(batch.tick, values)
         if options.csv:
             self._csv = self._csv or files.enter_context(
                 closing(GrowingCsv(options.csv, ["seed", "tick", *statistics[0]]))

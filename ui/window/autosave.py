@@ -3,7 +3,6 @@
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 
 from workbench import Run, WorkbenchError
 from workbench.runs.journal import Journal
@@ -35,8 +34,7 @@ class Autosave:
         self._journal.note(run.history, run.tick)
         if time_now >= self._next_checkpoint and not self._writing:
             self._next_checkpoint = time_now + CHECKPOINT_SECONDS
-            saved = replace(run.saved(), history=run.history.copy())
-            self._writing = self._writer.submit(self._journal.checkpoint, saved)
+            self._writing = self._writer.submit(self._journal.checkpoint, run.saved())
 
     def stop(self, *, keep: bool = False) -> None:
         """Ends the journal. One that is kept will be offered for recovery."""

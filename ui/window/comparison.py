@@ -22,9 +22,7 @@ class Comparison:
         if number is None:
             self._other = None
         elif number != self.number:
-            history = self._run.history.beside(self._run.history.replayable(number))
-            start = history.keyframe_before(history.branch, max(self._run.tick, history.branch.start))
-            self._other = Run(history, start, self._run.device)
+            self._other = self._run.beside(number, self._run.tick, self._progress)
         self.difference = difference and self._other is not None
         self.version += 1
 

@@ -23,7 +23,7 @@ from workbench import InputError
 from workbench.errors import within
 from workbench.models.registry import MODELS
 from workbench.runs.edits import CHANGE_RULES, RESEED, describe_edit
-from workbench.runs.history import log_until
+from workbench.runs.log import log_until
 from workbench.runs.scenario import Scenario, Scheduled, presets, presets_folder
 
 from .stage import Status

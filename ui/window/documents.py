@@ -13,13 +13,13 @@ from workbench.device.device import Device
 from workbench.models.quantities import Document, Values
 from workbench.models.registry import DEFAULT_MODEL, model_named
 from workbench.runs.edits import SET_PARAMETERS
-from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny
-from workbench.runs.history import History, log_until
+from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny, write_statistics
+from workbench.runs.history import History
 from workbench.runs.journal import Journal
+from workbench.runs.log import log_until
 from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
 from workbench.runs.scenario import Scenario, choose_scenario, scenario_kinds
-from workbench.runs.tabular import write_csv
 
 from .dialogs import Gallery, ScenarioWriter
 from .session import Session
@@ -130,7 +130,9 @@ class Documents:
         def make(device: Device) -> Run:
             if suffix == REPLAY_SUFFIX:
                 return workbench.replay(chosen, device=device, progress=session.worker.progress)
-            return workbench.new(chosen, device=device) if is_scenario else workbench.load(chosen, device=device)
+            if is_scenario:
+                return workbench.new(chosen, device=device)
+            return workbench.load(chosen, device=device, progress=session.worker.progress)
 
         own_file = None if is_scenario or suffix == REPLAY_SUFFIX else chosen
         self.when_work_is_safe(lambda: session.open(make, own_file, play=is_scenario))
@@ -163,12 +165,11 @@ class Documents:
         self._export("Export fields", {"npz": "NumPy arrays"}, "fields", write_fields)
 
     def export_statistics(self) -> None:
-        self._export(
-            "Export statistics", _CSV, "statistics", lambda run, path: write_csv(path, run.history.seeded_series())
-        )
+        self._export("Export statistics", _CSV, "statistics", write_statistics)
 
     def export_replay(self) -> None:
-        self._export("Export replay", _REPLAY, "run", workbench.save_replay)
+        write = partial(workbench.save_replay, progress=self._session.worker.progress)
+        self._export("Export replay", _REPLAY, "run", write)
 
     def export_phylogeny(self) -> None:
         self._export(
@@ -234,7 +235,7 @@ class Documents:
                 raise InputError(f"{error}. It is kept in {journal.set_aside()}") from error
             if recovery.set_aside:
                 worker.tell(f"the autosave would not load, so the run was replayed. It is kept as {recovery.set_aside}")
-            run = Run(recovery.history, recovery.start, self._session.device()).seek(recovery.tick, worker.progress)
+            run = recovery.resume(self._session.device(), worker.progress)
             worker.playing = False
             worker.put_on_stage(stage := Stage(run, None, worker, unsaved=True))
             # The old journal goes only once the new one holds the same work.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from workbench import Run
 from workbench.models.inspection import Happening
 from workbench.models.state import Table
-from workbench.runs.history import parting_tick
+from workbench.runs.log import parting_tick
 
 STORY_LENGTH = 64
 CLADE = "clade"
@@ -72,7 +72,7 @@ class Selection:
         if cell != self.cell:
             if self._run.model.narrate:
                 self._run.take_events()
-                self._run.listen(watched=[] if cell is None else [cell])
+                self._run.listen(watched=[] if cell is None else [cell], every_tick=False)
             self.cell, self.end = cell, None
             self.inspected_kin = self._kin_of_inspected(self._run.model.kinships[-1])
             self.story.clear()

@@ -16,7 +16,7 @@ from workbench.models.contract import Layer, Model, layer_named
 from workbench.models.inspection import Change
 from workbench.models.quantities import Values
 from workbench.runs.edits import describe_edit, make_edit
-from workbench.runs.history import Log
+from workbench.runs.log import Log
 from workbench.runs.outline import last_number
 from workbench.runs.runfile import write_run
 from workbench.runs.scenario import Scenario

@@ -19,7 +19,7 @@ from workbench.models.quantities import Whole
 from workbench.models.state import Table
 from workbench.runs.batch import Batch
 from workbench.runs.edits import RESEED, make_edit
-from workbench.runs.history import Keyframe
+from workbench.runs.keyframes import Keyframe
 from workbench.runs.run import Run
 from workbench.specimens import SPECIMEN, has_specimens, placing_edit
 
@@ -89,9 +89,9 @@ class Assay:
     def __init__(self, run: Run, set_up: SetUp) -> None:
         if not has_specimens(run.model):
             raise InputError(f"the model {run.model.name} has no lineages to assay")
-        self._set_up, self._device, self._history = set_up, run.device, run.history.copy()
+        self._set_up, self._device = set_up, run.device
         self._start: Keyframe = replace(run.saved().present, ancestry=None)
-        self._history.fork(self._start.log, run.tick)  # leaves any later edits behind
+        self._history = run.history.ending_at(self._start)
 
     def outcomes(self, ticks: int, pairs: int, device: Device) -> Generator[tuple[float, Outcome | None], None, None]:
         """Often gives the share that is done, and the outcome of the pairs that have finished."""

@@ -179,7 +179,7 @@ class Engine(Protocol):
         return None
 
     def take_notices(self) -> list[str]:
-        """What the user should be told of the ticks since the last call."""
+        """What the user should be told of the ticks and edits since the last call."""
         return []
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
@@ -248,6 +248,10 @@ class Model:
     """Events, in real units, as words."""
     genealogy: Genealogy | None = None
     own_file: OwnFile | None = None
+    present_cells: Callable[[Table, Values], Table] = lambda cells, _: cells
+    """The engine's `cells` as users get them, in the same vocabulary as the state's tables."""
+    present_table: Callable[[str, Table, State], Table] = lambda _name, table, _state: table
+    """A decoded table as users get it: each row names what it belongs to, and a number that it lacks is NaN."""
     plotted: Callable[[Values], Mapping[str, str | None]] = lambda _: {"population": None}
     """The statistics that are plotted at first, each with its #rrggbb if it has a colour of its own."""
     pace: int = 100

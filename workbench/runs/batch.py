@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import signal
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from workbench.analysis.tracing import CENSUS_EVERY, Tracer
 from workbench.device.device import Device, device_errors
 from workbench.errors import DeviceLostError, InputError, InvariantError
+from workbench.frozen import frozen
 from workbench.models.contract import NO_TAXA, Engine, Statistics
 from workbench.models.edit import Edit
 from workbench.models.state import LAST_TICK, State
 from workbench.runs.edits import RESEED, SET_PARAMETERS, edit_from_json
-from workbench.runs.history import History, Keyframe, log_until
+from workbench.runs.history import History
+from workbench.runs.keyframes import Keyframe
+from workbench.runs.log import count_until
 
 _TILE_TICKS_PER_WAIT = 2**22
 """Ticks are enqueued in bunches of about this much work, which bounds the queue and the wait for Ctrl-C."""
@@ -39,7 +44,10 @@ def uninterrupted() -> Iterator[None]:
 
 
 class Batch:
-    """The histories share a model, a size and a schedule. Each world equals the same world run alone."""
+    """The histories share a model, a size and a schedule. Each world equals the same world run alone.
+
+    Wherever the worlds come to rest, their branches are told, and so get their ends moved and their samples taken.
+    """
 
     @device_errors()
     def __init__(
@@ -68,14 +76,29 @@ class Batch:
             states = [start.state for start in starts]
         self._engine: Engine | None = model.open_engine(device, states)
         self.tick = states[0].tick
-        self.headers = [replace(state, tables={}) for state in states]
+        self.headers = [replace(state, parameters=frozen(state.parameters), tables={}) for state in states]
         """Each world's seed, parameters and count of edits."""
         self._replayed = [len(start.log) for start in starts] if starts else [0] * len(histories)
         traced = range(len(histories)) if traces and model.genealogy else ()
         self.tracers = [Tracer(self.engine, world, starts[world].ancestry if starts else None) for world in traced]
-        if starts is None:
-            self._follow_schedule()
-        self._follow_logs()
+        self._statistics: list[Statistics] | None = None
+        self.seconds = 0.0
+        """The time spent on ticks and edits, which a replay would take again."""
+        with self._changing():
+            if starts is None:
+                self._follow_schedule()
+            self._follow_logs()
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Goes around all that changes the worlds."""
+        with uninterrupted():
+            began, self._statistics = time.perf_counter(), None
+            yield
+            self.seconds += time.perf_counter() - began
+            self.notices += self.engine.take_notices()
+            for world, history in enumerate(self.histories):
+                history.branch.reach(self.tick, history.sample_every, partial(self._statistics_of, world))
 
     @property
     def engine(self) -> Engine:
@@ -98,16 +121,13 @@ class Batch:
         if goal > LAST_TICK:
             raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
         while self.tick < goal:
-            with uninterrupted():
+            with self._changing():
                 self.engine.step(min(goal, self.tick + self.ticks_per_wait, *self._ticks_to_stop_at()) - self.tick)
                 self.tick = self.engine.tick
-                self.notices += self.engine.take_notices()
                 for tracer in self.tracers if self.tick % CENSUS_EVERY == 0 else ():
                     tracer.take_census()
                 self._follow_schedule()
                 self._follow_logs()
-                for history in self.histories:
-                    history.branch.end = max(history.branch.end, self.tick)
 
     def _ticks_to_stop_at(self) -> Iterator[int]:
         if self.tracers:
@@ -116,7 +136,12 @@ class Batch:
             if (due := scheduled.next_from(self.tick + 1)) is not None:
                 yield due
         for history, replayed in zip(self.histories, self._replayed, strict=True):
-            yield from (entry.tick for entry in history.branch.log[replayed : replayed + 1])
+            branch, every = history.branch, history.sample_every
+            yield from (entry.tick for entry in branch.log[replayed : replayed + 1])
+            if self.tick < branch.end:
+                yield branch.end
+            elif every:
+                yield self.tick + every - self.tick % every
 
     def _follow_schedule(self) -> None:
         for position, scheduled in enumerate(self._scenario.schedule, 1):
@@ -135,7 +160,8 @@ class Batch:
 
     def _follow_logs(self) -> None:
         for world, history in enumerate(self.histories):
-            for entry in log_until(history.branch.log, self.tick)[self._replayed[world] :]:
+            log = history.branch.log
+            for entry in log[self._replayed[world] : count_until(log, self.tick)]:
                 self._apply(world, entry.edit)
                 self._replayed[world] += 1
 
@@ -144,7 +170,7 @@ class Batch:
         if edit.kind == RESEED:
             header = replace(header, seed=edit.arguments["seed"])
         elif edit.kind == SET_PARAMETERS:
-            header = replace(header, parameters={**header.parameters, **edit.arguments})
+            header = replace(header, parameters=frozen({**header.parameters, **edit.arguments}))
             self.model.check_parameters(header.parameters)
         else:
             before = self.tracers[world].before_edit() if self.tracers and self.model.edits[edit.kind].genetic else None
@@ -157,14 +183,19 @@ class Batch:
     @device_errors()
     def edit(self, world: int, edit: Edit) -> None:
         """Makes and logs an edit, or raises InputError with nothing changed."""
-        with uninterrupted():
+        with self._changing():
             self._apply(world, edit)
             self.histories[world].record(self.tick, edit)
             self._replayed[world] += 1
 
     @device_errors()
     def statistics(self) -> list[Statistics]:
-        return self.engine.statistics()
+        return [self._statistics_of(world) for world in range(len(self.histories))]
+
+    def _statistics_of(self, world: int) -> Statistics:
+        if self._statistics is None:
+            self._statistics = self.engine.statistics()
+        return dict(self._statistics[world])
 
     @device_errors()
     def state(self, world: int) -> State:

@@ -7,11 +7,13 @@ import numpy as np
 from workbench.errors import InputError
 from workbench.models.edit import Edit
 from workbench.models.quantities import Whole
-from workbench.runs.history import Entry, History
+from workbench.runs.branch import Branch
+from workbench.runs.history import History, empty_series
+from workbench.runs.log import Entry
 
 
 def enlarged(history: History) -> History:
-    """With sides twice as long, as far as the model allows. It has no keyframes or samples, so it is replayed."""
+    """With sides twice as long, as far as the model allows. It has no keyframes, and is owed all its samples."""
     old, model = history.scenario, history.scenario.model
     if not model.enlargeable or any(branch.rules_change for branch in history.branches):
         raise InputError("this run cannot be enlarged; start a new world of the size that you want")
@@ -32,14 +34,24 @@ def enlarged(history: History) -> History:
         one if (edit := old.edit_of(one)).sites is None else replace(one, data=moved(edit).to_json())
         for one in old.schedule
     )
-    larger = history.copy()
-    larger.scenario = replace(
+    scenario = replace(
         old, parameters={**old.parameters, "width": width, "height": height}, schedule=schedule, notices=()
     )
-    larger.keyframes = []
     entries = {
         entry: Entry(entry.number, entry.tick, moved(entry.edit)) for one in history.branches for entry in one.log
     }
-    for branch in larger.branches:
-        branch.log, branch.series = tuple(map(entries.__getitem__, branch.log)), branch.series.until(-1)
+    branches = [
+        Branch(
+            branch.number,
+            branch.rules_version,
+            empty_series(scenario),
+            tuple(entries[entry] for entry in branch.log),
+            branch.end,
+            branch.bookmarks,
+            owed=[*branch.series.ticks.tolist(), *branch.owed],
+        )
+        for branch in history.branches
+    ]
+    larger = History(scenario, branches, history.branch.number, history.sample_every)
+    larger.keyframe_budget = history.keyframe_budget
     return larger

@@ -14,6 +14,12 @@ def write_cells(run: Run, path: PathLike) -> None:
     write_csv(path, run.cells())
 
 
+def write_statistics(run: Run, path: PathLike) -> None:
+    """The present branch's samples, each with the seed that was in force."""
+    run.take_owed_samples()
+    write_csv(path, run.history.seeded_series())
+
+
 def write_fields(run: Run, path: PathLike) -> None:
     """Each channel as an array in one .npz file, indexed [y, x]."""
     fields = {channel.name: run.channel(channel.name) for channel in run.channels}
@@ -32,7 +38,7 @@ def write_phylogeny(run: Run, path: PathLike, progress: Progress | None = None) 
     """A run that was saved without its tree is replayed, to trace all of it."""
     tree = run.phylogeny()
     if tree.traced_from and not run.history.branch.rules_change:
-        history = run.history.copy()
-        history.keyframes, history.keyframe_budget = [], 0
+        history = run.history.ending_at(run.saved().present)
+        history.keyframe_budget = 0
         tree = Run(history, None, run.device, 0).step(run.tick, progress).phylogeny()
     tree.save(path)

@@ -22,7 +22,11 @@ from workbench.errors import InputError, within
 from workbench.files import refusing_damage, writing
 from workbench.folders import user_folder
 from workbench.runs import outline
-from workbench.runs.history import History, Keyframe, parting_tick
+from workbench.runs.branch import ticks_due
+from workbench.runs.history import History, empty_series
+from workbench.runs.keyframes import Keyframe
+from workbench.runs.log import parting_tick
+from workbench.runs.run import DeviceChoice, Progress, Run
 from workbench.runs.runfile import Saved, read_run, write_run
 from workbench.runs.scenario import Scenario
 
@@ -96,25 +100,41 @@ class Journal:
             kept.parent.mkdir(parents=True, exist_ok=True)
             return (self.folder / name).replace(kept)
 
+    def _read_checkpoint(self) -> tuple[Saved | None, Path | None]:
+        """The checkpoint if there is one that loads, and where one that does not was put."""
+        if not (self.folder / _CHECKPOINT).exists():
+            return None, None
+        try:
+            return read_run(self.folder / _CHECKPOINT), None
+        except InputError:
+            return None, self.set_aside(_CHECKPOINT)
+
     def recover(self) -> Recovery:
         with within(self.folder), refusing_damage():
             # A last line that a crash cut short has no line end.
             first, *records = map(json.loads, (self.folder / _LINES).read_bytes().split(b"\n")[:-1])
             scenario = Scenario.from_json(first["scenario"])
             logs = outline.Logs(scenario, (entry for record in records for entry in record["entries"]))
-            history = outline.history_from_json(scenario, logs, records[-1]) if records else History(scenario)
-            tick, kept = outline.whole(records[-1]["tick"]) if records else 0, None
-        if (self.folder / _CHECKPOINT).exists():
-            try:
-                _adopt_checkpoint(history, logs, read_run(self.folder / _CHECKPOINT))
-            except InputError:
-                kept = self.set_aside(_CHECKPOINT)
+            last = records[-1] if records else {"tick": 0, **outline.branches_to_json(History(scenario))}
+            tick = outline.whole(last["tick"])
+            branches = [outline.StoredBranch.from_json(one, logs, empty_series(scenario)) for one in last["branches"]]
+            checkpoint, kept = self._read_checkpoint()
+            # Version 0.2.0 noted no spacing of samples, and could leave a branch's end behind its edits and its tick.
+            every = outline.whole(last.get("sample_every", scenario.model.sample_every))
+            for place, branch in enumerate(branches):
+                stood_at = tick if branch.number == last["branch"] else 0
+                end = max(branch.end, stood_at, *(entry.tick for entry in branch.log))
+                branches[place] = _with_samples(replace(branch, end=end), every, checkpoint, logs)
+            history = outline.history_of(scenario, branches, last | {"sample_every": every})
+        for keyframe in [*checkpoint.history.keyframes, checkpoint.present] if checkpoint else []:
+            with suppress(KeyError):  # its edit was undone before the journal heard of it
+                history.keep(replace(keyframe, log=logs.ending_in(outline.last_number(keyframe.log))))
         start = history.keyframe_before(history.branch, tick)
         if history.branch.rules_version != scenario.model.rules_version:
             if start is None:
                 raise InputError(f"{self.folder}: it ran under other rules, and holds no state to go on from")
-            history.adopt_present_rules(start.state)
-            start, tick = history.keyframes[0], start.state.tick
+            start = history.adopt_present_rules(start.state)
+            tick = start.state.tick
         elif start is None and history.branch.rules_change:
             raise InputError(f"{self.folder}: its checkpoint is lost, and it cannot be replayed without one")
         return Recovery(history, start, tick, kept)
@@ -129,15 +149,23 @@ class Recovery:
     set_aside: Path | None
     """Where a checkpoint that would not load was put."""
 
+    def resume(self, device: DeviceChoice = None, progress: Progress | None = None) -> Run:
+        """The run where it stood, with all its samples."""
+        run = Run(self.history, self.start, device)
+        run.take_owed_samples(progress)
+        return run.seek(self.tick, progress)
 
-def _adopt_checkpoint(history: History, logs: outline.Logs, saved: Saved) -> None:
-    """Gives the history the checkpoint's keyframes, and each branch the samples that it shares with it."""
-    for keyframe in [*saved.history.keyframes, saved.present]:
-        with suppress(KeyError):  # its edit was undone before the journal heard of it
-            history.keyframes.append(replace(keyframe, log=logs.ending_in(outline.last_number(keyframe.log))))
-    for stored in saved.history.branches:
+
+def _with_samples(
+    branch: outline.StoredBranch, every: int, checkpoint: Saved | None, logs: outline.Logs
+) -> outline.StoredBranch:
+    """The branch with the samples of the longest past that it shares with the checkpoint. It is owed the rest."""
+    known_until, series, owed = -1, branch.series, list[int]()
+    for stored in checkpoint.history.branches if checkpoint else ():
         with suppress(KeyError):
             log = logs.ending_in(outline.last_number(stored.log))
-            for branch in history.branches:
-                shared = stored.series.until(min(branch.end, parting_tick(log, branch.log) - 1))
-                branch.series = max(branch.series, shared, key=len)
+            shared_until = min(branch.end, stored.end, parting_tick(log, branch.log) - 1)
+            if shared_until > known_until:
+                known_until, series = shared_until, stored.series.until(shared_until)
+                owed = [tick for tick in stored.owed if tick <= shared_until]
+    return replace(branch, series=series, owed=[*owed, *ticks_due(every, known_until, branch.end)])

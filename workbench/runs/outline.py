@@ -1,15 +1,19 @@
 """A history as JSON, less its states and series. The run's file and its journal both store this."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from workbench.errors import InputError
+from workbench.errors import InputError, within
 from workbench.models.edit import Edit
 from workbench.models.quantities import Whole
-from workbench.models.state import LAST_TICK
+from workbench.models.state import LAST_TICK, require
+from workbench.runs.branch import Branch
 from workbench.runs.edits import CHANGE_RULES, edit_from_json
-from workbench.runs.history import Branch, Entry, History, Log
+from workbench.runs.history import History
+from workbench.runs.log import Entry, Log
 from workbench.runs.scenario import Scenario
+from workbench.runs.series import Series
 
 _NUMBER = Whole("a tick or count in the history", None, "", 0, LAST_TICK)
 whole = _NUMBER.parse
@@ -24,13 +28,14 @@ def entries_to_json(logs: Iterable[Log], known: set[int]) -> list[dict[str, Any]
     """The entries whose numbers are not yet in `known`, which gains them."""
     entries = []
     for log in logs:
-        for index, entry in enumerate(log):
-            if entry.number not in known:
-                known.add(entry.number)
-                after = log[index - 1].number if index else 0
-                entries.append(
-                    {"number": entry.number, "after": after, "tick": entry.tick, "edit": entry.edit.to_json()}
-                )
+        # Whatever came before a known entry is known too.
+        first = len(log)
+        while first and log[first - 1].number not in known:
+            first -= 1
+        for index, entry in enumerate(log[first:], first):
+            known.add(entry.number)
+            after = log[index - 1].number if index else 0
+            entries.append({"number": entry.number, "after": after, "tick": entry.tick, "edit": entry.edit.to_json()})
     return entries
 
 
@@ -42,10 +47,11 @@ def branches_to_json(history: History) -> dict[str, Any]:
             "last_entry": last_number(branch.log),
             "end": branch.end,
             "bookmarks": sorted(branch.bookmarks.items()),
+            "owed": branch.owed,
         }
         for branch in history.branches
     ]
-    return {"branches": branches, "branch": history.branch.number}
+    return {"branches": branches, "branch": history.branch.number, "sample_every": history.sample_every}
 
 
 class Logs:
@@ -62,7 +68,6 @@ class Logs:
             else:
                 edit = edit_from_json(scenario.model, scenario.parameters, data["edit"])
             self._entries[number] = Entry(number, tick, edit), after
-        self.highest = max(self._entries, default=0)
 
     def ending_in(self, number: int) -> Log:
         backward = []
@@ -72,24 +77,34 @@ class Logs:
         return tuple(reversed(backward))
 
 
-def history_from_json(scenario: Scenario, logs: Logs, data: Mapping[str, Any]) -> History:
-    """A history with no keyframes, whose branches have empty series."""
-    history = History(scenario)
-    empty = history.branch.series
-    history.branches = [
-        Branch(
-            whole(branch["number"]),
-            whole(branch["rules_version"]),
-            empty.until(-1),
-            logs.ending_in(branch["last_entry"]),
-            whole(branch["end"]),
-            {whole(tick): str(name) for tick, name in branch["bookmarks"]},
+@dataclass(frozen=True)
+class StoredBranch:
+    """A branch as it was read, before it is held to the laws."""
+
+    number: int
+    rules_version: int
+    series: Series
+    log: Log
+    end: int
+    bookmarks: Mapping[int, str]
+    owed: Collection[int]
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any], logs: Logs, series: Series) -> "StoredBranch":
+        return StoredBranch(
+            whole(data["number"]),
+            whole(data["rules_version"]),
+            series,
+            logs.ending_in(data["last_entry"]),
+            whole(data["end"]),
+            {whole(tick): str(name) for tick, name in data["bookmarks"]},
+            [whole(tick) for tick in data.get("owed", ())],
         )
-        for branch in data["branches"]
-    ]
-    by_number = {branch.number: branch for branch in history.branches}
-    if len(by_number) < len(history.branches) or any(b.log and b.log[-1].tick > b.end for b in history.branches):
-        raise InputError("the branches do not match the log")
-    history.branch = by_number[data["branch"]]
-    history.entries_made = logs.highest
-    return history
+
+
+def history_of(scenario: Scenario, branches: Iterable[StoredBranch], data: Mapping[str, Any]) -> History:
+    """One with no keyframes. `data` is what `branches_to_json` gave."""
+    with within("the file is damaged"):
+        checked = [Branch(**vars(branch)) for branch in branches]
+        require(checked, "it has no branch")
+        return History(scenario, checked, data["branch"], data.get("sample_every", 0))

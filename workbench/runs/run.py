@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,30 +15,41 @@ from numpy.typing import NDArray
 from workbench.analysis.phylogeny import Phylogeny
 from workbench.device.device import Device, device_errors
 from workbench.device.discovery import open_device
-from workbench.errors import DeviceError, InputError, unknown
+from workbench.errors import DeviceError, InputError, quoted, unknown
 from workbench.files import PathLike
+from workbench.models.columns import ID
 from workbench.models.contract import Engine, Layer, Model, Statistics, layer_named
 from workbench.models.edit import Edit
-from workbench.models.quantities import Values, Whole
-from workbench.models.state import LAST_TICK, Table, decode_table
+from workbench.models.quantities import Switch, Values, Whole
+from workbench.models.state import LAST_TICK, Table, decode_table, joined
 from workbench.runs.batch import Batch, uninterrupted
+from workbench.runs.branch import Branch
 from workbench.runs.edits import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.enlarging import enlarged
-from workbench.runs.history import Branch, Entry, History, Keyframe, Log, log_until
-from workbench.runs.runfile import Saved, read_run, resumable, write_run
-from workbench.runs.scenario import Scenario, choose_scenario
+from workbench.runs.history import History, empty_series
+from workbench.runs.keyframes import Keyframe
+from workbench.runs.log import Entry, Log, log_until
+from workbench.runs.runfile import Saved, write_run
+from workbench.runs.seeds import entered_seed
 
 DeviceChoice = Device | str | int | None
 Progress = Callable[[int, int], None]
 """Told the ticks done and the ticks in all. It may raise to stop early, at a whole tick."""
 
 _TICKS = Whole("ticks", None, "", 0, LAST_TICK)
-_SAMPLE_EVERY = Whole("sample_every", None, "", 0, LAST_TICK)
+_LIVES = Switch("lives", False, "")
+_BRANCH = Whole("a branch's number", None, "", 0, LAST_TICK)
 # A keyframe is due once replaying would take this long, and this many times as long as taking one.
 _KEYFRAME_SECONDS = 1.2
 _KEYFRAME_COSTS = 25
+_UNNOTICED_SECONDS = 0.03
 _RUN_UP_TICKS = 30
 _LONGEST_BOOKMARK = 200
+
+
+def _check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress is a function of the ticks done and the ticks in all, not {quoted(progress)}")
 
 
 class Run:
@@ -48,23 +62,41 @@ class Run:
         device: DeviceChoice = None,
         sample_every: int | None = None,
     ) -> None:
-        self.history = history
+        """Stands at the keyframe, or at tick 0. `sample_every` is the history's, or else the model's, unless given."""
+        self._history = history
+        usual = history.sample_every or self.model.sample_every
+        history.sample_every = usual if sample_every is None else sample_every
         self.device = open_device(device)
-        self.sample_every: int = _SAMPLE_EVERY.parse(self.model.sample_every if sample_every is None else sample_every)
         self.revision = 0
         """Rises whenever the world changes other than by stepping."""
         self._redo: list[tuple[Branch, int]] = []
         self._listening: dict[str, Any] = {"lives": False, "watched": ()}
-        self._statistics: tuple[tuple[int, int], Statistics] | None = None
-        self._replay_seconds = self._keyframe_seconds = 0.0
-        self._batch = Batch(self.device, [history], None if start is None else [start], traces=True)
-        if start is not None and start not in history.keyframes:
+        self._hears_every_tick = False
+        self._heard: list[dict[str, Table]] = []
+        """Events that an engine collected before it was replaced."""
+        self._notices: list[str] = []
+        self._told: set[str] = set()
+        self._keyframe_cost = 0.0
+        self._open(start)
+        if start is not None:
             history.keep(start)
-        self._sample()
+
+    def _open(self, start: Keyframe | None) -> None:
+        self._batch = Batch(self.device, [self._history], None if start is None else [start], traces=True)
+        self._seconds_before = (start.seconds or 0.0) if start else 0.0
+        self._seconds_at_keyframe = 0.0
 
     def __repr__(self) -> str:
         size = f"{self.parameters['width']} × {self.parameters['height']}"
         return f"<{self.model.title} run, {size}, seed {self.seed!r}, tick {self.tick}>"
+
+    @property
+    def history(self) -> History:
+        return self._history
+
+    @property
+    def sample_every(self) -> int:
+        return self._history.sample_every
 
     @property
     def model(self) -> Model:
@@ -85,15 +117,16 @@ class Run:
 
     @property
     def parameters(self) -> Values:
-        return dict(self._batch.headers[0].parameters)
+        """A copy, to change and give to `set`."""
+        return copy.deepcopy(self._batch.headers[0].parameters)
 
     @property
     def channels(self) -> Sequence[Layer]:
-        return self.model.channels(self.parameters)
+        return self.model.channels(self._batch.headers[0].parameters)
 
     @property
     def traits(self) -> Sequence[Layer]:
-        return self.model.traits(self.parameters)
+        return self.model.traits(self._batch.headers[0].parameters)
 
     @property
     def log(self) -> Log:
@@ -101,53 +134,72 @@ class Run:
         return log_until(self.history.branch.log, self.tick)
 
     def take_notices(self) -> list[str]:
-        """Messages for the user, such as of scheduled edits that did not fit the world."""
-        notices, self._batch.notices = self._batch.notices, []
+        """Messages for the user, such as of scheduled edits that did not fit the world. Each is given once."""
+        self._collect_notices()
+        notices, self._notices = self._notices, []
         return notices
+
+    def _collect_notices(self) -> None:
+        self._notices += [notice for notice in dict.fromkeys(self._batch.notices) if notice not in self._told]
+        self._told.update(self._batch.notices)
+        self._batch.notices = []
 
     # Stepping
 
     def step(self, ticks: int = 1, progress: Progress | None = None) -> Run:
         """Advances. From a tick in the past, it follows the branch's recorded edits."""
         first, ticks = self.tick, _TICKS.parse(ticks)
+        _check_progress(progress)
+        if first + ticks > LAST_TICK:
+            raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
         while self.tick < first + ticks:
             to_sample = self.sample_every - self.tick % self.sample_every if self.sample_every else ticks
-            began = time.perf_counter()
-            with uninterrupted():
-                self._batch.step(min(first + ticks - self.tick, to_sample, self._batch.ticks_per_wait))
-                self._replay_seconds += time.perf_counter() - began
-                self._sample()
-            if self._replay_seconds > max(_KEYFRAME_SECONDS, _KEYFRAME_COSTS * self._keyframe_seconds):
-                self._keep_keyframe()
+            self._batch.step(min(first + ticks - self.tick, to_sample, self._batch.ticks_per_wait))
+            self._keep_keyframe_if_it_saves(max(_KEYFRAME_SECONDS, _KEYFRAME_COSTS * self._keyframe_cost))
             if progress:
                 progress(self.tick - first, ticks)
         return self
 
-    def _sample(self) -> None:
-        series = self.history.branch.series
-        if self.sample_every and self.tick % self.sample_every == 0 and self.tick > series.last_tick:
-            series.add(self.tick, self.statistics())
+    def _keyframe(self) -> Keyframe:
+        return replace(self._batch.keyframe(0), seconds=self._seconds_before + self._batch.seconds)
 
-    def _keep_keyframe(self) -> None:
-        if self.history.keyframe_budget:
+    def _keep_keyframe_if_it_saves(self, seconds: float) -> None:
+        if self.history.keyframe_budget and self._batch.seconds - self._seconds_at_keyframe >= seconds:
             began = time.perf_counter()
-            self.history.keep(self._batch.keyframe(0))
-            self._keyframe_seconds, self._replay_seconds = time.perf_counter() - began, 0.0
+            self.history.keep(self._keyframe())
+            self._keyframe_cost = time.perf_counter() - began
+            self._seconds_at_keyframe = self._batch.seconds
 
-    def _keep_keyframe_if_it_saves_time(self) -> None:
-        if self._replay_seconds >= 2 * self._keyframe_seconds:
-            self._keep_keyframe()
+    def _keep_keyframe_for_going_back(self) -> None:
+        # The first is always kept, so that there is a state to save if the device is lost.
+        worth_it = max(_UNNOTICED_SECONDS, 2 * self._keyframe_cost) if self.history.keyframes else 0
+        self._keep_keyframe_if_it_saves(worth_it)
+
+    def take_owed_samples(self, progress: Progress | None = None) -> None:
+        """Replays each stretch whose samples were lost in a crash or are in doubt. Usually there is none."""
+        history = self.history
+        for branch in history.branches:
+            if not (owed := branch.owed) or not history.can_replay(branch):
+                continue
+            other, samples = self.beside(branch.number, owed[0], progress), empty_series(history.scenario)
+            try:
+                for done, tick in enumerate(owed, 1):
+                    samples.add(tick, other.seek(tick, progress if tick - other.tick > 100 else None).statistics())
+                    if progress:
+                        progress(done, len(owed))
+            finally:
+                branch.fill_in(samples)
+            for keyframe in other.history.keyframes:
+                history.keep(keyframe)
 
     # Reading
 
     def statistics(self) -> Statistics:
-        moment = self.tick, self.revision
-        if self._statistics is None or self._statistics[0] != moment:
-            self._statistics = moment, self._batch.statistics()[0]
-        return dict(self._statistics[1])
+        return self._batch.statistics()[0]
 
     def series(self) -> Table:
         """The branch's sampled statistics, as a column for `tick` and for each of them."""
+        self.take_owed_samples()
         return self.history.branch.series.columns()
 
     @device_errors()
@@ -165,14 +217,15 @@ class Run:
         """A row for each living cell: its place, identity, traits and genes."""
         cells = self.engine.cells(0)
         y, x = np.divmod(cells["tile"], self.parameters["width"])  # a free disc has its own
-        return {"id": cells["id"], "x": x, "y": y} | cells
+        return {"id": cells["id"], "x": x, "y": y} | self.model.present_cells(cells, self._batch.headers[0].parameters)
 
     def table(self, name: str) -> Table:
         """One of the state's tables, such as `cells`, as columns in real units."""
         if name not in self.model.tables:
             raise unknown("table", name, self.model.tables)
-        stored = self._batch.state(0).tables[name]
-        return decode_table(self.model.tables[name], {column: stored[column] for column in self.model.tables[name]})
+        state, columns = self._batch.state(0), self.model.tables[name]
+        decoded = decode_table(columns, {column: state.tables[name][column] for column in columns})
+        return self.model.present_table(name, decoded, state)
 
     @device_errors()
     def phylogeny(self) -> Phylogeny:
@@ -193,34 +246,52 @@ class Run:
         self._batch.check_invariants()
 
     @device_errors()
-    def listen(self, *, lives: bool = False, watched: Sequence[int] = ()) -> None:
-        """Collects every birth and death, or the reactions and deaths of the cells with these ids."""
-        self.engine.listen(lives=lives, watched=watched)
-        self._listening = {"lives": lives, "watched": watched}
+    def listen(self, *, lives: bool = False, watched: Iterable[int] = (), every_tick: bool = True) -> None:
+        """Collects every birth and death, or the reactions and deaths of the cells with these ids.
+
+        Without `every_tick`, a seek forward may jump to a keyframe, which is quicker but misses what lies between.
+        """
+        if not isinstance(watched, Iterable) or isinstance(watched, str):
+            raise InputError(f"watched is a list of cells' ids, not {quoted(watched)}")
+        listening: dict[str, Any] = {"lives": _LIVES.parse(lives), "watched": tuple(map(ID.parse, watched))}
+        self.engine.listen(**listening)
+        self._listening = listening
+        self._hears_every_tick = every_tick and any(listening.values())
 
     def take_events(self) -> dict[str, Table]:
-        return {name: decode_table(self.model.events[name], table) for name, table in self.engine.take_events().items()}
+        heard, self._heard = [*self._heard, self.engine.take_events()], []
+        return {
+            name: decode_table(columns, joined(*(events[name] for events in heard)))
+            for name, columns in self.model.events.items()
+        }
 
     # Editing
 
     def edit(self, kind: str, where: object = None, **arguments: object) -> None:
         """Makes one of the model's edits on some tiles (by default, all), whole or not at all."""
-        self.apply(make_edit(self.model, self.parameters, kind, arguments, where))
+        self._apply(make_edit(self.model, self.parameters, kind, arguments, where))
 
     def set(self, **parameters: object) -> None:
-        self.apply(make_edit(self.model, self.parameters, SET_PARAMETERS, parameters))
+        self._apply(make_edit(self.model, self.parameters, SET_PARAMETERS, parameters))
 
     def reseed(self, seed: str | int) -> None:
-        self.apply(make_edit(self.model, self.parameters, RESEED, {"seed": seed}))
+        self._apply(make_edit(self.model, self.parameters, RESEED, {"seed": entered_seed(seed, self.seed)}))
 
     def apply(self, edit: Edit) -> None:
-        self._keep_keyframe_if_it_saves_time()  # for undoing it
-        began = time.perf_counter()
-        self._batch.edit(0, edit)
-        self._replay_seconds += time.perf_counter() - began
-        self._redo.clear()
-        self.revision += 1
-        self._sample()
+        """Makes an edit from a log. It is checked again, since it may have come from another world."""
+        parameters = self._batch.headers[0].parameters
+        if edit.sites is not None and edit.size != (parameters["width"], parameters["height"]):
+            raise InputError(f"that edit was made for a {edit.size[0]} × {edit.size[1]} world")
+        kind = self.model.edits.get(edit.kind)
+        where = edit.sites if kind and kind.tool == "brush" else None
+        self._apply(make_edit(self.model, parameters, edit.kind, edit.arguments, where))
+
+    def _apply(self, edit: Edit) -> None:
+        self._keep_keyframe_for_going_back()
+        with uninterrupted():
+            self._batch.edit(0, edit)
+            self._redo.clear()
+            self.revision += 1
 
     @property
     def undoable(self) -> Entry | None:
@@ -236,19 +307,23 @@ class Run:
         entry = self.undoable
         if entry is None:
             raise InputError("there is nothing to undo")
-        self._redo.append((self.history.branch, self.tick))
-        self.history.take_back(self.log)
-        self._restore(entry.tick, progress)
+        _check_progress(progress)
+        with uninterrupted():
+            self._redo.append((self.history.branch, self.tick))
+            self.history.take_back(self.log)
+            self._reopen_before(entry.tick)
+        self._catch_up(entry.tick, progress)
 
     def redo(self, progress: Progress | None = None) -> None:
         """Returns to the tick that the last `undo` left."""
         if not self._redo:
             raise InputError("there is nothing to redo")
-        branch, tick = self._redo.pop()
-        if self.history.branch.is_part_of(branch):
-            self.history.branches.remove(self.history.branch)
-        self.history.switch(branch)
-        self._restore(tick, progress)
+        _check_progress(progress)
+        with uninterrupted():
+            branch, tick = self._redo.pop()
+            self.history.put_back(branch)
+            self._reopen_before(tick)
+        self._catch_up(tick, progress)
 
     # Moving in time
 
@@ -257,23 +332,22 @@ class Run:
         tick, branch = _TICKS.parse(tick), self.history.branch
         if tick < branch.start:
             raise InputError(f"ticks before {branch.start} ran under other rules, and cannot be replayed")
-        keyframe = self.history.keyframe_before(branch, tick)
+        _check_progress(progress)
+        keyframe = None if self._hears_every_tick else self.history.keyframe_before(branch, tick)
         if tick < self.tick or (keyframe and keyframe.state.tick > self.tick):
-            self._restore(tick, progress)
+            self._reopen_before(tick)
+            self._catch_up(min(tick, branch.end), progress)
         else:
             self.revision += 1
-            self.step(tick - self.tick, progress)
-        return self
+        return self.step(tick - self.tick, progress)
 
     def bookmark(self, name: str, tick: int | None = None) -> None:
         """Names the present tick of this branch, or another. An empty name removes the bookmark."""
         branch = self.history.branch
         tick = Whole("tick", None, "", 0, branch.end).parse(self.tick if tick is None else tick)
-        if len(name) > _LONGEST_BOOKMARK:
-            raise InputError(f"a bookmark's name has at most {_LONGEST_BOOKMARK} characters")
-        branch.bookmarks.pop(tick, None)
-        if name.strip():
-            branch.bookmarks[tick] = name.strip()
+        if not isinstance(name, str) or len(name) > _LONGEST_BOOKMARK:
+            raise InputError(f"a bookmark's name is text of at most {_LONGEST_BOOKMARK} characters, not {quoted(name)}")
+        branch.set_bookmark(tick, name.strip())
 
     def fork(self) -> int:
         """Goes on from here in a new branch, and returns the number of the old one."""
@@ -284,57 +358,75 @@ class Run:
         return old.number
 
     def delete_branch(self, number: int) -> None:
-        branch = self.history.branch_numbered(number)
-        if branch is self.history.branch:
-            raise InputError("the present branch cannot be deleted")
+        self.history.delete(self.history.branch_numbered(_BRANCH.parse(number)))
         self._redo.clear()
-        self.history.branches.remove(branch)
 
     def switch_branch(self, number: int, progress: Progress | None = None) -> None:
         """Goes to the same tick of another branch, or as near as that branch comes."""
-        branch = self.history.replayable(number)
-        self._redo.clear()
-        self.history.switch(branch)
-        self._restore(max(branch.start, min(self.tick, branch.end)), progress)
+        branch = self.history.replayable(_BRANCH.parse(number))
+        tick = max(branch.start, min(self.tick, branch.end))
+        _check_progress(progress)
+        with uninterrupted():
+            self._redo.clear()
+            self.history.switch(branch)
+            self._reopen_before(tick)
+        self._catch_up(tick, progress)
+
+    def beside(self, number: int, tick: int, progress: Progress | None = None) -> Run:
+        """A second world, at this tick of one of the branches. It extends that branch, and is not to be edited."""
+        history = self.history.beside(self.history.replayable(number))
+        tick = max(tick, history.branch.start)
+        start = history.keyframe_before(history.branch, tick)
+        return Run(history, start, self.device, self.sample_every).seek(tick, progress)
 
     def move_to(self, device: DeviceChoice, progress: Progress | None = None) -> None:
         """Rebuilds the world on another device, which needs nothing from the old one. If it fails, the run stays."""
-        tick, stayed = self.tick, (self.device, self._batch)
-        self.device = open_device(device)
+        self._collect_notices()
+        tick, stayed = self.tick, dict(vars(self))
         try:
-            self._restore(tick, progress, free_first=False)
+            self.device = open_device(device)
+            self._open(self.history.keyframe_before(self.history.branch, tick))
+            self.revision += 1
+            self._catch_up(tick, progress)
         except BaseException:
-            self.device, self._batch = stayed
+            vars(self).update(stayed)
             raise
+        with suppress(DeviceError):
+            self._heard.append(stayed["_batch"].engine.take_events())
 
     def enlarged(self, progress: Progress | None = None) -> Run:
         """The same run, replayed to the same tick in the middle of a world with sides twice as long."""
-        return Run(enlarged(self.history), None, self.device, self.sample_every).seek(self.tick, progress)
+        larger = Run(enlarged(self.history), None, self.device, self.sample_every)
+        larger.take_owed_samples(progress)
+        return larger.seek(self.tick, progress)
 
-    def _restore(self, tick: int, progress: Progress | None, *, free_first: bool = True) -> None:
-        keyframe = self.history.keyframe_before(self.history.branch, tick)
+    def _reopen_before(self, tick: int) -> None:
         with uninterrupted():
-            if free_first:
-                self._batch.close()
-            self._batch = Batch(self.device, [self.history], None if keyframe is None else [keyframe], traces=True)
-            self._replay_seconds = 0.0
+            self._collect_notices()
+            self._batch.close()
+            self._open(self.history.keyframe_before(self.history.branch, tick))
+            self._heard = []
             self.revision += 1
+
+    def _catch_up(self, tick: int, progress: Progress | None) -> None:
+        """Replays to a tick that has been reached before, so its notices and events are not given again."""
         try:
-            self._sample()
             if tick - self.tick > 2 * _RUN_UP_TICKS:
                 # A keyframe just before the goal makes each further step backward quick.
                 self.step(tick - _RUN_UP_TICKS - self.tick, progress)
-                self._keep_keyframe_if_it_saves_time()
+                self._keep_keyframe_for_going_back()
                 progress = None
             self.step(tick - self.tick, progress)
         finally:
-            self.take_notices()
-            self.listen(**self._listening)
+            self._batch.notices = []
+            with device_errors():
+                self.engine.listen(**self._listening)
 
     # Saving
 
     def saved(self) -> Saved:
-        return Saved(self.history, self._batch.keyframe(0), self.statistics())
+        """All that a file holds. It stays as it is while the run goes on."""
+        return Saved(self.history.copy(), self._keyframe(), self.statistics())
 
     def saved_from_history(self) -> Saved:
         """For when the device is lost. It stands at the last keyframe, and holds every tick and edit beyond that."""
@@ -342,29 +434,8 @@ class Run:
         keyframe = history.keyframe_before(history.branch, history.branch.end)
         if keyframe is None:
             raise DeviceError("the device is lost and the run has no keyframe yet; save it as a scenario instead")
-        return Saved(history, keyframe, {})
+        return Saved(history.copy(), keyframe, {})
 
     def save(self, path: PathLike) -> None:
         """Writes a .microcosm file. If that fails, a file already there is left whole."""
         write_run(path, self.saved())
-
-
-def new(
-    scenario: Scenario | PathLike | None = None,
-    *,
-    model: str | None = None,
-    preset: str | None = None,
-    seed: str | int | None = None,
-    device: DeviceChoice = None,
-    sample_every: int | None = None,
-    **parameters: object,
-) -> Run:
-    """A new world from a scenario file, a preset or the defaults, with any parameters changed."""
-    chosen = scenario if isinstance(scenario, Scenario) else choose_scenario(model, preset, scenario)
-    return Run(History(chosen.changed(seed, parameters)), None, device, sample_every)
-
-
-def load(path: PathLike, *, device: DeviceChoice = None, sample_every: int | None = None) -> Run:
-    """Opens a .microcosm file."""
-    saved = read_run(path)
-    return Run(saved.history, resumable(saved), device, sample_every)

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import h5py
 import numpy as np
@@ -13,13 +13,15 @@ import psutil
 from numpy.typing import NDArray
 
 from workbench.analysis.tracing import ANCESTRY, check_ancestry
-from workbench.errors import InputError, within
+from workbench.errors import InputError, OutputError, within
 from workbench.files import PathLike, check_format, reason, refusing_damage, replacing
 from workbench.models.contract import Model, Statistics
 from workbench.models.quantities import parse_values
 from workbench.models.state import Columns, State, Table, row_count
 from workbench.runs import outline
-from workbench.runs.history import History, Keyframe, thinned
+from workbench.runs.history import History
+from workbench.runs.keyframes import Keyframe, thinned, worth_storing
+from workbench.runs.mending import mended
 from workbench.runs.scenario import Scenario
 from workbench.runs.seeds import check_seed
 from workbench.runs.series import Series
@@ -39,6 +41,11 @@ class Saved:
     present: Keyframe
     statistics: Statistics
     """Of the present state, so that a file can be inspected without a device."""
+
+    @property
+    def is_at_the_end(self) -> bool:
+        branch = self.history.branch
+        return self.present.place == (branch.end, len(branch.log))
 
 
 def _write_array(group: h5py.Group, name: str, values: NDArray[Any]) -> h5py.Dataset:
@@ -62,15 +69,21 @@ def _write_tables(group: h5py.Group, declared: Mapping[str, Columns], tables: Ma
 def _write_keyframe(group: h5py.Group, model: Model, keyframe: Keyframe) -> None:
     state = keyframe.state
     header = {"seed": state.seed, "tick": state.tick, "edits": state.edits, "parameters": dict(state.parameters)}
-    _write_json(group, "header", header | {"last_entry": outline.last_number(keyframe.log), "digest": state.digest()})
+    header |= {"last_entry": outline.last_number(keyframe.log), "digest": state.digest(), "seconds": keyframe.seconds}
+    _write_json(group, "header", header)
     _write_tables(group, model.tables, state.tables)
     if keyframe.ancestry:
         _write_tables(group.create_group("ancestry"), ANCESTRY, keyframe.ancestry)
 
 
-def write_run(path: PathLike, saved: Saved, keyframe_budget: int = STORED_KEYFRAME_BUDGET) -> None:
+def _image_of(saved: Saved, keyframe_budget: int) -> io.BytesIO:
     history, present, model = saved.history, saved.present, saved.history.scenario.model
-    useful = [keyframe for keyframe in history.keyframes if any(map(keyframe.lies_on, history.branches))]
+    useful = worth_storing(
+        keyframe
+        for keyframe in history.keyframes
+        if any(map(keyframe.lies_on, history.branches))
+        and (keyframe.place, keyframe.log) != (present.place, present.log)
+    )
     kept = thinned([*useful, present], keyframe_budget, present.state.tick)
     keyframes = [keyframe for keyframe in kept if keyframe is not present]
     entries = outline.entries_to_json((branch.log for branch in history.branches), set())
@@ -87,6 +100,16 @@ def write_run(path: PathLike, saved: Saved, keyframe_budget: int = STORED_KEYFRA
         for branch in history.branches:
             for name, column in branch.series.columns().items():
                 _write_array(file, f"series/{branch.number}/{name}", column)
+    return image
+
+
+def write_run(path: PathLike, saved: Saved, keyframe_budget: int = STORED_KEYFRAME_BUDGET) -> None:
+    """Replaces a file only with one that has been read back."""
+    image = _image_of(saved, keyframe_budget)
+    try:
+        _read_stream(image, with_keyframes=True)
+    except InputError as error:
+        raise OutputError(f"{path} was not written, because it would not open again: {error}") from error
     with replacing(path) as temporary:
         temporary.write_bytes(image.getbuffer())
 
@@ -143,29 +166,47 @@ class _Reader:
             model.check_state(state)
             if ancestry:
                 check_ancestry(ancestry, row_count(tables["cells"]))
-        return Keyframe(state, logs.ending_in(header["last_entry"]), ancestry)
+        seconds = None if header.get("seconds") is None else float(header["seconds"])
+        return Keyframe(state, logs.ending_in(header["last_entry"]), ancestry, seconds)
+
+    def series(self, branch: int, model: Model) -> Series:
+        columns = {name: self.array(f"series/{branch}/{name}") for name in self.node(f"series/{branch}")}
+        with within("the file is damaged"):
+            return Series.from_columns((statistic.name for statistic in model.statistics), columns)
 
 
 def _read(reader: _Reader, with_keyframes: bool) -> Saved:
     check_format(reader.file.attrs, FORMAT, FORMAT_VERSION, "this HDF5 file is not a Microcosm Workbench run")
     scenario, stored = Scenario.from_json(reader.json("scenario")), reader.json("history")
     logs = outline.Logs(scenario, stored["entries"])
-    history = outline.history_from_json(scenario, logs, stored)
-    names = [statistic.name for statistic in scenario.model.statistics]
-    for branch in history.branches:
-        group = f"series/{branch.number}"
-        branch.series = Series.from_columns(
-            names, {name: reader.array(f"{group}/{name}") for name in reader.node(group)}
-        )
     present = reader.keyframe("state", scenario, logs)
-    if not present.lies_on(history.branch) or present.state.tick > history.branch.end:
+    branches = [
+        outline.StoredBranch.from_json(branch, logs, reader.series(branch["number"], scenario.model))
+        for branch in stored["branches"]
+    ]
+    if "sample_every" not in stored:
+        branches = mended(branches, {stored["branch"]: present.state.tick}, scenario.model.sample_every)
+    history = outline.history_of(scenario, branches, stored)
+    if not present.lies_on(history.branch):
         raise InputError("the file is damaged: its state does not match its history")
     if with_keyframes and "keyframes" in list(reader.file):
-        history.keyframes = [reader.keyframe(f"keyframes/{name}", scenario, logs) for name in reader.node("keyframes")]
+        for name in sorted(reader.node("keyframes"), key=int):
+            history.keep(reader.keyframe(f"keyframes/{name}", scenario, logs))
+    if present.is_origin:
+        history.keep(present)
     statistics = reader.json("statistics")
     if not all(value is None or isinstance(value, int | float) for value in statistics.values()):
         raise InputError("the file is damaged: a statistic is not a number")
     return Saved(history, present, statistics)
+
+
+def _read_stream(stream: BinaryIO, with_keyframes: bool) -> Saved:
+    with refusing_damage():
+        stream.seek(0)
+        if stream.read(len(_HDF5_SIGNATURE)) != _HDF5_SIGNATURE:
+            raise InputError(f"this is not a Microcosm Workbench run (a {SUFFIX} file)")
+        with h5py.File(stream, "r") as file:
+            return _read(_Reader(file), with_keyframes)
 
 
 def read_run(path: PathLike, *, with_keyframes: bool = True) -> Saved:
@@ -174,11 +215,8 @@ def read_run(path: PathLike, *, with_keyframes: bool = True) -> Saved:
             stream = Path(path).expanduser().open("rb")
         except OSError as error:
             raise InputError(reason(error)) from error
-        with stream, refusing_damage():
-            if stream.read(len(_HDF5_SIGNATURE)) != _HDF5_SIGNATURE:
-                raise InputError(f"this is not a Microcosm Workbench run (a {SUFFIX} file)")
-            with h5py.File(stream, "r") as file:
-                return _read(_Reader(file), with_keyframes)
+        with stream:
+            return _read_stream(stream, with_keyframes)
 
 
 def resumable(saved: Saved) -> Keyframe:
@@ -186,5 +224,4 @@ def resumable(saved: Saved) -> Keyframe:
     history = saved.history
     if history.branch.rules_version == history.scenario.model.rules_version:
         return saved.present
-    history.adopt_present_rules(saved.present.state)
-    return history.keyframes[0]
+    return history.adopt_present_rules(saved.present.state)

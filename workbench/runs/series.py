@@ -8,54 +8,74 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.frozen import read_only
 from workbench.models.contract import Statistics
-from workbench.models.state import Table
+from workbench.models.state import LAST_TICK, Table, require
 
 
 class Series:
     """A column for `tick` and for each statistic, with NaN for a blank.
 
-    Samples are only ever appended, so the arrays that it gives out stay true, on any thread.
+    A sample that has been given out is never overwritten, so the arrays that it gives stay true, on any thread.
     """
 
     def __init__(self, names: Iterable[str], samples: NDArray[np.float64] | None = None) -> None:
-        self._rows = {name: row for row, name in enumerate(["tick", *names])}
-        self._samples = np.empty((len(self._rows), 0)) if samples is None else samples
+        self._names = list(names)
+        self._samples = np.empty((1 + len(self._names), 0)) if samples is None else samples
         self._count: int = self._samples.shape[1]
+        self._shared = self._count
+        """How many of the samples in this memory others may be looking at."""
 
     @staticmethod
     def from_columns(names: Iterable[str], columns: Mapping[str, NDArray[Any]]) -> Series:
-        """A statistic that the columns lack is blank."""
-        names, blank = list(names), np.full(len(columns["tick"]), np.nan)
+        """A statistic that the columns lack is blank. Raises InputError unless the ticks are whole and rising."""
+        names, ticks = list(names), np.asarray(columns["tick"], np.float64)
+        in_order = (np.diff(ticks, prepend=-1, append=LAST_TICK + 1) > 0).all()
+        require(in_order and not (ticks % 1).any(), "the samples are out of order")
+        blank = np.full(len(ticks), np.nan)
         return Series(names, np.array([columns.get(name, blank) for name in ("tick", *names)], np.float64))
 
     def __len__(self) -> int:
         return self._count
 
     @property
+    def ticks(self) -> NDArray[np.int64]:
+        return self._samples[0, : self._count].astype(np.int64)
+
+    @property
     def last_tick(self) -> int:
         return int(self._samples[0, self._count - 1]) if self._count else -1
 
     def add(self, tick: int, statistics: Statistics) -> None:
-        """Appends a sample, unless the series has already got this far."""
-        if tick <= self.last_tick:
-            return
-        if self._count == self._samples.shape[1]:
-            larger = np.empty((len(self._rows), self._count * 3 // 2 + 64))
-            larger[:, : self._count] = self._samples
-            self._samples = larger
-        self._samples[:, self._count] = [tick, *(statistics[name] for name in list(self._rows)[1:])]
+        assert tick > self.last_tick
+        if self._count == self._samples.shape[1] or self._count < self._shared:
+            larger = np.empty((len(self._samples), self._count * 3 // 2 + 64))
+            larger[:, : self._count] = self._samples[:, : self._count]
+            self._samples, self._shared = larger, 0
+        self._samples[:, self._count] = [tick, *(statistics[name] for name in self._names)]
         self._count += 1
 
+    def drop_last(self) -> None:
+        self._count -= 1
+
+    def _share(self, count: int) -> NDArray[np.float64]:
+        self._shared = max(self._shared, count)
+        return self._samples[:, :count]
+
     def columns(self) -> Table:
-        samples = self._samples[:, : self._count]
-        samples.flags.writeable = False
-        return {name: samples[row] for name, row in self._rows.items()}
+        return dict(zip(("tick", *self._names), map(read_only, self._share(self._count)), strict=True))
 
     def until(self, tick: int) -> Series:
         """A series of its own with the samples up to this tick. They are shared until it grows."""
-        count = np.searchsorted(self._samples[0, : self._count], tick, "right")
-        return Series(list(self._rows)[1:], self._samples[:, :count])
+        return Series(self._names, self._share(int(np.searchsorted(self._samples[0, : self._count], tick, "right"))))
+
+    def without(self, ticks: Iterable[int]) -> Series:
+        return Series(self._names, np.compress(~np.isin(self.ticks, list(ticks)), self._share(self._count), axis=1))
+
+    def merged(self, other: Series) -> Series:
+        """The samples of both. Where both have a tick, the other's counts."""
+        both = np.hstack([other._samples[:, : other._count], self._samples[:, : self._count]])
+        return Series(self._names, both.take(np.unique(both[0], return_index=True)[1], axis=1))
 
 
 def envelope(

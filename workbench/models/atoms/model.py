@@ -4,6 +4,7 @@ from workbench.models.atoms import state
 from workbench.models.atoms.edits import EDITS, create
 from workbench.models.atoms.engine import CHANNELS, STATISTICS, TRAITS, AtomsEngine
 from workbench.models.atoms.memory import new_world_bytes
+from workbench.models.atoms.presenting import present_cells, present_table
 from workbench.models.contract import Milestone, Model
 from workbench.models.lattices import BOX
 
@@ -26,6 +27,8 @@ ATOMS = Model(
     device_bytes=new_world_bytes,
     create=create,
     check_state=state.check_state,
+    present_cells=present_cells,
+    present_table=present_table,
     open_engine=AtomsEngine,
     pace=30,
     plotted=lambda _: {"food_eaten": None},

@@ -22,6 +22,11 @@ from workbench.models.microcosm.memory import Memory
 from workbench.models.quantities import Values
 from workbench.models.state import State, Table
 
+SATURATED = (
+    "a value has reached the limit of its number format and is held there, so the run no longer follows the model "
+    "exactly; the statistic saturations counts each time"
+)
+
 
 class MicrocosmEngine(Engine):
     def __init__(self, device: Device, states: Sequence[State]) -> None:
@@ -30,6 +35,7 @@ class MicrocosmEngine(Engine):
         self._memory = memory = Memory(device, *size, len(states), atoms, states[0].tick)
         self._events = EventCollector(memory)
         self._bands = -(-memory.height // layout.band_rows(device.schedule))
+        self._has_saturated = any(state.tables["totals"]["saturations"][0] for state in states)
         self._settings: dict[int, tuple[str, Values]] = {}
         for world, state in enumerate(states):
             tables = state.tables
@@ -70,6 +76,12 @@ class MicrocosmEngine(Engine):
                 self._launch(*halt)
                 halt = self._events.collect()
         self._memory.device.finish()
+
+    def take_notices(self) -> list[str]:
+        if self._has_saturated:
+            return []
+        self._has_saturated = self._memory.totals.any("saturations")
+        return [SATURATED] if self._has_saturated else []
 
     def configure(self, world: int, seed: str, parameters: Values) -> None:
         self._memory.rules.write(layout.rules_record(seed, parameters), world)

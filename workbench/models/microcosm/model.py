@@ -12,6 +12,7 @@ from workbench.models.microcosm.invariants import check_state
 from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.layout import new_world_bytes
 from workbench.models.microcosm.parameters import PARAMETERS, check_parameters
+from workbench.models.microcosm.presenting import present_table
 from workbench.models.microcosm.statistics import STATISTICS
 from workbench.models.microcosm.taxa import GENEALOGY
 
@@ -35,6 +36,7 @@ MICROCOSM = Model(
     device_bytes=new_world_bytes,
     create=create,
     check_state=check_state,
+    present_table=present_table,
     narrate=narrate,
     genealogy=GENEALOGY,
     open_engine=MicrocosmEngine,

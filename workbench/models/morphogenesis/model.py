@@ -7,6 +7,7 @@ from workbench.models.morphogenesis.csim import read_csim, write_csim
 from workbench.models.morphogenesis.engine import CHANNELS, STATISTICS, MorphogenesisEngine
 from workbench.models.morphogenesis.memory import new_world_bytes
 from workbench.models.morphogenesis.parameters import PARAMETERS, check_parameters
+from workbench.models.morphogenesis.presenting import present_cells, present_table
 from workbench.models.morphogenesis.sensing import traits
 
 MORPHOGENESIS = Model(
@@ -28,6 +29,8 @@ MORPHOGENESIS = Model(
     device_bytes=new_world_bytes,
     create=state.create,
     check_state=state.check_state,
+    present_cells=present_cells,
+    present_table=present_table,
     open_engine=MorphogenesisEngine,
     own_file=OwnFile(
         "Cellular Swarm organisms",

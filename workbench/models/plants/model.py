@@ -9,6 +9,7 @@ from workbench.models.plants.invariants import check_state
 from workbench.models.plants.layers import CHANNELS, TRAITS
 from workbench.models.plants.memory import new_world_bytes
 from workbench.models.plants.parameters import PARAMETERS
+from workbench.models.plants.presenting import present_cells, present_table
 from workbench.models.plants.taxa import GENEALOGY
 
 PLANTS = Model(
@@ -31,5 +32,7 @@ PLANTS = Model(
     create=create,
     genealogy=GENEALOGY,
     check_state=check_state,
+    present_cells=present_cells,
+    present_table=present_table,
     open_engine=PlantsEngine,
 )

@@ -1,0 +1,17 @@
+"""The tables of atoms as users get them."""
+
+from workbench.models.atoms.state import DIRECTION, TYPE
+from workbench.models.quantities import Values
+from workbench.models.state import State, Table
+
+_ROWS_OF_ATOMS = {"bonds": {"one": "one_cell", "other": "other_cell"}, "propulsions": {"atom": "cell"}}
+"""For each column that gives an atom as a row, the one that gives it by its id."""
+
+
+def present_cells(cells: Table, _: Values) -> Table:
+    return cells | {column.name: column.decode_array(cells[column.name]) for column in (TYPE, DIRECTION)}
+
+
+def present_table(name: str, table: Table, state: State) -> Table:
+    ids = state.tables["atoms"]["id"]
+    return {by_id: ids[table[by_row]] for by_row, by_id in _ROWS_OF_ATOMS.get(name, {}).items()} | table

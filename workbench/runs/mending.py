@@ -1,0 +1,62 @@
+"""Brings a history that version 0.2.0 or earlier stored within the laws of a Branch.
+
+Those versions could go beyond a branch's end without moving it, skip the samples on the way, and keep a sample that
+an edit had outdated. Their files do not say where. So each sample in doubt is marked as owed, and a replay takes it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.runs.branch import ticks_due
+from workbench.runs.outline import StoredBranch
+
+Ticks = NDArray[np.int64]
+
+
+def _steady_spacings(ticks: Ticks) -> set[int]:
+    """The distances at which samples were taken on purpose: twice running, and on multiples of that distance."""
+    gaps = np.diff(ticks)
+    return set(gaps[1:][(gaps[1:] == gaps[:-1]) & (ticks[2:] % gaps[1:] == 0)].tolist())
+
+
+def _skipped(branch: StoredBranch, every: int, steady: set[int], sampled: Ticks) -> set[int]:
+    """The ticks in and just after each gap, but for a stretch that every branch sampled sparsely on purpose."""
+    ticks = branch.series.ticks
+    starts, ends = np.append(-1, ticks), np.append(ticks, branch.end + every)
+    skipped: set[int] = set()
+    for start, end in zip(starts[ends - starts > every].tolist(), ends[ends - starts > every].tolist(), strict=True):
+        others_sampled_within = np.searchsorted(sampled, start, "right") < np.searchsorted(sampled, end)
+        if others_sampled_within or end - start not in steady:
+            skipped.update(ticks_due(every, start, min(end, branch.end)))
+    return skipped
+
+
+def _outdated(branch: StoredBranch, *, has_had_others: bool) -> set[int]:
+    """A change of parameters or seed left its own tick's sample, and one that had come from another branch's future."""
+    ticks = branch.series.ticks
+    changes = [entry.tick for entry in branch.log if entry.edit.sites is None]
+    following = np.searchsorted(ticks, changes, "right")
+    borrowed = ticks[following[following < len(ticks)]].tolist() if has_had_others else []
+    return {*np.intersect1d(ticks, changes).tolist(), *borrowed}
+
+
+def mended(branches: list[StoredBranch], reached: Mapping[int, int], usual_spacing: int) -> list[StoredBranch]:
+    """`reached` gives a tick at which a branch is known to have stood, by its number."""
+    # Samples were skipped only by way of a second branch. A lone branch's gaps are as the user asked for them.
+    has_had_others = [branch.number for branch in branches] != [1]
+    sampled = np.unique(np.concatenate([branch.series.ticks for branch in branches]))
+    steady = set().union(*(_steady_spacings(branch.series.ticks) for branch in branches))
+    every = min(steady, default=usual_spacing)
+
+    def mend(branch: StoredBranch) -> StoredBranch:
+        end = max(branch.end, reached.get(branch.number, 0), *(entry.tick for entry in branch.log))
+        branch = replace(branch, end=end, series=branch.series.until(end))
+        owed = _outdated(branch, has_had_others=has_had_others)
+        if has_had_others and len(sampled):
+            owed |= _skipped(branch, every, steady, sampled)
+        return replace(branch, series=branch.series.without(owed), owed=owed)
+
+    return list(map(mend, branches))

@@ -1,0 +1,44 @@
+"""The ways to get a Run: a new world, or a saved one."""
+
+from workbench.errors import InputError
+from workbench.files import PathLike
+from workbench.runs.history import History
+from workbench.runs.run import DeviceChoice, Progress, Run
+from workbench.runs.runfile import Saved, read_run, resumable
+from workbench.runs.scenario import Scenario, choose_scenario
+
+
+def new(
+    scenario: Scenario | PathLike | None = None,
+    *,
+    model: str | None = None,
+    preset: str | None = None,
+    seed: str | int | None = None,
+    device: DeviceChoice = None,
+    sample_every: int | None = None,
+    **parameters: object,
+) -> Run:
+    """A new world from a scenario file, a preset or the defaults, with any parameters changed."""
+    if not isinstance(scenario, Scenario):
+        scenario = choose_scenario(model, preset, scenario)
+    elif preset is not None:
+        raise InputError("give a preset or a scenario, not both")
+    elif model not in (None, scenario.model.name):
+        raise InputError(f"that is a scenario of {scenario.model.name}, not of {model}")
+    return Run(History(scenario.changed(seed, parameters)), None, device, sample_every)
+
+
+def resume(
+    saved: Saved, device: DeviceChoice = None, sample_every: int | None = None, progress: Progress | None = None
+) -> Run:
+    """Goes on from a run that has been read, with all its samples."""
+    run = Run(saved.history, resumable(saved), device, sample_every)
+    run.take_owed_samples(progress)
+    return run
+
+
+def load(
+    path: PathLike, *, device: DeviceChoice = None, sample_every: int | None = None, progress: Progress | None = None
+) -> Run:
+    """Opens a .microcosm file. `progress` is called only if some of its samples must be taken again."""
+    return resume(read_run(path), device, sample_every, progress)
