@@ -20,11 +20,13 @@ UNUSED_MODULES += [
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "UiTools", "DBus")),
 ]
 UNUSED_FILES = re.compile(
-    r"Qt6?(Qml|Quick|Pdf|Network|VirtualKeyboard|Wayland|WlShell|EglF[sS])"
+    r"Qt6?(Qml|Quick|Pdf|Network|VirtualKeyboard|WaylandCompositor|WaylandEglCompositor|WlShell|EglF[sS])"
     r"|PySide6/(Qt/)?translations/"
-    r"|plugins/(egldeviceintegrations|generic|wayland|tls|networkinformation|platformthemes/libqgtk)"
+    r"|plugins/(egldeviceintegrations|generic|tls|networkinformation|platformthemes/libqgtk)"
+    r"|plugins/wayland-graphics-integration-(server|client/(?!libqt-plugin-wayland-egl))"
+    r"|plugins/wayland-shell-integration/(?!libxdg-shell)"
     r"|plugins/imageformats/(?!(lib)?qsvg)"
-    r"|plugins/platforms/(?!(lib)?q(xcb|windows|cocoa))"
+    r"|plugins/platforms/(?!(lib)?q(xcb|wayland|windows|cocoa))"
     r"|virtualkeyboard"
 )
 # Of Linux's own libraries we carry only those that a desktop may lack. The rest must be the system's,
