@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QMetaObject, QObject, QPoint, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QTabBar
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox, QTabBar
 from shiboken6 import Shiboken
 from workbench.ui.window.main_window import MainWindow
 
@@ -63,12 +63,13 @@ def drag(widget, *points, keys=NO_KEY, button=LEFT, release=True):
         QTest.mouseRelease(handle, button, keys, _routed(widget, points[-1])[1])
 
 
-def type_into(line, text):
+def type_into(line, text, *, enter=True):
     line.setFocus()
     line.selectAll()
     QTest.keyClick(line, Qt.Key.Key_Delete)
     QTest.keyClicks(line, text)
-    QTest.keyClick(line, Qt.Key.Key_Return)
+    if enter:
+        QTest.keyClick(line, Qt.Key.Key_Return)
 
 
 def choose(combo, text):
@@ -228,6 +229,15 @@ def scroll(widget, point, notches):
         False,
     )
     QApplication.sendEvent(handle, event)
+
+
+def clipped_labels(window):
+    """The texts of the wrapping labels that have too little height for their lines."""
+    return [
+        one.text()
+        for one in window.findChildren(QLabel)
+        if one.isVisible() and one.wordWrap() and one.height() < one.heightForWidth(one.width())
+    ]
 
 
 def borrowed_objects():

@@ -1,10 +1,10 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QLocale, Qt
 from PySide6.QtWidgets import QApplication
 from support.desktop import window_manager
-from support.driver import Driver, borrowed_objects
+from support.driver import Driver, borrowed_objects, wait_until
 from support.worlds import garden
 from workbench.ui.window.app import prepare_qt
 
@@ -33,8 +33,16 @@ def launch(qtbot, caplog):
         driver.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert borrowed == []
-    assert threading.active_count() <= threads
+    wait_until(lambda: threading.active_count() <= threads)
     assert [record.getMessage() for record in caplog.get_records("call")] == []
+
+
+@pytest.fixture
+def german():
+    usual = QLocale()
+    QLocale.setDefault(QLocale("de_DE"))
+    yield
+    QLocale.setDefault(usual)
 
 
 @pytest.fixture

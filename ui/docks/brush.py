@@ -1,21 +1,22 @@
 """Chooses what the brush does, from the model's declared edits."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QPushButton, QWidget
 
 from workbench import InputError
 from workbench.models.contract import PULLED, EditKind
 from workbench.models.inspection import Change
+from workbench.models.quantities import Whole
 from workbench.specimens import SPECIMEN
 
 from ..tools.gestures import Brush
 from ..window.stage import Status
 from ..window.viewport import Viewport
 from ..window.widgets import column, label, narrow_combo, row, scroller, tooltip
-from .forms import Input, JsonInput, input_for
+from .forms import Input, JsonInput, WholeBox, input_for
 from .specimens import SpecimensPanel
 
-_LARGEST_BRUSH = 200
+_SIZE = Whole("the brush's size", Brush.size, "The brush's width.", 1, 200, unit="tiles")
 
 
 class EditForm(QWidget):
@@ -47,15 +48,7 @@ class BrushPanel(QWidget):
         self._viewport, self._specimens, self._session = viewport, specimens, viewport.session
         self._model: object = None
         self.forms: dict[str, EditForm] = {}
-        self.kinds, self.brush_size, self.brush_shape = (
-            narrow_combo(),
-            QSpinBox(),
-            QComboBox(),
-        )
-        self.setMinimumWidth(205)
-        self.brush_size.setRange(1, _LARGEST_BRUSH)
-        self.brush_size.setValue(Brush.size)
-        self.brush_size.setToolTip("The brush's width, in tiles")
+        self.kinds, self.brush_size, self.brush_shape = narrow_combo(), WholeBox(_SIZE), QComboBox()
         self.brush_shape.addItems(["round", "square"])
         self.to_selection, self.to_world = QPushButton(), QPushButton("Apply to whole world")
         self.to_selection.setToolTip(tooltip("Make this edit on the tiles under the selection."))
@@ -99,6 +92,8 @@ class BrushPanel(QWidget):
         form = self.forms.get(self.kinds.currentData())
         if form is None:
             raise InputError("no world is open")
+        if self.brush_size.isEnabled():
+            self.brush_size.checked_value()
         arguments = {name: field_input.value() for name, field_input in form.inputs.items()}
         if SPECIMEN in form.kind.arguments:
             arguments[SPECIMEN] = self._specimens.chosen()

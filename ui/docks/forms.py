@@ -5,14 +5,25 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QComboBox, QLineEdit, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtGui import QColor, QValidator
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QColorDialog,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
 
 from workbench import InputError, WorkbenchError
 from workbench.errors import within
 from workbench.files import parse_json, read_text, write_text
-from workbench.models.quantities import Choice, Colour, Document, Field, Named, Real, Switch, Values, plain
+from workbench.models.quantities import Choice, Colour, Document, Field, Named, Real, Switch, Values, Whole, plain
 
+from ..window.numbers import parse_typed, unambiguous
 from ..window.widgets import ProblemLabel, ask_path, button, column, narrow_combo, row, swatch, tooltip
 
 _JSON = {"json": "JSON files"}
@@ -29,7 +40,7 @@ def help_text(field: Field) -> str:
 def typed(field: Field, value: Any) -> str:
     """The value as a user would type it, with all the digits that it is stored with."""
     if isinstance(field, Real) and value is not None:
-        return plain(field.decode(field.encode(value)))
+        return unambiguous(plain(field.decode(field.encode(value))))
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -65,6 +76,21 @@ class Input(QWidget):
             self.entered.emit(value)
 
 
+def check_focused_input() -> None:
+    """Raises InputError if the field that the user is in holds something that is refused."""
+    around = QApplication.focusWidget()
+    while around and not isinstance(around, Input):
+        around = around.parentWidget()
+    if isinstance(around, Input):
+        around.value()
+
+
+def show_text(line: QLineEdit, text: str) -> None:
+    """Unless the user is typing there: the answer to one field's edit arrives while they are in the next."""
+    if line.text() != text and not (line.hasFocus() and line.isModified()):
+        line.setText(text)
+
+
 class LineInput(Input):
     def __init__(self, field: Field) -> None:
         self.line = QLineEdit()
@@ -74,6 +100,9 @@ class LineInput(Input):
         self.line.editingFinished.connect(self._finish)
         self.line.returnPressed.connect(self.line.clearFocus)  # so that Ctrl+Z and Space reach the window again
 
+    def value(self) -> Any:
+        return parse_typed(self.field, self.line.text())
+
     def _finish(self) -> None:
         if self.line.isModified():
             self.line.setModified(False)
@@ -81,7 +110,39 @@ class LineInput(Input):
 
     def set_value(self, value: Any) -> None:
         super().set_value(value)
-        self.line.setText(typed(self.field, value))
+        show_text(self.line, typed(self.field, value))
+
+
+class WholeBox(QSpinBox):
+    """Keeps what is typed, so that it can be refused by name. Qt's own drops keys, which turns 2,5 into 25."""
+
+    def __init__(self, field: Whole) -> None:
+        super().__init__()
+        self._field = field
+        self._refused: dict[int, str] = {}
+        """The text that is not a valid number, under the last value that was."""
+        self.setRange(field.low, field.high)
+        self.setValue(field.default)
+        self.setToolTip(help_text(field))
+        self.lineEdit().returnPressed.connect(self.clearFocus, Qt.ConnectionType.QueuedConnection)
+
+    def checked_value(self) -> int:
+        """Raises InputError."""
+        return int(parse_typed(self._field, self.cleanText()))
+
+    def validate(self, text: str, position: int) -> object:
+        return QValidator.State.Acceptable, text, position
+
+    def valueFromText(self, text: str) -> int:
+        number, self._refused = text.removesuffix(self.suffix()), {}
+        try:
+            return int(parse_typed(self._field, number))
+        except InputError:
+            self._refused = {self.value(): number}
+            return self.value()
+
+    def textFromValue(self, value: int) -> str:
+        return self._refused.get(value, str(value))
 
 
 class SwitchInput(Input):

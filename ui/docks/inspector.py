@@ -98,9 +98,14 @@ class InspectorPanel(Panel):
         self.tabs.tabBar().setVisible(status.model.narrate is not None)
         for widget in (self.patch, self.keep, self.contest):
             widget.setVisible(has_specimens(status.model))
-        self.whole_selection.setVisible(
-            all(kind.tool == "brush" for kind in status.model.edits.values()) and bool(status.traits)
-        )
+        edits_many = all(kind.tool == "brush" for kind in status.model.edits.values()) and bool(status.traits)
+        self.whole_selection.setVisible(edits_many)
+        if not edits_many:
+            self.whole_selection.setChecked(False)
+        self.problem.report()
+        self.tree.give_up_editing()
+        self._description = Description([])
+        self.present(Inspection(""))
 
     def reading(self) -> Callable[[Stage], Inspection]:
         return inspect

@@ -21,6 +21,7 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
+    QHeaderView,
     QLineEdit,
     QMenu,
     QStyledItemDelegate,
@@ -34,10 +35,13 @@ from workbench import InputError
 from workbench.models.inspection import Node
 from workbench.models.quantities import Choice
 
+from ..window.numbers import parse_typed
 from ..window.widgets import shown, tooltip
 from .forms import help_text, typed
 
 _TAKEN = "taken"
+_WIDEST_NAMES = 0.65
+"""The share of the width that the names may take from the values."""
 _Index = QModelIndex | QPersistentModelIndex
 
 
@@ -74,11 +78,12 @@ class NodeTree(QTreeWidget):
         self.edits_many = False
         self.setColumnCount(2)
         self.setHeaderHidden(True)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.header().setStretchLastSection(False)
         self.setIndentation(12)
         self.setAlternatingRowColors(True)
         self.setWordWrap(True)
         self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
-        self.setColumnWidth(0, self.fontMetrics().horizontalAdvance("downhill_harvest_fraction") + 50)
         self.setItemDelegate(_Editors(self))
         self._menu = QMenu(self)
         self._menu.aboutToHide.connect(self.editing_ended)
@@ -94,6 +99,11 @@ class NodeTree(QTreeWidget):
     def editing(self) -> bool:
         """While it is, what the user is pointing at must not change."""
         return self.state() == QTreeWidget.State.EditingState or self._menu.isVisible()
+
+    def give_up_editing(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+        self._menu.hide()
 
     def _path(self, item: QTreeWidgetItem | None) -> tuple[str, ...]:
         return (*self._path(item.parent()), item.node.name) if isinstance(item, NodeItem) else ()
@@ -132,6 +142,8 @@ class NodeTree(QTreeWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        longest_name = self.fontMetrics().horizontalAdvance("downhill_harvest_fraction") + 50
+        self.setColumnWidth(0, min(longest_name, round(_WIDEST_NAMES * self.viewport().width())))
         self.scheduleDelayedItemsLayout()
 
     def room_for(self, index: _Index) -> int:
@@ -195,7 +207,7 @@ class _Editors(QStyledItemDelegate):
             return
         editor.setProperty(_TAKEN, text)
         try:
-            self._tree.change_wanted.emit(node.change(node.field.parse(text)))
+            self._tree.change_wanted.emit(node.change(parse_typed(node.field, text)))
         except InputError as error:
             self._tree.refused.emit(str(error))
 

@@ -30,13 +30,17 @@ class ParameterRow:
     value: object = _UNSHOWN
 
 
+def _set(quantity: Quantity, value: Any, stage: Stage) -> None:
+    """Only the run knows whether this is a change: another may have been on its way when it was typed."""
+    if value != stage.run.parameters[quantity.name]:
+        stage.run.set(**{quantity.name: value})
+
+
 class ParametersPanel(Panel):
     def __init__(self, session: Session, documents: Documents) -> None:
         super().__init__(session)
         self._documents = documents
         self._model: object = None
-        self._waiting: dict[str, object] = {}
-        """Values for the next new world."""
         self.rows: dict[str, ParameterRow] = {}
         self.search = QLineEdit()
         self.search.setPlaceholderText("Search names and help")
@@ -49,9 +53,10 @@ class ParametersPanel(Panel):
         self.setLayout(column(self.search, (self.scroller, 1), self.problem, self.restart))
 
     def rebuild(self, status: Status) -> None:
-        self._waiting.clear()
         self.problem.report()
         self.restart.hide()
+        for line in self.rows.values():
+            line.value = _UNSHOWN  # so that text which was refused goes
         if status.model is not self._model:
             self._model = None
             self._build([])  # the new rows wait until the panel is seen
@@ -68,7 +73,7 @@ class ParametersPanel(Panel):
         if self.session.status and self.session.status.model is not self._model:
             self._model = model = self.session.status.model
             self._build([field for field in model.parameters.values() if isinstance(field, Quantity)])
-        for name, value in {**result, **self._waiting}.items():
+        for name, value in {**result, **self._documents.next_parameters}.items():
             line = self.rows[name]
             if value != line.value:
                 line.value = value
@@ -117,20 +122,30 @@ class ParametersPanel(Panel):
 
     def _enter(self, quantity: Quantity, value: Any) -> None:
         line = self.rows[quantity.name]
-        if value == line.value:
+        if quantity.live:
+            self.session.do(
+                partial(_set, quantity, value), lambda _: self._show_again(line), partial(self._refused, line)
+            )
+        elif value == line.value:
             line.input.set_value(value)
-        elif quantity.live:
-            self.session.do(lambda stage: stage.run.set(**{quantity.name: value}), failed=partial(self._refused, line))
         else:
-            self._waiting[quantity.name] = value
+            self._documents.next_parameters[quantity.name] = line.value = value
+            line.input.set_value(value)
+            line.reset.setEnabled(value != quantity.default)
+            self.problem.report()
             self.restart.show()
-            self.invalidate()
+
+    def _show_again(self, line: ParameterRow) -> None:
+        line.value = _UNSHOWN
+        self.invalidate()
 
     def _refused(self, line: ParameterRow, message: str) -> None:
         (line.input.problem if line in self.rows.values() else self.problem).report(message)
 
     def _restart(self) -> None:
         try:
-            self._documents.restart(None, dict(self._waiting))
+            for line in self.rows.values():
+                line.input.value()
+            self._documents.restart()
         except InputError as error:
             self.problem.report(str(error))

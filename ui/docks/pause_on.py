@@ -26,12 +26,19 @@ class PauseOnPanel(QWidget):
         self.boxes: dict[str, QCheckBox] = {}
         self._wires: dict[str, Callable[[], Tripwire]] = {}
         self._armed: frozenset[str] = frozenset()
+        self._model: object = None
         self._area = scroller()
         self.setLayout(column(self._area))
         session.opened.connect(self._rebuild)
         session.changed.connect(self._show)
 
     def _rebuild(self, status: Status) -> None:
+        if status.model is self._model:
+            # The statistic and its value stay for the next try.
+            for box in self.boxes.values():
+                box.setChecked(False)
+            return
+        self._model = status.model
         is_share = status.model.statistics[0].unit == "share"
         self.statistic, self.value = narrow_combo(), input_for(replace(_VALUE, default=0.5) if is_share else _VALUE)
         self.statistic.addItems([statistic.name for statistic in status.model.statistics])

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, QTimer
@@ -47,7 +48,7 @@ class SpecimensPanel(Panel):
             column((self.shelf, 1), self.advice, self.problem, row(self.keep, None, self.bring, self.send, self.delete))
         )
         self.shelf.currentItemChanged.connect(self._check_chosen)
-        self.shelf.itemChanged.connect(lambda: QTimer.singleShot(0, self, lambda: self._try(self._rename)))
+        self.shelf.itemChanged.connect(self._take_name)
 
     def suits(self, model: Model) -> bool:
         return has_specimens(model)
@@ -116,13 +117,18 @@ class SpecimensPanel(Panel):
     def _export(self, _: Library) -> None:
         save_json(self, self.shelf.currentItem().text(), self.chosen())
 
-    def _rename(self, library: Library) -> None:
-        item = self.shelf.currentItem()
-        if item and (new := item.text().strip()) != (old := item.data(_NAME)):
-            with QSignalBlocker(self.shelf):
-                item.setText(old)
-            library.rename(old, new)
-            self._list(new)
+    def _take_name(self, item: QListWidgetItem) -> None:
+        """The list is made anew only once Qt is done with the item. By then a click may have chosen another."""
+        old, new = item.data(_NAME), item.text().strip()
+        with QSignalBlocker(self.shelf):
+            item.setText(old)
+        if new != old:
+            QTimer.singleShot(0, self, lambda: self._try(partial(self._rename, old, new)))
+
+    def _rename(self, old: str, new: str, library: Library) -> None:
+        current = item.data(_NAME) if (item := self.shelf.currentItem()) else old
+        library.rename(old, new)
+        self._list(new if current == old else current)
 
     def _delete(self, library: Library) -> None:
         name = self.shelf.currentItem().data(_NAME)

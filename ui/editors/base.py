@@ -31,6 +31,7 @@ class ModelPanel(Panel):
         super().__init__(session)
         self.documents, self.problem = documents, ProblemLabel()
         self.parameters: Values = {}
+        session.opened.connect(lambda: self.problem.report())
         session.configured.connect(self._configure)
 
     def suits(self, model: Model) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from workbench import WorkbenchError
 from workbench.device.device import Device
@@ -17,17 +17,21 @@ from workbench.models.atoms.breeding import MODES
 from workbench.models.atoms.experiment import MODE, SURVIVORS, Experiment
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import rule_sentence
+from workbench.models.quantities import Whole
 from workbench.runs.scenario import choose_scenario
 from workbench.runs.seeds import DEFAULT_SEED, check_seed
 from workbench.runs.tabular import write_csv
 
 from ..docks.figures import figure_button
+from ..docks.forms import WholeBox
 from ..docks.plots import Plot, curve_pen
 from ..window.tasks import Task
 from ..window.widgets import ask_path, button, column, confirm, icon, label, narrow_combo, row, tooltip
 from .base import ModelPanel
 
 _KINDS = {"json": "Experiments"}
+_GOAL = Whole("generations", 500, "The generations to run, in all.", 1, 1_000_000)
+_LEAST_PLOT_HEIGHT = 180
 _SECONDS_BETWEEN_DRAWINGS = 0.25
 
 
@@ -58,19 +62,17 @@ class ExperimentPanel(ModelPanel):
         self._drawn_at, self.task = 0.0, Task(self.session, self)
         self.task.yielded.connect(self._take)
         self.task.ended.connect(self._end)
-        self.mode, self.seed, self.goal = QComboBox(), QLineEdit(DEFAULT_SEED), QSpinBox()
+        self.mode, self.seed, self.goal = QComboBox(), QLineEdit(DEFAULT_SEED), WholeBox(_GOAL)
         self.mode.addItems(MODES)
         self.mode.setCurrentText(MODE.default)
         self.mode.currentIndexChanged.connect(self._choose_mode)
-        self.goal.setRange(1, 1_000_000)
-        self.goal.setValue(500)
         self.goal.setSuffix(" gen.")
-        self.goal.setToolTip("The generations to run, in all")
         self.go = button("play", "Start, stop or resume the experiment", partial(self.attempt, self._toggle), "Start")
         self.plot, self.members = Plot(), narrow_combo()
         self.members.setPlaceholderText("No survivors yet")
         self.plot.name_axes("generation", "survivors' fitness")
         self.plot.add_legend()
+        self.plot.setMinimumHeight(_LEAST_PLOT_HEIGHT)
         self.plot.item.setMouseEnabled(x=False, y=False)
         self.curves = {mode: self.plot.item.plot(name=mode, pen=curve_pen(number)) for number, mode in enumerate(MODES)}
         self.plot.place_legend()
@@ -80,7 +82,7 @@ class ExperimentPanel(ModelPanel):
         )
         self.save = button("export", "Save this experiment, or its curves as CSV", partial(self.attempt, self._save))
         figure = figure_button(self.plot, "fitness", self.refused)
-        top = row(self.mode, label("Seed"), (self.seed, 1), self.goal, self.go)
+        top = row(self.go, self.mode, label("Seed"), (self.seed, 1), self.goal)
         self.setLayout(
             column(top, (self.plot, 1), self.problem, row((self.members, 1), self.watch, self.open, self.save, figure))
         )
@@ -91,7 +93,7 @@ class ExperimentPanel(ModelPanel):
         return self.experiments.get(self.mode.currentText())
 
     def _choose_mode(self) -> None:
-        if self._chosen:
+        if self._chosen and not self.seed.isModified():
             self.seed.setText(self._chosen.seed)
         self._draw()
 
@@ -130,13 +132,15 @@ class ExperimentPanel(ModelPanel):
             self.task.stop()
             return
         mode, seed, experiment = self.mode.currentText(), check_seed(self.seed.text()), self._chosen
+        goal = self.goal.checked_value()
         if experiment is None or experiment.seed != seed:
             if not self._may_replace(mode):
                 return
             experiment = Experiment.begin(mode, seed)
-        if experiment.generation >= self.goal.value():
+        if experiment.generation >= goal:
             raise WorkbenchError(f"it has run {experiment.generation} generations; ask for more, or give another seed")
-        self.task.start(partial(_evolve, experiment, self.goal.value()))
+        self.task.start(partial(_evolve, experiment, goal))
+        self.seed.setModified(False)
         self._draw()
 
     def _take(self, experiment: Experiment) -> None:
@@ -161,6 +165,7 @@ class ExperimentPanel(ModelPanel):
         ):
             _keep(opened)
             self.experiments[opened.mode] = opened
+            self.seed.setModified(False)
             self.mode.setCurrentText(opened.mode)
             self._choose_mode()
 

@@ -12,6 +12,7 @@ from workbench.models.morphogenesis.parameters import PALETTE_CELL, VIEW
 from workbench.models.morphogenesis.state import as_starting_cells
 from workbench.models.quantities import Values
 
+from ..docks.forms import check_focused_input
 from ..view.colours import CATEGORIES
 from ..window.stage import Stage
 from ..window.widgets import button, column, row, scroller, swatch
@@ -45,6 +46,7 @@ class GenomePanel(ModelPanel):
         turners.setSpacing(2)
         for place, (turner, page) in enumerate(zip(self.turners.values(), pages.values(), strict=True)):
             stack.addWidget(page)
+            turner.setMinimumWidth(turner.fontMetrics().horizontalAdvance(turner.text()) + 8)
             turner.setCheckable(True)
             turner.setAutoExclusive(True)
             turner.setChecked(not place)
@@ -57,7 +59,10 @@ class GenomePanel(ModelPanel):
             lambda name, value: self.redesign(lambda parameters: {"view": {**parameters["view"], name: value}})
         )
         self.regrow = button(
-            "restart", "Start again from the starting cells, with this genome", self.documents.restart, "Grow again"
+            "restart",
+            "Start again from the starting cells, with this genome",
+            partial(self.attempt, self._regrow),
+            "Grow again",
         )
         self.keep = button(
             "pin-outline", "Make the living cells the starting cells", self._keep_cells, "Start from these cells"
@@ -114,6 +119,10 @@ class GenomePanel(ModelPanel):
         editor.remove_wanted.connect(partial(redo_palette, without))
         editor.swap_wanted.connect(partial(redo_palette, swapped))
         form.entered.connect(lambda name, value: redo_palette(changed, editor.place, **{name: value}))
+
+    def _regrow(self) -> None:
+        check_focused_input()
+        self.documents.restart()
 
     def _keep_cells(self) -> None:
         def keep(stage: Stage) -> None:

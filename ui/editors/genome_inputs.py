@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QToolButton
 from workbench.models.morphogenesis.genome import ID_LISTS, NOUNS, names_in
 from workbench.models.quantities import Field, Values, plain
 
-from ..docks.forms import Input, input_for
+from ..docks.forms import Input, input_for, show_text
+from ..window.numbers import standard_number, unambiguous
 from ..window.widgets import Renewable, ShrinkingLabel, button, column, label, row, tooltip
 from .base import swapped, without
 
@@ -35,7 +36,8 @@ class AmountsInput(_Rows):
         self.lines: dict[str, QLineEdit] = {}
 
     def typed(self) -> object:
-        return {key: line.text() for key, line in self.lines.items() if line.text().strip()}
+        filled = {key: line.text() for key, line in self.lines.items() if line.text().strip()}
+        return {key: standard_number(text, self.names[int(key)]) for key, text in filled.items()}
 
     def follow(self, parameters: Values) -> None:
         if (names := names_in(parameters["genome"], "morphogens")) == self.names:
@@ -57,7 +59,7 @@ class AmountsInput(_Rows):
     def set_value(self, value: Any) -> None:
         super().set_value(value)
         for key, line in self.lines.items():
-            line.setText(plain(value[key]) if key in value else "")
+            show_text(line, unambiguous(plain(value[key])) if key in value else "")
 
 
 class MembersInput(_Rows):

@@ -11,6 +11,7 @@ from workbench.models.atoms import reactions
 from workbench.models.atoms.engine import TRAITS
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import CENTRE, PATTERN_OFFSETS, RULE_FIELDS, SYMBOLS, TYPE_NAMES, TYPES, Rule
+from workbench.models.quantities import Values
 
 from ..window.widgets import column, label, row, tooltip
 from .base import ListEditor, ModelPanel, RecordForm, changed, swapped, without
@@ -87,9 +88,7 @@ class ReactionsPanel(ModelPanel):
             )
         )
         self.form.entered.connect(lambda name, value: self._change(**{name: value}))
-        self.pattern.symbol_chosen.connect(
-            lambda place, symbol: self._change(pattern=reactions.with_entry(self._rule, place, symbol)["pattern"])
-        )
+        self.pattern.symbol_chosen.connect(self._change_pattern)
         self.pattern.target_chosen.connect(
             lambda place: self._change(x=PATTERN_OFFSETS[place][0], y=PATTERN_OFFSETS[place][1])
         )
@@ -101,6 +100,16 @@ class ReactionsPanel(ModelPanel):
     def _change(self, **values: Any) -> None:
         place = self.rules.place
         self.redesign(lambda old: {"rules": changed(old["rules"], place, **values)})
+
+    def _change_pattern(self, cell: int, symbol: str) -> None:
+        """From the rule in force, which may hold a change that is not shown yet."""
+        place = self.rules.place
+
+        def change(old: Values) -> Values:
+            pattern = reactions.with_entry(old["rules"][place], cell, symbol)["pattern"]
+            return {"rules": changed(old["rules"], place, pattern=pattern)}
+
+        self.redesign(change)
 
     def _show_rule(self) -> None:
         names = ("name", "action", *_FIELDS_OF_ACTION.get(self._rule["action"], (*_AIMED, *_TIMED)))

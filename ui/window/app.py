@@ -1,7 +1,10 @@
 """Starts Qt and shows the window."""
 
+import atexit
+import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
@@ -15,6 +18,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 from workbench import WorkbenchError
 
 from ..platforms import OPENGL_ADVICE, follow_software_opengl
+from .style import apply_style
 from .widgets import TITLE, sentence
 
 if TYPE_CHECKING:
@@ -30,7 +34,6 @@ def prepare_qt() -> None:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
     QApplication.setApplicationName(TITLE)
     QApplication.setDesktopFileName(DESKTOP_NAME)
-    QApplication.setStyle("Fusion")
     # Drawing gives up the interpreter's lock at each call into Qt or OpenGL, and must get it back soon.
     sys.setswitchinterval(0.0005)
 
@@ -64,11 +67,23 @@ def _require_opengl() -> None:
     follow_software_opengl()
 
 
+def _leave_threads_behind() -> None:
+    """A thread that outlives the window has nothing to save, and is in a call that cannot be stopped, as a compiler's.
+
+    The usual way out would take the OpenCL driver apart under it.
+    """
+    if any(thread.name in ("simulation", "task") for thread in threading.enumerate()):
+        if sys.stdout:
+            sys.stdout.flush()
+        os._exit(0)
+
+
 def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None, *, safe_mode: bool = False) -> None:
     """Runs the window until it is closed. `begin` gives it its first world."""
     prepare_qt()
     application = _Application([])
     application.setWindowIcon(QIcon(str(files("workbench.resources") / "icons" / "microcosm.png")))
+    apply_style()
     _require_opengl()
     # These load vispy, which must find the OpenGL that Qt has chosen.
     from .main_window import MainWindow
@@ -76,17 +91,16 @@ def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None
 
     window = MainWindow(device, safe_mode=safe_mode)
     start_log(window.banner.report)
-    window.session.message.connect(lambda message: LOG.info("%s", message) if message else None)
+    for told in (window.session.message, window.session.notice):
+        told.connect(lambda message: LOG.info("%s", message) if message else None)
     window.session.failed_to_start.connect(partial(_explain, window))
     application.file_opened.connect(window.documents.open)
+    window.left.connect(application.exit)
     window.show()
-
-    def leave() -> None:
-        window.leave(keep_journal=True)
-        application.exit()
-
+    leave = partial(window.leave, keep_journal=True)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, leave))
     QTimer.singleShot(0, lambda: window.documents.offer_recovery(partial(begin, window)))
     application.exec()
     window.leave(keep_journal=True)
+    atexit.register(_leave_threads_behind)

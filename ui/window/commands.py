@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -13,6 +14,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QWidget
 
 from workbench import InputError
 
+from ..docks.forms import check_focused_input
+from .keyboard import confirm_typing
 from .stage import Stage, Status
 from .theme import THEMES
 from .video import render_past, save_still, toggle_recording
@@ -67,6 +70,7 @@ class Commands:
         tip: str = "",
         *,
         always: bool = False,
+        confirms_typing: bool = True,
     ) -> QAction:
         action = QAction(text, self._window)
         name = text.replace("&", "").removesuffix("…")
@@ -75,13 +79,21 @@ class Commands:
         action.setToolTip(tooltip((tip or name) + (f" ({shortcut})" if shortcut else "")))
         if picture:
             action.setIcon(icon(picture))
-        action.triggered.connect(lambda: run())
+        action.triggered.connect(lambda: self._perform(run, confirms_typing=confirms_typing))
         action.setEnabled(always)
         self._need_a_world += [] if always else [action]
         menu.addAction(action)
         self._window.addAction(action)  # so that its shortcut works with the menus hidden
         self.actions[name] = action
         return action
+
+    def _perform(self, run: Callable[[], object], *, confirms_typing: bool) -> None:
+        session = self._window.session
+        session.moved_on.emit(time.monotonic())
+        if confirms_typing and confirm_typing() and session.worker.has_essential_work:
+            session.after_jobs(run)
+        else:
+            run()
 
     def _file_menu(self, menu: QMenu) -> None:
         documents = self._window.documents
@@ -120,7 +132,7 @@ class Commands:
             lambda: session.do(lambda stage: stage.selection.select_inspected_kin()),
             "Ctrl+L",
         )
-        self._add(menu, "Select &None", self._window.escape, "Esc")
+        self._add(menu, "Select &None", self._window.escape, "Esc", confirms_typing=False)
         menu.addSeparator()
         group = QActionGroup(menu)
         self.tools: dict[str, QAction] = {}
@@ -173,6 +185,7 @@ class Commands:
 
     def _reset(self) -> None:
         try:
+            check_focused_input()
             self._window.documents.restart(self.seed.text())
         except InputError as error:
             self._window.session.message.emit(str(error))
@@ -190,11 +203,11 @@ class Commands:
         self._add(menu, "Full &Screen", window.toggle_full_screen, "F11", "fullscreen", always=True)
         menu.addSeparator()
         themes = menu.addMenu("&Theme")
-        group = QActionGroup(themes)
+        group, stored = QActionGroup(themes), window.session.settings.get("theme", "")
         for theme in THEMES:
             action = self._add(themes, f"&{theme.title()}", partial(window.set_theme, theme), always=True)
             action.setCheckable(True)
-            action.setChecked(theme == window.session.settings.get("theme", "system"))
+            action.setChecked(theme == (stored if stored in THEMES else "system"))
             group.addAction(action)
 
     def _analysis_menu(self, menu: QMenu) -> None:
@@ -256,6 +269,7 @@ class Commands:
         self.seed.setFixedWidth(110)
         self.seed.setToolTip(tooltip("Any text. Press Enter to start again from tick 0 with it."))
         self.seed.returnPressed.connect(self._reset)
+        self.seed.textChanged.connect(self._note_seed)
         bar = self.toolbar = self._window.addToolBar("Toolbar")
         bar.setObjectName("Toolbar")
         bar.setMovable(False)
@@ -275,6 +289,10 @@ class Commands:
                     self.actions[part] if isinstance(part, str) else part
                 )
             bar.addSeparator()
+
+    def _note_seed(self, text: str) -> None:
+        status = self._window.session.status
+        self._window.documents.next_seed = text if status and text != status.scenario.seed else None
 
     def _open(self, status: Status) -> None:
         self.seed.setText(status.scenario.seed)

@@ -58,7 +58,7 @@ class DeviceDialog(QDialog):
     def refresh(self) -> None:
         self._show_device()
         self._set_waiting(True)
-        self._session.send(_listing, self._list, self.problem.report)
+        self._session.send(_listing, self._list, self.problem.report, reads_only=True)
         self.show()
         self.raise_()
 
@@ -94,7 +94,9 @@ class DeviceDialog(QDialog):
 
         report("testing…")
         self._set_waiting(True)
-        self._session.send(partial(_trial, number), report, partial(report, "fails"), "Testing the device")
+        self._session.send(
+            partial(_trial, number), report, partial(report, "fails"), "Testing the device", reads_only=True
+        )
 
     def _use(self) -> None:
         session, number = self._session, self.devices.currentIndex().row()

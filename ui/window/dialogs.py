@@ -26,6 +26,8 @@ from workbench.runs.edits import CHANGE_RULES, RESEED, describe_edit
 from workbench.runs.log import log_until
 from workbench.runs.scenario import Scenario, Scheduled, presets, presets_folder
 
+from .keyboard import confirm_typing
+from .numbers import parse_typed, standard_number
 from .stage import Status
 from .widgets import ProblemLabel, column, label, row, shown
 
@@ -33,6 +35,9 @@ _Answer = TypeVar("_Answer")
 _TIMING = {"tick": "At tick", "every": "Repeat every", "until": "Until tick"}
 _PICTURE = QSize(200, 150)
 _Button = QDialogButtonBox.StandardButton
+_SCENARIO_ADVICE = (
+    "A scenario starts at tick 0 with this run's seed and parameters, and makes the edits that are ticked."
+)
 
 
 class CheckedDialog(QDialog, Generic[_Answer]):
@@ -53,6 +58,7 @@ class CheckedDialog(QDialog, Generic[_Answer]):
         raise NotImplementedError
 
     def accept(self) -> None:
+        confirm_typing()
         try:
             if (answer := self.entered()) is not None:
                 self.answer = answer
@@ -110,13 +116,28 @@ class Gallery(CheckedDialog[Scenario]):
     def _describe(self, index: int) -> None:
         scenario = self._scenarios[index]
         self.description.setText(scenario.description)
-        self.seed.setText(scenario.seed)
-        for name, field in self.numbers.items():
-            field.setText(str(scenario.parameters[name]))
+        suggestions = {self.seed: scenario.seed} | {
+            line: str(scenario.parameters[name]) for name, line in self.numbers.items()
+        }
+        for line, text in suggestions.items():
+            # What the user has typed holds for whichever world they choose.
+            if not (line.isModified() and line.text()):
+                line.setText(text)
 
     def entered(self) -> Scenario:
-        size = {name: field.text() for name, field in self.numbers.items()}
-        return self._scenarios[self.presets.currentRow()].changed(self.seed.text(), size)
+        scenario = self._scenarios[self.presets.currentRow()]
+        size = {name: parse_typed(scenario.model.parameters[name], line.text()) for name, line in self.numbers.items()}
+        return scenario.changed(self.seed.text(), size)
+
+
+def _left_out(status: Status) -> str:
+    """Sentences about the edits of the branch that a scenario will not have."""
+    past, text = log_until(status.log, status.tick), ""
+    if later := len(status.log) - len(past):
+        text += f" Edits after tick {status.tick:,} are left out, and there are {later:,}."
+    if any(entry.edit.kind == RESEED for entry in past):
+        text += " This run was reseeded, which a scenario cannot be, so it will take another course."
+    return text
 
 
 class ScenarioWriter(CheckedDialog[Scenario]):
@@ -141,10 +162,7 @@ class ScenarioWriter(CheckedDialog[Scenario]):
         form = QFormLayout()
         form.addRow("Title", self.title)
         form.addRow("Description", self.description)
-        advice = label(
-            "A scenario starts at tick 0 with this run's seed and parameters, and makes the edits that are ticked.",
-            wraps=True,
-        )
+        advice = label(_SCENARIO_ADVICE + _left_out(status), wraps=True)
         self.setLayout(column(form, advice, (self.edits, 1), self.problem, self.buttons, margin=10))
         self.resize(620, 400)
 
@@ -153,10 +171,11 @@ class ScenarioWriter(CheckedDialog[Scenario]):
         for line, scheduled in enumerate(self._schedule):
             edit, *items = (self.edits.item(line, place) for place in range(self.edits.columnCount()))
             if edit and edit.checkState() == Qt.CheckState.Checked:
-                timing = {
-                    key: item.text() for key, item in zip(_TIMING, items, strict=True) if item and item.text().strip()
-                }
+                texts = {key: item.text().strip() for key, item in zip(_TIMING, items, strict=True) if item}
                 with within(f"row {line + 1}"):
+                    timing = {key: standard_number(text, key, whole=True) for key, text in texts.items() if text}
+                    if "tick" not in timing:
+                        raise InputError("give the tick at which the edit is made")
                     schedule.append(Scheduled.from_json({**scheduled.data, **timing}))
         return replace(
             self._base, schedule=tuple(schedule), title=self.title.text(), description=self.description.text()

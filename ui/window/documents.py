@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 import workbench
@@ -43,14 +44,26 @@ def _is_only_a_design(status: Status) -> bool:
     return is_short and not status.bookmarks and all(entry.edit.kind == SET_PARAMETERS for entry in status.log)
 
 
-class Documents:
-    def __init__(self, window: QWidget, session: Session) -> None:
-        self._window, self._session = window, session
+class Documents(QObject):
+    chosen = Signal()
+    """The user has chosen another world, from the gallery or a file."""
 
-    def when_work_is_safe(self, proceed: Callable[[], object]) -> None:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self.next_seed: str | None = None
+        self.next_parameters: dict[str, object] = {}
+        """With `next_seed`, what the user has typed that waits for the world to start again."""
+        session.opened.connect(self._forget_waiting_values)
+
+    def _forget_waiting_values(self) -> None:
+        self.next_seed = None
+        self.next_parameters.clear()
+
+    def when_work_is_safe(self, proceed: Callable[[], object], *, closing: bool = False) -> None:
         """Calls `proceed` unless the user keeps the present run, or saving it fails."""
 
-        def decide(_: object = None) -> None:
+        def decide() -> None:
             status = self._session.status
             if status is None or not status.unsaved:
                 proceed()
@@ -78,11 +91,15 @@ class Documents:
             ):
                 return
             self._session.worker.cancel()
-        # An empty job first, so that the answer allows for edits that are still on their way.
-        self._session.send(lambda: None, decide, decide)
+        if closing and not self._session.worker.has_essential_work:
+            self._session.take_status()
+            QTimer.singleShot(0, self, decide)  # not behind the worker, which may be compiling kernels
+        else:
+            self._session.after_jobs(decide)
 
     def start(self, scenario: Scenario, *, play: bool = True) -> None:
         session = self._session
+        self.chosen.emit()
         self.when_work_is_safe(lambda: session.open(lambda device: Run(History(scenario), None, device), play=play))
 
     def new(self) -> None:
@@ -98,24 +115,35 @@ class Documents:
         return status.scenario.changed(None, {name: value for edit in edits for name, value in edit.arguments.items()})
 
     def restart(self, seed: str | None = None, parameters: Values | None = None, *, from_a_file: bool = False) -> None:
-        """From tick 0. A rule or a genome that the user has made goes along, as unsaved work. Raises InputError."""
+        """From tick 0, with the waiting values. A rule or a genome that the user has made goes along, as unsaved work.
+
+        Raises InputError.
+        """
         session = self._session
         if session.status is None:
             return
+        seed = self.next_seed if seed is None else seed
+        parameters = {**self.next_parameters, **(parameters or {})}
         self.scenario_as_set().changed(seed, parameters)
         meant, is_busy = session.status.stage, bool((busy := session.worker.busy) and busy[1] is not None)
 
-        def go_on(_: object = None) -> None:
+        def go_on() -> None:
             if (status := session.status) is None or status.stage != meant:
                 return
-            scenario = self.scenario_as_set().changed(seed, parameters)
+            try:
+                scenario = self.scenario_as_set().changed(seed, parameters)
+            except InputError as error:
+                session.message.emit(str(error))
+                return
             is_new = not from_a_file and (status.new_design or _designs(scenario) != _designs(status.scenario))
             make = partial(Run, History(scenario), None)
             begin = partial(session.open, make, play=session.playing, new_design=is_new)
             begin() if is_new and not is_busy and _is_only_a_design(status) else self.when_work_is_safe(begin)
 
-        # An empty job first, so that a value whose field has only just been left is part of it.
-        go_on() if is_busy else session.send(lambda: None, go_on)
+        if is_busy:
+            go_on()
+        else:
+            session.after_jobs(go_on)  # so that a value whose field has only just been left is part of it
 
     def open(self, path: Path | None = None) -> None:
         session = self._session
@@ -135,6 +163,7 @@ class Documents:
             return workbench.load(chosen, device=device, progress=session.worker.progress)
 
         own_file = None if is_scenario or suffix == REPLAY_SUFFIX else chosen
+        self.chosen.emit()
         self.when_work_is_safe(lambda: session.open(make, own_file, play=is_scenario))
 
     def begin(self, path: Path | None) -> None:

@@ -1,9 +1,14 @@
 """The docks, and where they stand."""
 
-from PySide6.QtCore import QByteArray, QObject, Qt
-from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QTabWidget, QWidget
+from functools import partial
 
+from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from .scrolling import WIDEST_PANEL, PanelHolder
 from .settings import Settings
+from .stored_layout import places_all
+from .style import fit_to_screen
 from .widgets import icon
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
@@ -37,9 +42,17 @@ class Layout(QObject):
         self.docks = {title: QDockWidget(title, window) for title in panels}
         for title, dock in self.docks.items():
             dock.setObjectName(title)
-            dock.setWidget(panels[title])
+            dock.setWidget(PanelHolder(panels[title]))
+            dock.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+            dock.visibilityChanged.connect(partial(self._release_focus, dock))
             dock.visibilityChanged.connect(self._mark_buttons)
             dock.topLevelChanged.connect(self._mark_buttons, Qt.ConnectionType.QueuedConnection)
+
+    @staticmethod
+    def _release_focus(dock: QDockWidget, visible: bool) -> None:
+        """A dock behind another's tab would keep the keyboard, and Space would go into a field that is not seen."""
+        if not visible and (focused := QApplication.focusWidget()) and dock.isAncestorOf(focused):
+            focused.clearFocus()
 
     def _mark_buttons(self) -> None:
         """The style's own marks vanish in the dark theme, and it puts them back whenever a dock moves."""
@@ -73,7 +86,7 @@ class Layout(QObject):
 
     def _arrange(self) -> None:
         """Gives the usual stacks their usual fronts and sizes. A guest comes to the front, and gets more room."""
-        window = self._window
+        window, screen_width = self._window, self._window.screen().availableGeometry().width()
         for area, stacks in _USUAL.items():
             fronts, weights = [], []
             for titles, weight in stacks.items():
@@ -82,10 +95,11 @@ class Layout(QObject):
                 fronts[-1].raise_()
                 weights.append(round(1000 * weight * (_GUEST_WEIGHT if guests and area == _LEFT else 1)))
             share, least = _WIDTHS[_RIGHT if weights[-1] > weights[0] else area]
-            window.resizeDocks(fronts[:1], [max(least, round(share * window.width()))], Qt.Orientation.Horizontal)
+            width = min(max(least, share * window.width()), WIDEST_PANEL * screen_width)
+            window.resizeDocks(fronts[:1], [round(width)], Qt.Orientation.Horizontal)
             window.resizeDocks(fronts, weights, Qt.Orientation.Vertical)
 
-    def offer(self, titles: set[str]) -> None:
+    def offer(self, titles: set[str], *, arrange: bool = True) -> None:
         """Puts away the docks that do not suit the model, and brings back those that do."""
         self.offered, returning = titles, self._put_away & titles
         leaving = {title for title, dock in self.docks.items() if title not in titles and not dock.isHidden()}
@@ -94,7 +108,7 @@ class Layout(QObject):
             dock.toggleViewAction().setVisible(title in titles)
             if title in returning | leaving:
                 dock.setVisible(title in returning)
-        if (returning | leaving) & self._guests.keys():
+        if arrange and (returning | leaving) & self._guests.keys():
             self._arrange()
 
     def restore(self) -> None:
@@ -109,12 +123,18 @@ class Layout(QObject):
             if screen.width() <= _SMALL_SCREEN:
                 window.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset()
-        if state.isEmpty():
-            return
-        if window.restoreState(state):
-            self._put_away = set(map(str, self._settings.get("docks put away", list(self._guests)))) & self.docks.keys()
-        else:
-            self.reset()
+        if places_all(bytes(state.data()), self.docks) and window.restoreState(state):
+            stored = self._settings.texts("docks put away", list(self._guests))
+            self._put_away = self.docks.keys() & stored
+            self.offer(self.offered, arrange=False)
+
+    def raise_floating(self) -> None:
+        """Call it once the main window is on the screen. A window manager puts docks that came before it behind it."""
+        for dock in self.docks.values():
+            if dock.isFloating() and dock.isVisible():
+                dock.hide()
+                dock.show()
+                fit_to_screen(dock)
 
     def remember(self) -> None:
         self._settings.set("docks put away", sorted(self._put_away))

@@ -14,6 +14,7 @@ from workbench.models.quantities import Real
 
 from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
 from ..view.frame import Look, Painted, Range
+from .numbers import parse_typed, unambiguous
 from .stage import Status
 from .viewport import Viewport
 from .widgets import ProblemLabel, label, list_layers, narrow_combo, row, shown, tooltip
@@ -27,7 +28,7 @@ class ColourBar(QWidget):
         super().__init__()
         self._for_cells = for_cells
         self._layer: Layer | None = None
-        self.setMinimumWidth(60)
+        self.setMinimumWidth(40)
 
     def show_layer(self, layer: Layer | None) -> None:
         if layer != self._layer:
@@ -68,6 +69,7 @@ class LayerRow:
 
     def __init__(self, title: str, changed: Callable[[], None], problem: ProblemLabel, *, for_cells: bool) -> None:
         self.chooser, self.bar, self.auto = narrow_combo(15), ColourBar(for_cells), QCheckBox("Auto")
+        self.chooser.setMinimumWidth(70)
         self.title, self.ends = label(title), (QLineEdit(), QLineEdit())
         self.widgets = self.title, self.chooser, QWidget()
         self.widgets[2].setLayout(row(self.ends[0], (self.bar, 1), self.ends[1], self.auto))
@@ -77,7 +79,8 @@ class LayerRow:
         self.auto.setChecked(True)
         self.auto.setToolTip(tooltip("Fit the range to each frame. Type an end to fix it."))
         for end in self.ends:
-            end.setFixedWidth(end.fontMetrics().horizontalAdvance("-0.000000") + 10)
+            end.setMinimumWidth(end.fontMetrics().horizontalAdvance("-0.00") + 10)
+            end.setMaximumWidth(end.fontMetrics().horizontalAdvance("-0.000000") + 10)
             end.setAlignment(Qt.AlignmentFlag.AlignCenter)
             end.editingFinished.connect(self._take_typed_range)
         self.chooser.activated.connect(lambda: self._fix(None))
@@ -96,7 +99,7 @@ class LayerRow:
             return
         try:
             pairs = zip(self.ends, self._drawn, strict=True)
-            low, high = (_END.parse(end.text()) if end.isModified() else drawn for end, drawn in pairs)
+            low, high = (parse_typed(_END, end.text()) if end.isModified() else drawn for end, drawn in pairs)
             if not np.float32(low) < np.float32(high):
                 raise InputError("the left end of the range must be below the right")
         except InputError as error:
@@ -110,9 +113,9 @@ class LayerRow:
         self._drawn = painted.range if painted else self._drawn
         for widget in (*self.ends, self.auto):
             widget.setEnabled(ranged)
-            widget.setHidden(painted is not None and bool(painted.layer.categories))  # which need the room
+            widget.setHidden(painted is not None and not ranged)  # categories need the room
         for end, value in zip(self.ends, self._drawn, strict=True):
-            text = shown(float(value)) if ranged else ""
+            text = unambiguous(shown(float(value)).replace(",", "")) if ranged else ""
             if not end.isModified() and end.text() != text:
                 end.setText(text)
 
@@ -131,6 +134,7 @@ class Legend(QWidget):
             for place, widget in enumerate(layer_row.widgets):
                 grid.addWidget(widget, line, place)
         grid.addWidget(self.problem, 2, 0, 1, -1)
+        viewport.session.opened.connect(self._forget_typing)
         viewport.session.configured.connect(self._rebuild)
         viewport.framed.connect(self._show_frame)
 
@@ -156,6 +160,11 @@ class Legend(QWidget):
             )
 
     def _show_frame(self) -> None:
-        if frame := self._viewport.frame:
-            self.tiles.show(frame.tiles)
-            self.cells.show(frame.cells)
+        frame = self._viewport.frame
+        self.tiles.show(frame.tiles if frame else None)
+        self.cells.show(frame.cells if frame else None)
+
+    def _forget_typing(self) -> None:
+        self.problem.report()
+        for end in (*self.tiles.ends, *self.cells.ends):
+            end.setModified(False)

@@ -3,10 +3,11 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, QUrl
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QWidget
 
+from workbench.models.contract import Model
 from workbench.models.registry import MODELS
 
 from ..docks.assay import AssayPanel
@@ -25,22 +26,29 @@ from .commands import Commands
 from .devices import DeviceDialog
 from .documents import Documents
 from .help import Manual
+from .keyboard import FocusKeeper, confirm_typing, give_up_typing
 from .layout import Layout
 from .legend import Legend
 from .notices import Banner, StatusLine
+from .scrolling import BarHolder
 from .session import Panel, Session
 from .settings import Settings
 from .stage import Status
+from .style import apply_style
 from .support import diagnostics, log_path
 from .theme import apply_theme
 from .timeline import BranchBar, Timeline
 from .viewport import Viewport
-from .welcome import FirstWait, Welcome
+from .welcome import Welcome, WorldWait
 from .widgets import TITLE, column
 
 
 class MainWindow(QMainWindow):
+    left = Signal()
+    """The window has closed, and all that it was writing is finished."""
+
     def __init__(self, device: str | None = None, *, safe_mode: bool = False) -> None:
+        apply_style()
         super().__init__()
         self.setWindowTitle(TITLE)
         self.setAcceptDrops(True)
@@ -50,16 +58,17 @@ class MainWindow(QMainWindow):
         self.documents = Documents(self, session)
         self._manual: Manual | None = None
         self._path: Path | None = None
-        self._leaving = False
+        self._leaving = self._was_exposed = False
+        self._model: Model | None = None
         self._hidden_for_full_screen: list[QWidget] = []
 
         self.viewport = Viewport(session)
-        self.banner, self.legend, self.status_line = Banner(), Legend(self.viewport), StatusLine(session)
+        self.banner, self.legend, self.status_line = Banner(session), Legend(self.viewport), StatusLine(session)
         centre = QWidget()
         self.timeline, self.branch_bar = Timeline(session), BranchBar(session)
-        self.welcome, self.first_wait = Welcome(session, self.documents.new), FirstWait(session)
+        self.welcome, self.first_wait = Welcome(session, self.documents.new), WorldWait(self.viewport)
         self.device_dialog = DeviceDialog(self, session)
-        above = self.welcome, self.first_wait, self.banner, self.branch_bar
+        above = BarHolder(self.first_wait, self.banner, self.welcome), self.branch_bar
         centre.setLayout(column(*above, (self.viewport, 1), self.timeline, self.legend, margin=0))
         self.setCentralWidget(centre)
         self.statusBar().addWidget(self.status_line, 1)
@@ -87,17 +96,20 @@ class MainWindow(QMainWindow):
         self.commands = Commands(self)
         self.docks.restore()
 
-        session.message.connect(self.banner.report)
-        session.opening.connect(self.banner.hide)
         session.opened.connect(self._offer_panels)
         session.changed.connect(self._show_title)
         self.viewport.hovered.connect(self.status_line.pointer.setText)
         self.brush.chosen.connect(lambda: self.commands.tools["brush"].setChecked(True))
         self.assay.started.connect(lambda: self.docks.bring_forward("Assay"))
         self.sweep.opened.connect(lambda: self.docks.bring_forward("Sweep"))
+        FocusKeeper(self.viewport)
+        self.documents.chosen.connect(self.viewport.setFocus)
         self.viewport.setFocus()
 
     def _offer_panels(self, status: Status) -> None:
+        if status.model is not self._model:
+            self._model = status.model
+            self.viewport.setFocus()
         titles = {title for title, one in self.panels.items() if not isinstance(one, Panel) or one.suits(status.model)}
         if self.isFullScreen() and titles != self.docks.offered:
             self.toggle_full_screen()  # which would otherwise bring back the last model's panels
@@ -137,7 +149,12 @@ class MainWindow(QMainWindow):
             self.restoreState(self._docks_before_full_screen)
 
     def escape(self) -> None:
-        self.toggle_full_screen() if self.isFullScreen() else self.viewport.escape()
+        if give_up_typing():
+            self.viewport.setFocus()
+        elif self.isFullScreen():
+            self.toggle_full_screen()
+        else:
+            self.viewport.escape()
 
     def manual(self) -> Manual:
         self._manual = self._manual or Manual(self)
@@ -170,6 +187,9 @@ class MainWindow(QMainWindow):
         # With an OpenGL view in a system window of its own, Qt 6.8 does not repaint what gets uncovered.
         if event.type() == QEvent.Type.Expose:
             self.update()
+            if not self._was_exposed and self.windowHandle().isExposed():
+                self._was_exposed = True
+                QTimer.singleShot(0, self.docks, self.docks.raise_floating)
         return False
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -178,6 +198,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
+        confirm_typing()
         self.documents.open(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def leave(self, *, keep_journal: bool = False) -> None:
@@ -187,10 +208,17 @@ class MainWindow(QMainWindow):
             if self.isFullScreen():
                 self.toggle_full_screen()
             self.docks.remember()
+            # The window goes at once, though a file may take longer to finish.
+            for window in (self, *self.findChildren(QDialog), *self.docks.docks.values()):
+                if window.isWindow():
+                    window.hide()
+            QApplication.sync()
             self.session.close(keep_journal=keep_journal)
             self.close()
+            self.left.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._leaving)
         if not self._leaving:
-            self.documents.when_work_is_safe(self.leave)
+            confirm_typing()
+            self.documents.when_work_is_safe(self.leave, closing=True)

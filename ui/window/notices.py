@@ -4,21 +4,34 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QProgressBar, QToolButton
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QToolButton
 
 from .session import Panel, Session
-from .stage import Stage
+from .stage import Stage, Status
 from .widgets import ShrinkingLabel, button, label, row, sentence, tooltip
 
 _SECONDS_BEFORE_PROGRESS = 0.3
+SECONDS_TO_READ_A_NOTICE = 6.0
+_MOST_NOTICES = 3
 
 
 class Banner(QFrame):
-    """Shows a message until it is closed, without stopping the user's work."""
+    """Shows a message, without stopping the user's work, until it is closed or the user has moved on.
 
-    def __init__(self) -> None:
+    None goes by time alone, as the user may be away.
+    """
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self._notices: list[str] = []
+        self._shown_at = 0.0
+        self._expiry = QTimer(self)
+        self._expiry.timeout.connect(self._expire)
+        session.message.connect(self.report)
+        session.notice.connect(self._add_notice)
+        session.moved_on.connect(self._outdate)
+        session.opening.connect(self.hide)
         self.setStyleSheet("Banner { background: #f6dfa4; border-radius: 3px } QLabel { color: #2a2008 }")
         self.text = label(wraps=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -28,8 +41,35 @@ class Banner(QFrame):
 
     def report(self, message: str) -> None:
         if message:
-            self.text.setText(sentence(message))
-            self.show()
+            self._notices = []
+            self._show(sentence(message))
+
+    def _add_notice(self, notice: str) -> None:
+        """It stands below those that came too lately to have been read."""
+        if notice:
+            unread = self._notices if self.isVisible() and not self._was_read() else []
+            self._notices = [*(old for old in unread if old != notice), notice][-_MOST_NOTICES:]
+            self._show("\n".join(map(sentence, self._notices)))
+
+    def _show(self, text: str) -> None:
+        self._expiry.stop()
+        self._shown_at = time.monotonic()
+        self.text.setText(text)
+        self.show()
+
+    def _was_read(self) -> bool:
+        return not self._notices or time.monotonic() >= self._shown_at + SECONDS_TO_READ_A_NOTICE
+
+    def _outdate(self, moment: float) -> None:
+        if self._shown_at < moment:
+            self._expiry.start(100)
+            self._expire()
+
+    def _expire(self) -> None:
+        # The view moves up when this goes, which must not happen in the middle of a stroke.
+        if self._was_read() and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            self._expiry.stop()
+            self.hide()
 
 
 class StatusLine(Panel):
@@ -51,6 +91,10 @@ class StatusLine(Panel):
         self._idle_at = 0.0
         session.polled.connect(self._show_job)
         session.changed.connect(self._show_clock)
+
+    def rebuild(self, status: Status) -> None:
+        self.counts.clear()
+        self._recent.clear()
 
     def reading(self) -> Callable[[Stage], tuple[object, int]]:
         return lambda stage: (stage.run.statistics().get("population"), len(stage.selection.sites()))

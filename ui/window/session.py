@@ -83,6 +83,11 @@ class Session(QObject):
     closing = Signal()
     polled = Signal()
     message = Signal(str)
+    """An answer to what the user has just done."""
+    notice = Signal(str)
+    """News that came of its own accord, and so may not be seen at once."""
+    moved_on = Signal(float)
+    """The user has done something else, which outdates the messages from before this `time.monotonic()`."""
     failed_to_start = Signal(str)
     _delivered = Signal(object)
 
@@ -92,25 +97,25 @@ class Session(QObject):
         self.feeds: list[_Feed] = []
         self.status: Status | None = None
         self._unanswered, self._plays_once_open = 0, False
+        self._openings = 0
         self._seek_goal: int | None = None
         self._delivered.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         # Left to itself, Python collects cycles on any thread, and Qt's objects must die on this one.
         self._collector = GarbageCollector(_COLLECT_SECONDS)
-        self.worker = Worker(self._delivered.emit, self.message.emit)
+        self.worker = Worker(self._delivered.emit, self.notice.emit)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
         self._timer.start(_POLL_MILLISECONDS)
 
     def close(self, *, keep_journal: bool) -> None:
         self._timer.stop()
-        self.closing.emit()
-        self.worker.stop(keep_journal=keep_journal)
+        self.worker.stop(keep_journal=keep_journal, meanwhile=self.closing.emit)
         self._collector.timer.stop()
         gc.enable()
 
     def _receive(self, callback: Callable[[], None]) -> None:
         if self._timer.isActive():
-            self._take_status()
+            self.take_status()
             callback()
 
     def send(
@@ -121,6 +126,7 @@ class Session(QObject):
         label: str = "",
         *,
         reads_only: bool = False,
+        dispensable: bool = False,
     ) -> None:
         """Runs `work` on the worker's thread, and then `done` or `failed` on this one."""
 
@@ -133,7 +139,16 @@ class Session(QObject):
             return answer
 
         self._unanswered += 1
-        self.worker.send(Job(work, answering(done), answering(failed or self.message.emit), label, reads_only))
+        answers = answering(done), answering(failed or self.message.emit)
+        self.worker.send(Job(work, *answers, label, reads_only, dispensable or reads_only))
+
+    def after_jobs(self, proceed: Callable[[], object]) -> None:
+        """Calls `proceed` once the status allows for all that has been sent, such as an edit that is on its way."""
+
+        def answered(_: object) -> None:
+            proceed()
+
+        self.send(lambda: None, answered, answered, dispensable=True)
 
     def do(
         self,
@@ -143,14 +158,21 @@ class Session(QObject):
         label: str = "",
     ) -> None:
         """The same for the run that the window shows now, and for no other that is opened meanwhile."""
-        meant = self.status.stage if self.status else None
+        before, sent = self.status, time.monotonic()
+        meant = before.stage if before else None
 
         def on_stage() -> Any:
             if self.worker.stage.number != meant:
                 raise WorkbenchError("another world was opened meanwhile, so that was not done")
             return work(self.worker.stage)
 
-        self.send(on_stage, done, failed, label)
+        def succeeded(result: Any) -> None:
+            if before and self.status and self.status.stamp != before.stamp:
+                self.moved_on.emit(sent)
+            if done:
+                done(result)
+
+        self.send(on_stage, succeeded, failed, label)
 
     def device(self) -> Device:
         """The one that was asked for; else the one chosen last time, if it is still there; else the best."""
@@ -168,14 +190,28 @@ class Session(QObject):
             self.worker.put_on_stage(Stage(make(self.device()), path, self.worker, new_design=new_design))
             self.worker.playing = self._plays_once_open
 
+        def ended(_: object = None) -> None:
+            self._openings -= 1
+
         def failed(message: str) -> None:
+            ended()
             self.message.emit(message)
             if self.status is None:
                 self.failed_to_start.emit(message)
 
         self.opening.emit()
         self._plays_once_open = play
-        self.send(work, failed=failed, label="Preparing the world")
+        self._openings += 1
+        self.send(work, ended, failed, "Preparing the world", dispensable=not new_design)
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether a world is on its way."""
+        return self._openings > 0 or (self.status is None and self.worker.busy is not None)
+
+    def is_awaited(self, panel: Panel) -> bool:
+        """Whether the panel has yet to be given its reading of the world as it is."""
+        return any(feed.panel is panel and (feed.waiting or self._is_stale(feed)) for feed in self.feeds)
 
     @property
     def playing(self) -> bool:
@@ -184,11 +220,11 @@ class Session(QObject):
     def play(self, playing: bool) -> None:
         self._plays_once_open &= playing  # a pause holds for a world that is still being prepared
         self.worker.playing = playing
-        self.send(lambda: None)
+        self.send(lambda: None, dispensable=True)
 
     def set_speed(self, speed: int | None) -> None:
         self.worker.speed = speed
-        self.send(self.worker.hurry)
+        self.send(self.worker.hurry, dispensable=True)
 
     def travel(self, move: Callable[[Run, Callable[[int, int], None]], Any], label: str) -> None:
         """Pauses, and makes a move through time that may take a while."""
@@ -215,7 +251,7 @@ class Session(QObject):
         """Whether every job is answered and every visible panel is up to date."""
         return not self._unanswered and self.status is self.worker.status and not any(map(self._is_stale, self.feeds))
 
-    def _take_status(self) -> None:
+    def take_status(self) -> None:
         old, new = self.status, self.worker.status
         if new is old or new is None:
             return
@@ -240,7 +276,7 @@ class Session(QObject):
         )
 
     def _poll(self) -> None:
-        self._take_status()
+        self.take_status()
         self.polled.emit()
         now = time.monotonic()
         ready = [feed for feed in self.feeds if not feed.waiting and (now >= feed.due or not self.playing)]

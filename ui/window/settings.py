@@ -1,6 +1,7 @@
 """What the window remembers between launches. Losing it costs only convenience, so faults in it are passed over."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -24,8 +25,11 @@ class Settings:
         value = self._values.get(name)
         return value if isinstance(value, type(default)) else default
 
-    def texts(self, name: str) -> list[str]:
-        return [item for item in self.get(name, list[object]()) if isinstance(item, str)]
+    def texts(self, name: str, default: Sequence[str] = ()) -> list[str]:
+        items = self._values.get(name)
+        if not isinstance(items, list):
+            return list(default)
+        return [item for item in items if isinstance(item, str) and "\0" not in item]
 
     def set(self, name: str, value: object) -> None:
         self._values[name] = value

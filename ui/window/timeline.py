@@ -1,5 +1,6 @@
 """Under the view: the run's past, with its edits and bookmarks, and its branches."""
 
+import time
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
@@ -19,9 +20,10 @@ from workbench import InputError
 from workbench.models.quantities import Whole
 from workbench.runs.edits import describe_edit
 
+from .numbers import parse_typed
 from .session import Session
 from .stage import Status
-from .widgets import ProblemLabel, button, column, confirm, label, row, tooltip
+from .widgets import ProblemLabel, ShrinkingLabel, button, column, confirm, label, row, tooltip
 
 _MARGIN, _SNAP_PIXELS = 8, 4
 _EDIT, _BOOKMARK = QColor("#D55E00"), QColor("#009E73")
@@ -34,6 +36,7 @@ class Track(QWidget):
         self._session = session
         self._dragged_to: int | None = None
         self.setMinimumSize(80, 26)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that a field is left before the tick changes
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         session.changed.connect(lambda: self.update())
 
@@ -100,7 +103,10 @@ class Timeline(QWidget):
         self.tick.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.tick.setToolTip("Type a tick and press Enter to go there.")
         self.tick.returnPressed.connect(self._go_to_typed)
-        self.tick.editingFinished.connect(lambda: self.tick.setModified(False))
+        self.tick.editingFinished.connect(self._finish_typing)
+        session.moved_on.connect(self._outdate_problem)
+        session.opened.connect(lambda: self.problem.report())
+        self._refused_at = 0.0
         self.bookmarks = button("bookmark-outline", "Add a bookmark here, or go to one", lambda: None)
         self.bookmarks.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.bookmarks.setMenu(menu := QMenu(self.bookmarks))
@@ -114,16 +120,24 @@ class Timeline(QWidget):
             self.tick.setText(str(status.tick))
         self.end.setText(f"of {status.end:,}")
 
+    def _finish_typing(self) -> None:
+        if self.tick.isModified():
+            self._go_to_typed()
+
     def _go_to_typed(self) -> None:
+        self.tick.setModified(False)
         if status := self._session.status:
             try:
-                self._session.seek(
-                    Whole("the tick", None, "", status.start, status.end).parse(self.tick.text().replace(",", ""))
-                )
+                self._session.seek(parse_typed(Whole("the tick", None, "", status.start, status.end), self.tick.text()))
                 self.problem.report()
                 self.tick.clearFocus()
             except InputError as error:
+                self._refused_at = time.monotonic()
                 self.problem.report(str(error))
+
+    def _outdate_problem(self, moment: float) -> None:
+        if self._refused_at < moment:
+            self.problem.report()
 
     def _list_bookmarks(self, menu: QMenu) -> None:
         menu.clear()
@@ -150,10 +164,11 @@ class BranchBar(QWidget):
         self.present.setToolTip("The branch that you watch and edit")
         self.compared.setToolTip("A branch to show beside it, at the same tick")
         self.difference.setToolTip(tooltip("Show this branch's channel less the other's, and only what differs on it."))
+        between = ShrinkingLabel()
+        between.setText("Compare with")
+        between.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.delete = button("delete-outline", "Delete the compared branch", self._delete)
-        self.setLayout(
-            row(self.present, None, label("Compare with"), self.compared, self.difference, self.delete, margin=2)
-        )
+        self.setLayout(row(self.present, (between, 1), self.compared, self.difference, self.delete, margin=2))
         self._listed: object = None
         self.present.activated.connect(self._switch)
         self.compared.activated.connect(self._compare)

@@ -38,6 +38,7 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
             "Render…" if afterwards else "Record…",
         )
         self._viewport, self._afterwards = viewport, afterwards
+        self._size_was_typed = False
         span = [
             Whole(name, tick, f"The {name} of the video.", status.start, status.end)
             for name, tick in (("first tick", status.start), ("last tick", status.end))
@@ -45,6 +46,8 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
         self.inputs: dict[str, Input] = {
             field.name: input_for(field) for field in (*span, WIDTH, HEIGHT, EVERY, FRAME_RATE)
         }
+        for field in (WIDTH, HEIGHT):
+            self.inputs[field.name].entered.connect(self._keep_size)
         self.format, self.framing, self.channel, self.plot = QComboBox(), QComboBox(), narrow_combo(), narrow_combo()
         for suffix, name in _FORMAT_NAMES.items():
             self.format.addItem(name, suffix)
@@ -72,7 +75,12 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
         self.framing.setCurrentIndex(0 if afterwards else 1)
         self._suggest_size()
 
+    def _keep_size(self) -> None:
+        self._size_was_typed = True
+
     def _suggest_size(self) -> None:
+        if self._size_was_typed:
+            return
         seen = self._viewport.canvas.physical_size
         size = seen if self.framing.currentIndex() else crisp_size(self._viewport.camera.extent)
         for field, side in zip((WIDTH, HEIGHT), size, strict=True):
@@ -83,6 +91,8 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
         first, last, as_seen = values["first tick"], values["last tick"], bool(self.framing.currentIndex())
         if last < first:
             raise InputError("the last tick comes before the first")
+        if self._afterwards and 0 < last - first < values[EVERY.name]:
+            raise InputError(f"ticks per frame is more than the {last - first:,} ticks from the first to the last")
         settings = VideoSettings(
             Path(f"run.{suffix}"),
             (values["width"], values["height"]),
@@ -94,6 +104,10 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
         )
         if not (path := ask_path(self, "Save the video", {suffix: FORMATS[suffix]}, settings.path.name)):
             return None
+        if (typed := Path(path.stem).suffix.lower()[1:]) in FORMATS:
+            raise InputError(
+                f"the name ends in .{typed}, but the format is {_FORMAT_NAMES[suffix]}; change one of them"
+            )
         settings = replace(settings, path=path)
         if settings.existing_pictures():
             raise InputError(f"{settings.picture_path(0).name} exists; choose another name or folder")

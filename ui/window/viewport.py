@@ -61,7 +61,8 @@ class Viewport(Panel):
         self._usual: object = None
         session.configured.connect(self._follow_parameters)
 
-        self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False, dpi=96)
+        # Qt shows each picture itself. A second swap by vispy fails on Wayland.
+        self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False, dpi=96, autoswap=False)
         self._panes = Panes()
         self.canvas.events.draw.connect(self._draw)
         self.canvas.native.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -71,7 +72,7 @@ class Viewport(Panel):
         # through OpenGL, which takes some 50 ms without a GPU.
         self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
         self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
-        self.setMinimumSize(200, 150)
+        self.setMinimumSize(200, 100)
         self.setMouseTracking(True)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -80,6 +81,9 @@ class Viewport(Panel):
 
     def rebuild(self, status: Status) -> None:
         self.frames, self._gesture, self._marks = (), None, NO_MARKS
+        self.canvas.update()
+        self.framed.emit()
+        self._read_out()
         world, lattice = (status.parameters["width"], status.parameters["height"]), status.model.lattice
         if (world, lattice) != (self.camera.world, self.camera.lattice):
             self.camera = Camera.fitted(world, self.camera.view, lattice)

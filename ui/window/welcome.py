@@ -1,10 +1,12 @@
-"""What a first launch shows above the view."""
+"""What is shown above the view on a first launch, and while a world is on its way."""
 
+import time
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QWidget
 
 from .session import Session
+from .viewport import Viewport
 from .widgets import column, label, row
 
 _WELCOME = (
@@ -12,6 +14,7 @@ _WELCOME = (
     "and click a cell to look inside. Press B to paint, Ctrl+Z to undo, and drag the timeline to go back in time."
 )
 _WAIT = "Preparing the world. The first time on a device, its kernels are compiled, which takes some seconds."
+_SECONDS_BEFORE_WAIT = 0.2
 
 
 class Welcome(QFrame):
@@ -30,13 +33,21 @@ class Welcome(QFrame):
         self.hide()
 
 
-class FirstWait(QWidget):
-    """Shown while the first world is being made."""
+class WorldWait(QWidget):
+    """Shown from when a world is asked for until its first picture, if that takes long enough to notice."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, viewport: Viewport) -> None:
         super().__init__()
+        self._viewport, self._settled_at = viewport, time.monotonic()
         bar = QProgressBar()
         bar.setRange(0, 0)
         self.setLayout(column(label(_WAIT, wraps=True), bar, margin=6))
         self.hide()
-        session.polled.connect(lambda: self.setVisible(session.status is None and session.worker.busy is not None))
+        viewport.session.polled.connect(self._follow)
+
+    def _follow(self) -> None:
+        session, now = self._viewport.session, time.monotonic()
+        lacks_picture = self._viewport.frame is None and session.is_awaited(self._viewport)
+        if not (session.is_opening or lacks_picture):
+            self._settled_at = now
+        self.setVisible(now - self._settled_at > _SECONDS_BEFORE_WAIT)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import qtawesome
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -26,7 +26,12 @@ from PySide6.QtWidgets import (
 
 from workbench.models.contract import Layer
 
+from .keyboard import confirm_typing
+
 TITLE = "Microcosm Workbench"
+
+_LAYOUT_MILLISECONDS = 30
+"""Long enough for nested layouts to have made room for a widget that has appeared."""
 
 
 @functools.cache
@@ -65,10 +70,30 @@ def shown(value: Any) -> str:
 
 
 def label(text: str = "", *, wraps: bool = False) -> QLabel:
-    made = QLabel(text)
-    made.setWordWrap(wraps)
+    made = WrappingLabel() if wraps else QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
     return made
+
+
+class WrappingLabel(QLabel):
+    """Insists on room for all its lines. Qt's own lets a crowded layout cut off the first and the last."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWordWrap(True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self._placed = False
+
+    def minimumSizeHint(self) -> QSize:
+        least = super().minimumSizeHint()
+        return QSize(least.width(), self.heightForWidth(self.width())) if self._placed else least
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._placed = True
+            self.updateGeometry()
 
 
 class ShrinkingLabel(QLabel):
@@ -89,19 +114,26 @@ class ShrinkingLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
-class ProblemLabel(QLabel):
+class ProblemLabel(WrappingLabel):
     """Says what is wrong with the field above it, and takes no room otherwise."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.setWordWrap(True)
-        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setStyleSheet("color: white; background: #a5322a; padding: 3px; border-radius: 3px")
         self.hide()
 
     def report(self, message: str = "") -> None:
         self.setText(message)
         self.setVisible(bool(message))
+        if message:
+            QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._scroll_into_view)
+
+    def _scroll_into_view(self) -> None:
+        around = self.parentWidget()
+        while around and self.isVisible():
+            if isinstance(around, QScrollArea):
+                around.ensureWidgetVisible(self, 0, 0)
+            around = around.parentWidget()
 
 
 class Renewable(QWidget):
@@ -133,6 +165,7 @@ def button(name: str, tip: str, clicked: Callable[[], object], text: str = "") -
     made.setToolButtonStyle(
         Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly
     )
+    made.pressed.connect(confirm_typing)
     made.clicked.connect(lambda: clicked())
     return made
 

@@ -24,6 +24,8 @@ REAL_TIME = 100
 _SECONDS_PER_BUNCH = 0.025
 """The longest that a job should have to wait for stepping."""
 _SECONDS_BETWEEN_RESCUES = 30
+_SECONDS_TO_STOP = 0.8
+"""After this, a job that cannot be interrupted is left behind, unless it has something to keep."""
 _STILL_SAVABLE = ". The run can still be saved, and nothing is lost"
 
 
@@ -40,15 +42,21 @@ class Job:
     label: str = ""
     """Shown while it runs, if it may take long."""
     reads_only: bool = False
+    dispensable: bool = False
+    """Whether nothing is lost if the window closes without it."""
 
 
 class Worker:
     def __init__(self, deliver: Callable[[Callable[[], None]], None], tell: Callable[[str], None]) -> None:
         """`deliver` runs a callback on the window's thread, and `tell` shows a message there."""
-        self._deliver, self._tell = deliver, tell
+        self._deliver_now, self._tell = deliver, tell
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._stage: Stage | None = None
-        self._cancelled = threading.Event()
+        self._cancelled, self._stopping = threading.Event(), threading.Event()
+        self._changing_stage = threading.RLock()
+        """Held to settle or replace the stage, which `stop` may have to close from the window's thread."""
+        self._essential_sent = self._essential_done = 0
+        self._keeps_journal = False
         self._next_tick_due = self._next_rescue = 0.0
         self._seconds_per_tick = _SECONDS_PER_BUNCH
         # The window reads these, and may set the last three.
@@ -62,19 +70,31 @@ class Worker:
         self._thread = threading.Thread(target=self._serve, name="simulation", daemon=True)
         self._thread.start()
 
+    @property
+    def has_essential_work(self) -> bool:
+        """Whether a job that is not dispensable, such as an edit or a save, is running or waiting."""
+        return self._essential_done < self._essential_sent
+
     def send(self, job: Job) -> None:
+        if not job.dispensable:
+            self._essential_sent += 1
         self._jobs.put(job)
 
     def cancel(self) -> None:
         """Stops the running job, if it reports progress."""
         self._cancelled.set()
 
-    def stop(self, *, keep_journal: bool) -> None:
-        self.playing = False
-        self.cancel()
-        self.send(Job(lambda: self.put_on_stage(None, keep_journal=keep_journal)))
+    def stop(self, *, keep_journal: bool, meanwhile: Callable[[], object]) -> None:
+        """Returns once all that must be kept is written, and the stage is closed."""
+        deadline = time.monotonic() + _SECONDS_TO_STOP
+        self.playing, self._keeps_journal = False, keep_journal
+        self._stopping.set()
         self._jobs.put(None)
-        self._thread.join()
+        meanwhile()
+        self._thread.join(max(0, deadline - time.monotonic()))
+        while self._thread.is_alive() and (self.has_essential_work or (self.status and self.status.recorded)):
+            self._thread.join(_SECONDS_PER_BUNCH)
+        self.put_on_stage(None)
 
     # The rest runs on the worker's thread.
 
@@ -84,15 +104,20 @@ class Worker:
             raise WorkbenchError("no world is open")
         return self._stage
 
-    def put_on_stage(self, stage: Stage | None, *, keep_journal: bool = False) -> None:
-        old, self._stage = self._stage, stage
-        self._seconds_per_tick = _SECONDS_PER_BUNCH
-        if old:
-            old.close(keep_journal=keep_journal)
+    def put_on_stage(self, stage: Stage | None) -> None:
+        with self._changing_stage:
+            old, self._stage = self._stage, stage
+            self._seconds_per_tick = _SECONDS_PER_BUNCH
+            if old:
+                old.close(keep_journal=self._keeps_journal)
 
     def hurry(self) -> None:
         """Forgets the wait for the next tick, which was worked out for another speed."""
         self._next_tick_due = time.monotonic()
+
+    def _deliver(self, callback: Callable[[], None]) -> None:
+        if not self._stopping.is_set():
+            self._deliver_now(callback)
 
     def tell(self, message: str) -> None:
         self._deliver(lambda: self._tell(message))
@@ -100,7 +125,7 @@ class Worker:
     def progress(self, done: int, total: int) -> None:
         if self.busy:
             self.busy = self.busy[0], done / total
-        if self._cancelled.is_set():
+        if self._cancelled.is_set() or self._stopping.is_set():
             raise CancelledError("")
 
     def _serve(self) -> None:
@@ -110,10 +135,12 @@ class Worker:
             try:
                 job = self._jobs.get(timeout=max(0, self._next_tick_due - time.monotonic()) if stepping else None)
             except queue.Empty:
-                job = Job(self._play)
+                job = Job(self._play, dispensable=True)
             if job is None:
+                self._perform(Job(lambda: self.put_on_stage(None), dispensable=True))
                 return
-            self._perform(job)
+            if not (job.dispensable and self._stopping.is_set()):
+                self._perform(job)
 
     def _play(self) -> None:
         if not self.playing:
@@ -133,14 +160,17 @@ class Worker:
             try:
                 result = job.work()
             finally:
-                if self._stage and not job.reads_only:
-                    self._settle(self._stage)
+                with self._changing_stage:
+                    if self._stage and not job.reads_only:
+                        self._settle(self._stage)
         except Exception as error:
             self._report(job, error)
         else:
             if done := job.done:
                 self._deliver(lambda: done(result))
         self.busy = None
+        if not job.dispensable:
+            self._essential_done += 1
 
     def _settle(self, stage: Stage) -> None:
         try:
@@ -161,7 +191,8 @@ class Worker:
             self.playing = False
         failed = job.failed or self._tell
         self._deliver(lambda: failed(message))
-        if isinstance(error, DeviceLostError) and self._stage and time.monotonic() > self._next_rescue:
+        may_rescue = time.monotonic() > self._next_rescue and not self._stopping.is_set()
+        if isinstance(error, DeviceLostError) and self._stage and may_rescue:
             self._rescue(self._stage)
 
     def _rescue(self, stage: Stage) -> None:
