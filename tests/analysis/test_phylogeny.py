@@ -56,7 +56,10 @@ def test_tracing_changes_no_digest(model):
 def test_every_cell_has_the_genotype_and_the_kin_of_its_taxon(model):
     run = story(model)
     taxa, cells = run.phylogeny().taxa, run.engine.genotypes(0)
-    own = [run.phylogeny().row_of(taxon) for taxon in run.engine.taxa(0)]
+    own = np.full(len(cells["id"]), -1)
+    for row, number in enumerate(taxa["taxon"]):
+        own[run.in_clade(number)] = row  # Children come later, so each cell ends in its own taxon.
+    assert np.bincount(own, minlength=len(taxa["cells"])).tolist() == taxa["cells"].tolist()
     assert len(own) == taxa["cells"].sum() > 10
     # A plant's later marks tell of the mutation, which its cells do not keep.
     assert all(
@@ -144,9 +147,10 @@ def test_memory_is_bounded_and_the_living_keep_their_founders(monkeypatch):
 def test_the_table_keeps_the_alife_data_standard(model, tmp_path):
     story(model).phylogeny().save(tmp_path / "a.csv")
     root, *others = table = read_csv(tmp_path / "a.csv")
-    assert (root["ancestor_list"], [int(row["id"]) for row in table]) == ("[none]", list(range(len(table))))
+    by_id = {int(row["id"]): row for row in table}
+    assert (root["id"], root["ancestor_list"], list(by_id), len(by_id)) == ("0", "[none]", sorted(by_id), len(table))
     for row in others:
-        parent = table[int(re.fullmatch(r"\[(\d+)\]", row["ancestor_list"])[1])]
+        parent = by_id[int(re.fullmatch(r"\[(\d+)\]", row["ancestor_list"])[1])]
         assert int(parent["id"]) < int(row["id"])
         assert int(parent["origin_time"]) <= int(row["origin_time"]) <= float(row["destruction_time"])
         assert (row["destruction_time"] == "inf") == (row["cells"] != "0")
@@ -161,8 +165,11 @@ def test_other_peoples_readers_find_the_same_tree_in_both_exports(model, tmp_pat
     tree = story(model).phylogeny()
     tree.save(tmp_path / "a.csv")
     tree.save(tmp_path / "a.nwk")
-    origins = [*tree.taxa["origin"], 0]
-    expected = {(row + 1, parent + 1, origins[row] - origins[parent]) for row, parent in enumerate(tree.taxa["parent"])}
+    origins, numbers = [*tree.taxa["origin"], 0], [*tree.taxa["taxon"], 0]
+    expected = {
+        (numbers[row], numbers[parent], origins[row] - origins[parent])
+        for row, parent in enumerate(tree.taxa["parent"])
+    }
     newick = dendropy.Tree.get(path=tmp_path / "a.nwk", schema="newick", suppress_leaf_node_taxa=True)
     assert {(int(n.label), int(n.parent_node.label), n.edge_length) for n in newick if n.parent_node} == expected
     standard = convert.alife_dataframe_to_dendropy_tree(pd.read_csv(tmp_path / "a.csv"), setup_edge_lengths=True)

@@ -99,9 +99,9 @@ def test_statuses_and_summaries():
         assert (row["tick"] == "60") >= (row["status"] == "finished")
     assert {row["status"] for row in rows} == {"extinct", "stopped", "finished"}
     fed, starved = sweep.summaries("population", ["maintenance_cost_per_sec"])
-    populations = [int(row["population"]) for row in rows[:4]]
-    margin = 3.182 * np.std(populations, ddof=1) / 2
-    assert (fed.n, fed.mean, fed.margin) == pytest.approx((4, np.mean(populations), margin), rel=1e-3)
+    by_seed = np.reshape([int(row["population"]) for row in rows[:4]], (2, 2)).mean(axis=0)
+    margin = 12.706 * np.std(by_seed, ddof=1) / np.sqrt(2)
+    assert (fed.n, fed.mean, fed.margin) == pytest.approx((2, by_seed.mean(), margin), rel=1e-3)
     assert (starved.point, starved.statuses["extinct"]) == ({"maintenance_cost_per_sec": 40}, 4)
 
 
@@ -155,7 +155,7 @@ def test_a_failed_run_is_reported_the_rest_go_on_and_it_is_tried_again(monkeypat
     assert [(row["run"], row["error"]) for row in results() if row["status"] == "failed" or not row["digest"]] == [
         (run, "the device gave up") for run in "26"
     ]
-    assert [one.n for one in Sweep.load("out").summaries("population", ["width"])] == [4, 2]
+    assert [(one.n, one.blanks) for one in Sweep.load("out").summaries("population", ["width"])] == [(2, 0), (1, 2)]
     assert main(["sweep", "plan.toml", "--out=out"]) == 0
     assert all(row["digest"] and not row["error"] for row in results())
 
@@ -192,6 +192,13 @@ def test_the_users_own_plan_is_never_overwritten():
         ("steps = 5\n[grid]\nmutation_rate = 0.5", "must be a list"),
         ("steps = 5\n[grid]\nmutation_rate = []", "must be a list"),
         ("steps = 5\n[grid]\nmutation_rate = [0.1, 0.1]", "twice"),
+        ('steps = 5\n[grid]\nmutation_rate = [0.1, "0.1"]', "mutation_rate has a value twice"),
+        ("steps = 5\n[grid]\nmutation_rate = [0.1, 0.10000001]", "mutation_rate has a value twice"),
+        ('steps = 5\n[grid]\npredation = [true, "on"]', "predation has a value twice"),
+        ("steps = 5\n[parameters]\ndt = 0.1\n[grid]\ndt = [0.2, 0.3]", "dt is varied, so its value under"),
+        ("steps = 5\n[random]\nmax_enzymes = [3.5, 6]", "max_enzymes is a whole number"),
+        ('steps = 5\npreset = ""', "preset is blank"),
+        ('steps = 5\n[stop]\nstatistic = "population"\nat_least = 5\nat_most = 50', "at_most must be below at_least"),
         ("steps = 5\n[grid]\nwidth = [99, 8]\ninitial_cells = [5000]", "width = 8, initial_cells = 5000"),
         ("steps = 5\n[random]\nmutation_rate = [1, 0]", "must not pass"),
         ("steps = 5\n[random]\npredation = [0, 1]", "not a number"),

@@ -1,10 +1,11 @@
 """Runs an assay in the background, and plots the difference that it finds."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import pyqtgraph as pg
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QProgressBar, QWidget
 
 from workbench import InputError, WorkbenchError
@@ -18,12 +19,13 @@ from ..window.dialogs import CheckedDialog
 from ..window.session import Panel, Session
 from ..window.stage import Stage
 from ..window.tasks import Task
-from ..window.widgets import ProblemLabel, ask_path, button, column, label, row
+from ..window.widgets import ProblemLabel, ask_path, button, column, label, narrow_combo, row, tooltip
 from .figures import figure_button
 from .forms import input_for
 from .plots import CURVE_COLOURS, Plot
 
 _ADVICE = "Right-click an enzyme or a gene in the Inspector to knock it out, or start a contest of two specimens."
+_BUSY = "an assay is running; stop it, or wait for it"
 
 Design = Callable[[Stage], tuple[str, Assay]]
 """Gives the assay with its title."""
@@ -65,7 +67,17 @@ class AssayDialog(CheckedDialog[tuple[int, int, Design]]):
         )
 
 
+@dataclass
+class _Result:
+    title: str
+    changed: int
+    outcome: Outcome | None = None
+    problem: str = ""
+
+
 def _verdict(outcome: Outcome) -> str:
+    if len(outcome.seeds) < 2:
+        return "One pair has finished, which is too few for an interval."
     mean, margin = (figures[-1] for figures in outcome.difference())
     finding = "no clear effect" if abs(mean) <= margin else f"it does {'better' if mean > 0 else 'worse'}"
     return (
@@ -79,7 +91,11 @@ class AssayPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.outcome: Outcome | None = None
+        self._results: list[_Result] = []
+        """Of every assay since the window opened. The last is the one that may be running."""
+        self.chooser = narrow_combo()
+        self.chooser.setToolTip("The assay to show")
+        self.chooser.currentIndexChanged.connect(self._show)
         self.task, self.plot, self.progress = Task(session, self), Plot(), QProgressBar()
         self.heading, self.verdict, self.problem = label(_ADVICE, wraps=True), label(wraps=True), ProblemLabel()
         self.plot.name_axes("tick", "cells, less the control's")
@@ -97,6 +113,7 @@ class AssayPanel(Panel):
         self.stop = button("stop", "Stop the assay, and keep the pairs that have finished", self.task.stop, "Stop")
         self.export = button("export", "Save each pair's counts as CSV", self._export, "Export…")
         words = column(
+            self.chooser,
             self.heading,
             self.verdict,
             self.problem,
@@ -108,7 +125,12 @@ class AssayPanel(Panel):
         self.setLayout(row((beside, 2), (self.plot, 3), margin=4))
         self.task.yielded.connect(self._take)
         self.task.ended.connect(self._end)
-        self._end("")
+        self._show()
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """Of the assay that is shown."""
+        return self._results[self.chooser.currentIndex()].outcome if self._results else None
 
     def suits(self, model: Model) -> bool:
         return has_specimens(model)
@@ -131,49 +153,66 @@ class AssayPanel(Panel):
 
     def _ask(self, explanation: str, design: Design | Library) -> None:
         if self.task.running:
-            self.session.message.emit("an assay is running; stop it, or wait for it")
+            self.session.message.emit(_BUSY)
         elif answer := AssayDialog(self.window(), explanation, design).ask():
             self.session.do(answer[2], partial(self._start, *answer[:2]), label="Preparing the assay")
 
     def _start(self, ticks: int, pairs: int, titled: tuple[str, Assay]) -> None:
         if self.task.running:
+            self.session.message.emit(_BUSY)
             return
-        self.outcome = None
-        for curve in (self.mean, *self.bounds):
-            curve.setData([], [])
-        self.plot.item.enableAutoRange()
-        self.heading.setText(f"{titled[0]}.")
-        self.verdict.setText("")
-        self.task.start(partial(titled[1].outcomes, ticks, pairs))
-        self._end("")
+        title, assay = titled
+        self._results.append(_Result(title, assay.changed))
+        self.task.start(partial(assay.outcomes, ticks, pairs))
+        self.progress.setValue(0)
+        self.chooser.addItem(f"Assay {len(self._results)}")
+        self.chooser.setItemData(len(self._results) - 1, tooltip(title), Qt.ItemDataRole.ToolTipRole)
+        self.chooser.setCurrentIndex(len(self._results) - 1)
         self.started.emit()
 
     def _take(self, news: tuple[float, Outcome | None]) -> None:
         share, outcome = news
         self.progress.setValue(round(100 * share))
-        if outcome is None or outcome is self.outcome:
+        if outcome is not self._results[-1].outcome:
+            self._results[-1].outcome = outcome
+            self._show()
+
+    def _end(self, problem: str) -> None:
+        self._results[-1].problem = problem
+        if problem:
+            self.chooser.setCurrentIndex(len(self._results) - 1)
+        self._show()
+
+    def _show(self) -> None:
+        running, outcome = self.task.running, self.outcome
+        self.chooser.setVisible(len(self._results) > 1)
+        self.progress.setVisible(running)
+        for widget, enabled in ((self.stop, running), (self.contest, not running), (self.export, bool(outcome))):
+            widget.setEnabled(enabled)
+        if not self._results:
             return
-        self.outcome, (mean, margin) = outcome, outcome.difference()
+        result = self._results[self.chooser.currentIndex()]
+        changed = f"It changed {result.changed:,} {'cell' if result.changed == 1 else 'cells'} in each fork."
+        self.heading.setText(f"{result.title}.")
+        self.verdict.setText(f"{changed} {_verdict(outcome)}" if outcome else changed)
+        self.problem.report(result.problem or (outcome.notice if outcome else ""))
+        self._plot(outcome)
+
+    def _plot(self, outcome: Outcome | None) -> None:
+        for curve in (self.mean, *self.bounds):
+            curve.setData([], [])
+        self.plot.item.enableAutoRange()
+        if outcome is None:
+            return
+        mean, margin = outcome.difference()
         self.mean.setData(outcome.ticks, mean)
         if len(outcome.seeds) > 1:
             for bound, sign in zip(self.bounds, (-1, 1), strict=True):
                 bound.setData(outcome.ticks, mean + sign * margin)
-            self.verdict.setText(_verdict(outcome))
-
-    def _end(self, problem: str) -> None:
-        self.problem.report(problem)
-        running = self.task.running
-        self.progress.setVisible(running)
-        for widget, enabled in (
-            (self.stop, running),
-            (self.contest, not running),
-            (self.export, self.outcome is not None),
-        ):
-            widget.setEnabled(enabled)
 
     def _export(self) -> None:
-        if self.outcome and (path := ask_path(self, "Export the assay", {"csv": "Tables"}, "assay")):
+        if (outcome := self.outcome) and (path := ask_path(self, "Export the assay", {"csv": "Tables"}, "assay")):
             try:
-                write_csv(path, self.outcome.table())
+                write_csv(path, outcome.table())
             except WorkbenchError as error:
                 self.problem.report(str(error))

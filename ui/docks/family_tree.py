@@ -11,24 +11,29 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.analysis.phylogeny import Phylogeny
-from workbench.analysis.trees import clade_sums
+from workbench.analysis.trees import clade_sums, path_sums
 from workbench.models.columns import NOBODY
-from workbench.models.contract import Layer, Model
+from workbench.models.contract import Layer, Model, layer_named
 from workbench.models.genealogy import CAUSES
 
-from ..view.colours import colours_of
+from ..view.colours import STEPS, category_colour, clade_colours
 from ..window.documents import Documents
 from ..window.selection import CLADE
 from ..window.session import Panel, Session
 from ..window.stage import Stage, Status
 from ..window.widgets import ShrinkingLabel, button, column, label, row
 from .figures import figure_button
+from .lineage_lines import LineageLines, Segments
 from .plots import Plot
 
-_INKS = {"living": "#2f8fd6", "extinct": "#9a9a9a", "predation": "#CC79A7", "chosen": "#E69F00", "edited": "#D55E00"}
-_BANDS = Layer("", "", "", "categorical")
+_MARK_INK = "#808080"
+"""Grey, since every hue stands for a lineage."""
+_FADED = 70
+"""The opacity, out of 255, of all but the chosen clade."""
 _REST_OF_THE_CELLS = (140, 140, 140)
 _MULLER_SIZE = 480, 320
+_HATCHING = np.indices(_MULLER_SIZE).sum(axis=0) % 8 < 4
+"""Tells the rest of the cells from a grey lineage."""
 _CLICK_PIXELS = 12
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _THINNEST_CLADE = 3
@@ -47,11 +52,20 @@ class Family:
     tree: Phylogeny
     chosen: int | None
     """A row."""
+    kinship: Layer
+    """The trait by which the map colours lineages."""
 
     @staticmethod
     def of(stage: Stage) -> "Family":
         tree, kin = stage.run.phylogeny(), stage.selection.kin
-        return Family(tree, tree.row_of(kin[1] if kin and kin[0] == CLADE else None))
+        kinship = layer_named("trait", stage.run.traits, stage.run.model.kinships[-1])
+        return Family(tree, tree.row_of(kin[1] if kin and kin[0] == CLADE else None), kinship)
+
+    def colours(self) -> NDArray[np.uint8]:
+        """Each taxon's shade of its lineage's colour. It follows from nothing that a pruning changes."""
+        taxa = self.tree.taxa
+        depths = path_sums(taxa["parent"], 1 + taxa["skipped"]) - 1
+        return clade_colours(self.kinship, taxa["kin"], depths, taxa["taxon"])
 
     def in_chosen_clade(self) -> NDArray[np.bool_]:
         places, sizes = self.tree.layout
@@ -79,11 +93,13 @@ class Family:
             since = f", traced from tick {tree.traced_from:,}" * bool(tree.traced_from)
             return f"{len(tree):,} taxa, {np.count_nonzero(taxa['cells']):,} alive{since}. Click a clade."
         own = {name: int(values[self.chosen]) for name, values in taxa.items()}
-        how = _HOW[CAUSES[own["cause"]]].format(parent=own["parent"] + 1, donor=own["donor"] + 1)
+        how = _HOW[CAUSES[own["cause"]]].format(
+            parent=tree.numbers_of(own["parent"]), donor=tree.numbers_of(own["donor"])
+        )
         life = f"{own['cells']:,} cells" if own["cells"] else f"gone by tick {own['end']:,}"
         difference = f": {words}" if (words := tree.difference(self.chosen)) else ""
         return (
-            f"Taxon {self.chosen + 1} arose at tick {own['origin']:,}, {how}{difference}. "
+            f"Taxon {own['taxon']} arose at tick {own['origin']:,}, {how}{difference}. "
             f"It has {tree.genotype(self.chosen)}; {life}. Its clade has {own['clade_cells']:,} cells."
         )
 
@@ -146,12 +162,14 @@ class TreePanel(_FamilyPanel):
         item.invertY(True)
         item.getViewBox().sigRangeChangedManually.connect(lambda _: self._look(whole=False))
         item.getViewBox().sigResized.connect(lambda _: self.invalidate())
-        names = {"living": "living", "extinct": "extinct", "predation": "predation", "chosen": None}
         self.lines = {
-            kind: pg.PlotCurveItem(pen=_INKS[kind], connect="pairs", name=name) for kind, name in names.items()
+            "living": LineageLines("living"),
+            "extinct": LineageLines("extinct", opacity=110),
+            "predation": LineageLines("predation", style=Qt.PenStyle.DotLine),
+            "chosen": LineageLines(None),
         }
-        self.transfer = pg.PlotCurveItem(pen=pg.mkPen(_INKS["predation"], width=2, style=Qt.PenStyle.DashLine))
-        self.edited = pg.ScatterPlotItem(symbol="d", size=8, pen=None, brush=_INKS["edited"], name="edited")
+        self.transfer = pg.PlotCurveItem(pen=pg.mkPen(_MARK_INK, width=2, style=Qt.PenStyle.DashLine))
+        self.edited = pg.ScatterPlotItem(symbol="d", size=8, pen=None, brush=_MARK_INK, name="edited")
         for part in (*self.lines.values(), self.transfer, self.edited):
             item.addItem(part)
         self.plot.place_legend()
@@ -207,7 +225,16 @@ class TreePanel(_FamilyPanel):
             )
             lines = np.hstack([(origins, places, ends, places), (origins, forks, origins, places)]).T.astype(float)
             kinds, seen = np.append(kinds, fork_kinds), np.tile(seen, 2)
-            return family, {kind: _segments(lines[seen & (kinds == kind)], grain) for kind in self.lines}
+            hues = np.tile(taxa["kin"] % STEPS, 2)
+
+            def by_colour(rows: NDArray[np.bool_]) -> Segments:
+                own_lines, own_hues = lines[rows], hues[rows]
+                members: dict[tuple[int, int, int], list[int]] = {}
+                for hue in np.unique(own_hues).tolist():
+                    members.setdefault(category_colour(family.kinship, hue), []).append(hue)
+                return {ink: _segments(own_lines[np.isin(own_hues, same)], grain) for ink, same in members.items()}
+
+            return family, {kind: by_colour(seen & (kinds == kind)) for kind in self.lines}
 
         return lay_out
 
@@ -215,7 +242,8 @@ class TreePanel(_FamilyPanel):
         self.family, segments = result
         tree, places = self.family.tree, self.family.tree.layout[0]
         for kind, line in self.lines.items():
-            line.setData(*segments[kind])
+            line.set_segments(segments[kind])
+            line.setOpacity(1 if kind == "chosen" or self.family.chosen is None else _FADED / 255)
         edited = self.family.edited()
         self.edited.setData(tree.taxa["origin"][edited][-2000:], places[edited][-2000:])
         ends = [self._chosen("donor"), self.family.chosen] if self._chosen("donor") != NOBODY else []
@@ -258,12 +286,11 @@ class MullerPanel(_FamilyPanel):
         def paint(stage: Stage) -> tuple[Family, NDArray[np.int32], NDArray[np.uint8], float]:
             family = Family.of(stage)
             owners, height = family.tree.muller(*_MULLER_SIZE, as_shares=as_shares)
-            # By name, which lasts, where a row changes with every pruning.
-            inks = np.vstack(
-                [colours_of(_BANDS, family.tree.taxa["taxon"] % 251, (0, 1)), (0, 0, 0), _REST_OF_THE_CELLS]
-            )
-            opacity = np.append(np.where(family.in_chosen_clade() | (family.chosen is None), 255, 70), (0, 160))
-            return family, owners, np.column_stack([inks, opacity]).astype(np.uint8)[owners], height
+            inks = np.vstack([family.colours(), (0, 0, 0), _REST_OF_THE_CELLS])
+            opacity = np.append(np.where(family.in_chosen_clade() | (family.chosen is None), 255, _FADED), (0, 160))
+            picture = np.column_stack([inks, opacity]).astype(np.uint8)[owners]
+            picture[(owners == NOBODY) & _HATCHING] = 0
+            return family, owners, picture, height
 
         return paint
 

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QWidget
 
 from ..window.widgets import column
+from .log_axis import LogAxis
 
 pg.setConfigOptions(exitCleanup=False)  # it would touch plots that Qt has already deleted
 
@@ -19,7 +20,7 @@ CURVE_COLOURS = ("#2f8fd6", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8c8c8c
 _LEGEND_WIDTH, _LEGEND_ROWS, _SWATCH_WIDTH = 370, 3, 34
 
 
-def _legible(colour: str) -> QColor:
+def legible(colour: str) -> QColor:
     """Neither so light nor so dark that it vanishes in one of the themes."""
     own = QColor(colour)
     return QColor.fromHsl(own.hslHue(), own.hslSaturation(), min(max(own.lightness(), 85), 165))
@@ -29,7 +30,7 @@ def curve_pen(number: int, colour: str | None = None, **style: Any) -> Any:
     """One pixel wide: Qt draws wider lines far more slowly."""
     dashes = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashDotLine)[number // len(CURVE_COLOURS) % 2]
     return pg.mkPen(
-        _legible(colour) if colour else CURVE_COLOURS[number % len(CURVE_COLOURS)], **{"style": dashes} | style
+        legible(colour) if colour else CURVE_COLOURS[number % len(CURVE_COLOURS)], **{"style": dashes} | style
     )
 
 
@@ -38,7 +39,7 @@ class Plot(QWidget):
 
     def __init__(self, view_box: Any = None) -> None:
         super().__init__()
-        self.graph = pg.PlotWidget(viewBox=view_box, enableMenu=False)
+        self.graph = pg.PlotWidget(viewBox=view_box, axisItems={"left": LogAxis("left")}, enableMenu=False)
         self.item = self.graph.getPlotItem()
         self.item.hideButtons()
         self.item.layout.setContentsMargins(2, 8, 12, 2)

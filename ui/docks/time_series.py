@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -30,7 +31,14 @@ from .figures import FIGURE_KINDS, save_figure
 from .plots import Plot, curve_pen
 
 _AXIS_WIDTH = 62
-"""The same in every plot, so that their ticks line up."""
+"""Or more, for long labels. It is the same in every plot, so that their ticks line up."""
+
+
+def _at_ticks(series: Table, name: str, ticks: NDArray[Any]) -> NDArray[np.float64]:
+    """A statistic at these ticks, and NaN at any that was not sampled."""
+    places = np.searchsorted(series["tick"], ticks)
+    sampled = np.append(series["tick"], -1)[places] == ticks
+    return np.where(sampled, np.append(series[name], np.nan)[places], np.nan)
 
 
 class SeriesPlot(QWidget):
@@ -103,14 +111,18 @@ class SeriesPlot(QWidget):
             for name, curve in curves.items():
                 curve.setData(*envelope(table["tick"], table[name], span, self.width()) if table else ([], []))
 
-    def point_at(self, series: Table, sample: int | None) -> None:
-        self.cursor_line.setVisible(sample is not None)
-        if sample is None:
+    def point_at(self, tick: float | None, series: Table, other: Table | None, other_name: str) -> None:
+        self.cursor_line.setVisible(tick is not None)
+        if tick is None:
             self.read_out.setText("")
             return
-        self.cursor_line.setPos(series["tick"][sample])
-        values = ", ".join(shown(float(series[name][sample])) or "blank" for name in self.curves)
-        self.read_out.setText(f"tick {series['tick'][sample]:,.0f}: {values}")
+
+        def values(table: Table) -> str:
+            return ", ".join(shown(_at_ticks(table, name, np.array([tick])).item()) or "blank" for name in self.curves)
+
+        self.cursor_line.setPos(tick)
+        compared = f"; {other_name}, dotted: {values(other)}" if other else ""
+        self.read_out.setText(f"tick {tick:,.0f}: {values(series)}{compared}")
 
 
 class TimeSeriesPanel(Panel):
@@ -119,6 +131,8 @@ class TimeSeriesPanel(Panel):
         self.plots: list[SeriesPlot] = []
         self._series: Table = {}
         self._other: Table | None = None
+        self._other_name = ""
+        """Of the branch that is compared."""
         self._span: Sequence[float] | None = None
         """The ticks in view, or None for all of them."""
         self._usual: object = None
@@ -137,7 +151,7 @@ class TimeSeriesPanel(Panel):
         self.setLayout(column((area, 1), row(self.add, self.whole, None, self.export)))
 
     def rebuild(self, status: Status) -> None:
-        self._span, self._series = None, {}
+        self._span, self._series, self._other = None, {}, None
 
     def _set_up_plots(self, status: Status) -> None:
         usual = status.model.plotted(status.parameters)
@@ -163,6 +177,7 @@ class TimeSeriesPanel(Panel):
         plot = SeriesPlot(self.session.status, words, "(log)" in words)
         box, scene = plot.plot.item.getViewBox(), plot.plot.graph.scene()
         plot.changed.connect(self._plots_changed)
+        plot.plot.item.getAxis("left").labels_resized.connect(self._line_up, Qt.ConnectionType.QueuedConnection)
         plot.remove.clicked.connect(lambda: self._remove_plot(plot))
         box.sigRangeChangedManually.connect(lambda _: self._look_at(box.viewRange()[0]))
         scene.sigMouseMoved.connect(lambda position: self._point_at(box, position))
@@ -178,7 +193,14 @@ class TimeSeriesPanel(Panel):
         plot.deleteLater()
         self._plots_changed()
 
+    def _line_up(self) -> None:
+        axes = [plot.plot.item.getAxis("left") for plot in self.plots]
+        width = max([_AXIS_WIDTH, *(axis.room_wanted for axis in axes if axis.logMode)])
+        for axis in axes:
+            axis.setWidth(width)
+
     def _plots_changed(self) -> None:
+        self._line_up()
         if self._usual and (status := self.session.status):
             described = [" ".join([*plot.curves, *["(log)"] * plot.log.isChecked()]) for plot in self.plots]
             self.session.settings.set(f"plots of {status.model.name}", described)
@@ -188,12 +210,13 @@ class TimeSeriesPanel(Panel):
         return lambda stage: (
             stage.run.series(),
             stage.comparison.series(),
+            f"Branch {stage.comparison.number}",
             stage.run.tick,
             stage.run.history.branch.end,
         )
 
-    def present(self, result: tuple[Table, Table | None, int, int]) -> None:
-        self._series, self._other, tick, end = result
+    def present(self, result: tuple[Table, Table | None, str, int, int]) -> None:
+        self._series, self._other, self._other_name, tick, end = result
         for plot in self.plots:
             plot.present_line.setPos(tick)
             plot.present_line.setVisible(tick < end)
@@ -211,13 +234,11 @@ class TimeSeriesPanel(Panel):
                 plot.draw(self._series, self._other, self._span or (0, max(100, last)))
 
     def _point_at(self, box: Any, position: QPointF | None) -> None:
-        ticks, sample = self._series.get("tick", np.empty(0)), None
-        if position is not None and len(ticks) and box.sceneBoundingRect().contains(position):
-            tick = box.mapSceneToView(position).x()
-            after = min(int(np.searchsorted(ticks, tick)), len(ticks) - 1)
-            sample = min(after, max(0, after - 1), key=lambda index: abs(ticks[index] - tick))
+        nearest = None
+        if position is not None and box.sceneBoundingRect().contains(position) and len(ticks := self._sampled_ticks()):
+            nearest = float(ticks[np.abs(ticks - box.mapSceneToView(position).x()).argmin()])
         for plot in self.plots:
-            plot.point_at(self._series, sample)
+            plot.point_at(nearest, self._series, self._other, self._other_name)
 
     def leaveEvent(self, event: Any) -> None:
         self._point_at(None, None)
@@ -226,10 +247,26 @@ class TimeSeriesPanel(Panel):
         if event.button() == Qt.MouseButton.LeftButton and box.sceneBoundingRect().contains(event.scenePos()):
             self.session.seek(round(box.mapSceneToView(event.scenePos()).x()))
 
+    def _sampled_ticks(self) -> NDArray[Any]:
+        """Either branch may have run further than the other."""
+        own = self._series.get("tick", np.empty(0))
+        if not self._other or np.array_equal(own[: len(self._other["tick"])], self._other["tick"]):
+            return own
+        return np.union1d(own, self._other["tick"])
+
+    def _table(self) -> Table:
+        """A column for each curve."""
+        table: Table = {"tick": (ticks := self._sampled_ticks())}
+        for name in (name for plot in self.plots for name in plot.curves):
+            table[name] = _at_ticks(self._series, name, ticks)
+            if self._other:
+                table[f"{name} ({self._other_name})"] = _at_ticks(self._other, name, ticks)
+        return table
+
     def _export(self) -> None:
         if not self.plots or not self._series:
             return
-        table = {name: self._series[name] for name in ("tick", *(name for plot in self.plots for name in plot.curves))}
+        table = self._table()
         if not (path := ask_path(self, "Export plots", {"csv": "Tables", **FIGURE_KINDS}, "plots")):
             return
         if path.suffix.lower() in (".png", ".svg"):

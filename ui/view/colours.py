@@ -21,6 +21,8 @@ _TILE_RAMPS = {
     "diverging": ["#7db4f5", "#5b97dd", "#3f78bb", "#2a5288", "#15171b", "#7d4417", "#b0621f", "#d98434", "#f5ad62"],
 }
 _DIVERGING_CELLS = ["#9a4fc0", "#c9a7dd", "#f2f2f2", "#9fd69a", "#2f9e4b"]
+_LIGHTEST_CLADE, _DARKEST_CLADE = 0.55, -0.3
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 @functools.cache
@@ -30,8 +32,7 @@ def _table(scale: str, for_cells: bool) -> NDArray[np.uint8]:
         bases = np.array([list(bytes.fromhex(colour[1:])) for colour in CATEGORIES]) / 255
         # Categories count from 1. Each round through the palette takes another shade.
         rounds, members = np.divmod((np.arange(STEPS) - 1) % STEPS, len(bases))
-        shades = np.array([0, -0.3, 0.4, -0.15, 0.2])[rounds % 5, None]
-        colours = bases[members] + shades * np.where(shades < 0, bases[members], 1 - bases[members])
+        colours = shaded(bases[members], np.array([0, -0.3, 0.4, -0.15, 0.2])[rounds % 5])
     elif for_cells and scale != "diverging":
         colours = get_colormap("viridis")[0.15 + 0.85 * positions].rgb  # its darkest part would vanish on the tiles
     else:
@@ -59,6 +60,19 @@ def colours_of(layer: Layer, values: NDArray[Any], span: tuple[float, float]) ->
 def category_colour(layer: Layer, number: int) -> tuple[int, int, int]:
     red, green, blue = colour_table(layer, for_cells=True)[number % STEPS].tolist()
     return red, green, blue
+
+
+def shaded(colours: NDArray[Any], shades: NDArray[Any]) -> NDArray[Any]:
+    """Rows of red, green and blue from 0 to 1, in the same hues. A shade of −1 is black, and one of 1 is white."""
+    amounts = shades[:, None]
+    return np.asarray(colours + amounts * np.where(amounts < 0, colours, 1 - colours))
+
+
+def clade_colours(kinship: Layer, kins: NDArray[Any], depths: NDArray[Any], numbers: NDArray[Any]) -> NDArray[np.uint8]:
+    """A founder has its lineage's colour. Each generation of taxa after it is lighter or darker, in turn."""
+    strengths = 0.4 + 0.6 * (numbers * _GOLDEN_RATIO % 1)  # so that sisters differ
+    shades = np.where(depths % 2 == 1, _LIGHTEST_CLADE, _DARKEST_CLADE) * strengths * (depths > 0)
+    return np.asarray(np.round(255 * shaded(colours_of(kinship, kins, (0, 1)) / 255, shades)), np.uint8)
 
 
 def category_name(layer: Layer, number: int) -> str:

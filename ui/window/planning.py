@@ -1,30 +1,39 @@
 """The dialog that writes a sweep's plan."""
 
+import re
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from workbench import InputError, WorkbenchError
-from workbench.analysis.plans import COMPARISONS, SAMPLES, SETTINGS, Plan
+from workbench.analysis.plans import BOUND, COMPARISONS, SAMPLES, SETTINGS, Plan
 from workbench.analysis.sweeps import Sweep
-from workbench.models.quantities import Document, Real, Switch, Whole
-from workbench.runs.scenario import Scenario
+from workbench.errors import quoted
+from workbench.models.contract import Model
+from workbench.models.quantities import Document, Values
 
 from ..docks.forms import input_for
 from .dialogs import CheckedDialog
+from .numbers import parse_typed
+from .planned_edits import PlannedEdits
+from .stage import Status
 from .widgets import button, column, label, narrow_combo, row
 
 _WAYS = {"each of": "grid", "random between": "random", "log-random between": "log_random"}
 _AXES = 4
+_USUAL_STEPS = 2000
+_BETWEEN_VALUES = re.compile(r",?\s+|;|,$")
 
 
-def _variables(scenario: Scenario) -> dict[str, Any]:
+def _variables(model: Model, parameters: Values) -> dict[str, Any]:
     """What can be varied, with its present value."""
     variables: dict[str, Any] = {}
-    for name, field in scenario.model.parameters.items():
-        value = scenario.parameters[name]
+    for name, field in model.parameters.items():
+        value = parameters[name]
         variables |= (
             {f"{name}.{path}": one for path, one in field.numbers(value).items()}
             if isinstance(field, Document)
@@ -38,9 +47,11 @@ def _variables(scenario: Scenario) -> dict[str, Any]:
 class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
     """Its answer is the sweep, with its plan written, and the scheduler's address if one was given."""
 
-    def __init__(self, parent: QWidget, scenario: Scenario) -> None:
+    def __init__(self, parent: QWidget, status: Status) -> None:
         super().__init__(parent, "New sweep", "Run")
-        self._scenario, self._variables, grid = scenario, _variables(scenario), QGridLayout()
+        self._model = model = status.model
+        self._variables = _variables(model, status.scenario.parameters) | _variables(model, status.parameters)
+        self.edits, grid = PlannedEdits(status), QGridLayout()
         self.axes = [(narrow_combo(22), QComboBox(), QLineEdit()) for _ in range(_AXES)]
         for line, (name, way, values) in enumerate(self.axes):
             name.addItems(["", *self._variables])
@@ -51,20 +62,21 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
                     f"now {self._variables[chosen]}" if chosen else ""
                 )
             )
-            way.currentIndexChanged.connect(self._offer_samples)
+            name.currentIndexChanged.connect(self._offer_what_applies)
+            way.currentIndexChanged.connect(self._offer_what_applies)
             for place, widget in enumerate((name, way, values)):
                 grid.addWidget(widget, line + 1, place)
         for place, title in enumerate(("Parameter", "Takes", "Values")):
             grid.addWidget(label(title), 0, place)
         grid.setColumnStretch(2, 1)
         self.inputs = {field.name: input_for(field) for field in (SETTINGS["steps"], SETTINGS["replicates"], SAMPLES)}
-        self.inputs["steps"].set_value(2000)
+        self.inputs["steps"].set_value(_USUAL_STEPS + self.edits.last_made // _USUAL_STEPS * _USUAL_STEPS)
         self.statistic, self.comparison, self.bound = narrow_combo(14), QComboBox(), QLineEdit()
-        self.statistic.addItems(["", *(statistic.name for statistic in scenario.model.statistics)])
+        self.statistic.addItems(["", *(statistic.name for statistic in model.statistics)])
         for comparison in COMPARISONS:
             self.comparison.addItem(f"is {comparison.replace('_', ' ')}", comparison)
         self.folder, self.scheduler = QLineEdit(), QLineEdit()
-        self.folder.setText(str(Path.home() / "Sweeps" / f"{scenario.model.name}-{datetime.now():%Y-%m-%d-%H%M%S}"))
+        self.folder.setText(str(Path.home() / "Sweeps" / f"{model.name}-{datetime.now():%Y-%m-%d-%H%M%S}"))
         self.scheduler.setPlaceholderText("none: run on this machine")
         form = QFormLayout()
         for key, made in self.inputs.items():
@@ -73,47 +85,61 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         form.addRow("Folder", row((self.folder, 1), button("folder-open-outline", "Choose the folder", self._browse)))
         form.addRow("Dask scheduler", self.scheduler)
         advice = label(
-            "Runs this world from tick 0 with other parameters. Put spaces, or a comma and a space, between values.",
+            "Runs this world from tick 0, as it was edited, with other parameters. Put spaces between values.",
             wraps=True,
         )
-        self.setLayout(column(advice, grid, form, self.problem, self.buttons, margin=10))
+        self.setLayout(column(advice, grid, self.edits, form, self.problem, self.buttons, margin=10))
+        self.edits.setVisible(self.edits.rowCount() > 0)
         self.setMinimumWidth(620)
-        self._offer_samples()
+        self._offer_what_applies()
 
-    def _offer_samples(self) -> None:
-        self.inputs[SAMPLES.name].setEnabled(any(way.currentIndex() for _, way, _ in self.axes))
+    def _offer_what_applies(self) -> None:
+        """A field that would have no effect takes no input."""
+        for name, way, values in self.axes:
+            way.setEnabled(bool(name.currentText()))
+            values.setEnabled(bool(name.currentText()))
+        self.inputs[SAMPLES.name].setEnabled(
+            any(name.currentText() and way.currentIndex() for name, way, _ in self.axes)
+        )
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The sweep's folder"):
             self.folder.setText(folder)
 
     def _values(self, name: str, text: str) -> list[Any]:
-        """A comma within a word is refused, since it might be a decimal one."""
-        field = self._scenario.model.parameters.get(name)
-        reader = (
-            field
-            if isinstance(field, Real | Whole | Switch)
-            else None
-            if field
-            else Real(name, None, "", -1e15, 1e15, bits=40)
-        )
-        return [reader.parse(word) if reader else word for word in text.replace(", ", " ").split()]
+        field = self._model.parameters.get(name, replace(BOUND, name=name))
+        words = [word for word in _BETWEEN_VALUES.split(text.strip()) if word]
+        if not words:
+            raise InputError(f"give {name} its values, or choose no parameter in its row")
+        for word in words:
+            # 100,200 could be one value or two.
+            if "," in word and QLocale().decimalPoint() != ",":
+                raise InputError(f"{name} must be given values with spaces between them, not {quoted(word)}")
+        return [parse_typed(field, word) for word in words]
+
+    def _factors(self) -> dict[str, dict[str, list[Any]]]:
+        factors: dict[str, dict[str, list[Any]]] = {}
+        for chooser, way, values in self.axes:
+            name = chooser.currentText()
+            if any(name in table for table in factors.values()):
+                raise InputError(f"{name} is varied twice")
+            if name:
+                factors.setdefault(_WAYS[way.currentText()], {})[name] = self._values(name, values.text())
+        return factors
+
+    def _stop(self) -> dict[str, Any]:
+        statistic, bound = self.statistic.currentText(), self.bound.text().strip()
+        if statistic:
+            field = replace(BOUND, name=f"the bound on {statistic}")
+            return {"statistic": statistic, self.comparison.currentData(): parse_typed(field, bound)}
+        if bound:
+            raise InputError(f"Stop when has the bound {quoted(bound)}, but no statistic")
+        return {}
 
     def entered(self) -> tuple[Sweep, str]:
-        data: dict[str, Any] = {name: made.value() for name, made in self.inputs.items()}
-        names = [name.currentText() for name, _, _ in self.axes if name.currentText()]
-        if len(set(names)) < len(names):
-            raise InputError("a parameter is varied twice")
-        for name, way, values in self.axes:
-            if name.currentText():
-                data.setdefault(_WAYS[way.currentText()], {})[name.currentText()] = self._values(
-                    name.currentText(), values.text()
-                )
-        if not data.keys() & {"random", "log_random"}:
-            del data[SAMPLES.name]
-        if self.statistic.currentText():
-            data["stop"] = {"statistic": self.statistic.currentText(), self.comparison.currentData(): self.bound.text()}
-        plan = Plan.from_json(self._scenario, data)
+        settings = {name: made.value() for name, made in self.inputs.items() if made.isEnabled()}
+        world = self.edits.scenario(settings["steps"])
+        plan = Plan.from_json(world, {**settings, **self._factors(), "stop": self._stop()})
         if not self.folder.text().strip():
             raise InputError("choose a folder for the plan and its results")
         try:

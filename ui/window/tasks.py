@@ -2,9 +2,11 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import Any
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,6 +16,25 @@ from workbench.device.device import Device, device_errors
 from ..platforms import yield_to_the_window
 from .session import Session
 
+_SECONDS_TO_WAIT_ON_CLOSING = 1.0
+
+
+class _Closer(QObject):
+    """Ends all of a session's tasks when its window closes."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tasks: WeakSet[Task] = WeakSet()
+        session.closing.connect(self._close)
+
+    def _close(self) -> None:
+        """They share a device, so all are told to stop before any is waited for."""
+        deadline = time.monotonic() + _SECONDS_TO_WAIT_ON_CLOSING
+        for task in self.tasks:
+            task.stop()
+        for task in self.tasks:
+            task.wait_or_abandon(deadline)
+
 
 class Task(QObject):
     """Runs one generator at a time. It can be stopped wherever that yields."""
@@ -21,6 +42,8 @@ class Task(QObject):
     yielded = Signal(object)
     ended = Signal(str)
     """With what went wrong, if anything did."""
+    abandoned = Signal()
+    """The window is closing, and cannot wait for the work to tidy up."""
     _thread_ended = Signal(str)
 
     def __init__(self, session: Session, parent: QObject) -> None:
@@ -28,7 +51,8 @@ class Task(QObject):
         self._session, self._stopping = session, threading.Event()
         self._thread: threading.Thread | None = None
         self._thread_ended.connect(self._end)
-        session.closing.connect(self._stop_and_wait)
+        self._is_abandoned, self._emitting = False, threading.Lock()
+        (session.findChild(_Closer) or _Closer(session)).tasks.add(self)
 
     @property
     def running(self) -> bool:
@@ -43,13 +67,18 @@ class Task(QObject):
     def stop(self) -> None:
         self._stopping.set()
 
-    def _stop_and_wait(self) -> None:
-        self.stop()
+    def wait_or_abandon(self, deadline: float) -> None:
+        """Nothing can interrupt a compiler, a long tick or a connection, so such work is left to end by itself."""
         if self._thread:
-            self._thread.join()
+            self._thread.join(max(0, deadline - time.monotonic()))
+            if self._thread.is_alive():
+                with self._emitting:
+                    self._is_abandoned = True
+                self.abandoned.emit()
 
     def _end(self, problem: str) -> None:
-        self._stop_and_wait()
+        if self._thread:
+            self._thread.join()
         self._thread = None
         self.ended.emit(problem)
 
@@ -59,7 +88,7 @@ class Task(QObject):
         try:
             with device_errors(), closing(work(Device(self._session.device().handle))) as steps:
                 for step in steps:
-                    self.yielded.emit(step)
+                    self._emit("yielded", step)
                     if self._stopping.is_set():
                         break
         except WorkbenchError as error:
@@ -67,4 +96,10 @@ class Task(QObject):
         except Exception as error:
             logging.getLogger(__name__).exception("a task failed")
             problem = f"an internal error stopped that: {error!r}"
-        self._thread_ended.emit(problem)
+        self._emit("_thread_ended", problem)
+
+    def _emit(self, signal: str, value: object) -> None:
+        """Qt may already have deleted an abandoned task, and its signals with it."""
+        with self._emitting:
+            if not self._is_abandoned:
+                getattr(self, signal).emit(value)

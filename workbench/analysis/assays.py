@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.analysis.changes import changed_tiles
 from workbench.analysis.intervals import mean_and_margin
+from workbench.analysis.pacing import paced_steps
 from workbench.device.device import Device
-from workbench.errors import InputError
+from workbench.errors import InputError, quoted, within
+from workbench.models.contract import Model
 from workbench.models.draws import Draws
+from workbench.models.genealogy import Genealogy
 from workbench.models.inspection import Change
 from workbench.models.quantities import Whole
-from workbench.models.state import Table
+from workbench.models.state import LAST_TICK, State, Table
 from workbench.runs.batch import Batch
 from workbench.runs.edits import RESEED, make_edit
 from workbench.runs.keyframes import Keyframe
@@ -29,10 +33,6 @@ FOUNDERS = Whole("founders", 20, "The cells of each specimen that are placed.", 
 
 _SAMPLES = 40
 
-SetUp = Callable[[Batch, int, bool], int]
-"""Edits one world of a batch, as a treated one or a control, and gives the lineage to count. Both get the same number
-of edits, so that later scheduled edits draw the same numbers."""
-
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -41,6 +41,10 @@ class Outcome:
     treated: NDArray[np.int64]
     """The lineage's cells, by pair and sampled tick."""
     controls: NDArray[np.int64]
+    changed: int
+    """The cells in which each fork differed from its control at the start."""
+    notice: str = ""
+    """Of a scheduled edit that did not fit one of the forks."""
 
     def difference(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """At each sampled tick, the mean of treated less control, and the half-width of its 95% interval."""
@@ -51,8 +55,9 @@ class Outcome:
         return {
             "seed": seeds,
             "tick": np.tile(self.ticks, len(self.seeds)),
-            "treated": self.treated.ravel(),
-            "control": self.controls.ravel(),
+            "treated": self.treated.flatten(),
+            "control": self.controls.flatten(),
+            "changed": np.full(len(seeds), self.changed),
         }
 
 
@@ -66,60 +71,127 @@ def _kin(batch: Batch, world: int) -> tuple[NDArray[Any], NDArray[Any]]:
     return cells["tile"], cells[kinship]
 
 
-def _change_lineage(kin: int, change: Change, batch: Batch, world: int, treated: bool) -> int:
-    tiles, kins = _kin(batch, world)
-    _edit(batch, world, change, tiles[(kins == kin) & treated])
-    return kin
+def _genealogy(model: Model) -> Genealogy:
+    if model.genealogy is None or not has_specimens(model):
+        raise InputError(f"the model {model.name} has no lineages to assay")
+    return model.genealogy
 
 
-def _place_rivals(specimens: tuple[Any, Any], founders: int, batch: Batch, world: int, treated: bool) -> int:
-    vacant = np.setdiff1d(np.arange(batch.tiles), _kin(batch, world)[0])
-    if len(vacant) < 2 * founders:
-        raise InputError(f"the world has {len(vacant):,} empty tiles, too few for {founders:,} cells of each specimen")
-    places = vacant[np.argsort(Draws(batch.headers[world].seed, 0, vacant).bits("contest"))[: 2 * founders]]
-    for specimen, own in zip((specimens[0], specimens[treated]), (places[:founders], places[founders:]), strict=True):
-        _edit(batch, world, Change("", placing_edit(batch.model).name, {SPECIMEN: specimen}), own)
-    tiles, kins = _kin(batch, world)
-    return int(kins[np.isin(tiles, places[founders:])].max(initial=0))
+class Treatment(Protocol):
+    def check(self, start: State, open_fork: Callable[[], Batch]) -> int:
+        """Counts the cells that it would change, or raises InputError. It may try itself on a fork of one world."""
+
+    def set_up(self, start: State, batch: Batch, world: int, treated: bool) -> int:
+        """Edits one world, as a fork or as its control, and gives the lineage to count.
+
+        Both get the same number of edits, so that later scheduled edits draw the same numbers.
+        """
+
+
+@dataclass(frozen=True)
+class _Knockout:
+    model: Model
+    kin: int
+    change: Change
+
+    def check(self, start: State, open_fork: Callable[[], Batch]) -> int:
+        batch, kinship, contents = open_fork(), self.model.kinships[-1], _genealogy(self.model).contents
+        tiles, kins = _kin(batch, 0)
+        own = tiles[kins == self.kin]
+        if not len(own):
+            raise InputError(f"the {kinship} {self.kin} has no living cell")
+        self.set_up(start, batch, 0, treated=True)
+        changed = int(changed_tiles(contents(start), contents(batch.state(0)), batch.tiles)[own].sum())
+        if not changed:
+            raise InputError(
+                f"{self.change.label} changes no cell of the {len(own):,} in {kinship} {self.kin}, "
+                "so there is nothing to assay"
+            )
+        return changed
+
+    def set_up(self, start: State, batch: Batch, world: int, treated: bool) -> int:
+        tiles, kins = _kin(batch, world)
+        _edit(batch, world, self.change, tiles[(kins == self.kin) & treated])
+        return self.kin
+
+
+@dataclass(frozen=True)
+class _Contest:
+    model: Model
+    resident: Change
+    challenger: Change
+    founders: int
+
+    def _vacant(self, start: State) -> NDArray[Any]:
+        is_vacant = np.ones(start.parameters["width"] * start.parameters["height"], bool)
+        is_vacant[start.tables["cells"]["tile"]] = False
+        is_vacant[_genealogy(self.model).barred(start)] = False
+        return np.flatnonzero(is_vacant)
+
+    def check(self, start: State, open_fork: Callable[[], Batch]) -> int:
+        if (room := len(self._vacant(start))) < 2 * self.founders:
+            raise InputError(
+                f"the world has {room:,} empty tiles, too few for {self.founders:,} founders of each specimen"
+            )
+        return self.founders
+
+    def set_up(self, start: State, batch: Batch, world: int, treated: bool) -> int:
+        vacant = self._vacant(start)
+        order = np.argsort(Draws(batch.headers[world].seed, 0, vacant).bits("contest"))
+        residents, challengers = np.split(vacant[order[: 2 * self.founders]], 2)
+        second = self.challenger if treated else self.resident
+        for placing, places in ((self.resident, residents), (second, challengers)):
+            with within(placing.label):
+                _edit(batch, world, placing, places)
+        tiles, kins = _kin(batch, world)
+        return int(kins[np.isin(tiles, challengers)].max())
+
+
+def _checked_arguments(run: Run, kind: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The edit's arguments in full, and no longer the caller's to alter."""
+    return copy.deepcopy(dict(make_edit(run.model, run.parameters, kind, arguments, []).arguments))
 
 
 class Assay:
     """It copies what it needs of the run, which can then go its own way. Make one with `knockout` or `contest`."""
 
-    def __init__(self, run: Run, set_up: SetUp) -> None:
-        if not has_specimens(run.model):
-            raise InputError(f"the model {run.model.name} has no lineages to assay")
-        self._set_up, self._device = set_up, run.device
+    def __init__(self, run: Run, treatment: Treatment) -> None:
+        self._treatment, self._device = treatment, run.device
         self._start: Keyframe = replace(run.saved().present, ancestry=None)
         self._history = run.history.ending_at(self._start)
+        self.changed = treatment.check(self._start.state, lambda: self._forks(self._device, 1))
+        """The cells in which each fork differs from its control at the start."""
+
+    def _forks(self, device: Device, count: int) -> Batch:
+        return Batch(device, [self._history.copy() for _ in range(count)], [self._start] * count)
 
     def outcomes(self, ticks: int, pairs: int, device: Device) -> Generator[tuple[float, Outcome | None], None, None]:
         """Often gives the share that is done, and the outcome of the pairs that have finished."""
         ticks, pairs, state = TICKS.parse(ticks), PAIRS.parse(pairs), self._start.state
+        if state.tick + ticks > LAST_TICK:
+            raise InputError(f"ticks would take the forks past tick {LAST_TICK:,}")
         sampled = state.tick + np.unique(np.linspace(0, ticks, _SAMPLES + 1).astype(np.int64))
-        seeds, counts = (
-            [f"{state.seed[:900]}-assay{pair + 1}" for pair in range(pairs)],
-            np.zeros((2 * pairs, len(sampled)), np.int64),
-        )
-        together, outcome = (
-            2 * max(1, device.batch_tiles // (state.parameters["width"] * state.parameters["height"]) // 2),
-            None,
-        )
+        seeds = [f"{state.seed[:900]}-assay{pair + 1}" for pair in range(pairs)]
+        counts = np.zeros((2 * pairs, len(sampled)), np.int64)
+        together = 2 * max(1, device.batch_tiles // (state.parameters["width"] * state.parameters["height"]) // 2)
+        outcome, notice = None, ""
         for first in range(0, 2 * pairs, together):
             worlds = range(min(together, 2 * pairs - first))
-            batch = Batch(device, [self._history.copy() for _ in worlds], [self._start for _ in worlds])
+            batch, counted = self._forks(device, len(worlds)), []
             for world in worlds:
+                yield first / (2 * pairs), outcome
                 _edit(batch, world, Change("", RESEED, {"seed": seeds[(first + world) // 2]}))
-            counted = [self._set_up(batch, world, world % 2 == 0) for world in worlds]
+                counted.append(self._treatment.set_up(state, batch, world, world % 2 == 0))
             for sample, tick in enumerate(sampled.tolist()):
-                while batch.tick < tick:
-                    batch.step(min(tick - batch.tick, batch.ticks_per_wait))
+                for _ in paced_steps(batch, tick):
                     yield (first + len(worlds) * (batch.tick - state.tick) / ticks) / (2 * pairs), outcome
                 counts[first : first + len(worlds), sample] = [
                     (_kin(batch, world)[1] == counted[world]).sum() for world in worlds
                 ]
             done = first + len(worlds)
-            outcome = Outcome(seeds[: done // 2], sampled, counts[0:done:2].copy(), counts[1:done:2].copy())
+            notice = notice or next(iter(batch.left_out.values()), "")
+            treated, controls = counts[0:done:2].copy(), counts[1:done:2].copy()
+            outcome = Outcome(seeds[: done // 2], sampled.copy(), treated, controls, self.changed, notice)
             yield done / (2 * pairs), outcome
 
     def run(self, ticks: int = TICKS.default, pairs: int = PAIRS.default) -> Outcome:
@@ -131,12 +203,15 @@ class Assay:
 
 
 def knockout(run: Run, kin: int, kind: str, **arguments: object) -> Assay:
-    """Makes one of the model's edits on every cell of a lineage or clan. The controls get it on none."""
-    assay = Assay(run, partial(_change_lineage, kin, Change("", kind, arguments)))
-    make_edit(run.model, run.parameters, kind, arguments, [])
-    if kin not in run.engine.cells(0, [kinship := run.model.kinships[-1]])[kinship]:
-        raise InputError(f"the {kinship} {kin} has no living cell")
-    return assay
+    """Makes one of the model's edits on every cell of a lineage or clan. The controls get it on none.
+
+    Refuses an edit that changes neither a cell of it nor the tile under one.
+    """
+    _genealogy(run.model)
+    kin = Whole(f"the {run.model.kinships[-1]}", None, "", 1, 2**53).parse(kin)
+    checked = _checked_arguments(run, kind, arguments)
+    given = ", ".join(f"{name} = {quoted(value)}" for name, value in checked.items())
+    return Assay(run, _Knockout(run.model, kin, Change(f"{kind} with {given}" if given else kind, kind, checked)))
 
 
 def contest(
@@ -144,4 +219,12 @@ def contest(
 ) -> Assay:
     """Scatters both specimens over empty tiles, and counts the challenger's descendants. In the controls, a second
     lineage of the resident takes the challenger's places."""
-    return Assay(run, partial(_place_rivals, (resident, challenger), FOUNDERS.parse(founders)))
+    _genealogy(run.model)
+
+    def placing(role: str, specimen: Mapping[str, Any]) -> Change:
+        kind = placing_edit(run.model).name
+        with within(role):
+            return Change(role, kind, _checked_arguments(run, kind, {SPECIMEN: specimen}))
+
+    rivals = placing("the resident", resident), placing("the challenger", challenger)
+    return Assay(run, _Contest(run.model, *rivals, FOUNDERS.parse(founders)))

@@ -44,7 +44,7 @@ def _work(
     if (plan := _plans.get(plan_text)) is None:
         world, settings = json.loads(plan_text)
         _plans.clear()
-        plan = _plans[plan_text] = Plan.from_json(Scenario.from_json(world), settings)
+        plan = _plans[plan_text] = Plan.as_stored(Scenario.from_json(world), settings)
     return list(filter(None, run_batch(plan, runs, _own_device(ranks, wanted))))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.analysis import trees
+from workbench.analysis.tracing import ROOT
 from workbench.errors import InputError
 from workbench.files import PathLike, write_text
 from workbench.models.columns import NOBODY
@@ -29,7 +30,7 @@ def check_phylogeny_path(path: PathLike) -> None:
 class Phylogeny:
     tick: int
     taxa: Table
-    """Parents come before their children, and are named by their rows."""
+    """`taxon` is each one's lasting number. Parents come before their children; `parent` and `donor` are rows."""
     samples: Table
     genealogy: Genealogy
 
@@ -48,6 +49,10 @@ class Phylogeny:
 
     def row_of(self, taxon: int | None) -> int | None:
         return next(iter(np.flatnonzero(self.taxa["taxon"] == taxon).tolist()), None)
+
+    def numbers_of(self, rows: NDArray[Any] | int) -> NDArray[np.int64]:
+        """The numbers of the taxa in these rows. A founder's parent is the root."""
+        return np.asarray(np.append(self.taxa["taxon"], ROOT)[rows])
 
     def _marks(self, row: int) -> list[int]:
         return [int(self.taxa[name][row]) for name in MARKS]
@@ -84,19 +89,19 @@ class Phylogeny:
         return picture, tallest
 
     def table(self) -> Table:
-        """In the ALife Data Standard. Id 0 is a root over the founders; any other is one more than its row."""
+        """In the ALife Data Standard. An id is a taxon's number, and id 0 is a root over the founders."""
         taxa, rows = self.taxa, range(len(self))
 
         def rooted(root: object, values: Any) -> NDArray[Any]:
             return np.array([root, *(values.tolist() if isinstance(values, np.ndarray) else values)], object)
 
         return {
-            "id": np.arange(len(self) + 1),
-            "ancestor_list": rooted("[none]", (f"[{parent + 1}]" for parent in taxa["parent"])),
+            "id": np.append(ROOT, taxa["taxon"]),
+            "ancestor_list": rooted("[none]", (f"[{parent}]" for parent in self.numbers_of(taxa["parent"]))),
             "origin_time": rooted(self.traced_from, taxa["origin"]),
             "destruction_time": rooted(self.traced_from, np.where(taxa["end"] == NOBODY, np.inf, taxa["end"])),
             "cause": rooted("root", np.take(CAUSES, taxa["cause"])),
-            "donor_id": rooted(None, (None if donor == NOBODY else donor + 1 for donor in taxa["donor"].tolist())),
+            "donor_id": rooted(None, (donor or None for donor in self.numbers_of(taxa["donor"]).tolist())),
             **{name: rooted(0, taxa[name]) for name in ("kin", "cells", "peak", "skipped")},
             "genotype": rooted("", map(self.genotype, rows)),
             "difference": rooted("", map(self.difference, rows)),
@@ -106,9 +111,10 @@ class Phylogeny:
         """Nodes are labelled with the ids of `table`. A branch runs from its parent's origin to its own."""
         parents, origins = self.taxa["parent"].tolist(), [*self.taxa["origin"].tolist(), self.traced_from]
         (places, sizes), words, open_rows = self.layout, ["("], list[int]()
+        numbers = self.taxa["taxon"].tolist()
 
         def label(row: int) -> str:
-            return f"{row + 1}:{origins[row] - origins[parents[row]]}"
+            return f"{numbers[row]}:{origins[row] - origins[parents[row]]}"
 
         for row in [*np.argsort(places).tolist(), None]:
             while open_rows and (row is None or open_rows[-1] != parents[row]):
@@ -120,4 +126,7 @@ class Phylogeny:
 
     def save(self, path: PathLike) -> None:
         check_phylogeny_path(path)
-        write_csv(path, self.table()) if Path(path).suffix.lower() == ".csv" else write_text(path, self.newick())
+        if Path(path).suffix.lower() == ".csv":
+            write_csv(path, self.table())
+        else:
+            write_text(path, self.newick())

@@ -17,17 +17,20 @@ from workbench.files import PathLike, parse_toml, read_text
 from workbench.models.draws import Draws
 from workbench.models.quantities import (
     Document,
+    Quantity,
     Real,
     Text,
-    Values,
     Whole,
     by_name,
     flattened,
+    parse_changes,
     parse_record,
     parse_values,
+    settings_in,
 )
 from workbench.models.state import LAST_TICK
-from workbench.runs.scenario import Scenario, choose_scenario
+from workbench.runs.overriding import value_of
+from workbench.runs.scenario import Scenario, choose_scenario, read_scenario
 from workbench.runs.seeds import replicate_seed
 
 MOST_RUNS = 100_000
@@ -73,7 +76,16 @@ class Plan:
 
     @staticmethod
     def from_json(scenario: Scenario, data: Mapping[str, Any]) -> Plan:
-        """Refuses a plan of which any run could not start."""
+        """Refuses a plan of which any run could not start, or any part would have no effect."""
+        plan = Plan.as_stored(scenario, data)
+        plan._check_ranges()
+        plan.check_points()
+        plan._check_grid()
+        return plan
+
+    @staticmethod
+    def as_stored(scenario: Scenario, data: Mapping[str, Any]) -> Plan:
+        """For a plan that was accepted when its runs were made, though it might be refused now."""
         if "steps" not in data:
             raise InputError("a plan needs steps, the most ticks that a run takes")
         settings = parse_record("key", SETTINGS, {key: data[key] for key in SETTINGS if key in data})
@@ -99,12 +111,13 @@ class Plan:
             SAMPLES.parse(data.get(SAMPLES.name, SAMPLES.default)) if varied["random"] | varied["log_random"] else 1
         )
         plan = Plan(scenario, **settings, samples=samples, stop=stop, **varied)
-        plan._check_points()
+        plan._check_factors()
         return plan
 
-    def _check_points(self) -> None:
-        if len(set(self.varied)) < len(self.varied):
-            raise InputError("a parameter is varied twice")
+    def _check_factors(self) -> None:
+        for name in self.varied:
+            if self.varied.count(name) > 1:
+                raise InputError(f"{name} is varied twice")
         if (runs := self.replicates * self.samples * math.prod(map(len, self.grid.values()))) > MOST_RUNS:
             raise InputError(f"that makes {runs:,} runs, and a sweep has at most {MOST_RUNS:,}")
         for name in self.varied:
@@ -113,13 +126,38 @@ class Plan:
             field = self.scenario.model.parameters.get(name)
             if field and name not in self.grid and not isinstance(field, Real | Whole):
                 raise InputError(f"{name} is not a number, so it cannot be drawn; list its values under [grid]")
+
+    def _check_ranges(self) -> None:
+        if self.stop.get("at_most", -math.inf) >= self.stop.get("at_least", math.inf):
+            raise InputError(
+                "stop: a run stops when either bound is met, so at_most must be below at_least; "
+                "as it is, every run would stop at once"
+            )
+        for name, ends in {**self.random, **self.log_random}.items():
+            if isinstance(self.scenario.model.parameters.get(name), Whole) and any(end % 1 for end in ends):
+                raise InputError(f"{name} is a whole number, so its lowest and highest must be whole too")
+
+    def check_points(self) -> None:
+        """Refuses a point that its world would not take, or would override."""
         self.scenario.changed(replicate_seed(self.scenario.seed, self.replicates - 1))
         for point in self.points:
             with within(", ".join(f"{name} = {quoted(value)}" for name, value in point.items())):
                 self.scenario.changed(None, point)
+
+    def _check_grid(self) -> None:
+        """Two spellings of one value, or two values that are stored alike, would be one treatment under two labels."""
+        declared, start = self.scenario.model.parameters, self.scenario.starting_parameters()
         for name, values in self.grid.items():
-            if len(set(values)) < len(values):
-                raise InputError(f"grid: {name} has a value twice; set replicates to repeat a point")
+            field, seen = declared.get(name), dict[Any, Any]()
+            for value in values:
+                held = value_of(declared, parse_changes(declared, start, self.points[0] | {name: value}), name)
+                stored = field.encode(held) if isinstance(field, Quantity) and held is not None else held
+                if stored in seen:
+                    raise InputError(
+                        f"grid: {name} has a value twice, as {quoted(seen[stored])} and {quoted(value)}; "
+                        "set replicates to repeat a point"
+                    )
+                seen[stored] = value
 
     def to_json(self) -> dict[str, Any]:
         """Without the world."""
@@ -141,7 +179,7 @@ class Plan:
         return [math.floor(value) if is_whole else min(high, max(low, float(f"{value:.4g}"))) for value in values]
 
     @cached_property
-    def points(self) -> list[Values]:
+    def points(self) -> list[dict[str, Any]]:
         drawn = list(zip(*map(self._drawn, [*self.random, *self.log_random]), strict=True)) or [()]
         combinations = itertools.product(itertools.product(*self.grid.values()), drawn)
         return [dict(zip(self.varied, (*fixed, *chance), strict=True)) for fixed, chance in combinations]
@@ -162,12 +200,36 @@ class Plan:
         )
 
 
+def _read_keys(path: PathLike) -> dict[str, Any]:
+    data: dict[str, Any] = parse_toml(read_text(path))
+    for key in data:
+        if key not in _KEYS:
+            raise unknown("key", key, _KEYS)
+    return data
+
+
+def _world_name(data: Mapping[str, Any], key: str) -> str | None:
+    name: str | None = Text(key, None, "", 1000, optional=True).parse(data.get(key))
+    if name is None and key in data:
+        raise InputError(f"{key} is blank; name one, or leave the line out")
+    return name
+
+
 def read_plan(path: PathLike) -> Plan:
     with within(path):
-        data = parse_toml(read_text(path))
-        for key in data:
-            if key not in _KEYS:
-                raise unknown("key", key, _KEYS)
-        model, preset, file = (Text(key, None, "", 1000, optional=True).parse(data.get(key)) for key in _WORLD_KEYS[:3])
+        data = _read_keys(path)
+        model, preset, file = (_world_name(data, key) for key in ("model", "preset", "scenario"))
         world = choose_scenario(model, preset, file and Path(path).parent / Path(file).expanduser())
-        return Plan.from_json(world.changed(data.get("seed"), data.get("parameters", {})), data)
+        fixed = data.get("parameters", {})
+        plan = Plan.from_json(world.changed(data.get("seed"), fixed), data)
+        for name in settings_in(world.model.parameters, fixed):
+            if name in plan.varied:
+                raise InputError(f"{name} is varied, so its value under [parameters] would have no effect; remove that")
+        return plan
+
+
+def read_stored_plan(path: PathLike, scenario: PathLike) -> Plan:
+    """From a sweep's own copies of its plan and its world."""
+    world = read_scenario(scenario, exact_seed=True)
+    with within(path):
+        return Plan.as_stored(world, _read_keys(path))

@@ -1,13 +1,16 @@
 """Runs a sweep's runs in batches, and gives a row for each as it ends."""
 
+import functools
 import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from workbench.analysis.pacing import paced_steps
 from workbench.analysis.plans import Plan
 from workbench.device.device import Device
 from workbench.errors import WorkbenchError
+from workbench.models.contract import Statistics
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
 
@@ -42,56 +45,99 @@ class Booms:
 
 
 def batches(plan: Plan, runs: Iterable[int], tiles: int, least: int = 1) -> Iterator[list[int]]:
-    """Runs of one size, up to this many tiles together, and in at least so many batches."""
-    by_size: dict[tuple[int, int], list[int]] = {}
+    """Runs of one size and one schedule, up to this many tiles together, and in at least so many batches.
+
+    Schedules differ where an edit at tick 0 has been given a factor's value.
+    """
+
+    @functools.cache
+    def kind_of(point: int) -> tuple[int, int, str]:
+        world = plan.scenario_of(point * plan.replicates)
+        own = (
+            ""
+            if world.schedule == plan.scenario.schedule
+            else repr([one.settings(world.model) for one in world.schedule])
+        )
+        return world.parameters["width"], world.parameters["height"], own
+
+    alike: dict[tuple[int, int, str], list[int]] = {}
     for run in runs:
-        values = {**plan.scenario.parameters, **plan.points[run // plan.replicates]}
-        by_size.setdefault((int(float(values["width"])), int(float(values["height"]))), []).append(run)
-    for (width, height), members in by_size.items():
+        alike.setdefault(kind_of(run // plan.replicates), []).append(run)
+    for (width, height, _), members in alike.items():
         together = max(1, min(tiles // (width * height), len(members) // least))
         yield from (members[first : first + together] for first in range(0, len(members), together))
+
+
+def may_be_refilled(plan: Plan, tick: int) -> bool:
+    """Whether an edit that could bring cells to an empty world is still to come."""
+    model = plan.scenario.model
+    for scheduled in plan.scenario.schedule:
+        kind, due = model.edits.get(scheduled.data["kind"]), scheduled.next_from(tick + 1)
+        # Only a model with a family tree says which of its edits can make cells.
+        if kind and (kind.genetic or model.genealogy is None) and due is not None and due <= plan.steps:
+            return True
+    return False
 
 
 def failure(run: int, problem: str) -> Row:
     return {"run": run, "status": "failed", "error": " ".join(problem.split())[:500]}
 
 
+class _Watch:
+    """Looks at one run from time to time, and makes its row."""
+
+    def __init__(self, plan: Plan, run: int) -> None:
+        self._plan, self.run, self._booms = plan, run, Booms()
+        self._notice: str | None = None
+        self._was_populated = False
+        self._extinction: Row | None = None
+        """How it died out. That is how it ends, unless a scheduled edit refills the world."""
+
+    def look(self, batch: Batch, world: int, values: Statistics) -> Row | None:
+        """Gives the row, if the run has ended."""
+        plan, is_last = self._plan, batch.tick == self._plan.steps
+        self._notice = self._notice or batch.left_out.get(world)
+        if (watched := values[plan.watch]) is not None:
+            self._booms.see(watched)
+        if values.get("population"):
+            self._was_populated, self._extinction = True, None
+        # A world that is filled by a scheduled edit is not extinct before that.
+        if values.get("population") == 0 and (self._was_populated or is_last):
+            self._extinction = self._extinction or self._row("extinct", batch, world, values)
+            return None if may_be_refilled(plan, batch.tick) and not plan.stops_at(values) else self._extinction
+        if plan.stops_at(values):
+            return self._row("stopped", batch, world, values)
+        return self._row("finished", batch, world, values) if is_last else None
+
+    def _row(self, status: str, batch: Batch, world: int, values: Statistics) -> Row:
+        return {
+            "run": self.run,
+            "status": status,
+            "tick": batch.tick,
+            "digest": batch.state(world).digest(),
+            "peak": self._booms.highest if self._booms.highest > -math.inf else None,
+            "booms": self._booms.count,
+            "notice": self._notice,
+            **values,
+        }
+
+
 def _run_together(plan: Plan, runs: Sequence[int], device: Device) -> Rows:
-    batch, booms = Batch(device, [History(plan.scenario_of(run)) for run in runs]), {run: Booms() for run in runs}
-    worlds, populated = dict(enumerate(runs)), set[int]()
-    notices: dict[int, str] = {}
+    batch = Batch(device, [History(plan.scenario_of(run)) for run in runs])
+    watches = {world: _Watch(plan, run) for world, run in enumerate(runs)}
     while True:
+        yield None
         statistics = batch.statistics()
-        for world, run in list(worlds.items()):
-            values = statistics[world]
-            if world in batch.left_out:
-                notices.setdefault(run, batch.left_out[world])
-            if (watched := values[plan.watch]) is not None:
-                booms[run].see(watched)
-            populated |= {run} if values.get("population") else set()
-            # A world that is filled by a scheduled edit is not extinct before that.
-            extinct = values.get("population") == 0 and (run in populated or batch.tick == plan.steps)
-            status = "extinct" if extinct else "stopped" if plan.stops_at(values) else "finished"
-            if status != "finished" or batch.tick == plan.steps:
-                del worlds[world]
-                peak = booms[run].highest if booms[run].highest > -math.inf else None
-                summary = {
-                    "tick": batch.tick,
-                    "digest": batch.state(world).digest(),
-                    "peak": peak,
-                    "booms": booms[run].count,
-                    "notice": notices.get(run),
-                }
-                yield {"run": run, "status": status, **summary, **values}
-        if not worlds:
+        for world, watch in list(watches.items()):
+            if row := watch.look(batch, world, statistics[world]):
+                del watches[world]
+                yield row
+        if not watches:
             return
-        if 2 * len(worlds) <= len(batch.histories):
-            batch = Batch(device, [batch.histories[world] for world in worlds], list(map(batch.keyframe, worlds)))
-            worlds = dict(enumerate(worlds.values()))
-        goal = min(plan.steps, batch.tick + plan.every)
-        while batch.tick < goal:
-            batch.step(min(goal - batch.tick, batch.ticks_per_wait))
-            yield None
+        if 2 * len(watches) <= len(batch.histories):
+            batch = Batch(device, [batch.histories[world] for world in watches], list(map(batch.keyframe, watches)))
+            watches = dict(enumerate(watches.values()))
+        yield from paced_steps(batch, min(plan.steps, batch.tick + plan.every))
 
 
 def run_batch(plan: Plan, runs: Sequence[int], device: Device) -> Rows:

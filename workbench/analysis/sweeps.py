@@ -6,10 +6,9 @@ import hashlib
 import json
 import os
 import shlex
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,34 +17,47 @@ import tomli_w
 from filelock import FileLock, Timeout
 
 from workbench.analysis.cluster import run_on_cluster
-from workbench.analysis.intervals import mean_and_margin
-from workbench.analysis.plans import Plan, read_plan
+from workbench.analysis.old_sweeps import ROW_FORMAT, change_of_meaning, is_old, may_have_ended_early, old_scenario_of
+from workbench.analysis.plans import Plan, read_plan, read_stored_plan
+from workbench.analysis.summaries import Summary, summarise
 from workbench.analysis.sweeping import STATUSES, Row, Rows, batches, run_batch
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
-from workbench.errors import InputError, within
+from workbench.errors import InputError, quoted, within
 from workbench.files import PathLike, read_text, refusing_damage, write_text, writing
-from workbench.models.quantities import Values
 from workbench.models.state import Table
-from workbench.runs.seeds import replicate_seed
+from workbench.runs.scenario import Scenario
+from workbench.runs.seeds import entered_seed, replicate_seed
 from workbench.runs.tabular import write_csv
 
 PLAN, SCENARIO, JOURNAL, RESULTS = "plan.toml", "scenario.toml", "rows.jsonl", "results.csv"
 SUMMARIES = ("tick", "peak", "booms")
 
+Bins = Callable[[str, Any], Any]
+"""From a parameter's name and value, what stands for all the values that are summarised together."""
+
 _HEADING = "# A sweep's own copy of its plan. To change it, edit another copy, and run that into a new folder.\n"
 
 
-@dataclass(frozen=True)
-class Summary:
-    """Of one measure over some runs. Failed runs, and blanks, are left out of the mean."""
+def _is_own_plan(path: Path) -> bool:
+    with suppress(InputError):
+        return read_text(path).startswith(_HEADING.rstrip())
+    return False
 
-    point: Values
-    n: int
-    mean: float
-    margin: float
-    statuses: Counter[str]
-    runs: list[int]
+
+def _definition(plan: Plan) -> object:
+    """Equal for two readings of one plan, however its seed's accents are spelled."""
+    return plan.to_json(), plan.scenario.to_json() | {"seed": entered_seed(plan.scenario.seed)}
+
+
+def check_where(device: Device | str | int | None, scheduler: str | None) -> None:
+    """Refuses a device or a scheduler that could not be used, before the folder is touched."""
+    if scheduler is None:
+        open_device(device)
+    elif not isinstance(scheduler, str) or not scheduler.strip():
+        raise InputError(f"scheduler must be an address, such as tcp://host:8786, not {quoted(scheduler)}")
+    elif isinstance(device, Device):
+        raise InputError("with a scheduler, device must be a name or a number, since each worker opens its own")
 
 
 class Sweep:
@@ -59,7 +71,10 @@ class Sweep:
 
     @staticmethod
     def load(folder: PathLike) -> Sweep:
-        sweep = Sweep(read_plan(Path(folder).expanduser() / PLAN), Path(folder).expanduser())
+        folder = Path(folder).expanduser()
+        if not all((folder / name).is_file() for name in (PLAN, SCENARIO)):
+            raise InputError(f"{folder} is not a sweep's folder, which has a {PLAN} and a {SCENARIO}")
+        sweep = Sweep(read_stored_plan(folder / PLAN, folder / SCENARIO), folder)
         sweep._seal = sweep._read_seal()
         sweep._read_journal()
         return sweep
@@ -69,15 +84,12 @@ class Sweep:
         """Goes on with the folder's sweep if it has this plan. With `force`, it starts again in any case."""
         sweep = Sweep(plan, Path(folder).expanduser())
         own = [sweep.folder / name for name in (PLAN, SCENARIO, JOURNAL, RESULTS)]
-        if any(path.exists() for path in own) and not (
-            own[0].is_file() and own[0].read_bytes().startswith(_HEADING[:-1].encode())
-        ):
+        if any(path.exists() for path in own) and not _is_own_plan(own[0]):
             raise InputError(f"{folder} has files of its own with the names of a sweep's; choose another folder")
         with sweep._locked():
             if not force and own[0].exists():
                 with suppress(InputError):
-                    stored = read_plan(own[0])
-                    if (stored.to_json(), stored.scenario.to_json()) == (plan.to_json(), plan.scenario.to_json()):
+                    if _definition(read_stored_plan(own[0], own[1])) == _definition(plan):
                         return Sweep.load(folder)
                 raise InputError(f"{folder} holds another sweep; choose another folder or give --force")
             with writing(folder):
@@ -122,7 +134,7 @@ class Sweep:
         self.rows, self._length = rows, len(whole) + bool(whole)
 
     def _keep(self, row: Row) -> None:
-        row |= {"rules_version": self.plan.scenario.model.rules_version, "seal": self._seal}
+        row |= {"rules_version": self.plan.scenario.model.rules_version, "seal": self._seal, **ROW_FORMAT}
         with writing(self.folder / JOURNAL), (self.folder / JOURNAL).open("ab") as file:
             file.truncate(self._length)
             self._length += file.write(json.dumps(row).encode() + b"\n")
@@ -137,23 +149,45 @@ class Sweep:
         return [
             run
             for run in range(self.plan.runs)
-            if (row := self.rows.get(run)) is None or row["status"] == "failed" or row.get("rules_version") != version
+            if (row := self.rows.get(run)) is None
+            or row["status"] == "failed"
+            or row.get("rules_version") != version
+            or may_have_ended_early(self.plan, row)
         ]
 
-    def _rows_from(self, device: Device | str | None, scheduler: str | None) -> Rows:
+    @cached_property
+    def _change_of_meaning(self) -> str:
+        return change_of_meaning(self.plan)
+
+    @property
+    def why_closed(self) -> str:
+        """Why no run may join its rows, if those mean something else than a new one would."""
+        if not any(map(is_old, list(self.rows.values()))) or not self._change_of_meaning:
+            return ""
+        return (
+            f"version 0.2.0 ran this sweep, and {self._change_of_meaning}. "
+            "Its rows are kept, but it cannot go on; run the plan into a new folder"
+        )
+
+    def scenario_of(self, run: int) -> Scenario:
+        """The world that this run's row came from."""
+        return old_scenario_of(self.plan, run) if is_old(self.rows[run]) else self.plan.scenario_of(run)
+
+    def _rows_from(self, device: Device | str | int | None, scheduler: str | None) -> Rows:
         if scheduler and self.unfinished:
-            yield from run_on_cluster(
-                self.plan, self.unfinished, scheduler, device if isinstance(device, str) else None
-            )
+            yield from run_on_cluster(self.plan, self.unfinished, scheduler, None if device is None else str(device))
         elif self.unfinished:
             opened = open_device(device)
             for batch in batches(self.plan, self.unfinished, opened.batch_tiles):
                 yield from run_batch(self.plan, batch, opened)
 
-    def running(self, device: Device | str | None = None, scheduler: str | None = None) -> Rows:
+    def running(self, device: Device | str | int | None = None, scheduler: str | None = None) -> Rows:
         """Runs what is unfinished. However it ends, each row so far is kept and the table is written."""
+        check_where(device, scheduler)
         with self._locked():
             self._read_journal()
+            if self.why_closed:
+                raise InputError(f"{self.folder}: {self.why_closed}")
             try:
                 with closing(self._rows_from(device, scheduler)) as rows:
                     for row in rows:
@@ -161,7 +195,10 @@ class Sweep:
                             self._keep(row)
                         yield row
             finally:
-                write_csv(self.folder / RESULTS, self.table())
+                self.write_table()
+
+    def write_table(self) -> None:
+        write_csv(self.folder / RESULTS, self.table())
 
     @property
     def measures(self) -> list[str]:
@@ -189,31 +226,34 @@ class Sweep:
 
     def table(self) -> Table:
         names = ["run", "point", "replicate", "seed", *self.plan.varied, "status", *SUMMARIES, *self.measures]
-        rows = [self.described(self.rows[run]) for run in sorted(self.rows)]
+        rows = [self.described(row) for _, row in sorted(dict(self.rows).items())]
         return {
             name: np.array([row.get(name) for row in rows], object)
             for name in [*names, "model", "rules_version", "digest", "error", "notice", "command"]
         }
 
-    def summaries(self, measure: str, by: list[str]) -> list[Summary]:
+    def summaries(self, measure: str, by: list[str], bin_of: Bins = lambda _, value: value) -> list[Summary]:
         """For each combination of these varied parameters, over whatever else varies."""
         groups: dict[tuple[Any, ...], list[Row]] = {}
         for run, row in sorted(dict(self.rows).items()):
-            groups.setdefault(tuple(self.plan.points[run // self.plan.replicates][name] for name in by), []).append(row)
-        summaries = []
-        for key, rows in groups.items():
-            values = np.array([row[measure] for row in rows if row.get(measure) is not None], float)
-            mean, margin = map(float, mean_and_margin(values))
-            statuses, runs = Counter(row["status"] for row in rows), [row["run"] for row in rows]
-            summaries.append(Summary(dict(zip(by, key, strict=True)), len(values), mean, margin, statuses, runs))
-        return summaries
+            point = self.plan.points[run // self.plan.replicates]
+            groups.setdefault(tuple(bin_of(name, point[name]) for name in by), []).append(row)
+        return [
+            summarise(dict(zip(by, key, strict=True)), rows, measure, self.plan.replicates)
+            for key, rows in groups.items()
+        ]
 
 
 def sweep(
-    plan: PathLike, folder: PathLike, *, device: Device | str | None = None, scheduler: str | None = None
+    plan: PathLike, folder: PathLike, *, device: Device | str | int | None = None, scheduler: str | None = None
 ) -> Table:
     """Runs a plan, or what is left of it, and gives the table that it wrote."""
-    begun = Sweep.begin(read_plan(plan), folder)
+    for name, path in (("plan", plan), ("folder", folder)):
+        if not isinstance(path, str | os.PathLike) or not os.fspath(path):
+            raise InputError(f"{name} must be a path, not {quoted(path)}")
+    planned = read_plan(plan)
+    check_where(device, scheduler)
+    begun = Sweep.begin(planned, folder)
     for _ in begun.running(device, scheduler):
         pass
     return begun.table()

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.analysis import trees
+from workbench.errors import InputError
 from workbench.models.columns import NOBODY, placed_ids
 from workbench.models.contract import Engine
 from workbench.models.genealogy import CAUSES, MARKS
@@ -28,6 +29,9 @@ COMMON_SHARE, FEWEST_COMMON = 0.02, 5
 """A clade is common when it has this share of the cells, and this many."""
 MOST_EXTINCT, MOST_SAMPLES = 20_000, 256
 
+ROOT = 0
+"""The number of the taxon that stands over the founders, and has no row."""
+
 Ancestry = Mapping[str, Table]
 
 
@@ -35,10 +39,13 @@ def _whole(name: str, help: str, low: int = 0, high: int = LAST_TICK, dtype: str
     return Whole(name, None, help, low, high, dtype=dtype)
 
 
-_TAXON = _whole("taxon", "Names it for good.", 0, 2**63 - 1, "i8")
+_MOST_TAXA = 2**53
+_TAXON = _whole("taxon", "The name that the engine has for it.", 0, 2**63 - 1, "i8")
+_ASKED_NUMBER = Whole("a taxon's number", None, "", ROOT, _MOST_TAXA)
 ANCESTRY: dict[str, Columns] = {
     "taxa": by_name(
         _TAXON,
+        _whole("number", "What users call it: its place, from 1, among all that have begun.", 1, _MOST_TAXA, "i8"),
         _whole("parent", "Its parent's row, which is earlier, or −1 for a founder.", NOBODY),
         _whole("donor", "The row of the prey's taxon, if predation began it, or −1.", NOBODY),
         Choice("cause", None, "How it began.", CAUSES, dtype="u1"),
@@ -56,7 +63,33 @@ ANCESTRY: dict[str, Columns] = {
         _whole("cells", "Its cells, less those of the common clades within it."),
     ),
     "living": by_name(_TAXON),
+    "numbering": by_name(
+        _whole("last", "The last number that was given, perhaps to a taxon since pruned.", 0, _MOST_TAXA, "i8"),
+        Switch("provisional", None, "Whether it began in a tree that was stored without numbers.", dtype="u1"),
+    ),
 }
+UNNUMBERED_ANCESTRY: dict[str, Columns] = {
+    table: {name: column for name, column in columns.items() if name != "number"}
+    for table, columns in ANCESTRY.items()
+    if table != "numbering"
+}
+"""As version 0.2.0 stored it."""
+
+
+def _numbering(last: int, *, provisional: bool) -> Table:
+    return {"last": np.array([last], np.int64), "provisional": np.array([provisional], np.uint8)}
+
+
+def with_numbers(unnumbered: Ancestry) -> Ancestry:
+    """Numbers the taxa by their rows, as version 0.2.0 did. Only a replay could count those that were pruned."""
+    count = row_count(unnumbered["taxa"])
+    taxa = unnumbered["taxa"] | {"number": np.arange(1, count + 1, dtype=np.int64)}
+    return {**unnumbered, "taxa": taxa, "numbering": _numbering(count, provisional=True)}
+
+
+def is_provisional(ancestry: Ancestry | None) -> bool:
+    """Whether a replay from tick 0 might give its taxa other numbers."""
+    return ancestry is not None and bool(ancestry["numbering"]["provisional"][0])
 
 
 def check_ancestry(ancestry: Ancestry, cells: int) -> None:
@@ -65,6 +98,9 @@ def check_ancestry(ancestry: Ancestry, cells: int) -> None:
     in_order = (taxa["parent"] < np.arange(row_count(taxa))).all() and (np.diff(samples["tick"]) >= 0).all()
     known = all((rows < row_count(taxa)).all() for rows in (taxa["donor"], samples["row"]))
     require(in_order and known and len(np.unique(taxa["taxon"])) == row_count(taxa), "the family tree is broken")
+    last = ancestry["numbering"]["last"]
+    rising = (np.diff(taxa["number"], prepend=ROOT) > 0).all()
+    require(rising and len(last) == 1 and (taxa["number"] <= last).all(), "the family tree's numbers are out of order")
     require(len(living) == cells and np.isin(living, taxa["taxon"]).all(), "a cell is not in the family tree")
 
 
@@ -77,12 +113,14 @@ def _distinct(*columns: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
 
 
 class Tracer:
-    """Its tables are replaced, never changed, so keyframes and readers can share them."""
+    """Its tables are replaced, never changed, so keyframes can share them."""
 
     def __init__(self, engine: Engine, world: int, ancestry: Ancestry | None) -> None:
         self._engine, self._world = engine, world
         self.taxa = ancestry["taxa"] if ancestry else blank_table(ANCESTRY["taxa"], 0)
         self.samples = ancestry["samples"] if ancestry else blank_table(ANCESTRY["samples"], 0)
+        self._last_number = int(ancestry["numbering"]["last"][0]) if ancestry else ROOT
+        self.provisional = is_provisional(ancestry)
         if ancestry:
             engine.name_taxa(world, engine.cells(world, [])["tile"], ancestry["living"]["taxon"])
         else:
@@ -96,11 +134,12 @@ class Tracer:
         )
 
     def _add(self, origins: Table) -> None:
-        """They name their parents and donors by id."""
+        """They name their parents and donors as the engine does, and come in the same order in every replay."""
         new = blank_table(ANCESTRY["taxa"], count := row_count(origins))
-        new |= {name: origins[name] for name in ("taxon", "cause", "origin", "kin", *MARKS)} | {
-            "end": np.full(count, NOBODY)
-        }
+        new |= {name: origins[name] for name in ("taxon", "cause", "origin", "kin", *MARKS)}
+        new["end"] = np.full(count, NOBODY)
+        new["number"] = self._last_number + np.arange(1, count + 1)
+        self._last_number += count
         self.taxa = joined(self.taxa, new)
         rows = self.rows_of(np.concatenate([origins["parent"], origins["donor"]]))
         self.taxa["parent"][-count:], self.taxa["donor"][-count:] = rows[:count], rows[count:]
@@ -134,6 +173,12 @@ class Tracer:
             self._add(select_rows(cells | {"taxon": names}, first) | fixed | {"cause": causes})
 
     def counted(self) -> tuple[Table, Table]:
+        """The taxa and samples of a Phylogeny: copies, in which `taxon` is the number that users know."""
+        taxa, samples = self._count()
+        taxa["taxon"] = taxa.pop("number")
+        return {name: column.copy() for name, column in taxa.items()}, samples
+
+    def _count(self) -> tuple[Table, Table]:
         """The taxa with their `cells` and `clade_cells`, and the samples with one of now. It keeps neither."""
         self.catch_up()
         taxa, tick = dict(self.taxa), self._engine.tick
@@ -154,7 +199,7 @@ class Tracer:
 
     def take_census(self) -> None:
         """What it prunes depends on the tick alone, so a replay grows the same tree."""
-        taxa, samples = self.counted()
+        taxa, samples = self._count()
         alive, tick = taxa["cells"] > 0, self._engine.tick
         kept = (taxa["clade_cells"] > 0) | (taxa["common"] == 1)
         if len(extinct := np.flatnonzero(kept & ~alive)) > MOST_EXTINCT:
@@ -176,10 +221,22 @@ class Tracer:
         self.samples = select_rows(samples, (samples["tick"] % stride == 0) | (samples["tick"] == samples["tick"][0]))
 
     def in_clade(self, taxon: int) -> NDArray[np.bool_]:
+        """For each cell, whether it is in the clade of the taxon with this number. Refuses one not in the tree."""
+        number, tick = _ASKED_NUMBER.parse(taxon), self._engine.tick
         self.catch_up()
-        members = trees.nearest(self.taxa["parent"], self.taxa["taxon"] == taxon) != NOBODY
+        if number > self._last_number:
+            raise InputError(f"there is no taxon {number}: {self._last_number:,} have arisen by tick {tick:,}")
+        heads = self.taxa["parent"] == NOBODY if number == ROOT else self.taxa["number"] == number
+        if number != ROOT and not heads.any():
+            raise InputError(f"taxon {number} has died out, and is pruned from the tree of tick {tick:,}")
+        members = trees.nearest(self.taxa["parent"], heads) != NOBODY
         return np.isin(self._engine.taxa(self._world), self.taxa["taxon"][members])
 
     def ancestry(self) -> Ancestry:
         self.catch_up()
-        return {"taxa": self.taxa, "samples": self.samples, "living": {"taxon": self._engine.taxa(self._world)}}
+        return {
+            "taxa": self.taxa,
+            "samples": self.samples,
+            "living": {"taxon": self._engine.taxa(self._world)},
+            "numbering": _numbering(self._last_number, provisional=self.provisional),
+        }

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from workbench.device.structs import c_constants, c_struct, numbered, struct
 from workbench.models.quantities import Whole, by_name
-from workbench.models.state import Table
+from workbench.models.state import State, Table
 
 CAUSES = ("founder", "placed", "edit", "mutation", "predation")
 MARKS = by_name(
@@ -32,6 +32,10 @@ class Genealogy:
     """A taxon's marks in words."""
     difference: Callable[[Sequence[int], Sequence[int]], str]
     """From a parent's marks and its child's."""
+    contents: Callable[[State], Sequence[Table]]
+    """All that lies on the tiles, as tables with a `tile` column. An assay compares them to see what it changed."""
+    barred: Callable[[State], NDArray[Any]] = lambda _: np.empty(0, np.int64)
+    """The tiles on which no cell can be placed."""
 
 
 def c_origins() -> str:

@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from workbench.analysis.tracing import ANCESTRY, check_ancestry
+from workbench.analysis.tracing import ANCESTRY, UNNUMBERED_ANCESTRY, Ancestry, check_ancestry, with_numbers
 from workbench.errors import InputError, OutputError, within
 from workbench.files import PathLike, check_format, reason, refusing_damage, replacing
 from workbench.models.contract import Model, Statistics
@@ -147,10 +147,15 @@ class _Reader:
             for table, columns in declared.items()
         }
 
+    def ancestry(self, path: str) -> Ancestry:
+        if "numbering" in list(self.node(path)):
+            return self.tables(path, ANCESTRY)
+        return with_numbers(self.tables(path, UNNUMBERED_ANCESTRY))
+
     def keyframe(self, path: str, scenario: Scenario, logs: outline.Logs) -> Keyframe:
         model, header = scenario.model, self.json(f"{path}/header")
         tables, is_traced = self.tables(path, model.tables), model.genealogy and "ancestry" in list(self.node(path))
-        ancestry = self.tables(f"{path}/ancestry", ANCESTRY) if is_traced else None
+        ancestry = self.ancestry(f"{path}/ancestry") if is_traced else None
         unset = {name: None for name, field in model.parameters.items() if field.optional}
         parameters = unset | parse_values("parameter", model.parameters, header["parameters"])
         tick, edits = outline.whole(header["tick"]), outline.whole(header["edits"])

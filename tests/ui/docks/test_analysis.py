@@ -116,7 +116,7 @@ def test_a_sweep_is_planned_run_plotted_and_opened(launch, tmp_path):
     assert (sweep.tally.text().startswith("18 of 18 runs"), sweep.heat.image.tolist()) == (True, means.tolist())
     choose(sweep.up, "")
     assert sweep.means.getData()[1] == pytest.approx(means.mean(axis=1))
-    assert [sweep.results.topLevelItem(2).text(column) for column in (0, 3)] == ["0.5", "6"]
+    assert [sweep.results.topLevelItem(2).text(column) for column in (0, 3)] == ["0.5", "2"]
     app.will_answer(file_named(tmp_path / "means.svg"))
     click(sweep.figure)
     assert "population, 95% interval" in (tmp_path / "means.svg").read_text("utf-8")

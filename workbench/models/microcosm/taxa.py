@@ -7,7 +7,7 @@ import numpy as np
 from workbench.models.genealogy import MARKS, Genealogy
 from workbench.models.microcosm.columns import COMBAT_TYPES, ENZYME_FIELDS, METABOLIC_TYPES
 from workbench.models.microcosm.memory import enzyme_owners
-from workbench.models.state import Table, row_count
+from workbench.models.state import State, Table, row_count
 
 
 def genotypes(cells: Table, enzymes: Table) -> Table:
@@ -33,4 +33,16 @@ def _difference(parent: Sequence[int], child: Sequence[int]) -> str:
     return "; ".join(f"{verb} {', '.join(names)}" for verb, names in changes.items() if names) or "the same enzymes"
 
 
-GENEALOGY = Genealogy(lambda marks: ", ".join(_enzymes(marks)), _difference)
+def _contents(state: State) -> list[Table]:
+    tiles, cells, enzymes = (state.tables[name] for name in ("tiles", "cells", "enzymes"))
+    owners = enzyme_owners(cells)
+    slots = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    return [
+        tiles | {"tile": np.arange(row_count(tiles))},
+        cells,
+        enzymes | {"tile": cells["tile"][owners], "slot": slots},
+        state.tables["molecules"],
+    ]
+
+
+GENEALOGY = Genealogy(lambda marks: ", ".join(_enzymes(marks)), _difference, _contents)

@@ -1,0 +1,44 @@
+"""A run that version 0.2.0 saved at tick 250, after two prunings, with the table that it exported."""
+
+from pathlib import Path
+
+from support.worlds import read_csv
+
+import workbench
+
+HERE = Path(__file__).parent / "trees"
+
+
+def exported(run, tmp_path):
+    run.phylogeny().save(tmp_path / "tree.csv")
+    return read_csv(tmp_path / "tree.csv")
+
+
+def by_rows(table):
+    """With each taxon called by its row, as that version did."""
+    rows = {row["id"]: str(place) for place, row in enumerate(table)} | {"": "", "none": "none"}
+    return [
+        row
+        | {"id": rows[row["id"]], "ancestor_list": f"[{rows[row['ancestor_list'][1:-1]]}]"}
+        | {"donor_id": rows[row["donor_id"]]}
+        for row in table
+    ]
+
+
+def test_its_tree_opens_whole(tmp_path):
+    run = workbench.load(HERE / "pruned.microcosm")
+    assert (run.digest()[:16], by_rows(exported(run, tmp_path))) == ("7f95e991069cb47b", read_csv(HERE / "pruned.csv"))
+    taxa = run.phylogeny().taxa
+    assert [run.in_clade(number).sum() for number in taxa["taxon"]] == taxa["clade_cells"].tolist()
+
+
+def test_its_numbers_last_through_prunings_and_saving(tmp_path):
+    run = workbench.load(HERE / "pruned.microcosm")
+    before = {row["id"]: (row["origin_time"], row["genotype"]) for row in exported(run, tmp_path)}
+    run.step(60).save(tmp_path / "a.microcosm")
+    again = workbench.load(tmp_path / "a.microcosm").step(40)
+    after = exported(again, tmp_path)
+    assert (again.digest()[:16], after) == ("5d526f29e2e657a9", exported(run.step(40), tmp_path))
+    kept = {row["id"]: (row["origin_time"], row["genotype"]) for row in after if int(row["origin_time"]) <= 250}
+    assert 1 < len(kept) < len(before)
+    assert kept.items() <= before.items()

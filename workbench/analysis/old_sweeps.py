@@ -1,0 +1,44 @@
+"""What the rows of a sweep mean if version 0.2.0 made them.
+
+It gave a factor only to the new world, so a scenario's `set_parameters` edit could override it. It kept a region's
+tiles at any size of world. And it ended a run at extinction, even if a later edit would have brought new cells.
+"""
+
+from dataclasses import replace
+
+from workbench.analysis.plans import Plan
+from workbench.analysis.sweeping import Row, may_be_refilled
+from workbench.errors import InputError
+from workbench.models.quantities import parse_changes
+from workbench.runs.scenario import Scenario
+from workbench.runs.seeds import replicate_seed
+
+ROW_FORMAT = {"format_version": 2}
+"""Part of each row that is made now."""
+
+
+def is_old(row: Row) -> bool:
+    return "format_version" not in row
+
+
+def old_scenario_of(plan: Plan, run: int) -> Scenario:
+    world, (point, replicate) = plan.scenario, divmod(run, plan.replicates)
+    factors = parse_changes(world.model.parameters, world.parameters, plan.points[point])
+    return replace(world, seed=replicate_seed(world.seed, replicate), parameters={**world.parameters, **factors})
+
+
+def may_have_ended_early(plan: Plan, row: Row) -> bool:
+    return is_old(row) and row["status"] == "extinct" and may_be_refilled(plan, row.get("tick") or 0)
+
+
+def change_of_meaning(plan: Plan) -> str:
+    """Why the plan's runs would now be other runs than they were. It is empty if they would be the same."""
+    try:
+        plan.check_points()
+    except InputError as error:
+        return f"its plan is now refused ({error})"
+    for run in range(0, plan.runs, plan.replicates):
+        old, new = old_scenario_of(plan, run), plan.scenario_of(run)
+        if old.starting_parameters() != new.starting_parameters() or old.parameters != new.parameters:
+            return f"an edit at tick 0 overrode the values that its rows give for {' or '.join(plan.varied)}"
+    return ""
