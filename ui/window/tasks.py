@@ -1,5 +1,6 @@
 """Long work beside the open run, such as an experiment, on a thread and a command queue of its own."""
 
+import atexit
 import logging
 import threading
 import time
@@ -74,6 +75,8 @@ class Task(QObject):
             if self._thread.is_alive():
                 with self._emitting:
                     self._is_abandoned = True
+                # Python would abort if it shut down while the thread was inside OpenCL.
+                atexit.register(self._thread.join)
                 self.abandoned.emit()
 
     def _end(self, problem: str) -> None:
