@@ -67,3 +67,13 @@ def test_runs_that_were_ended_before_an_edit_refilled_them_are_run_again(tmp_pat
     folder = copied("refilled", tmp_path)
     assert [row["status"] for row in read_csv(folder / "results.csv")] == ["extinct"] * 3
     assert workbench.sweep(folder / "plan.toml", folder)["status"].tolist() == ["finished"] * 4
+
+
+def test_no_run_joins_old_ones_that_would_now_end_otherwise(tmp_path):
+    folder = copied("interrupted", tmp_path)
+    journal = folder / "rows.jsonl"
+    journal.write_text(journal.read_text().replace('"digest": "', '"digest": "0'))
+    before = stored(folder)
+    with pytest.raises(workbench.InputError, match="now ends with another digest"):
+        workbench.sweep(folder / "plan.toml", folder)
+    assert stored(folder) == before

@@ -86,9 +86,8 @@ class SweepPanel(QWidget):
         return not self.task.running
 
     def ask_for_plan(self) -> None:
-        # An empty job first, so that the plan has the edits that are still on their way.
         if self._session.status and self._is_free():
-            self._session.send(lambda: None, lambda _: self._plan())
+            self._session.after_jobs(self._plan)
 
     def _plan(self) -> None:
         status = self._session.status

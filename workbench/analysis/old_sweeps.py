@@ -31,6 +31,13 @@ def may_have_ended_early(plan: Plan, row: Row) -> bool:
     return is_old(row) and row["status"] == "extinct" and may_be_refilled(plan, row.get("tick") or 0)
 
 
+def refusal_to_go_on(change: str) -> str:
+    return (
+        f"version 0.2.0 ran this sweep, and {change}. "
+        "Its rows are kept, but it cannot go on; run the plan into a new folder"
+    )
+
+
 def change_of_meaning(plan: Plan) -> str:
     """Why the plan's runs would now be other runs than they were. It is empty if they would be the same."""
     try:

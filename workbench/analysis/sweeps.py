@@ -17,7 +17,14 @@ import tomli_w
 from filelock import FileLock, Timeout
 
 from workbench.analysis.cluster import run_on_cluster
-from workbench.analysis.old_sweeps import ROW_FORMAT, change_of_meaning, is_old, may_have_ended_early, old_scenario_of
+from workbench.analysis.old_sweeps import (
+    ROW_FORMAT,
+    change_of_meaning,
+    is_old,
+    may_have_ended_early,
+    old_scenario_of,
+    refusal_to_go_on,
+)
 from workbench.analysis.plans import Plan, read_plan, read_stored_plan
 from workbench.analysis.summaries import Summary, summarise
 from workbench.analysis.sweeping import STATUSES, Row, Rows, batches, run_batch
@@ -164,22 +171,34 @@ class Sweep:
         """Why no run may join its rows, if those mean something else than a new one would."""
         if not any(map(is_old, list(self.rows.values()))) or not self._change_of_meaning:
             return ""
-        return (
-            f"version 0.2.0 ran this sweep, and {self._change_of_meaning}. "
-            "Its rows are kept, but it cannot go on; run the plan into a new folder"
-        )
+        return refusal_to_go_on(self._change_of_meaning)
 
     def scenario_of(self, run: int) -> Scenario:
         """The world that this run's row came from."""
         return old_scenario_of(self.plan, run) if is_old(self.rows[run]) else self.plan.scenario_of(run)
 
-    def _rows_from(self, device: Device | str | int | None, scheduler: str | None) -> Rows:
-        if scheduler and self.unfinished:
-            yield from run_on_cluster(self.plan, self.unfinished, scheduler, None if device is None else str(device))
-        elif self.unfinished:
+    def _rows_of(self, runs: list[int], device: Device | str | int | None, scheduler: str | None) -> Rows:
+        if scheduler and runs:
+            yield from run_on_cluster(self.plan, runs, scheduler, None if device is None else str(device))
+        elif runs:
             opened = open_device(device)
-            for batch in batches(self.plan, self.unfinished, opened.batch_tiles):
+            for batch in batches(self.plan, runs, opened.batch_tiles):
                 yield from run_batch(self.plan, batch, opened)
+
+    def _confirm_old_rows(self, device: Device | str | int | None, scheduler: str | None) -> Rows:
+        """Repeats an old run before any joins it, since a plan can look the same and still be read otherwise."""
+        unfinished = set(self.unfinished)
+        standing = [row for run, row in self.rows.items() if run not in unfinished]
+        if not unfinished or not standing or not all(map(is_old, standing)):
+            return
+        old = max(standing, key=lambda row: row.get("tick") or 0)
+        with closing(self._rows_of([old["run"]], device, scheduler)) as rows:
+            for row in rows:
+                if row and row.get("digest") != old.get("digest"):
+                    ending = f"fails ({row['error']})" if row["status"] == "failed" else "ends with another digest"
+                    refusal = refusal_to_go_on(f"its run {old['run']} now {ending}")
+                    raise InputError(f"{self.folder}: {refusal}")
+                yield None
 
     def running(self, device: Device | str | int | None = None, scheduler: str | None = None) -> Rows:
         """Runs what is unfinished. However it ends, each row so far is kept and the table is written."""
@@ -188,8 +207,9 @@ class Sweep:
             self._read_journal()
             if self.why_closed:
                 raise InputError(f"{self.folder}: {self.why_closed}")
+            yield from self._confirm_old_rows(device, scheduler)
             try:
-                with closing(self._rows_from(device, scheduler)) as rows:
+                with closing(self._rows_of(self.unfinished, device, scheduler)) as rows:
                     for row in rows:
                         if row:
                             self._keep(row)
