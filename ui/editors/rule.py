@@ -16,12 +16,13 @@ from workbench.models.pair_rules.javascript.syntax import checked_tree
 from workbench.models.pair_rules.labels import LONGEST_NAME, labels_of, with_labels
 from workbench.models.pair_rules.model import PAIR_RULES
 from workbench.models.pair_rules.state import type_labels
+from workbench.models.pair_rules.stored import misreading_of, relabelled, table_of
 from workbench.models.pair_rules.tabulating import LONGEST_RULE, check_rule
 from workbench.models.quantities import Colour, Text
 from workbench.runs.scenario import presets
 
 from ..docks.forms import Input, input_for
-from ..window.stage import Status
+from ..window.stage import Stage, Status
 from ..window.widgets import ShrinkingLabel, ask_path, button, column, confirm, label, narrow_combo, row, scroller
 from .base import ModelPanel
 from .code_view import CodeView
@@ -37,6 +38,8 @@ class RulePanel(ModelPanel):
         self._library, self._built_in = NamedFiles(user_folder("rules"), ".js", "rule"), presets(PAIR_RULES)
         self._running = ""
         self._saved_as: str | None = None
+        self._refused_text: str | None = None
+        """The text that the problem shown is about, if it was refused. The problem stays as long as the text does."""
         self.chooser, self.code, self.state = narrow_combo(), CodeView(), ShrinkingLabel()
         self.chooser.setPlaceholderText("A rule that is not saved")
         self.chooser.activated.connect(lambda: self.attempt(self._choose))
@@ -62,12 +65,14 @@ class RulePanel(ModelPanel):
         self.code.paused.connect(self._check_syntax)
         self.code.submitted.connect(self._apply)
         self.session.closing.connect(self._show_state)
+        self.session.changed.connect(self._follow_reading)
 
     @property
     def _text(self) -> str:
         return self.code.toPlainText()
 
     def refused(self, message: str) -> None:
+        self._refused_text = self._text
         self._show_fault(message)
         self.code.scroll_to_fault()
         self._list_rules()
@@ -78,25 +83,38 @@ class RulePanel(ModelPanel):
 
     def _check_syntax(self) -> None:
         self._show_state()
+        if self._text == self._refused_text:
+            return
+        self._refused_text = None
         try:
             checked_tree(self._text[:LONGEST_RULE])
         except InputError as error:
             self._show_fault(str(error))
         else:
-            if self.code.faulty_line is None:
-                self.problem.report()
+            self._show_fault("")
 
     def _show_state(self) -> None:
         """Text that has not been applied is kept for the next launch."""
         waiting = self._text != self._running
         self.state.setText("Changed: the world still runs the last good rule." if waiting else "This rule is running.")
-        if (draft := self._text * waiting) != self.session.settings.get(_DRAFT, ""):
+        if not waiting and (misreading := misreading_of(self._running)):
+            self.state.setText(f"{misreading[0].upper()}{misreading[1:]}. It runs as it did then, until you apply it.")
+        if (draft := self._text if waiting else "") != self.session.settings.get(_DRAFT, ""):
             self.session.settings.set(_DRAFT, draft)
 
     def rebuild(self, status: Status) -> None:
         # Another world's rule must not be saved over the one that was being edited.
         if self.parameters and status.parameters["rule"] != self._text:
             self._saved_as = None
+        if self.parameters and self._refused_text is not None:
+            self._refused_text = None
+            self._show_fault("")
+
+    def _follow_reading(self, status: Status) -> None:
+        """Applying a misread rule again, or undoing that, changes its table and not its text."""
+        if self.suits(status.model) and type(status.parameters["rule"]) is not type(self._running):
+            self._running = status.parameters["rule"]
+            self._show_state()
 
     def follow_parameters(self) -> None:
         if self._text == self._running:
@@ -137,10 +155,23 @@ class RulePanel(ModelPanel):
         labels[number] = replace(labels[number], **{key: value})
         if self._text != self._running:
             self.code.replace_text(with_labels(self._text, labels))
-        self.redesign(lambda parameters: {"rule": with_labels(parameters["rule"], labels)})
+        self.redesign(lambda parameters: {"rule": relabelled(parameters["rule"], labels)})
 
     def _apply(self) -> None:
-        self.redesign(partial(lambda text, _: {"rule": check_rule(text)}, self._text))
+        text = self._text
+
+        def work(stage: Stage) -> None:
+            rule, running = check_rule(text), stage.run.parameters["rule"]
+            if (types := len(table_of(rule).weights)) != (present := len(table_of(running).weights)):
+                raise InputError(
+                    f"the rule has {types} types and this world has {present}, so it needs a new world: press Init"
+                )
+            if rule != running or misreading_of(running):
+                stage.run.set(rule=rule)
+
+        self._refused_text = None
+        self.problem.report()
+        self.work_on_world(work, lambda: None, "Applying the change")
 
     def _start(self, text: str, seed: str | None = None, *, from_a_file: bool = True) -> None:
         """The rule is tabulated on the worker's thread first, since that can take seconds."""
@@ -153,6 +184,7 @@ class RulePanel(ModelPanel):
         self.session.send(lambda: check_rule(text), restart, self.refused)
 
     def _init(self) -> None:
+        self._refused_text = None
         self.problem.report()
         self._start(self._text, from_a_file=False)
 

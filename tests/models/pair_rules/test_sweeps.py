@@ -9,7 +9,8 @@ import workbench
 from workbench.device.discovery import open_device
 from workbench.models.pair_rules.engine import alias_tables
 from workbench.models.pair_rules.state import outcome_table
-from workbench.models.pair_rules.tabulating import CERTAIN, tabulate
+from workbench.models.pair_rules.table import CERTAIN
+from workbench.models.pair_rules.tabulating import tabulate
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
 from workbench.runs.scenario import choose_scenario

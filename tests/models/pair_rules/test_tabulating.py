@@ -7,7 +7,8 @@ import pytest
 import workbench
 from workbench.models.pair_rules.labels import Label, labels_of, with_labels
 from workbench.models.pair_rules.model import PAIR_RULES
-from workbench.models.pair_rules.tabulating import CERTAIN, tabulate
+from workbench.models.pair_rules.table import CERTAIN
+from workbench.models.pair_rules.tabulating import tabulate
 from workbench.runs.scenario import presets
 
 
@@ -148,8 +149,8 @@ def test_chances_are_exact(test, chance):
         ("return " + "(" * 5000 + "x" + ")" * 5000, "", "nested too deeply"),
         ("require('fs')", "", "line 3: require is not defined"),
         ("fetch('a')", "", "line 3: fetch is not defined"),
-        ("x.constructor.constructor('1')()", "", "line 3: x.constructor is not an array or an object"),
-        ("Math.floor.__globals__", "", "line 3: a rule cannot use 'Math.floor.__globals__'"),
+        ("x.constructor.constructor('1')()", "", "line 3: a rule cannot use constructor"),
+        ("Math.floor.__globals__.a", "", "line 3: Math.floor.__globals__ is not an array or an object"),
         ("import('fs')", "", "line 3: a rule cannot use 'import'"),
     ],
 )

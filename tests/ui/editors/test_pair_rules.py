@@ -8,6 +8,8 @@ from support.driver import button_named, choose, click, drag, file_named, pause,
 
 import workbench
 from workbench.models.pair_rules.state import type_labels
+from workbench.models.pair_rules.stored import EarlierRule
+from workbench.models.pair_rules.tabulating import tabulate
 
 
 @pytest.fixture
@@ -164,3 +166,30 @@ def test_a_types_colour_is_picked_in_a_dialog(app):
     app.will_answer(lambda dialog: (dialog.setCurrentColor("#123456"), dialog.accept()))
     click(panel.types[1][1].button)
     assert type_labels(app.run.parameters)[1].colour == "#123456"
+
+
+def test_the_reason_for_a_refusal_stays_when_the_rule_is_applied_at_once_and_goes_with_the_text(app, qtbot):
+    retype(panel := app.panel("Rule"), "[0, 1]", "[0, 1, 1]")
+    with qtbot.waitSignal(panel.code.paused):
+        panel.code.textCursor().insertText(" ")
+        QTest.keyClick(panel.code, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+    app.settle()
+    panel.code.paused.emit()  # in case the pause came before the refusal
+    assert panel.problem.text().endswith("3 types and this world has 2, so it needs a new world: press Init")
+    with qtbot.waitSignal(panel.code.paused):
+        retype(panel, "[0, 1, 1]", "[0, 1]")
+    assert panel.problem.text() == ""
+
+
+def test_a_rule_that_was_misread_says_so_keeps_its_table_when_renamed_and_is_mended_by_apply(launch):
+    source = "function proportion() { return [1, 1] }\nfunction algorithm(x) { return [parseInt('0x1') ?? 0, 0] }"
+    misread = EarlierRule.of(source, tabulate(source.replace("'0x1'", "0")))
+    app = launch(workbench.new(model="pair-rules", rule=misread, width=16, height=16))
+    panel = app.panel("Rule")
+    panel.tabs.setCurrentIndex(1)
+    type_into(panel.types[0][0].line, "ash")
+    assert (app.settle().run.table("outcomes")["new_actor"].max(), "0.2.0 misread" in panel.state.text()) == (0, True)
+    click(panel.apply)
+    assert (app.settle().run.table("outcomes")["new_actor"].min(), panel.state.text()) == (1, "This rule is running.")
+    app.press("Undo")
+    assert (app.settle().run.table("outcomes")["new_actor"].max(), "0.2.0 misread" in panel.state.text()) == (0, True)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,9 @@ from workbench.errors import InputError
 from workbench.models.contract import Statistic, Statistics
 from workbench.models.draws import hash_text
 from workbench.models.inspection import Description, Node
-from workbench.models.pair_rules.state import BLOCK, EDITS, PAIR_COLUMNS, outcome_table, type_labels
-from workbench.models.pair_rules.tabulating import CERTAIN, MOST_TYPES
+from workbench.models.pair_rules.state import BLOCK, EDITS, outcome_table, type_labels
+from workbench.models.pair_rules.stored import misreading_of
+from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, PAIR_COLUMNS
 from workbench.models.programs import program_source
 from workbench.models.quantities import Values
 from workbench.models.state import State, Table
@@ -59,6 +61,11 @@ def device_bytes(parameters: Values) -> list[int]:
     return [parameters["width"] * parameters["height"], MOST_TYPES**2 * _COLUMNS * 8]
 
 
+def _is_another_rule(old: Values, new: Values) -> bool:
+    """The same text is, if version 0.2.0 read one of the two."""
+    return bool(new["rule"] != old["rule"]) or type(new["rule"]) is not type(old["rule"])
+
+
 class Memory:
     def __init__(self, device: Device, states: Sequence[State]) -> None:
         width, height = states[0].parameters["width"], states[0].parameters["height"]
@@ -79,6 +86,10 @@ class Memory:
 class PairRulesEngine(TableEngine[Memory]):
     edits = EDITS
 
+    def __init__(self, device: Device, states: Sequence[State]) -> None:
+        super().__init__(device, states)
+        self._told: set[str] = set()
+
     def lay_out(self, states: Sequence[State]) -> Memory:
         return Memory(self.device, states)
 
@@ -93,8 +104,20 @@ class PairRulesEngine(TableEngine[Memory]):
         before, after = len(type_labels(old)), len(type_labels(new))
         if before != after:
             raise InputError(f"the rule has {after} types and this world has {before}, so it needs a new world")
-        if new["rule"] != old["rule"]:
+        if _is_another_rule(old, new):
             tables["outcomes"] = outcome_table(new["rule"])
+
+    def configure(self, world: int, seed: str, parameters: Values) -> None:
+        old = self.headers[world]
+        if parameters == old.parameters and _is_another_rule(old.parameters, parameters):
+            self._change(world, lambda tables: self.adapt(tables, old.parameters, parameters))
+            self.headers[world] = replace(old, parameters=parameters)
+        super().configure(world, seed, parameters)
+
+    def take_notices(self) -> list[str]:
+        untold = {misreading_of(header.parameters["rule"]) for header in self.headers} - self._told - {""}
+        self._told |= untold
+        return [f"{one}; it runs as it did then, until you apply the rule again" for one in sorted(untold)]
 
     def step(self, ticks: int) -> None:
         memory = self.memory

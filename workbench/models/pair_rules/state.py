@@ -17,14 +17,14 @@ from workbench.models.draws import Draws
 from workbench.models.editing import DENSITY, Draft, Edits
 from workbench.models.pair_rules.javascript.syntax import part, text_of, tolerant_tree, walk
 from workbench.models.pair_rules.labels import Label, labels_of
-from workbench.models.pair_rules.tabulating import CERTAIN, CHANCE_BITS, MOST_TYPES, check_rule, tabulate
+from workbench.models.pair_rules.stored import EarlierRule, check_stored_or_new, table_of
+from workbench.models.pair_rules.table import CERTAIN, CHANCE_BITS, MOST_TYPES, PAIR_COLUMNS
 from workbench.models.quantities import Document, Field, Named, Real, Values, Whole, by_name, plain
 from workbench.models.state import Columns, State, Table, check_tables, require, row_count
 
 _PLAIN = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 BLOCK = 4
-PAIR_COLUMNS = ("actor", "neighbour", "new_actor", "new_neighbour")
 
 
 class _RuleText(Document):
@@ -56,14 +56,24 @@ class _RuleText(Document):
 
     def with_number(self, value: Any, path: str, number: float) -> Any:
         node, encoded = self._declared(value)[path], value.encode()
-        return (encoded[: node.start_byte] + plain(number).encode() + encoded[node.end_byte :]).decode()
+        text = (encoded[: node.start_byte] + plain(number).encode() + encoded[node.end_byte :]).decode()
+        if not isinstance(value, EarlierRule):
+            return text
+        # A stored scenario may schedule this change, and then it must give the table that it gave at the time.
+        return value if text == value else EarlierRule.of(text)
 
 
 _CHAIN = (files("workbench.resources") / "presets" / "pair-rules" / "chain.js").read_text("utf-8")
 PARAMETERS: dict[str, Field] = {
     **by_name(*grouped("World", *sides(512), live=False)),
     "rule": _RuleText(
-        "rule", _CHAIN, "The rule; Chain by default.", "the text of a rule file", check_rule, live=True, group="Rule"
+        "rule",
+        _CHAIN,
+        "The rule; Chain by default.",
+        "the text of a rule file",
+        check_stored_or_new,
+        live=True,
+        group="Rule",
     ),
 }
 
@@ -83,7 +93,7 @@ TABLES: dict[str, Columns] = {
 
 
 def type_labels(parameters: Values) -> list[Label]:
-    return labels_of(parameters["rule"], len(tabulate(parameters["rule"]).weights))
+    return labels_of(parameters["rule"], len(table_of(parameters["rule"]).weights))
 
 
 def channels(parameters: Values) -> list[Layer]:
@@ -101,15 +111,14 @@ def check_parameters(parameters: Values) -> None:
 
 
 def outcome_table(source: str) -> Table:
-    outcomes = tabulate(source).outcomes
-    rows = np.array([(*pair, *end, chance) for pair, ends in outcomes.items() for end, chance in ends.items()])
+    rows = np.array(table_of(source).rows())
     return {
         name: rows[:, place].astype(column.dtype) for place, (name, column) in enumerate(TABLES["outcomes"].items())
     }
 
 
 def _drawn_types(source: str, draws: Draws) -> NDArray[np.uint8]:
-    bounds = np.cumsum(tabulate(source).weights)
+    bounds = np.cumsum(table_of(source).weights)
     shares = (draws.bits("type") >> 11) * 2.0**-53
     return np.searchsorted(bounds / bounds[-1], shares, "right").astype(np.uint8)
 

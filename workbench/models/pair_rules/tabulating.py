@@ -1,54 +1,59 @@
-"""A rule file as a table: the weights of a new world, and the chance of each result of each pair."""
+"""Works out a rule file's table, by following every way that its random numbers can fall."""
 
 import functools
 import itertools
 import math
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+import operator
+from collections.abc import Hashable
 
 from workbench.errors import InputError, quoted
+from workbench.models.pair_rules.javascript.assignments import holder_of
 from workbench.models.pair_rules.javascript.builtins import global_scope
 from workbench.models.pair_rules.javascript.chances import ENDLESS
-from workbench.models.pair_rules.javascript.machine import Box, Function, Machine, Value
-from workbench.models.pair_rules.javascript.operators import as_text, known
-from workbench.models.pair_rules.javascript.statements import Compiler
-from workbench.models.pair_rules.javascript.syntax import checked_tree
+from workbench.models.pair_rules.javascript.conversions import as_text, known
+from workbench.models.pair_rules.javascript.functions import Compiler
+from workbench.models.pair_rules.javascript.machine import Machine
+from workbench.models.pair_rules.javascript.members import filled, slots
+from workbench.models.pair_rules.javascript.validity import valid_tree
+from workbench.models.pair_rules.javascript.values import Box, Function, Unusable, Value, is_array
+from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, Pair, Rule
 
-MOST_TYPES = 7
-CHANCE_BITS = 48
-CERTAIN = 1 << CHANCE_BITS
 LONGEST_RULE = 100_000
-
-Pair = tuple[int, int]
-
-
-@dataclass(frozen=True)
-class Rule:
-    weights: tuple[float, ...]
-    outcomes: Mapping[Pair, Mapping[Pair, int]]
-    """Each pair's chances add up to CERTAIN."""
 
 
 def _listed(machine: Machine, value: Value) -> list[Value]:
-    return [known(machine, item) for item in machine.items(value)] if isinstance(value, Box) and value.is_array else []
+    return [known(machine, filled(item)) for item in slots(machine, value)] if is_array(value) else []
 
 
 def _call(machine: Machine, scope: Box, name: str, *arguments: Value) -> Value:
-    if not isinstance(function := scope.get(name), Function):
+    """A parameter that is given nothing would quietly be undefined, so reading it is refused."""
+    if not isinstance(function := machine.read(holder_of(scope, name), name), Function):
         raise InputError(f"a rule file must define the function {name}")
+    given = "only the pair [actor, neighbour]" if arguments else "nothing"
+    missing = [
+        need and Unusable(f"{name} is given {given}, so its parameter {need[0]} would be undefined", need[1])
+        for need in function.needs[len(arguments) :]
+    ]
     machine.line = 0
-    return function.call(list(arguments))
+    return function.call(None, [*arguments, *missing])
 
 
 def _weights(machine: Machine, scope: Box) -> tuple[float, ...]:
     weights = _listed(machine, _call(machine, scope, "proportion"))
     if not 1 <= len(weights) <= MOST_TYPES:
         machine.refuse(f"proportion() must return an array of 1 to {MOST_TYPES} weights")
-    if not all(isinstance(weight, float) and weight >= 0 for weight in weights) or not 0 < sum(weights) < math.inf:
+    are_numbers = all(isinstance(weight, float) and weight >= 0 for weight in weights)
+    if not are_numbers or not 0 < (total := functools.reduce(operator.add, weights)) < math.inf:
         machine.refuse("each weight must be a number of 0 or more, and not all of them 0")
-    if any(0 < weight / sum(weights) < 1 / CERTAIN for weight in weights):
+    if any(0 < weight / total < 1 / CERTAIN for weight in weights):
         machine.refuse(f"a weight is less than {1 / CERTAIN:.1g} of the whole, which would round to 0")
     return tuple(weights)
+
+
+def _shown(machine: Machine, value: Value) -> str:
+    if isinstance(value, Box):
+        return "an array" if is_array(value) else "an object or a function"
+    return f"the string {quoted(value)}" if isinstance(value, str) else as_text(machine, value)
 
 
 def _outcomes(machine: Machine, scope: Box, pair: Pair, types: int) -> dict[Pair, int]:
@@ -60,7 +65,7 @@ def _outcomes(machine: Machine, scope: Box, pair: Pair, types: int) -> dict[Pair
         for item in result:
             if not (isinstance(item, float) and item in range(types)):
                 machine.refuse(
-                    f"for x = {list(pair)}, algorithm(x) can return {as_text(machine, item)[:20]}, "
+                    f"for x = {list(pair)}, algorithm(x) can return {_shown(machine, item)}, "
                     f"but proportion() declares only the types 0 to {types - 1}"
                 )
         return int(result[0]), int(result[1])
@@ -79,16 +84,15 @@ def _outcomes(machine: Machine, scope: Box, pair: Pair, types: int) -> dict[Pair
 def tabulate(source: str) -> Rule:
     """Raises InputError, as a RuleError if the fault has a line."""
     machine = Machine()
-    scope = global_scope(machine)
     try:
-        Compiler(machine).program(checked_tree(source), scope)
+        scope = Compiler(machine).program(valid_tree(source), global_scope(machine))
         weights = _weights(machine, scope)
         machine.finish_setting_up()
         pairs = [(actor, neighbour) for actor in range(len(weights)) for neighbour in range(len(weights))]
         outcomes = {pair: _outcomes(machine, scope, pair, len(weights)) for pair in pairs}
     except RecursionError:
         machine.refuse("this is nested too deeply, or calls itself without end")
-    machine.refuse_memory()
+    machine.check_all_calls()
     return Rule(weights, outcomes)
 
 

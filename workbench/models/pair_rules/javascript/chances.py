@@ -6,10 +6,13 @@ a state that another way has reached already, the two ways merge, so that many t
 
 from __future__ import annotations
 
+import math
+import operator
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import reduce
 
 _POINTS = 2**52
 _SLIVER = 4
@@ -63,6 +66,17 @@ class Ways:
     def ends(self, value: Unknown) -> tuple[float, float]:
         first, last = self.ranges[value.draw]
         return value.at(first), value.at(last)
+
+    def changes_sign(self, value: Unknown) -> bool:
+        """Whether it has both signs, where -0 counts as negative."""
+        first, last = self.ranges[value.draw]
+        return math.copysign(1, value.at(first + _SLIVER)) != math.copysign(1, value.at(last - _SLIVER))
+
+    def share_within(self, value: Unknown, bound: float) -> float:
+        """The share of all draws for which a value that is nowhere negative lies below the bound."""
+        first, last = self.ranges[value.draw]
+        points = range(first, last + 1) if value.at(first) <= value.at(last) else range(last, first - 1, -1)
+        return bisect_left(points, bound, key=value.at) / _POINTS
 
     def decide(self, value: Unknown, test: Callable[[float], bool]) -> bool:
         """For a test whose answer changes at most once over the value's range."""
@@ -133,7 +147,7 @@ def _absorbed(moves: dict[Hashable, dict[Hashable, float]]) -> dict[Hashable, fl
         state, onward = moves.popitem()
         onward.pop(state, None)
         onward = onward or {ENDLESS: 1.0}
-        leaving = sum(onward.values())
+        leaving = reduce(operator.add, onward.values())  # `sum` rounds otherwise from Python 3.12 on
         for source in filter(moves.__contains__, sources[state]):
             arriving = moves[source].pop(state)
             for target, chance in onward.items():

@@ -1,276 +1,146 @@
-"""Turns expressions into Python closures. A method is named after the kind of node that it compiles."""
+"""Compiles values, operators, members and calls."""
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
 
 from tree_sitter import Node
 
-from workbench.errors import quoted
 from workbench.models.pair_rules.javascript import operators
-from workbench.models.pair_rules.javascript.builtins import call_array_method, call_function
-from workbench.models.pair_rules.javascript.machine import NULL, Box, Function, Machine, Value
-from workbench.models.pair_rules.javascript.operators import binary, is_true, known, numeric
-from workbench.models.pair_rules.javascript.syntax import RuleError, line_of, part, parts, text_of
+from workbench.models.pair_rules.javascript.assignments import MEMBERS, Assignments, holder_of, with_holes
+from workbench.models.pair_rules.javascript.compiling import Code
+from workbench.models.pair_rules.javascript.conversions import joined, primitive, type_name
+from workbench.models.pair_rules.javascript.declarations import NAMES
+from workbench.models.pair_rules.javascript.forms import not_implemented
+from workbench.models.pair_rules.javascript.iteration import each
+from workbench.models.pair_rules.javascript.literals import number_written, string_written
+from workbench.models.pair_rules.javascript.members import Key, delete, filled, get, new_object, own_members
+from workbench.models.pair_rules.javascript.operators import binary, is_true, needs_right_side
+from workbench.models.pair_rules.javascript.syntax import line_of, part, parts, text_of, unwrapped
+from workbench.models.pair_rules.javascript.validity import chain_has_optional
+from workbench.models.pair_rules.javascript.values import ABSENT, NULL, Box, Function, Value, is_nullish
 
-Code = Callable[[Box], Value]
-Place = Callable[[Box], tuple[Box, Any]]
-Store = Callable[[Box, Value], None]
-
-_SHORTHAND = "shorthand_property_identifier_pattern"
-NAMES = ("identifier", _SHORTHAND)
-_SHORT_CIRCUITS = ("&&", "||", "??")
-_CONSTANTS = {"true": True, "false": False, "null": NULL, "undefined": None}
+_CUT_SHORT = object()
+"""What each link of a chain gives once a `?.` has met null or undefined."""
 
 
-class Expressions(ABC):
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
-
-    def compile(self, node: Node) -> Code:
-        if node.type in _CONSTANTS:
-            constant = _CONSTANTS[node.type]
-            return lambda _: constant
-        method: Callable[[Node], Code] = getattr(self, f"_on_{node.type}", self.unsupported)
-        return method(node)
-
-    def unsupported(self, node: Node) -> Callable[..., Any]:
-        """It is refused only if it is reached."""
-
-        def refuse(*_: object) -> None:
-            raise RuleError(line_of(node), f"a rule cannot use {quoted(text_of(node))}")
-
-        return refuse
-
-    @abstractmethod
-    def _on_function_expression(self, node: Node) -> Code: ...
-
-    def _on_arrow_function(self, node: Node) -> Code:
-        return self._on_function_expression(node)
-
+class Expressions(Assignments):
     # Values
 
+    def _constant(self, node: Node, value: Value) -> Code:
+        return self.unsupported(node) if value is None else lambda _: value
+
+    def _on_true(self, node: Node) -> Code:
+        return lambda _: True
+
+    def _on_false(self, node: Node) -> Code:
+        return lambda _: False
+
+    def _on_null(self, node: Node) -> Code:
+        return lambda _: NULL
+
     def _on_number(self, node: Node) -> Code:
-        text = text_of(node).lower()
-        if text.endswith("n") or (text[0] == "0" and text[1:2].isdecimal()):
-            return self.unsupported(node)
-        number = float(int(text[:200], 0)) if text[:2] in ("0x", "0o", "0b") else float(text)
-        return lambda _: number
+        return self._constant(node, number_written(text_of(node)))
 
     def _on_string(self, node: Node) -> Code:
-        text = text_of(node)[1:-1]
-        return lambda _: text
-
-    def _on_property_identifier(self, node: Node) -> Code:
-        name = text_of(node)
-        return lambda _: name
-
-    _on_escape_sequence = _on_string_fragment = _on_property_identifier
+        return self._constant(node, string_written(text_of(node)[1:-1]))
 
     def _on_template_string(self, node: Node) -> Code:
-        codes = [self.compile(child) for child in parts(node)]
-        return lambda scope: operators.joined(self.machine, [code(scope) for code in codes])
+        machine, written, codes = self.machine, node.text or b"", []
+        substitutions = [one for one in parts(node) if one.type == "template_substitution"]
+        start = 1
+        for one in [*substitutions, None]:
+            end = one.start_byte - node.start_byte if one else -1
+            codes.append(self._constant(node, string_written(written[start:end].decode())))
+            if one:
+                codes.append(self.compile(parts(one)[0]))
+                start = one.end_byte - node.start_byte
+        return lambda scope: joined(machine, [primitive(machine, code(scope)) for code in codes])
 
-    def _listed(self, node: Node) -> Callable[[Box], list[Value]]:
-        items = self.machine.items
-        if any(one.type == other.type == "," for one, other in zip(node.children, node.children[1:], strict=False)):
-            return self.unsupported(node)
-        spread = [(child.type == "spread_element", child) for child in parts(node)]
-        codes = [(many, self.compile(parts(child)[0] if many else child)) for many, child in spread]
-        return lambda scope: [item for many, code in codes for item in (items(code(scope)) if many else [code(scope)])]
+    def _listed(self, items: list[Node | None]) -> Callable[[Box], list[Value]]:
+        machine = self.machine
+        steps: list[tuple[bool, Code]] = []
+        for item in items:
+            if item is None:
+                steps.append((False, lambda _: ABSENT))
+            elif item.type == "spread_element":
+                steps.append((True, self.compile(parts(item)[0])))
+            else:
+                steps.append((False, self.compile(item)))
+
+        def evaluate(scope: Box) -> list[Value]:
+            values: list[Value] = []
+            for is_spread, code in steps:
+                if is_spread:
+                    values += each(machine, code(scope))
+                    machine.check_length(len(values))
+                else:
+                    values.append(code(scope))
+            return values
+
+        return evaluate
 
     def _on_array(self, node: Node) -> Code:
-        listed = self._listed(node)
+        listed = self._listed(with_holes(node))
         return lambda scope: self.machine.array(listed(scope))
 
+    def _members(self, node: Node) -> Callable[[Box], list[tuple[Key, Value]]]:
+        """Those that one entry of an object adds."""
+        if node.type == "spread_element":
+            spread = self.compile(parts(node)[0])
+            return lambda scope: [] if is_nullish(source := spread(scope)) else own_members(self.machine, source)
+        if node.type == "pair":
+            key, value = self.key(part(node, "key")), self.compile(part(node, "value"))
+        elif node.type == "method_definition" and node.children[0].type != "static":
+            key, value = self.key(part(node, "name")), self.compile(node)
+        elif node.type == "shorthand_property_identifier":
+            key, value = self.key(node), self._on_identifier(node)
+        else:
+            return self.unsupported(node)
+        return lambda scope: [(key(scope), value(scope))]
+
     def _on_object(self, node: Node) -> Code:
-        members: list[tuple[Code, Code]] = []
-        for member in parts(node):
-            if member.type == "pair":
-                members.append((self.compile(part(member, "key")), self.compile(part(member, "value"))))
-            elif member.type == "shorthand_property_identifier":
-                members.append((self._on_property_identifier(member), self._on_identifier(member)))
-            else:
-                return self.unsupported(member)
-
-        def make(scope: Box) -> Box:
-            (made := self.machine.box()).update((self._key(key(scope)), value(scope)) for key, value in members)
-            return made
-
-        return make
+        if None in with_holes(node):
+            return self.unsupported(node)
+        entries = [self._members(one) for one in parts(node)]
+        return lambda scope: new_object(self.machine, [member for entry in entries for member in entry(scope)])
 
     def _on_parenthesized_expression(self, node: Node) -> Code:
         return self.compile(parts(node)[0])
-
-    _on_computed_property_name = _on_template_substitution = _on_parenthesized_expression
 
     def _on_sequence_expression(self, node: Node) -> Code:
         codes = [self.compile(child) for child in parts(node)]
         return lambda scope: [code(scope) for code in codes][-1]
 
-    # Variables, items and members
-
-    def _key(self, value: Value) -> int | str:
-        value = known(self.machine, value)
-        if isinstance(value, float) and value.is_integer() and value >= 0:
-            return int(value)
-        text = operators.as_text(self.machine, value)
-        return int(text) if text.isascii() and text.isdecimal() else text
-
-    def _place(self, node: Node) -> Place:
-        if node.type in NAMES:
-            name = text_of(node)
-
-            def variable(scope: Box) -> tuple[Box, str]:
-                while name not in scope and scope.outer is not None:
-                    scope = scope.outer
-                return scope, name
-
-            return variable
-        if node.type not in ("member_expression", "subscript_expression"):
-            return self.unsupported(node)
-        owner = self.compile(part(node, "object"))
-        key = self.compile(node.child_by_field_name("property") or part(node, "index"))
-
-        def member(scope: Box) -> tuple[Box, int | str]:
-            box = found.members if isinstance(found := owner(scope), Function) else found
-            if found is None or found is NULL:
-                raise RuleError(line_of(node), f"{text_of(part(node, 'object'))} is not an array or an object here")
-            if not isinstance(box, Box):
-                raise RuleError(line_of(node), f"a rule cannot use {quoted(text_of(node))}")
-            return box, self._key(key(scope))
-
-        return member
-
-    def _on_identifier(self, node: Node) -> Code:
-        name, read = text_of(node), self.machine.read
-
-        def look_up(scope: Box) -> Value:
-            while name not in scope:
-                if scope.outer is None:
-                    raise RuleError(line_of(node), f"{name} is not defined")
-                scope = scope.outer
-            return read(scope, name)
-
-        return look_up
-
-    def _on_member_expression(self, node: Node) -> Code:
-        place, read = self._place(node), self.machine.read
-        return lambda scope: read(*place(scope))
-
-    _on_subscript_expression = _on_member_expression
-
-    def _assign(self, box: Box, key: Any, value: Value) -> Value:
-        machine = self.machine
-        if key in box.constants:
-            machine.refuse(f"{key} is a constant")
-        if box.is_array and key == "length":
-            machine.refuse("a rule cannot set an array's length")
-        if box.is_array and isinstance(key, int) and key >= box["length"]:
-            machine.check_length(key + 1)
-            machine.write(box, "length", key + 1.0)
-        machine.write(box, key, value)
-        return value
-
-    def store(self, target: Node, *, declares: bool) -> Store:
-        """What gives a value to a variable, an item, or a pattern of them."""
-        machine = self.machine
-        if target.type == "assignment_pattern":
-            store, default = self.store(part(target, "left"), declares=declares), self.compile(part(target, "right"))
-            return lambda scope, value: store(scope, default(scope) if value is None else value)
-        if target.type == "array_pattern":
-            stores: list[Store | None] = [None]
-            for child in target.children[1:-1]:
-                if child.type == ",":
-                    stores.append(None)
-                elif not child.is_extra:
-                    stores[-1] = self.store(child, declares=declares)
-
-            def unpack(scope: Box, value: Value) -> None:
-                for one, item in zip(stores, machine.items(value) + [None] * len(stores), strict=False):
-                    if one:
-                        one(scope, item)
-
-            return unpack
-        if target.type == "object_pattern" and all(one.type == _SHORTHAND for one in parts(target)):
-            members = [(text_of(one), self.store(one, declares=declares)) for one in parts(target)]
-
-            def pick(scope: Box, value: Value) -> None:
-                if not isinstance(value, Box):
-                    machine.refuse("an object is needed here")
-                for name, one in members:
-                    one(scope, machine.read(value, name))
-
-            return pick
-        if declares and target.type in NAMES:
-            name = text_of(target)
-            return lambda scope, value: machine.write(scope, name, value)
-        place = self._place(target)
-        return lambda scope, value: self._assign(*place(scope), value)
-
-    def _on_assignment_expression(self, node: Node) -> Code:
-        target, value = part(node, "left"), self.compile(part(node, "right"))
-        if target.type != "array_pattern":
-            place = self._place(target)
-            return lambda scope: self._assign(*place(scope), value(scope))
-        store = self.store(target, declares=False)
-
-        def unpack(scope: Box) -> Value:
-            store(scope, result := value(scope))
-            return result
-
-        return unpack
-
-    def _changing(self, target: Node, symbol: str, operand: Code, *, gives_old: bool = False) -> Code:
-        place, machine = self._place(target), self.machine
-        if symbol not in operators.BINARY:
-            return self.unsupported(target.parent or target)
-
-        def change(scope: Box) -> Value:
-            box, key = place(scope)
-            if target.type == "identifier" and key not in box:
-                machine.refuse(f"{key} is not defined")
-            old = machine.read(box, key)
-            new = self._assign(box, key, binary(machine, symbol, old, operand(scope)))
-            return numeric(machine, old) if gives_old else new
-
-        return change
-
-    def _on_augmented_assignment_expression(self, node: Node) -> Code:
-        return self._changing(part(node, "left"), part(node, "operator").type[:-1], self.compile(part(node, "right")))
-
-    def _on_update_expression(self, node: Node) -> Code:
-        symbol, after = part(node, "operator").type[0], node.children[0].is_named
-        return self._changing(part(node, "argument"), symbol, lambda _: 1.0, gives_old=after)
-
-    # Operators and calls
+    # Operators
 
     def _on_unary_expression(self, node: Node) -> Code:
-        argument, machine = part(node, "argument"), self.machine
-        operand, symbol = self.compile(argument), part(node, "operator").type
-        if symbol == "typeof" and argument.type == "identifier":  # which need not be defined
-            operand = self._on_member_expression(argument)
-        operations: dict[str, Callable[[Value], Value]] = {
-            "!": lambda value: not is_true(machine, value),
-            "-": lambda value: binary(machine, "*", value, -1.0),
-            "+": lambda value: numeric(machine, value),
-            "~": lambda value: binary(machine, "-", -1.0, operators.without_fraction(machine, value)),
-            "typeof": operators.type_name,
-        }
-        operation = operations.get(symbol) or self.unsupported(node)
-        return lambda scope: operation(operand(scope))
+        argument, symbol, machine = unwrapped(part(node, "argument")), part(node, "operator").type, self.machine
+        if symbol == "delete":
+            return self._deleting(node, argument)
+        if symbol == "typeof" and argument.type in NAMES:  # which need not be defined
+            name = text_of(argument)
+            return lambda scope: type_name(filled(machine.read(holder_of(scope, name), name)))
+        operand, operation = self.compile(argument), operators.UNARY[symbol]
+        return lambda scope: operation(machine, operand(scope))
+
+    def _deleting(self, node: Node, member: Node) -> Code:
+        if member.type not in MEMBERS or chain_has_optional(member) or not_implemented(member):
+            return self.unsupported(node)
+        owner, key = self.compile(part(member, "object")), self._key_of(member)
+
+        def remove(scope: Box) -> bool:
+            delete(self.machine, owner(scope), key(scope))
+            return True
+
+        return remove
 
     def _on_binary_expression(self, node: Node) -> Code:
         left, right = self.compile(part(node, "left")), self.compile(part(node, "right"))
         symbol, machine = part(node, "operator").type, self.machine
-        shortcut = operators.for_known_numbers(symbol)
+        shortcut = operators.for_known_numbers(machine, symbol)
 
         def short_circuit(scope: Box) -> Value:
             first = left(scope)
-            goes_on = first is None or first is NULL if symbol == "??" else is_true(machine, first) == (symbol == "&&")
-            return right(scope) if goes_on else first
+            return right(scope) if needs_right_side(machine, symbol, first) else first
 
         def operate(scope: Box) -> Value:
             one, other = left(scope), right(scope)
@@ -278,36 +148,82 @@ class Expressions(ABC):
                 return shortcut(one, other)
             return binary(machine, symbol, one, other)
 
-        if symbol in _SHORT_CIRCUITS:
-            return short_circuit
-        return operate if symbol in operators.BINARY else self.unsupported(node)
+        return short_circuit if symbol in operators.SHORT_CIRCUITS else operate
 
     def _on_ternary_expression(self, node: Node) -> Code:
         test, then, otherwise = (self.compile(part(node, name)) for name in ("condition", "consequence", "alternative"))
         return lambda scope: then(scope) if is_true(self.machine, test(scope)) else otherwise(scope)
 
-    def _on_call_expression(self, node: Node) -> Code:
-        callee, given, machine = part(node, "function"), part(node, "arguments"), self.machine
-        if given.type != "arguments":
+    # Chains of members and calls
+
+    def _key_of(self, member: Node) -> Callable[[Box], Key]:
+        return self.key(member.child_by_field_name("property") or part(member, "index"))
+
+    def _link(self, node: Node) -> Code:
+        """Compiles a link of a chain. Parentheses end the chain, as anything else does."""
+        if node.type not in (*MEMBERS, "call_expression") or not_implemented(node):
+            return self.compile(node)
+        if node.type == "call_expression":
+            return self._call(node)
+        owner, member = self._link(part(node, "object")), self._member_of(node)
+        return lambda scope: member(scope, owner(scope))
+
+    def _member_of(self, node: Node) -> Callable[[Box, Value], Value]:
+        machine, key, is_optional = self.machine, self._key_of(node), node.child_by_field_name("optional_chain")
+
+        def member(scope: Box, owner: Value) -> Value:
+            if owner is None or owner is NULL:
+                if is_optional:
+                    return _CUT_SHORT
+                machine.refuse(f"{text_of(part(node, 'object'))} is not an array or an object here", line_of(node))
+            return owner if owner is _CUT_SHORT else get(machine, owner, key(scope))
+
+        return member
+
+    def _arguments(self, node: Node) -> Callable[[Box], list[Value]]:
+        if node.type != "arguments" or None in (items := with_holes(node)):
             return self.unsupported(node)
-        arguments, function = self._listed(given), self.compile(callee)
-        if callee.type not in ("member_expression", "subscript_expression"):
-            return lambda scope: call_function(machine, function(scope), arguments(scope))
-        place = self._place(callee)
+        return self._listed(items)
 
-        def call_member(scope: Box) -> Value:
-            box, key = place(scope)
-            if box.is_array and isinstance(key, str):
-                return call_array_method(machine, box, key, arguments(scope))
-            if key not in box:
-                machine.refuse(f"{text_of(callee)} is not a function that a rule can use")
-            return call_function(machine, machine.read(box, key), arguments(scope))
+    def _call(self, node: Node) -> Code:
+        machine, written, is_optional = self.machine, part(node, "function"), node.child_by_field_name("optional_chain")
+        callee, arguments = unwrapped(written), self._arguments(part(node, "arguments"))
+        is_method = callee.type in MEMBERS and not not_implemented(callee)
+        if is_method and callee != written and chain_has_optional(callee):
+            return self.unsupported(node)
+        first = self._link(part(callee, "object") if is_method else written)
+        member = self._member_of(callee) if is_method else None
 
-        return call_member
+        def call(scope: Box) -> Value:
+            this, function = None, first(scope)
+            if member:
+                this, function = function, member(scope, function)
+            if function is _CUT_SHORT or (is_optional and is_nullish(function)):
+                return _CUT_SHORT
+            if not isinstance(function, Function):
+                machine.refuse(f"{text_of(callee)} is not a function that a rule can use", line_of(node))
+            return function.call(this, arguments(scope))
+
+        return call
+
+    def _on_call_expression(self, node: Node) -> Code:
+        chain = self._link(node)
+        if not chain_has_optional(node):
+            return chain
+        return lambda scope: None if (value := chain(scope)) is _CUT_SHORT else value
+
+    _on_member_expression = _on_subscript_expression = _on_call_expression
 
     def _on_new_expression(self, node: Node) -> Code:
-        constructor, given = part(node, "constructor"), node.child_by_field_name("arguments")
-        if text_of(constructor) != "Array" or given is None:
+        written, given = part(node, "constructor"), node.child_by_field_name("arguments")
+        if chain_has_optional(written):
             return self.unsupported(node)
-        function, arguments = self.compile(constructor), self._listed(given)
-        return lambda scope: call_function(self.machine, function(scope), arguments(scope))
+        maker_of, arguments = self.compile(written), self._arguments(given) if given else self._listed([])
+
+        def make(scope: Box) -> Value:
+            maker = maker_of(scope)
+            if not isinstance(maker, Function) or maker.construct is None:
+                self.machine.refuse(f"a rule cannot use new {text_of(written)}", line_of(node))
+            return maker.construct(arguments(scope))
+
+        return make

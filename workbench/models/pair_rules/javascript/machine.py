@@ -2,52 +2,45 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from workbench.models.pair_rules.javascript.chances import Unknown, Ways
+from workbench.models.pair_rules.javascript.memory import MemoryWatch
 from workbench.models.pair_rules.javascript.syntax import RuleError
+from workbench.models.pair_rules.javascript.values import (
+    ABSENT,
+    Box,
+    Function,
+    Kind,
+    Unusable,
+    Value,
+    characters,
+)
 
-MOST_WORK = 25_000_000
+MOST_WORK = 30_000_000
 """In nodes of syntax run, over all pairs and ways. It is no time limit, so a rule that opens once always does."""
 LONGEST_ARRAY = 10_000
 
-Value = Any
-"""A float, bool or str; None for undefined; NULL; an Unknown; a Box; or a Function."""
-NULL = object()
-_ABSENT = object()
-
-
-class Box(dict[Any, Value]):
-    """An object, an array (whole-number keys and a length), or the variables of a scope."""
-
-    __slots__ = ("constants", "is_array", "outer", "serial")
-    serial: int
-    is_array: bool
-    outer: Box | None
-    constants: frozenset[str]
-
-
-@dataclass(frozen=True, eq=False)
-class Function:
-    call: Callable[[list[Value]], Value]
-    members: Box | None = None
+_NO_CONSTANTS: frozenset[str] = frozenset()
 
 
 class Machine:
     def __init__(self) -> None:
-        self.ways, self.line = Ways(), 1
+        self.ways = Ways()
+        self.line = 1
+        self.prototypes: dict[str, Box] = {}
+        """Of the built-in kinds of value, by name."""
+        self.has_zero_of_either_sign = False
+        """Whether a rounded random number, which may be 0 or -0, was taken as one value."""
+        self.line_that_tells_zeros_apart: int | None = None
         self._work = self._boxes = self._loops = self._lasting = 0
         self._journal: list[tuple[Box, Any, Value]] = []
         """This way's writes, with the values that they replaced."""
-        self._written: set[tuple[int, Any]] = set()
-        self._relied_on: set[tuple[int, Any]] = set()
-        self._altered: dict[tuple[int, Any], int] = {}
+        self._memory = MemoryWatch()
 
-    def refuse(self, problem: str) -> NoReturn:
-        raise RuleError(self.line, problem)
+    def refuse(self, problem: str, line: int | None = None) -> NoReturn:
+        raise RuleError(line or self.line or 1, characters(problem, "replace"))
 
     def charge(self, work: int) -> None:
         self._work += work
@@ -59,54 +52,74 @@ class Machine:
             self.refuse("Math.random() can be used only while algorithm(x) runs")
         return self.ways.draw()
 
+    def note_sign_matters(self, *numbers: Value) -> None:
+        """For the few operations that tell 0 from -0."""
+        if 0 in numbers:
+            self.line_that_tells_zeros_apart = self.line
+
     # Boxes
 
-    def box(self, outer: Box | None = None, constants: frozenset[str] = frozenset()) -> Box:
-        made = Box()
-        made.serial, made.is_array, made.outer, made.constants = self._boxes, False, outer, constants
-        self._boxes += 1
+    def scope(self, outer: Box | None, constants: frozenset[str] = _NO_CONSTANTS) -> Box:
+        return self._numbered(Box(), "scope", outer, constants)
+
+    def box(self, kind: Kind = "Object") -> Box:
+        return self._numbered(Box(), kind, self.prototypes.get(kind), _NO_CONSTANTS)
+
+    def function(self, call: Callable[[Value, list[Value]], Value], *captured: Value) -> Function:
+        made = Function()
+        self._numbered(made, "Function", self.prototypes["Function"], _NO_CONSTANTS)
+        made.call = call
+        made.captured = captured
+        made.construct = None
+        made.needs = ()
         return made
 
+    def _numbered(self, box: Box, kind: Kind, outer: Box | None, constants: frozenset[str]) -> Box:
+        box.serial = self._boxes
+        box.kind = kind
+        box.outer = outer
+        box.constants = constants
+        self._boxes += 1
+        return box
+
     def array(self, items: Iterable[Value]) -> Box:
-        made = self.box()
-        made.update(enumerate(items))
-        self.charge(len(made))
-        self.check_length(len(made))
-        made.is_array, made["length"] = True, float(len(made))
+        """An ABSENT item leaves a hole."""
+        listed = list(items)
+        self.charge(len(listed))
+        self.check_length(len(listed))
+        made = self.box("Array")
+        made.update((index, item) for index, item in enumerate(listed) if item is not ABSENT)
+        made["length"] = float(len(listed))
         return made
 
     def check_length(self, length: float) -> None:
         if not 0 <= length <= LONGEST_ARRAY:
             self.refuse(f"an array holds at most {LONGEST_ARRAY:,} items")
 
-    def items(self, array: Value) -> list[Value]:
-        if not (isinstance(array, Box) and array.is_array):
-            self.refuse("an array is needed here")
-        self.charge(length := int(self.read(array, "length")))
-        return [self.read(array, index) for index in range(length)]
-
-    def keys(self, box: Value) -> Box:
-        """As strings, with the whole numbers first."""
-        if not isinstance(box, Box):
-            self.refuse("an array or an object is needed here")
-        if box.is_array:
-            self.read(box, "length")
-        own = (key for key in box if not (box.is_array and key == "length"))
-        return self.array(map(str, sorted(own, key=lambda key: key if isinstance(key, int) else math.inf)))
+    def has(self, box: Box, key: Any) -> bool:
+        if box.serial < self._lasting:
+            self._memory.note_read(box, key)
+        return key in box
 
     def read(self, box: Box, key: Any) -> Value:
-        if box.serial < self._lasting and (box.serial, key) not in self._written:
-            self._relied_on.add((box.serial, key))
-        return box.get(key)
-
-    def write(self, box: Box, key: Any, value: Value) -> None:
-        old = box.get(key, _ABSENT)
+        """The box's own value, or ABSENT."""
         if box.serial < self._lasting:
-            self._written.add((box.serial, key))
-            if not (old is value or (type(old) is type(value) is float and old == value)):
-                self._altered.setdefault((box.serial, key), self.line)
+            self._memory.note_read(box, key)
+        value = box.get(key, ABSENT)
+        if type(value) is Unusable:
+            self.refuse(value.problem, value.line)
+        return value
+
+    def write(self, box: Box, key: Any, value: Value, *, at_least: bool = False) -> None:
+        """Writing ABSENT deletes. `at_least` is for a length that grows because an item is set beyond it."""
+        old = box.get(key, ABSENT)
+        if box.serial < self._lasting:
+            self._memory.note_write(box, key, value, self.line, at_least=at_least)
         self._journal.append((box, key, old))
-        box[key] = value
+        if value is ABSENT:
+            box.pop(key, None)
+        else:
+            box[key] = value
 
     # Running the algorithm many times from one start
 
@@ -118,31 +131,38 @@ class Machine:
     def rewind(self) -> None:
         while self._journal:
             box, key, old = self._journal.pop()
-            box.pop(key) if old is _ABSENT else box.update({key: old})
-        self._boxes, self._loops = self._lasting, 0
-        self._written.clear()
+            if old is ABSENT:
+                box.pop(key, None)
+            else:
+                box[key] = old
+        self._boxes = self._lasting
+        self._loops = 0
+        self._memory.begin_call()
 
-    def refuse_memory(self) -> None:
-        """A lasting variable is harmless as long as no call reads what an earlier one could have left in it."""
-        for place, self.line in self._altered.items():  # noqa: B020
-            if place in self._relied_on:
-                what = place[1] if isinstance(place[1], str) and place[1] != "length" else "an array"
-                self.refuse(f"a rule has no memory, but this changes {what}, which a later call would read")
+    def check_all_calls(self) -> None:
+        """Refuses what shows only once every way of every pair has been followed."""
+        if remembered := self._memory.remembered():
+            what, line = remembered
+            self.refuse(f"a rule has no memory, but this changes {what}, which a later call would read", line)
+        if self.has_zero_of_either_sign and self.line_that_tells_zeros_apart:
+            problem = "this tells 0 from -0, as dividing by 0 does, and a rounded random number can be either"
+            self.refuse(problem, self.line_that_tells_zeros_apart)
 
-    def enter_loop(self) -> Callable[[int], None]:
-        """Gives what to call before each turn, with the turn's number if that is hidden from the variables."""
+    def enter_loop(self) -> Callable[[bool], None]:
+        """Gives what to call before each turn, with whether that is the first."""
         self._loops += 1
         entry, cuts = (self._loops, self.ways.so_far), self.ways.cuts
         writes, boxes, draws = len(self._journal), self._boxes, len(self.ways.ranges)
         self.charge(cuts)
 
-        def turn(number: int) -> None:
+        def turn(is_first: bool) -> None:
             if self.ways.cuts > cuts:
-                self.ways.pass_through(lambda: (entry, number, self._changes_since(writes, boxes, draws)))
+                self.ways.pass_through(lambda: (entry, is_first, self._changes_since(writes, boxes, draws)))
 
         return turn
 
     def _changes_since(self, writes: int, boxes: int, draws: int) -> Hashable:
+        """Equal for two ways through a loop only if all that follows is the same for both."""
         new_boxes: dict[int, int] = {}
         new_draws: dict[int, int] = {}
 
@@ -150,16 +170,25 @@ class Machine:
             self.charge(1)
             if isinstance(value, Unknown):
                 if value.stepped and len(ends := set(self.ways.ends(value))) == 1:
-                    return repr(ends.pop())
+                    self.has_zero_of_either_sign |= self.ways.changes_sign(value)
+                    return frozen(ends.pop())
                 draw = value.draw if value.draw < draws else new_draws.setdefault(value.draw, draws + len(new_draws))
                 return draw, value.recipe, self.ways.ranges[value.draw]
+            if isinstance(value, float):
+                return float, repr(value)
             if not isinstance(value, Box):
-                return repr(value) if isinstance(value, float) else value
+                return value  # type: ignore[no-any-return]
             if value.serial < boxes or value.serial in new_boxes:
-                return "box", new_boxes.get(value.serial, value.serial)
+                return Box, new_boxes.get(value.serial, value.serial)
             new_boxes[value.serial] = boxes + len(new_boxes)
-            return "new box", tuple((key, frozen(item)) for key, item in value.items())
+            held = tuple((key, frozen(value[key])) for key in sorted(value, key=repr))
+            captured = tuple(map(frozen, value.captured)) if isinstance(value, Function) else ()
+            return value.kind, held, captured, value.constants, frozen(value.outer)
 
         self.charge(len(self._journal) - writes)
-        places = {(box.serial, repr(key)): box[key] for box, key, _ in self._journal[writes:] if box.serial < boxes}
+        places = {
+            (box.serial, repr(key)): box.get(key, ABSENT)
+            for box, key, _ in self._journal[writes:]
+            if box.serial < boxes
+        }
         return tuple((place, frozen(places[place])) for place in sorted(places)), tuple(self.ways.ranges[:draws])

@@ -1,96 +1,91 @@
 """JavaScript's operators, on known values and on unknown random ones."""
 
-import json
 import math
 import operator
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable
+from functools import partial
 
-import numpy as np
-
+from workbench.models.pair_rules.javascript import elementary
 from workbench.models.pair_rules.javascript.chances import Unknown
-from workbench.models.pair_rules.javascript.machine import NULL, Box, Function, Machine, Value
-from workbench.models.quantities import plain
+from workbench.models.pair_rules.javascript.conversions import (
+    as_key,
+    int32,
+    joined,
+    known,
+    numeric,
+    primitive,
+    through,
+    type_name,
+    wrapped,
+)
+from workbench.models.pair_rules.javascript.machine import Machine
+from workbench.models.pair_rules.javascript.members import ancestors, get, has_member
+from workbench.models.pair_rules.javascript.values import NULL, Box, Function, Value, is_nullish
 
-_LONGEST_TEXT = 1000
-_LONGEST_RECIPE = 50
-
-
-def ieee(function: np.ufunc) -> Callable[..., float]:
-    """Gives infinity or NaN where Python would raise."""
-
-    def quietly(*numbers: float) -> float:
-        with np.errstate(all="ignore"):
-            return float(function(*numbers))
-
-    return quietly
-
-
-def _int32(number: float) -> int:
-    return (int(number) + 2**31) % 2**32 - 2**31 if math.isfinite(number) else 0
+_WORK_PER_FUNCTION = 40
 
 
-truncated = ieee(np.trunc)
-_ARITHMETIC: dict[str, Callable[[float, float], float]] = {
+def charged(machine: Machine, function: Callable[..., float], *numbers: float) -> float:
+    """For the functions of `elementary`, which are slow."""
+    machine.charge(_WORK_PER_FUNCTION)
+    return function(*numbers)
+
+
+def _divide(machine: Machine, dividend: float, divisor: float) -> float:
+    if divisor:
+        return dividend / divisor
+    if dividend:
+        machine.note_sign_matters(divisor)
+    return dividend * math.copysign(math.inf, divisor)
+
+
+def _remainder(dividend: float, divisor: float) -> float:
+    return math.fmod(dividend, divisor) if divisor and math.isfinite(dividend) else math.nan
+
+
+def _power(machine: Machine, base: float, exponent: float) -> float:
+    if exponent < 0:
+        machine.note_sign_matters(base)
+    return base * base if exponent == 2 else charged(machine, elementary.power, base, exponent)
+
+
+_PLAIN: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": ieee(np.divide),
-    "%": ieee(np.fmod),
-    "**": ieee(np.power),
+    "%": _remainder,
 }
+_WATCHED = {"/": _divide, "**": _power}
 _BITWISE: dict[str, Callable[[int, int], int]] = {
     "&": operator.and_,
     "|": operator.or_,
     "^": operator.xor,
-    "<<": lambda bits, places: _int32(bits << (places & 31)),
+    "<<": lambda bits, places: wrapped(bits << (places & 31)),
     ">>": lambda bits, places: bits >> (places & 31),
     ">>>": lambda bits, places: bits % 2**32 >> (places & 31),
 }
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-BINARY = {*_ARITHMETIC, *_BITWISE, *_ORDERS, "==", "!=", "===", "!=="}
+_EQUALITIES = {"==": operator.eq, "===": operator.eq, "!=": operator.ne, "!==": operator.ne}
+BINARY = frozenset((*_PLAIN, *_WATCHED, *_BITWISE, *_ORDERS, *_EQUALITIES, "in", "instanceof"))
+SHORT_CIRCUITS = frozenset(("&&", "||", "??"))
 
 
-def type_name(value: Value) -> str:
-    names = {type(None): "undefined", bool: "boolean", str: "string", float: "number", Unknown: "number"}
-    return "function" if isinstance(value, Function) else names.get(type(value), "object")
-
-
-def numeric(machine: Machine, value: Value) -> float | Unknown:
-    if isinstance(value, float | Unknown):
-        return value
-    if isinstance(value, str) and value.isascii() and value.isdecimal():  # as the keys of a for…in loop are
-        return float(value)
-    if isinstance(value, Box | Function | str):
-        machine.refuse(f"a number is needed here, not a value of the type {type_name(value)}")
-    return math.nan if value is None else float(value is True)
-
-
-def known(machine: Machine, value: Value) -> Value:
-    """Follows each value that a rounded random number can take."""
-    if not isinstance(value, Unknown):
-        return value
-    if not value.stepped:
-        machine.refuse("a random number cannot be tabulated as it is used here; compare it with a number, or round it")
-    while (only := machine.ways.halve(value)) is None:
-        machine.charge(100)
-    return only
-
-
-def through(
-    machine: Machine, value: Unknown, step: Hashable, function: Callable[[float], float], *, rounds: bool = False
-) -> Value:
-    """For a function that only rises or only falls over the value's range."""
-    result = value.then(step, function, rounds=rounds)
-    if len(result.recipe) > _LONGEST_RECIPE or not all(map(math.isfinite, machine.ways.ends(result))):
-        return function(known(machine, value))
-    machine.charge(len(result.recipe))
-    return result
+def for_known_numbers(machine: Machine, symbol: str) -> Callable[[float, float], Value] | None:
+    """The operator for the usual case."""
+    if symbol in _WATCHED:
+        return partial(_WATCHED[symbol], machine)
+    return _PLAIN.get(symbol) or _ORDERS.get(symbol) or _EQUALITIES.get(symbol)
 
 
 def is_true(machine: Machine, value: Value) -> bool:
     if isinstance(value, Unknown):
         return not _equal(machine, value, 0.0, strictly=True)
     return isinstance(value, Box) or (value is not NULL and bool(value) and value == value)
+
+
+def needs_right_side(machine: Machine, symbol: str, left: Value) -> bool:
+    """Of a short circuit."""
+    return is_nullish(left) if symbol == "??" else is_true(machine, left) == (symbol == "&&")
 
 
 def _one_unknown(machine: Machine, left: Value, right: Value) -> tuple[Value, Value]:
@@ -104,6 +99,7 @@ def _one_unknown(machine: Machine, left: Value, right: Value) -> tuple[Value, Va
 
 def _in_order(machine: Machine, symbol: str, left: Value, right: Value) -> bool:
     test = _ORDERS[symbol]
+    left, right = primitive(machine, left), primitive(machine, right)
     if not (isinstance(left, str) and isinstance(right, str)):
         left, right = _one_unknown(machine, left, right)
     if isinstance(left, Unknown):
@@ -114,18 +110,30 @@ def _in_order(machine: Machine, symbol: str, left: Value, right: Value) -> bool:
 
 
 def _equal(machine: Machine, left: Value, right: Value, *, strictly: bool) -> bool:
-    absent = [value is None or value is NULL for value in (left, right)]
-    if type_name(left) != type_name(right) and (strictly or any(absent)):
-        return not strictly and all(absent)
-    if type_name(left) == type_name(right) != "number":
-        return bool(left == right) if isinstance(left, str) else left is right
+    if is_nullish(left) or is_nullish(right):
+        return left is right if strictly else is_nullish(left) and is_nullish(right)
+    if isinstance(left, Box) and isinstance(right, Box):
+        return left is right
+    if strictly and type_name(left) != type_name(right):
+        return False
+    left, right = primitive(machine, left), primitive(machine, right)
+    if isinstance(left, str) and isinstance(right, str):
+        return left == right
     return _in_order(machine, ">=", left, right) and _in_order(machine, "<=", left, right)
 
 
+def is_same_item(machine: Machine, left: Value, right: Value) -> bool:
+    """As `includes`, a Map and a Set compare: strictly, but NaN is itself."""
+    if type(left) is float is type(right):
+        return left == right or (left != left and right != right)
+    return _equal(machine, left, right, strictly=True)
+
+
 def _arithmetic(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
-    function = _ARITHMETIC[symbol]
     if symbol == "*" and isinstance(left, Unknown) and left is right:
-        symbol, function, right = "**", _ARITHMETIC["**"], 2.0
+        symbol, right = "**", 2.0
+    function = for_known_numbers(machine, symbol)
+    assert function is not None
     left, right = _one_unknown(machine, left, right)
     if symbol == "%" or (symbol == "**" and isinstance(right, Unknown) and left <= 0):
         return function(known(machine, left), known(machine, right))
@@ -133,72 +141,53 @@ def _arithmetic(machine: Machine, symbol: str, left: Value, right: Value) -> Val
     if isinstance(left, Unknown):
         if symbol == "**":
             _in_order(machine, "<", left, 0.0)
-        return through(machine, left, (symbol, right), lambda number: function(number, right))
+        return through(machine, left, (symbol, repr(right)), lambda number: function(number, right))
     if isinstance(right, Unknown):
         if symbol == "/":
             _in_order(machine, "<", right, 0.0)
-        return through(machine, right, (left, symbol), lambda number: function(left, number))
+        return through(machine, right, (repr(left), symbol), lambda number: function(left, number))
     return function(left, right)
-
-
-def whole(machine: Machine, value: Value) -> int:
-    """As the bitwise operators take it."""
-    number = numeric(machine, value)
-    if isinstance(number, Unknown):
-        number = known(machine, through(machine, number, "trunc", truncated, rounds=True))
-    assert isinstance(number, float)
-    return _int32(number)
 
 
 def without_fraction(machine: Machine, value: Value) -> Value:
     """As `value | 0` gives it. A random number stays unknown, since it may have very many values."""
     if isinstance(value, Unknown) and max(map(abs, machine.ways.ends(value))) < 2**31:
         return through(machine, value, "|0", lambda number: float(int(number)), rounds=True)
-    return float(whole(machine, value))
+    return float(int32(machine, value))
 
 
-def joined(machine: Machine, items: Iterable[Value], separator: str = "") -> str:
-    if len(text := separator.join(as_text(machine, item) for item in items)) > _LONGEST_TEXT:
-        machine.refuse(f"a string has at most {_LONGEST_TEXT:,} characters")
-    return text
-
-
-def as_text(machine: Machine, value: Value, separator: str = ",") -> str:
-    value = known(machine, value)
-    if isinstance(value, Box) and value.is_array:
-        return joined(
-            machine, ("" if item is None or item is NULL else item for item in machine.items(value)), separator
-        )
-    if isinstance(value, Box | Function):
-        machine.refuse(f"a string is needed here, not a value of the type {type_name(value)}")
-    if isinstance(value, float):
-        is_plain = value == 0 or 1e-6 <= abs(value) < 1e21
-        return plain(value + 0.0) if is_plain else json.dumps(value).replace("e-0", "e-")
-    return (
-        value
-        if isinstance(value, str)
-        else "undefined"
-        if value is None
-        else json.dumps(None if value is NULL else value)
-    )
+def _is_instance(machine: Machine, value: Value, maker: Value) -> bool:
+    if not isinstance(maker, Function) or not isinstance(prototype := get(machine, maker, "prototype"), Box):
+        machine.refuse("instanceof needs a class on its right")
+    return isinstance(value, Box) and any(box is prototype for box in ancestors(value.outer))
 
 
 def binary(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
     if symbol in _ORDERS:
         return _in_order(machine, symbol, left, right)
+    if symbol in _EQUALITIES:
+        return _equal(machine, left, right, strictly=len(symbol) == 3) == (symbol[0] == "=")
+    if symbol == "in":
+        if not isinstance(right, Box):
+            machine.refuse("`in` needs an array or an object on its right")
+        return has_member(machine, right, as_key(machine, left))
+    if symbol == "instanceof":
+        return _is_instance(machine, left, right)
     if symbol in ("|", "^", "<<", ">>") and type(right) is float and right == 0:
         return without_fraction(machine, left)
     if symbol in _BITWISE:
-        return float(_BITWISE[symbol](whole(machine, left), whole(machine, right)))
+        return float(_BITWISE[symbol](int32(machine, left), int32(machine, right)))
+    left, right = primitive(machine, left), primitive(machine, right)
     if symbol == "+" and (isinstance(left, str) or isinstance(right, str)):
         return joined(machine, (left, right))
-    if symbol in _ARITHMETIC:
-        return _arithmetic(machine, symbol, left, right)
-    return _equal(machine, left, right, strictly=len(symbol) == 3) == (symbol[0] == "=")
+    return _arithmetic(machine, symbol, left, right)
 
 
-def for_known_numbers(symbol: str) -> Callable[[float, float], Value] | None:
-    """A short cut for the usual case."""
-    equalities = {"==": operator.eq, "===": operator.eq, "!=": operator.ne, "!==": operator.ne}
-    shortcuts: dict[str, Callable[[float, float], Value]] = {**_ARITHMETIC, **_ORDERS, **equalities}
-    return shortcuts.get(symbol)
+UNARY: dict[str, Callable[[Machine, Value], Value]] = {
+    "!": lambda machine, value: not is_true(machine, value),
+    "-": lambda machine, value: binary(machine, "*", value, -1.0),
+    "+": numeric,
+    "~": lambda machine, value: binary(machine, "-", -1.0, without_fraction(machine, value)),
+    "typeof": lambda _, value: type_name(value),
+    "void": lambda *_: None,
+}

@@ -37,6 +37,13 @@ def part(node: Node, name: str) -> Node:
     return child
 
 
+def unwrapped(node: Node) -> Node:
+    """What stands within any number of parentheses."""
+    while node.type == "parenthesized_expression":
+        node = parts(node)[0]
+    return node
+
+
 def walk(root: Node) -> Iterator[Node]:
     """Every node, parents first, in the order of the text."""
     waiting = [root]

@@ -1,0 +1,1 @@
+"""Generated rule files, and what Node.js makes of them."""

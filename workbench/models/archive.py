@@ -1,0 +1,29 @@
+"""How a model's parameters go into stored runs, replays and journals, and come out again."""
+
+from typing import Any
+
+from workbench.models.quantities import Values
+from workbench.models.state import State
+
+
+class Archive:
+    """One is made for each file that is read or written. This one changes nothing.
+
+    A model needs its own if it has come to read some value otherwise than a released version did, because a stored
+    value must keep the meaning that it ran with.
+    """
+
+    def written(self, data: Any) -> Any:
+        """From JSON data that holds parameters anywhere in it, what is to be stored."""
+        return data
+
+    def read(self, data: Any) -> Any:
+        """Undoes `written`. It also takes what was stored before the model had an archive."""
+        return data
+
+    def learn_from(self, state: State) -> None:
+        """Is shown each checked state in the file, which may tell more of how its parameters were read."""
+
+    def misreading(self, parameters: Values) -> str:
+        """In words, how these stored parameters mean something else than they would as new input, if they do."""
+        return ""
