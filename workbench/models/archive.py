@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from workbench.models.quantities import Values
 from workbench.models.state import State
 
 
@@ -24,6 +23,10 @@ class Archive:
     def learn_from(self, state: State) -> None:
         """Is shown each checked state in the file, which may tell more of how its parameters were read."""
 
-    def misreading(self, parameters: Values) -> str:
-        """In words, how these stored parameters mean something else than they would as new input, if they do."""
+    def afresh(self, data: Any) -> Any:
+        """Data that `read` gave, as new input."""
+        return data
+
+    def misreading(self, data: Any) -> str:
+        """In words, how data that `read` gave means something else than it would as new input, if it does."""
         return ""

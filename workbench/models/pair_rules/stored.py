@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +14,6 @@ from workbench.models.pair_rules.first_reader import tabulating as first_reader
 from workbench.models.pair_rules.labels import Label, with_labels
 from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, PAIR_COLUMNS, Pair, Rule
 from workbench.models.pair_rules.tabulating import LONGEST_RULE, check_rule, tabulate
-from workbench.models.quantities import Values
 from workbench.models.state import State, require
 
 _READER, _PRESENT_READER = "rule_reader", 2
@@ -131,5 +131,11 @@ class RuleArchive(Archive):
             columns = (state.tables["outcomes"][name].tolist() for name in (*PAIR_COLUMNS, "chance"))
             rule.table = replace(rule.table, outcomes=_outcomes_in(list(zip(*columns, strict=True))))
 
-    def misreading(self, parameters: Values) -> str:
-        return misreading_of(parameters["rule"])
+    def afresh(self, data: Any) -> Any:
+        return json.loads(json.dumps(data))
+
+    def misreading(self, data: Any) -> str:
+        if isinstance(data, Mapping | list):
+            members = data.values() if isinstance(data, Mapping) else data
+            return next(filter(None, map(self.misreading, members)), "")
+        return misreading_of(data)
