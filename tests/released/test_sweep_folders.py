@@ -21,7 +21,9 @@ def stored(folder):
     return [(folder / name).read_bytes() for name in ("plan.toml", "scenario.toml", "rows.jsonl", "results.csv")]
 
 
-@pytest.mark.parametrize("name", ["interrupted", "overridden", "overridden-later", "refilled"])
+@pytest.mark.parametrize(
+    "name", ["interrupted", "overridden", "overridden-later", "refilled", "misread", "refused-rule"]
+)
 def test_it_opens_whole_and_each_run_is_repeated_to_its_digest(name, tmp_path):
     sweep = Sweep.load(folder := copied(name, tmp_path))
     sweep.write_table()
@@ -54,6 +56,15 @@ def test_rows_whose_factor_was_overridden_are_kept_and_never_joined_by_new_ones(
         list(Sweep.load(folder).running())
     with pytest.raises(workbench.InputError, match=cause):
         workbench.sweep(folder / "plan.toml", folder)
+    assert stored(folder) == stored(FOLDERS / name)
+
+
+@pytest.mark.parametrize("name", ["misread", "refused-rule"])
+def test_rows_of_a_rule_that_was_misread_are_never_joined_by_new_ones(name, tmp_path):
+    folder = copied(name, tmp_path)
+    with pytest.raises(workbench.InputError, match="its rule is now read otherwise, or refused"):
+        list(Sweep.load(folder).running())
+    assert main(["sweep", str(folder / "plan.toml"), f"--out={folder}"]) == 2
     assert stored(folder) == stored(FOLDERS / name)
 
 

@@ -14,6 +14,8 @@ Segments = Mapping[tuple[int, int, int], tuple[NDArray[Any], NDArray[Any]]]
 """For each colour, the x and the y of pairs of points."""
 
 _KEY_INK = "#808080"
+_LIGHTEST = 110
+"""Out of 255. A line may be faded too, and a pale one would then vanish on white."""
 
 
 class LineageLines(pg.PlotCurveItem):  # type: ignore[misc]
@@ -29,7 +31,7 @@ class LineageLines(pg.PlotCurveItem):  # type: ignore[misc]
     def set_segments(self, segments: Segments) -> None:
         self._strokes = []
         for colour, (x, y) in segments.items():
-            ink = legible(QColor(*colour).name())
+            ink = legible(QColor(*colour).name(), _LIGHTEST)
             ink.setAlpha(self._opacity)
             self._strokes.append((pg.mkPen(ink, **self._style), pg.arrayToQPath(x, y, connect="pairs")))
         self.setData(*(np.concatenate([[], *(points[axis] for points in segments.values())]) for axis in (0, 1)))

@@ -20,10 +20,10 @@ CURVE_COLOURS = ("#2f8fd6", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8c8c8c
 _LEGEND_WIDTH, _LEGEND_ROWS, _SWATCH_WIDTH = 370, 3, 34
 
 
-def legible(colour: str) -> QColor:
+def legible(colour: str, lightest: int = 165) -> QColor:
     """Neither so light nor so dark that it vanishes in one of the themes."""
     own = QColor(colour)
-    return QColor.fromHsl(own.hslHue(), own.hslSaturation(), min(max(own.lightness(), 85), 165))
+    return QColor.fromHsl(own.hslHue(), own.hslSaturation(), min(max(own.lightness(), 85), lightest))
 
 
 def curve_pen(number: int, colour: str | None = None, **style: Any) -> Any:

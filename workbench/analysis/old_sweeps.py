@@ -2,13 +2,18 @@
 
 It gave a factor only to the new world, so a scenario's `set_parameters` edit could override it. It kept a region's
 tiles at any size of world. And it ended a run at extinction, even if a later edit would have brought new cells.
+It also misread some pair rules.
 """
 
+import json
 from dataclasses import replace
+from pathlib import Path
 
 from workbench.analysis.plans import Plan
 from workbench.analysis.sweeping import Row, may_be_refilled
-from workbench.errors import InputError
+from workbench.errors import InputError, within
+from workbench.files import parse_toml, read_text, refusing_damage
+from workbench.models.pair_rules.stored import RuleArchive
 from workbench.models.quantities import parse_changes
 from workbench.runs.scenario import Scenario
 from workbench.runs.seeds import replicate_seed
@@ -19,6 +24,21 @@ ROW_FORMAT = {"format_version": 2}
 
 def is_old(row: Row) -> bool:
     return "format_version" not in row
+
+
+def is_old_journal(path: Path) -> bool:
+    """By its first whole row."""
+    if not path.exists():
+        return False
+    with within(path), refusing_damage(), path.open("rb") as journal:
+        line = journal.readline()
+        return line.endswith(b"\n") and is_old(json.loads(line))
+
+
+def read_old_scenario(path: Path) -> Scenario:
+    """With its seed as it is spelled, and any rule as it was read then."""
+    with within(path):
+        return Scenario.from_json(RuleArchive().read(parse_toml(read_text(path))))
 
 
 def old_scenario_of(plan: Plan, run: int) -> Scenario:
@@ -46,6 +66,8 @@ def change_of_meaning(plan: Plan) -> str:
         return f"its plan is now refused ({error})"
     for run in range(0, plan.runs, plan.replicates):
         old, new = old_scenario_of(plan, run), plan.scenario_of(run)
+        if "rule" in old.parameters and RuleArchive().misreading(old.starting_parameters()):
+            return "its rule is now read otherwise, or refused"
         if old.starting_parameters() != new.starting_parameters() or old.parameters != new.parameters:
             return f"an edit at tick 0 overrode the values that its rows give for {' or '.join(plan.varied)}"
     return ""

@@ -30,7 +30,7 @@ from workbench.models.quantities import (
 )
 from workbench.models.state import LAST_TICK
 from workbench.runs.overriding import value_of
-from workbench.runs.scenario import Scenario, choose_scenario, read_scenario
+from workbench.runs.scenario import Scenario, choose_scenario
 from workbench.runs.seeds import replicate_seed
 
 MOST_RUNS = 100_000
@@ -228,8 +228,7 @@ def read_plan(path: PathLike) -> Plan:
         return plan
 
 
-def read_stored_plan(path: PathLike, scenario: PathLike) -> Plan:
-    """From a sweep's own copies of its plan and its world."""
-    world = read_scenario(scenario, exact_seed=True)
+def read_stored_plan(path: PathLike, world: Scenario) -> Plan:
+    """From a sweep's own copy."""
     with within(path):
         return Plan.as_stored(world, _read_keys(path))

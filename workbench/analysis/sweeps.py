@@ -21,8 +21,10 @@ from workbench.analysis.old_sweeps import (
     ROW_FORMAT,
     change_of_meaning,
     is_old,
+    is_old_journal,
     may_have_ended_early,
     old_scenario_of,
+    read_old_scenario,
     refusal_to_go_on,
 )
 from workbench.analysis.plans import Plan, read_plan, read_stored_plan
@@ -33,7 +35,7 @@ from workbench.device.discovery import open_device
 from workbench.errors import InputError, quoted, within
 from workbench.files import PathLike, read_text, refusing_damage, write_text, writing
 from workbench.models.state import Table
-from workbench.runs.scenario import Scenario
+from workbench.runs.scenario import Scenario, read_scenario
 from workbench.runs.seeds import entered_seed, replicate_seed
 from workbench.runs.tabular import write_csv
 
@@ -50,6 +52,12 @@ def _is_own_plan(path: Path) -> bool:
     with suppress(InputError):
         return read_text(path).startswith(_HEADING.rstrip())
     return False
+
+
+def _stored_plan(folder: Path) -> Plan:
+    if is_old_journal(folder / JOURNAL):
+        return read_stored_plan(folder / PLAN, read_old_scenario(folder / SCENARIO))
+    return read_stored_plan(folder / PLAN, read_scenario(folder / SCENARIO, exact_seed=True))
 
 
 def _definition(plan: Plan) -> object:
@@ -81,7 +89,7 @@ class Sweep:
         folder = Path(folder).expanduser()
         if not all((folder / name).is_file() for name in (PLAN, SCENARIO)):
             raise InputError(f"{folder} is not a sweep's folder, which has a {PLAN} and a {SCENARIO}")
-        sweep = Sweep(read_stored_plan(folder / PLAN, folder / SCENARIO), folder)
+        sweep = Sweep(_stored_plan(folder), folder)
         sweep._seal = sweep._read_seal()
         sweep._read_journal()
         return sweep
@@ -96,7 +104,7 @@ class Sweep:
         with sweep._locked():
             if not force and own[0].exists():
                 with suppress(InputError):
-                    if _definition(read_stored_plan(own[0], own[1])) == _definition(plan):
+                    if _definition(_stored_plan(sweep.folder)) == _definition(plan):
                         return Sweep.load(folder)
                 raise InputError(f"{folder} holds another sweep; choose another folder or give --force")
             with writing(folder):
