@@ -177,3 +177,10 @@ def test_floating_point_noise_is_the_number_that_was_meant():
     assert (run.parameters["enval_smoothing"], run.parameters["diffusion_max"]) == (0, 1)
     with pytest.raises(InputError, match="would round to 0"):
         run.edit("set_enval", value=1e-9)
+
+
+@pytest.mark.parametrize(("size", "slab"), [({}, (6, 65, 6, 41)), ({"width": 36, "height": 24}, (3, 32, 3, 20))])
+def test_the_three_bands_slab_has_its_sources_along_one_side_at_any_size(size, slab):
+    cells = workbench.new(model="morphogenesis", preset="three-bands", **size).cells()
+    assert (cells["x"].min(), cells["x"].max(), cells["y"].min(), cells["y"].max()) == slab
+    assert ((cells["type"] == cells["type"][0]) == (cells["x"] == slab[0])).all()

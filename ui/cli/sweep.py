@@ -5,8 +5,7 @@ from collections import Counter
 from contextlib import closing
 
 from workbench.analysis.plans import read_plan
-from workbench.analysis.sweeps import JOURNAL, PLAN, RESULTS, SCENARIO, Sweep
-from workbench.device.discovery import open_device
+from workbench.analysis.sweeps import JOURNAL, PLAN, RESULTS, SCENARIO, Sweep, check_where
 from workbench.errors import WorkbenchError
 from workbench.files import writing
 from workbench.outputs import Output, claiming
@@ -26,8 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     plan = read_plan(options.plan)
-    if not options.scheduler and (options.device or options.force):
-        open_device(options.device)  # a wrong name must not cost the sweep that --force replaces
+    check_where(options.device, options.scheduler)
     with writing(options.out):
         options.out.mkdir(parents=True, exist_ok=True)
     # Whether the folder's files may be replaced is for the sweep to say, as it knows its own.

@@ -6,10 +6,11 @@ cannot take the run with it.
 
 import multiprocessing
 import signal
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from typing import Any
 
 from workbench import OutputError, WorkbenchError
+from workbench.outputs import claiming
 
 from ..platforms import prepare_offscreen_drawing
 from .settings import Shot, VideoSettings
@@ -38,10 +39,14 @@ class BackgroundRecorder:
     def __init__(self, settings: VideoSettings) -> None:
         self.settings = settings
         context = multiprocessing.get_context("spawn")
-        self._connection, theirs = context.Pipe()
-        self._process = context.Process(target=_record, args=(settings, theirs), name="recorder")
-        self._process.start()
-        theirs.close()
+        with ExitStack() as claim:
+            # The file dialog has asked before a video is replaced. It cannot ask about numbered frames.
+            claim.enter_context(claiming([settings.output], force=settings.format != "png"))
+            self._connection, theirs = context.Pipe()
+            self._process = context.Process(target=_record, args=(settings, theirs), name="recorder")
+            self._process.start()
+            theirs.close()
+            self._claim = claim.pop_all()
 
     def _exchange(self, shot: Shot | None) -> None:
         """Waits for the last shot to be done, so that none is dropped and none piles up, and sends the next."""
@@ -55,6 +60,7 @@ class BackgroundRecorder:
         if problem or shot is None:
             self._connection.close()
             self._process.join()
+            self._claim.close()
         if problem:
             raise OutputError(problem)
 

@@ -25,7 +25,7 @@ class Recorder:
 
     def add(self, shot: Shot) -> None:
         """After an error the video is closed, with the frames so far."""
-        shot = replace(shot, frames=tuple(map(self._ranges.applied, shot.frames)))
+        shot = replace(shot, frames=self._ranges.applied(shot.frames))
         width, height = self.settings.size
         pane = width // len(shot.frames), height
         camera = Camera.fitted(shot.frames[0].size, pane, shot.frames[0].lattice)

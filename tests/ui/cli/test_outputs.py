@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from support.worlds import BUSY_FLAGS, COMMAND, busy, microcosm
 from workbench.ui.cli.main import COMMANDS, main, parser_of
+from workbench.ui.video.background import BackgroundRecorder
+from workbench.ui.video.settings import VideoSettings
 
 import workbench
 from workbench import InputError, OutputError
@@ -69,6 +72,12 @@ def test_an_output_that_exists_needs_force_and_one_that_is_claimed_is_refused(li
     assert (microcosm(*forced).returncode if line.startswith("record") else main(forced)) == 0
     assert (output.read_bytes() != b"precious", Path("twin").read_text()) == (True, "precious")
     assert not list(Path().glob(".*"))
+
+
+def test_the_windows_recorder_keeps_its_claim_until_it_is_closed(refusal):
+    with closing(BackgroundRecorder(VideoSettings(Path("a.png"), (16, 16)))):
+        assert "another job" in refusal("record", "--steps=0", "--out=a.png", "--force")
+    assert not list(Path().iterdir())
 
 
 def test_a_sweeps_files_are_claimed(refusal):

@@ -48,7 +48,11 @@ def test_recording_captures_what_the_view_shows_and_drops_no_frame(app, tmp_path
     frames = decoded(path)
     assert len(frames) == last // 7 + 1
     assert frames[0].shape[:2] == ((height + height % 2, width + width % 2) if suffix == "mp4" else (height, width))
-    for number in (0, 5, len(frames) - 1):
+    # The view's range flips between ±0.5 and ±1 in this world, and the video holds the wider one.
+    picture_at(app, 0)
+    app.window.legend.tiles.auto.click()
+    assert app.window.legend.tiles.fixed == (-1, 1)
+    for number in (0, 3, 5, len(frames) - 1):
         assert_alike(frames[number], picture_at(app, 7 * number), suffix)
     assert app.run.digest() == garden().step(app.run.tick).digest()
 

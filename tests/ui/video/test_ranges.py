@@ -29,5 +29,14 @@ def test_a_range_widens_from_the_first_real_values_and_a_chosen_one_is_kept():
     run, steady, shown = workbench.new(width=8, height=8), SteadyRanges(), []
     for value, chosen in ((0, None), (0.1, None), (0.5, None), (0.1, None), (0, None), (0.1, (0, 0.2))):
         run.edit("set_enval", value=value)
-        shown.append(steady.applied(capture(run, Look("enval", "energy", chosen))).tiles.range[1])
+        shown.append(steady.applied((capture(run, Look("enval", "energy", chosen)),))[0].tiles.range[1])
     assert shown == [1, 0.1, 0.5, 0.5, 0.5, 0.2]
+
+
+def test_one_spike_does_not_wash_out_the_rest_of_a_video():
+    run, steady, frames = workbench.new(width=8, height=8), SteadyRanges(), []
+    for value in (50, 0.1, 0.2):
+        run.edit("set_enval", value=value)
+        frames.append((capture(run, Look("enval", None)),))
+    shown = [steady.applied(shot)[0].tiles.range[1] for shot in [frames[0], *frames[1:] * 100]]
+    assert shown == [50] * 90 + [0.2] * 111
