@@ -112,12 +112,14 @@ def test_a_log_scale_of_any_span_has_marks_that_fit(low, log_span, room):
 def test_the_labels_of_a_log_plot_are_several_distinct_and_apart(app, ends):
     (plot,) = app.panel("Time series").plots
     click(plot.log)
+    app.settle()
     plot.draw({"tick": np.array([0.0, 100]), "population": np.array(ends, float)}, None, (0, 100))
     plot.plot.graph.grab()
-    app.settle()
+    axis = plot.plot.item.getAxis("left")
+    wait_until(lambda: axis.size().width() >= axis.room_wanted)
     image = QImage(9, 9, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
-        labels = plot.plot.item.getAxis("left").generateDrawSpecs(painter)[2]
+        labels = axis.generateDrawSpecs(painter)[2]
     places = sorted(area.center().y() for area, _, _ in labels)
     assert len({text for _, _, text in labels}) == len(labels) >= 2
     assert np.diff(places).min() >= plot.fontMetrics().height()
