@@ -134,6 +134,8 @@ function algorithm(x, y) { y = x; y[1] = x[0]; return y; }
 
 return x.sort(() => Math.random() - 0.5);
 
+return [parseInt(Math.random() * 3), Math.abs(parseInt(Math.random() * 6 - 3))];
+
 const types = [0, 1, 2];
 for (let i = types.length - 1; i > 0; i--) {
     const j = Math.floor(Math.random() * (i + 1));

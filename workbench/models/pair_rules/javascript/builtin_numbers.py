@@ -199,8 +199,7 @@ def _parse_float(machine: Machine, value: Value) -> Value:
 def _is_parsed_by_truncating(machine: Machine, number: Unknown) -> bool:
     """JavaScript writes 0.0000005 as 5e-7, which parseInt reads as 5. That is passed over if it is as rare as it is in
     the idiom `parseInt(Math.random() * n)`: at most one draw in a million."""
-    ends = machine.ways.ends(number)
-    if min(ends) < 0 or max(ends) >= _LARGEST_PLAIN:
+    if max(map(abs, machine.ways.ends(number))) >= _LARGEST_PLAIN:
         return False
     if number.stepped:
         return number.recipe[-1] in (*_ROUNDINGS, "|0")
@@ -211,7 +210,7 @@ def _is_parsed_by_truncating(machine: Machine, number: Unknown) -> bool:
 def _parse_int(machine: Machine, value: Value, radix: Value) -> Value:
     base = int32(machine, radix)
     if isinstance(value, Unknown) and base in (0, 10) and _is_parsed_by_truncating(machine, value):
-        return through(machine, value, "parseInt", lambda number: float(int(number)), rounds=True)
+        return through(machine, value, "parseInt", lambda number: truncated(number + 0.0), rounds=True)
     text = as_text(machine, value).lstrip(SPACES)
     sign = -1.0 if text.startswith("-") else 1.0
     if text.startswith(("-", "+")):

@@ -73,10 +73,10 @@ class Ways:
         return math.copysign(1, value.at(first + _SLIVER)) != math.copysign(1, value.at(last - _SLIVER))
 
     def share_within(self, value: Unknown, bound: float) -> float:
-        """The share of all draws for which a value that is nowhere negative lies below the bound."""
+        """The share of all draws for which the value lies this near to 0."""
         first, last = self.ranges[value.draw]
         points = range(first, last + 1) if value.at(first) <= value.at(last) else range(last, first - 1, -1)
-        return bisect_left(points, bound, key=value.at) / _POINTS
+        return (bisect_left(points, bound, key=value.at) - bisect_left(points, -bound, key=value.at)) / _POINTS
 
     def decide(self, value: Unknown, test: Callable[[float], bool]) -> bool:
         """For a test whose answer changes at most once over the value's range."""

@@ -5,7 +5,6 @@ in decimal, to 40 digits or more, and rounded once to the nearest float. Only wh
 the processor: the four operations, remainders, roundings and square roots.
 """
 
-import functools
 import itertools
 import math
 from collections.abc import Callable
@@ -26,15 +25,13 @@ def _context(digits: int) -> Context:
 def _rounded(function: Callable[..., Decimal], *, cancels: bool = True) -> Callable[..., float]:
     """A formula that `cancels` loses as many digits as its argument has zeros, so it is given that many more."""
 
-    @functools.lru_cache(maxsize=2**12)
-    def evaluate(*numbers: str) -> float:
-        exact = [Decimal.from_float(float.fromhex(number)) for number in numbers]
+    def evaluate(*numbers: float) -> float:
+        exact = [Decimal.from_float(number) for number in numbers]
         lost = max((abs(number.adjusted()) for number in exact), default=0) if cancels else 0
         with localcontext(_context(_DIGITS + lost)):
             return float(function(*exact))
 
-    # The cache's keys are text, because 0.0 equals -0.0.
-    return lambda *numbers: evaluate(*(number.hex() for number in numbers))
+    return evaluate
 
 
 def _odd(function: Callable[[Decimal], Decimal]) -> Callable[[float], float]:

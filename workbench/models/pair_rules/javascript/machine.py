@@ -31,6 +31,8 @@ class Machine:
         self.line = 1
         self.prototypes: dict[str, Box] = {}
         """Of the built-in kinds of value, by name."""
+        self.worked_out: dict[Hashable, float] = {}
+        """The results of slow functions, which each way would otherwise work out again."""
         self.has_zero_of_either_sign = False
         """Whether a rounded random number, which may be 0 or -0, was taken as one value."""
         self.line_that_tells_zeros_apart: int | None = None

@@ -22,13 +22,18 @@ from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.members import ancestors, get, has_member
 from workbench.models.pair_rules.javascript.values import NULL, Box, Function, Value, is_nullish
 
-_WORK_PER_FUNCTION = 40
+_WORK_PER_FUNCTION = 200
+_USUAL_BITS = 133
 
 
 def charged(machine: Machine, function: Callable[..., float], *numbers: float) -> float:
-    """For the functions of `elementary`, which are slow."""
-    machine.charge(_WORK_PER_FUNCTION)
-    return function(*numbers)
+    """For the functions of `elementary`, which are slow, and slower the more digits their arguments call for."""
+    key = function, *(number.hex() for number in numbers)  # as text, because 0.0 equals -0.0
+    if key not in machine.worked_out:
+        bits = _USUAL_BITS + max((abs(math.frexp(number)[1]) for number in numbers), default=0)
+        machine.charge(_WORK_PER_FUNCTION * bits**2 // _USUAL_BITS**2)
+        machine.worked_out[key] = function(*numbers)
+    return machine.worked_out[key]
 
 
 def _divide(machine: Machine, dividend: float, divisor: float) -> float:
