@@ -97,8 +97,8 @@ class RulePanel(ModelPanel):
         """Text that has not been applied is kept for the next launch."""
         waiting = self._text != self._running
         self.state.setText("Changed: the world still runs the last good rule." if waiting else "This rule is running.")
-        if not waiting and (misreading := misreading_of(self._running)):
-            self.state.setText(f"{misreading[0].upper()}{misreading[1:]}. It runs as it did then, until you apply it.")
+        if not waiting and misreading_of(self._running):
+            self.state.setText("This rule is running as version 0.2.0 misread it.")
         if (draft := self._text if waiting else "") != self.session.settings.get(_DRAFT, ""):
             self.session.settings.set(_DRAFT, draft)
 

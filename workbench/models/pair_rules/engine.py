@@ -117,7 +117,7 @@ class PairRulesEngine(TableEngine[Memory]):
     def take_notices(self) -> list[str]:
         untold = {misreading_of(header.parameters["rule"]) for header in self.headers} - self._told - {""}
         self._told |= untold
-        return [f"{one}; it runs as it did then, until you apply the rule again" for one in sorted(untold)]
+        return [f"{one}; it runs as it did then, until you next apply a rule" for one in sorted(untold)]
 
     def step(self, ticks: int) -> None:
         memory = self.memory
