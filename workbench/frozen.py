@@ -39,6 +39,6 @@ def frozen(data: Any) -> Any:
         return data
     if isinstance(data, Mapping):
         return FrozenDict((key, frozen(value)) for key, value in data.items())
-    if isinstance(data, list):
+    if isinstance(data, list | tuple):
         return FrozenList(map(frozen, data))
     return read_only(data) if isinstance(data, np.ndarray) else data

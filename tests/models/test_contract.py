@@ -127,12 +127,21 @@ def test_reading_changes_nothing_and_agrees_with_the_declarations(model):
     assert all(run.channel(channel.name).shape == shape for channel in run.channels)
     for trait in run.traits:
         assert set(np.flatnonzero(np.isfinite(run.trait_map(trait.name)))) == set(cells["tile"])
-        assert cells[trait.name].dtype.kind in "iuf"
+        assert cells[trait.name].dtype.kind in ("iufU" if trait.categories else "iuf")
     assert run.engine.locate(0, np.append(cells["id"][::-1], 2**55)).tolist() == [*cells["tile"][::-1], -1]
     for tile, cell in zip(cells["tile"].tolist(), cells["id"].tolist(), strict=True):
         assert run.engine.describe(0, tile, cell).cell == cell
     assert all(json.dumps([node.to_json() for node in run.engine.describe(0, tile).nodes]) for tile in range(40))
     assert run.digest() == digest
+
+
+def test_cells_and_the_states_tables_share_one_vocabulary(model):
+    run = story(model)
+    cells = run.cells()
+    for table in (run.table(name) for name in ("cells", "atoms") if name in run.model.tables):
+        assert {"id", "birth_tick"} <= table.keys() & cells.keys()
+        for name in table.keys() & cells.keys():
+            np.testing.assert_array_equal(cells[name], table[name], name)
 
 
 def test_a_state_that_breaks_a_law_is_refused(model):

@@ -51,7 +51,7 @@ def _edits_of_atoms(run):
     yield "delete_atoms", {"x": 0, "y": 0, "width": 7, "height": 5}, {}
     yield "place_maxwell", None, {"x": 2, "y": 2}
     yield "place_atoms", [4, 5], {"type": "4"}
-    one, other = run.cells()["id"][-2:].tolist()
+    one, other = [0, 0, *run.cells()["id"].tolist()][-2:]
     yield "bond", None, {"cell": one, "other": other}
     yield "drag", None, {"cell": one, "x": 6, "y": 6}
     yield "unbond", None, {"cell": one, "other": other}
@@ -90,6 +90,11 @@ _EDITS = {
     ],
     "atoms": _edits_of_atoms,
 }
+
+
+def edits_of(run):
+    """Each as a kind, a region and arguments. Some of them fit only after those before them."""
+    return list(_EDITS[run.model.name](run))
 
 
 def edit_in_every_way(run):

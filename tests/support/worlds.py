@@ -80,3 +80,11 @@ SQUARE = sites(*((x, y) for x in range(5, 9) for y in range(5, 9)))
 
 def lineage_colour(number):
     return category_colour(TRAITS[0], number)
+
+
+def replayed_plainly(run, branch, sample_every):
+    """A new run that has had the branch's edits, and stands at its end."""
+    plain = workbench.new(run.history.scenario, sample_every=sample_every)
+    for entry in branch.log:
+        plain.step(entry.tick - plain.tick).apply(entry.edit)
+    return plain.step(branch.end - plain.tick)

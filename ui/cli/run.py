@@ -44,11 +44,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     shared.add_force_option(parser)
 
 
-def say_notices(batch: Batch) -> None:
-    while batch.notices:
-        say(batch.notices.pop(0))
-
-
 def _snapshot_path(options: argparse.Namespace, replicate: int) -> Path:
     path: Path = options.snapshot_out
     return path.parent / (replicate_seed(path.stem, replicate) + path.suffix) if replicate else path
@@ -66,6 +61,7 @@ class _Job:
     def __init__(self, options: argparse.Namespace, signals: list[int]) -> None:
         self._options, self._signals = options, signals
         self._csv: GrowingCsv | None = None
+        self._said: set[str] = set()
         if options.snapshot_in:
             self._saved = shared.snapshot_to_go_on_from(options, with_keyframes=bool(options.snapshot_out))
             self._scenario, state = self._saved.history.scenario, self._saved.present.state
@@ -76,6 +72,13 @@ class _Job:
             self._scenario = shared.scenario_of(options)
             self._seed = self._scenario.seed
         entered_seed(replicate_seed(self._seed, options.replicates - 1))  # the longest of them
+
+    def _say_notices(self, batch: Batch) -> None:
+        """Each is said once, however many replicates give it."""
+        while batch.notices:
+            if (notice := batch.notices.pop(0)) not in self._said:
+                self._said.add(notice)
+                say(notice)
 
     def _open(self, replicates: range) -> Batch:
         options, seeds = self._options, [replicate_seed(self._seed, replicate) for replicate in replicates]
@@ -111,14 +114,14 @@ class _Job:
         periods = [options.stats_every, options.checkpoint_every, options.check_invariants_every]
         periods.append(max(_KEYFRAME_TICKS, options.steps // _KEYFRAMES) if options.snapshot_out else 0)
         self._sample(batch, files)
-        say_notices(batch)
+        self._say_notices(batch)
         ended = batch.tick == goal
         while not ended:
             waits = (period - batch.tick % period for period in periods if period)
             ticks = min(goal - batch.tick, batch.ticks_per_wait, *waits)
             batch.step(ticks)
             bar.update(ticks * len(replicates))
-            say_notices(batch)
+            self._say_notices(batch)
             ended = batch.tick == goal or bool(self._signals)
             samples, saves, checks, keeps = (period and batch.tick % period == 0 for period in periods)
             if checks or (ended and options.check_invariants_every):

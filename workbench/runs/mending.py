@@ -6,6 +6,7 @@ an edit had outdated. Their files do not say where. So each sample in doubt is m
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,24 @@ from workbench.runs.branch import ticks_due
 from workbench.runs.outline import StoredBranch
 
 Ticks = NDArray[np.int64]
+
+
+def with_logs_in_order(outline: Mapping[str, Any]) -> dict[str, Any]:
+    """An edit in the past could be logged after a later one. No replay gives what the world then did.
+
+    Such a branch is marked as one under other rules, so that its state and samples open, and it goes on from there.
+    """
+    entries: dict[int, dict[str, Any]] = {}
+    spoiled: set[int] = set()
+    for entry in outline["entries"]:
+        earliest = entries[entry["after"]]["tick"] if entry["after"] else 0
+        if entry["tick"] < earliest or entry["after"] in spoiled:
+            spoiled.add(entry["number"])
+        entries[entry["number"]] = entry | {"tick": max(entry["tick"], earliest)}
+    branches = [
+        branch | {"rules_version": 0} if branch["last_entry"] in spoiled else branch for branch in outline["branches"]
+    ]
+    return {**outline, "entries": list(entries.values()), "branches": branches}
 
 
 def _steady_spacings(ticks: Ticks) -> set[int]:

@@ -42,7 +42,9 @@ _BRANCH = Whole("a branch's number", None, "", 0, LAST_TICK)
 # A keyframe is due once replaying would take this long, and this many times as long as taking one.
 _KEYFRAME_SECONDS = 1.2
 _KEYFRAME_COSTS = 25
+# Before an edit, and just short of a rewind's goal, one is due much sooner, as the user may well come back there.
 _UNNOTICED_SECONDS = 0.03
+_GOING_BACK_COSTS = 2
 _RUN_UP_TICKS = 30
 _LONGEST_BOOKMARK = 200
 
@@ -172,7 +174,7 @@ class Run:
 
     def _keep_keyframe_for_going_back(self) -> None:
         # The first is always kept, so that there is a state to save if the device is lost.
-        worth_it = max(_UNNOTICED_SECONDS, 2 * self._keyframe_cost) if self.history.keyframes else 0
+        worth_it = max(_UNNOTICED_SECONDS, _GOING_BACK_COSTS * self._keyframe_cost) if self.history.keyframes else 0
         self._keep_keyframe_if_it_saves(worth_it)
 
     def take_owed_samples(self, progress: Progress | None = None) -> None:

@@ -21,7 +21,7 @@ from workbench.models.state import Columns, State, Table, row_count
 from workbench.runs import outline
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe, thinned, worth_storing
-from workbench.runs.mending import mended
+from workbench.runs.mending import mended, with_logs_in_order
 from workbench.runs.scenario import Scenario
 from workbench.runs.seeds import check_seed
 from workbench.runs.series import Series
@@ -119,15 +119,17 @@ class _Reader:
 
     def __init__(self, file: h5py.File) -> None:
         self.file = file
+        self._groups: dict[str, Any] = {"": file}
         self._room = psutil.virtual_memory().total // 2
 
     def node(self, path: str) -> Any:
-        node = self.file
-        for name in path.split("/"):
-            if not isinstance(node.get(name, getlink=True), h5py.HardLink):
-                raise InputError(f"the file is damaged: {path} is missing")
-            node = node[name]
-        return node
+        folder, _, name = path.rpartition("/")
+        if folder not in self._groups:
+            self._groups[folder] = self.node(folder)
+        group = self._groups[folder]
+        if not isinstance(group.get(name, getlink=True), h5py.HardLink):
+            raise InputError(f"the file is damaged: {path} is missing")
+        return group[name]
 
     def array(self, path: str) -> NDArray[Any]:
         dataset = self.node(path)
@@ -183,20 +185,25 @@ class _Reader:
 def _read(reader: _Reader, with_keyframes: bool) -> Saved:
     check_format(reader.file.attrs, FORMAT, FORMAT_VERSION, "this HDF5 file is not a Microcosm Workbench run")
     scenario, stored = Scenario.from_json(reader.json("scenario")), reader.json("history")
+    needs_mending = "sample_every" not in stored
+    if needs_mending:
+        stored = with_logs_in_order(stored)
     logs = outline.Logs(scenario, stored["entries"])
     present = reader.keyframe("state", scenario, logs)
     branches = [
         outline.StoredBranch.from_json(branch, logs, reader.series(branch["number"], scenario.model))
         for branch in stored["branches"]
     ]
-    if "sample_every" not in stored:
+    if needs_mending:
         branches = mended(branches, {stored["branch"]: present.state.tick}, scenario.model.sample_every)
     history = outline.history_of(scenario, branches, stored)
     if not present.lies_on(history.branch):
         raise InputError("the file is damaged: its state does not match its history")
     if with_keyframes and "keyframes" in list(reader.file):
         for name in sorted(reader.node("keyframes"), key=int):
-            history.keep(reader.keyframe(f"keyframes/{name}", scenario, logs))
+            keyframe = reader.keyframe(f"keyframes/{name}", scenario, logs)
+            if not keyframe.log or keyframe.log[-1].tick <= keyframe.state.tick:
+                history.keep(keyframe)
     if present.is_origin:
         history.keep(present)
     statistics = reader.json("statistics")

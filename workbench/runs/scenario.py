@@ -12,6 +12,7 @@ import tomli_w
 
 from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, write_text
+from workbench.frozen import frozen
 from workbench.models.contract import Model
 from workbench.models.edit import Edit, check_resized
 from workbench.models.editing import check_arguments_are_used
@@ -40,6 +41,9 @@ class Scheduled:
     tick: int = 0
     every: int | None = None
     until: int = LAST_TICK
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "data", frozen(self.data))
 
     def next_from(self, tick: int) -> int | None:
         """The first tick at or after this one at which it is due."""
@@ -83,6 +87,7 @@ class Scenario:
     """About the file that it was read from."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "parameters", frozen(self.parameters))
         self.model.check_parameters(self.parameters)
         for position, scheduled in enumerate(self.schedule, 1):
             with within(f"edit {position}"):
