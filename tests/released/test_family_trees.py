@@ -42,3 +42,12 @@ def test_its_numbers_last_through_prunings_and_saving(tmp_path):
     kept = {row["id"]: (row["origin_time"], row["genotype"]) for row in after if int(row["origin_time"]) <= 250}
     assert 1 < len(kept) < len(before)
     assert kept.items() <= before.items()
+
+
+def test_its_numbers_are_those_of_a_replay_whatever_is_rewound(tmp_path):
+    run = workbench.load(HERE / "pruned.microcosm")
+    workbench.save_replay(run, tmp_path / "a.replay")
+    expected = exported(workbench.replay(tmp_path / "a.replay"), tmp_path)
+    assert exported(run, tmp_path) == expected
+    for tick in (130, 0):
+        assert exported(run.seek(tick).step(250 - tick), tmp_path) == expected

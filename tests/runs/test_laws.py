@@ -20,8 +20,7 @@ import workbench
 from workbench import InputError
 from workbench.analysis import tracing
 from workbench.models.registry import MODELS
-from workbench.runs import batch, keyframes, runfile
-from workbench.runs import run as run_module
+from workbench.runs import batch, keyframes, playhead, runfile
 from workbench.runs.journal import Journal
 
 EVERY = 4
@@ -338,8 +337,8 @@ class AnyRun(RuleBasedStateMachine):
 def a_long_run_in_few_ticks(monkeypatch):
     """Keyframes are taken at every chance and the tree is pruned often, so nothing depends on the clock."""
     for name in ("_KEYFRAME_SECONDS", "_KEYFRAME_COSTS", "_UNNOTICED_SECONDS", "_GOING_BACK_COSTS"):
-        monkeypatch.setattr(run_module, name, 0)
-    monkeypatch.setattr(run_module, "_RUN_UP_TICKS", 3)
+        monkeypatch.setattr(playhead, name, 0)
+    monkeypatch.setattr(playhead, "_RUN_UP_TICKS", 3)
     monkeypatch.setattr(keyframes, "LEAST_SECONDS_SAVED", 0)
     monkeypatch.setattr(runfile, "worth_storing", lambda kept: list(kept)[2::5])  # Each takes long to write.
     for module in (tracing, batch):

@@ -9,14 +9,14 @@ from support.worlds import busy
 import workbench
 from workbench import InputError
 from workbench.runs import keyframes as keyframes_module
-from workbench.runs import run as run_module
+from workbench.runs import playhead
 from workbench.runs.keyframes import thinned
 
 
 @pytest.fixture
 def many_keyframes(monkeypatch):
-    monkeypatch.setattr(run_module, "_KEYFRAME_SECONDS", 0)
-    monkeypatch.setattr(run_module, "_KEYFRAME_COSTS", 0)
+    monkeypatch.setattr(playhead, "_KEYFRAME_SECONDS", 0)
+    monkeypatch.setattr(playhead, "_KEYFRAME_COSTS", 0)
     monkeypatch.setattr(keyframes_module, "LEAST_SECONDS_SAVED", 0)
 
 

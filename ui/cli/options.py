@@ -19,7 +19,8 @@ from workbench.runs.edits import RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.history import History
 from workbench.runs.log import log_until
 from workbench.runs.opening import resume
-from workbench.runs.run import DeviceChoice, Progress, Run
+from workbench.runs.playhead import Progress
+from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.scenario import Scenario, choose_scenario
 from workbench.runs.seeds import DEFAULT_SEED, entered_seed

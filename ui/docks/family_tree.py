@@ -57,7 +57,7 @@ class Family:
 
     @staticmethod
     def of(stage: Stage) -> "Family":
-        tree, kin = stage.run.phylogeny(), stage.selection.kin
+        tree, kin = stage.phylogeny(), stage.selection.kin
         kinship = layer_named("trait", stage.run.traits, stage.run.model.kinships[-1])
         return Family(tree, tree.row_of(kin[1] if kin and kin[0] == CLADE else None), kinship)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from workbench import Run
-from workbench.runs.run import Progress
+from workbench.runs.playhead import Progress
 from workbench.runs.series import envelope
 
 from ..view.frame import Look, capture

@@ -2,7 +2,7 @@
 
 from workbench import Run
 from workbench.models.state import Table
-from workbench.runs.run import Progress
+from workbench.runs.playhead import Progress
 
 from ..view.frame import Frame, Look, capture, difference, side_by_side
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench import Run
+from workbench import InputError, Run
 from workbench.models.inspection import Happening
 from workbench.models.state import Table
 from workbench.runs.log import parting_tick
@@ -46,12 +46,19 @@ class Selection:
             sites = engine.locate(0, self._ids) if len(self._ids) else np.empty(0, np.int32)
             return self._ids[sites >= 0], sites[sites >= 0]
         if self.kin[0] == CLADE:
-            cells, members = engine.cells(0, ["id"]), self._run.in_clade(self.kin[1])
+            cells, members = engine.cells(0, ["id"]), self._in_clade(self.kin[1])
         else:
             cells = engine.cells(0, ["id", self.kin[0]])
             self.kin = (self._follows_inspected and self._kin_among(cells, self.kin[0])) or self.kin
             members = cells[self.kin[0]] == self.kin[1]
         return cells["id"][members], cells["tile"][members].astype(np.int32)
+
+    def _in_clade(self, taxon: int) -> NDArray[np.bool_]:
+        """No cell, once a rewind has gone back before the taxon or a census has pruned it."""
+        try:
+            return self._run.in_clade(taxon)
+        except InputError:
+            return np.zeros(len(self._run.engine.taxa(0)), bool)
 
     def sites(self) -> NDArray[np.int32]:
         return self.cells_and_sites()[1]

@@ -11,6 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from workbench import DeviceError, OutputError, Run, WorkbenchError
+from workbench.analysis.phylogeny import Phylogeny
 from workbench.device.device import Device
 from workbench.models.contract import Layer, Model, layer_named
 from workbench.models.inspection import Change
@@ -91,6 +92,8 @@ class Host(Protocol):
     def tell(self, message: str) -> None: ...
 
     def progress(self, done: int, total: int) -> None: ...
+
+    def show_busy(self, label: str) -> None: ...
 
 
 class Stage:
@@ -224,6 +227,13 @@ class Stage:
     def secure(self) -> None:
         """Writes the journal now, or raises."""
         self._autosave.keep_up(self._work_done(), now=True)
+
+    def phylogeny(self) -> Phylogeny:
+        def progress(done: int, total: int) -> None:
+            self._host.show_busy("Numbering the taxa of an older run")
+            self._host.progress(done, total)
+
+        return self.run.phylogeny(progress)
 
     def frames(self, look: Look) -> tuple[Frame, ...]:
         cells, sites = self.selection.cells_and_sites()

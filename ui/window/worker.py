@@ -122,6 +122,10 @@ class Worker:
     def tell(self, message: str) -> None:
         self._deliver(lambda: self._tell(message))
 
+    def show_busy(self, label: str) -> None:
+        """For a job that turns out to be long."""
+        self.busy = self.busy or (label, None)
+
     def progress(self, done: int, total: int) -> None:
         if self.busy:
             self.busy = self.busy[0], done / total

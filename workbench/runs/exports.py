@@ -4,7 +4,9 @@ import numpy as np
 
 from workbench.errors import InputError
 from workbench.files import PathLike, replacing
-from workbench.runs.run import Progress, Run
+from workbench.runs.playhead import Progress
+from workbench.runs.retracing import retraced
+from workbench.runs.run import Run
 from workbench.runs.tabular import write_csv
 
 
@@ -36,9 +38,7 @@ def write_own_file(run: Run, path: PathLike) -> None:
 
 def write_phylogeny(run: Run, path: PathLike, progress: Progress | None = None) -> None:
     """A run that was saved without its tree is replayed, to trace all of it."""
-    tree = run.phylogeny()
-    if tree.traced_from and not run.history.branch.rules_change:
-        history = run.history.ending_at(run.saved().present)
-        history.keyframe_budget = 0
-        tree = Run(history, None, run.device, 0).step(run.tick, progress).phylogeny()
+    tree = run.phylogeny(progress)
+    if tree.traced_from and (keyframes := retraced(run.history, run.saved().present, run.device, progress)):
+        tree = Run(run.history.ending_at(keyframes[-1]), keyframes[-1], run.device, 0).phylogeny()
     tree.save(path)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from workbench.analysis.tracing import is_provisional
 from workbench.errors import InputError, unknown
 from workbench.models.edit import Edit
 from workbench.models.quantities import Whole
@@ -191,6 +192,10 @@ class History:
         """The latest keyframe from which a replay of the branch reaches the tick."""
         usable = (keyframe for keyframe in self._keyframes if keyframe.state.tick <= tick and keyframe.lies_on(branch))
         return max(usable, key=lambda keyframe: keyframe.place, default=None)
+
+    def forget_provisional_keyframes(self) -> None:
+        """Those whose taxa a replay would number otherwise."""
+        self._keyframes = tuple(one for one in self._keyframes if one.is_origin or not is_provisional(one.ancestry))
 
     def keep(self, keyframe: Keyframe) -> None:
         if keyframe not in self._keyframes:

@@ -26,7 +26,8 @@ from workbench.runs.branch import ticks_due
 from workbench.runs.history import History, empty_series
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import parting_tick
-from workbench.runs.run import DeviceChoice, Progress, Run
+from workbench.runs.playhead import Progress
+from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, write_run
 from workbench.runs.scenario import Scenario
 

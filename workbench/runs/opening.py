@@ -3,7 +3,8 @@
 from workbench.errors import InputError
 from workbench.files import PathLike
 from workbench.runs.history import History
-from workbench.runs.run import DeviceChoice, Progress, Run
+from workbench.runs.playhead import Progress
+from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.scenario import Scenario, choose_scenario
 

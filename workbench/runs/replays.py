@@ -18,7 +18,8 @@ from workbench.runs import outline
 from workbench.runs.edits import edit_from_json
 from workbench.runs.history import History
 from workbench.runs.log import Entry, count_until
-from workbench.runs.run import DeviceChoice, Progress, Run
+from workbench.runs.playhead import Progress
+from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved
 from workbench.runs.scenario import Scenario
 

@@ -3,49 +3,38 @@
 from __future__ import annotations
 
 import copy
-import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.analysis.phylogeny import Phylogeny
+from workbench.analysis.tracing import Tracer
 from workbench.device.device import Device, device_errors
 from workbench.device.discovery import open_device
 from workbench.errors import DeviceError, InputError, quoted, unknown
 from workbench.files import PathLike
-from workbench.models.columns import ID
 from workbench.models.contract import Engine, Layer, Model, Statistics, layer_named
 from workbench.models.edit import Edit
-from workbench.models.quantities import Switch, Values, Whole
-from workbench.models.state import LAST_TICK, Table, decode_table, joined
+from workbench.models.quantities import Values, Whole
+from workbench.models.state import LAST_TICK, Table, decode_table
 from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
 from workbench.runs.edits import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.enlarging import enlarged
-from workbench.runs.history import History, empty_series
+from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import Entry, Log, log_until
+from workbench.runs.playhead import Playhead, Progress
+from workbench.runs.reports import Reports
+from workbench.runs.retracing import retraced, take_owed_samples
 from workbench.runs.runfile import Saved, write_run
 from workbench.runs.seeds import entered_seed
 
 DeviceChoice = Device | str | int | None
-Progress = Callable[[int, int], None]
-"""Told the ticks done and the ticks in all. It may raise to stop early, at a whole tick."""
 
 _TICKS = Whole("ticks", None, "", 0, LAST_TICK)
-_LIVES = Switch("lives", False, "")
 _BRANCH = Whole("a branch's number", None, "", 0, LAST_TICK)
-# A keyframe is due once replaying would take this long, and this many times as long as taking one.
-_KEYFRAME_SECONDS = 1.2
-_KEYFRAME_COSTS = 25
-# Before an edit, and just short of a rewind's goal, one is due much sooner, as the user may well come back there.
-_UNNOTICED_SECONDS = 0.03
-_GOING_BACK_COSTS = 2
-_RUN_UP_TICKS = 30
 _LONGEST_BOOKMARK = 200
 
 
@@ -72,25 +61,19 @@ class Run:
         self.revision = 0
         """Rises whenever the world changes other than by stepping."""
         self._redo: list[tuple[Branch, int]] = []
-        self._listening: dict[str, Any] = {"lives": False, "watched": ()}
-        self._hears_every_tick = False
-        self._heard: list[dict[str, Table]] = []
-        """Events that an engine collected before it was replaced."""
-        self._notices: list[str] = []
-        self._told: set[str] = set()
-        self._keyframe_cost = 0.0
-        self._open(start)
+        self._reports = Reports(self.model.events)
+        self._has_retraced = False
+        self._playhead = Playhead(history, self.device, start)
         if start is not None:
             history.keep(start)
-
-    def _open(self, start: Keyframe | None) -> None:
-        self._batch = Batch(self.device, [self._history], None if start is None else [start], traces=True)
-        self._seconds_before = (start.seconds or 0.0) if start else 0.0
-        self._seconds_at_keyframe = 0.0
 
     def __repr__(self) -> str:
         size = f"{self.parameters['width']} × {self.parameters['height']}"
         return f"<{self.model.title} run, {size}, seed {self.seed!r}, tick {self.tick}>"
+
+    @property
+    def _batch(self) -> Batch:
+        return self._playhead.batch
 
     @property
     def history(self) -> History:
@@ -137,62 +120,22 @@ class Run:
 
     def take_notices(self) -> list[str]:
         """Messages for the user, such as of scheduled edits that did not fit the world. Each is given once."""
-        self._collect_notices()
-        notices, self._notices = self._notices, []
-        return notices
-
-    def _collect_notices(self) -> None:
-        self._notices += [notice for notice in dict.fromkeys(self._batch.notices) if notice not in self._told]
-        self._told.update(self._batch.notices)
-        self._batch.notices = []
+        return self._reports.take_notices(self._batch)
 
     # Stepping
 
     def step(self, ticks: int = 1, progress: Progress | None = None) -> Run:
         """Advances. From a tick in the past, it follows the branch's recorded edits."""
-        first, ticks = self.tick, _TICKS.parse(ticks)
+        goal = self.tick + _TICKS.parse(ticks)
         _check_progress(progress)
-        if first + ticks > LAST_TICK:
+        if goal > LAST_TICK:
             raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
-        while self.tick < first + ticks:
-            to_sample = self.sample_every - self.tick % self.sample_every if self.sample_every else ticks
-            self._batch.step(min(first + ticks - self.tick, to_sample, self._batch.ticks_per_wait))
-            self._keep_keyframe_if_it_saves(max(_KEYFRAME_SECONDS, _KEYFRAME_COSTS * self._keyframe_cost))
-            if progress:
-                progress(self.tick - first, ticks)
+        self._playhead.step_to(goal, progress)
         return self
-
-    def _keyframe(self) -> Keyframe:
-        return replace(self._batch.keyframe(0), seconds=self._seconds_before + self._batch.seconds)
-
-    def _keep_keyframe_if_it_saves(self, seconds: float) -> None:
-        if self.history.keyframe_budget and self._batch.seconds - self._seconds_at_keyframe >= seconds:
-            began = time.perf_counter()
-            self.history.keep(self._keyframe())
-            self._keyframe_cost = time.perf_counter() - began
-            self._seconds_at_keyframe = self._batch.seconds
-
-    def _keep_keyframe_for_going_back(self) -> None:
-        # The first is always kept, so that there is a state to save if the device is lost.
-        worth_it = max(_UNNOTICED_SECONDS, _GOING_BACK_COSTS * self._keyframe_cost) if self.history.keyframes else 0
-        self._keep_keyframe_if_it_saves(worth_it)
 
     def take_owed_samples(self, progress: Progress | None = None) -> None:
         """Replays each stretch whose samples were lost in a crash or are in doubt. Usually there is none."""
-        history = self.history
-        for branch in history.branches:
-            if not (owed := branch.owed) or not history.can_replay(branch):
-                continue
-            other, samples = self.beside(branch.number, owed[0], progress), empty_series(history.scenario)
-            try:
-                for done, tick in enumerate(owed, 1):
-                    samples.add(tick, other.seek(tick, progress if tick - other.tick > 100 else None).statistics())
-                    if progress:
-                        progress(done, len(owed))
-            finally:
-                branch.fill_in(samples)
-            for keyframe in other.history.keyframes:
-                history.keep(keyframe)
+        take_owed_samples(self.history, self.device, progress)
 
     # Reading
 
@@ -229,17 +172,29 @@ class Run:
         decoded = decode_table(columns, {column: state.tables[name][column] for column in columns})
         return self.model.present_table(name, decoded, state)
 
+    def _tracer(self, progress: Progress | None = None) -> Tracer:
+        """A tree that was stored without its numbers gets them from one replay, when it is first asked for."""
+        if self._batch.tracer(0).provisional and not self._has_retraced:
+            if keyframes := retraced(self.history, self._playhead.keyframe(), self.device, progress):
+                self.history.forget_provisional_keyframes()
+                for keyframe in keyframes:
+                    self.history.keep(keyframe)
+                self.move_to(self.device)
+            self._has_retraced = True
+        return self._batch.tracer(0)
+
     @device_errors()
-    def phylogeny(self) -> Phylogeny:
-        """The family tree up to this tick."""
-        taxa, samples = self._batch.tracer(0).counted()
+    def phylogeny(self, progress: Progress | None = None) -> Phylogeny:
+        """The family tree up to this tick. `progress` is called only if the tree must be numbered by a replay."""
+        _check_progress(progress)
+        taxa, samples = self._tracer(progress).counted()
         assert self.model.genealogy is not None
         return Phylogeny(self.tick, taxa, samples, self.model.genealogy)
 
     @device_errors()
     def in_clade(self, taxon: int) -> NDArray[np.bool_]:
         """For each row of `cells`, whether it belongs to this taxon or to one that descends from it."""
-        return self._batch.tracer(0).in_clade(taxon)
+        return self._tracer().in_clade(taxon)
 
     def digest(self) -> str:
         return self._batch.state(0).digest()
@@ -247,25 +202,15 @@ class Run:
     def check_invariants(self) -> None:
         self._batch.check_invariants()
 
-    @device_errors()
     def listen(self, *, lives: bool = False, watched: Iterable[int] = (), every_tick: bool = True) -> None:
         """Collects every birth and death, or the reactions and deaths of the cells with these ids.
 
         Without `every_tick`, a seek forward may jump to a keyframe, which is quicker but misses what lies between.
         """
-        if not isinstance(watched, Iterable) or isinstance(watched, str):
-            raise InputError(f"watched is a list of cells' ids, not {quoted(watched)}")
-        listening: dict[str, Any] = {"lives": _LIVES.parse(lives), "watched": tuple(map(ID.parse, watched))}
-        self.engine.listen(**listening)
-        self._listening = listening
-        self._hears_every_tick = every_tick and any(listening.values())
+        self._reports.listen(self._batch, lives, watched, every_tick)
 
     def take_events(self) -> dict[str, Table]:
-        heard, self._heard = [*self._heard, self.engine.take_events()], []
-        return {
-            name: decode_table(columns, joined(*(events[name] for events in heard)))
-            for name, columns in self.model.events.items()
-        }
+        return self._reports.take_events(self._batch)
 
     # Editing
 
@@ -289,9 +234,8 @@ class Run:
         self._apply(make_edit(self.model, parameters, edit.kind, edit.arguments, where))
 
     def _apply(self, edit: Edit) -> None:
-        self._keep_keyframe_for_going_back()
         with uninterrupted():
-            self._batch.edit(0, edit)
+            self._playhead.edit(edit)
             self._redo.clear()
             self.revision += 1
 
@@ -335,7 +279,7 @@ class Run:
         if tick < branch.start:
             raise InputError(f"ticks before {branch.start} ran under other rules, and cannot be replayed")
         _check_progress(progress)
-        keyframe = None if self._hears_every_tick else self.history.keyframe_before(branch, tick)
+        keyframe = None if self._reports.needs_every_tick else self.history.keyframe_before(branch, tick)
         if tick < self.tick or (keyframe and keyframe.state.tick > self.tick):
             self._reopen_before(tick)
             self._catch_up(min(tick, branch.end), progress)
@@ -383,18 +327,16 @@ class Run:
 
     def move_to(self, device: DeviceChoice, progress: Progress | None = None) -> None:
         """Rebuilds the world on another device, which needs nothing from the old one. If it fails, the run stays."""
-        self._collect_notices()
-        tick, stayed = self.tick, dict(vars(self))
-        try:
-            self.device = open_device(device)
-            self._open(self.history.keyframe_before(self.history.branch, tick))
+        _check_progress(progress)
+        opened = open_device(device)
+        playhead = Playhead(self.history, opened, self.history.keyframe_before(self.history.branch, self.tick))
+        playhead.catch_up(self.tick, progress)
+        self._reports.go_on_listening(playhead.batch)
+        with uninterrupted():
+            self._reports.collect_notices(self._batch)
+            self._reports.collect_events(self._batch)
+            self.device, self._playhead = opened, playhead
             self.revision += 1
-            self._catch_up(tick, progress)
-        except BaseException:
-            vars(self).update(stayed)
-            raise
-        with suppress(DeviceError):
-            self._heard.append(stayed["_batch"].engine.take_events())
 
     def enlarged(self, progress: Progress | None = None) -> Run:
         """The same run, replayed to the same tick in the middle of a world with sides twice as long."""
@@ -404,31 +346,24 @@ class Run:
 
     def _reopen_before(self, tick: int) -> None:
         with uninterrupted():
-            self._collect_notices()
+            self._reports.collect_notices(self._batch)
+            self._reports.drop_events()
             self._batch.close()
-            self._open(self.history.keyframe_before(self.history.branch, tick))
-            self._heard = []
+            start = self.history.keyframe_before(self.history.branch, tick)
+            self._playhead = Playhead(self.history, self.device, start, self._playhead.keyframe_cost)
             self.revision += 1
 
     def _catch_up(self, tick: int, progress: Progress | None) -> None:
-        """Replays to a tick that has been reached before, so its notices and events are not given again."""
         try:
-            if tick - self.tick > 2 * _RUN_UP_TICKS:
-                # A keyframe just before the goal makes each further step backward quick.
-                self.step(tick - _RUN_UP_TICKS - self.tick, progress)
-                self._keep_keyframe_for_going_back()
-                progress = None
-            self.step(tick - self.tick, progress)
+            self._playhead.catch_up(tick, progress)
         finally:
-            self._batch.notices = []
-            with device_errors():
-                self.engine.listen(**self._listening)
+            self._reports.go_on_listening(self._batch)
 
     # Saving
 
     def saved(self) -> Saved:
         """All that a file holds. It stays as it is while the run goes on."""
-        return Saved(self.history.copy(), self._keyframe(), self.statistics())
+        return Saved(self.history.copy(), self._playhead.keyframe(), self.statistics())
 
     def saved_from_history(self) -> Saved:
         """For when the device is lost. It stands at the last keyframe, and holds every tick and edit beyond that."""

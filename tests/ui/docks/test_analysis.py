@@ -33,6 +33,17 @@ def test_a_click_in_the_tree_selects_the_clade_tells_its_difference_and_leads_to
     wait_until(lambda: len(tree.family.tree) == 5)
 
 
+def test_a_chosen_clade_is_empty_before_it_arose_and_comes_back(app):
+    tree = app.panel("Tree")
+    wait_until(lambda: tree.family)
+    tree.choose(5)
+    app.session.seek(50)
+    assert (app.settle().message, app.run.tick) == ("", 50)
+    assert app.selected == []
+    app.session.seek(300)
+    assert app.selected == SQUARE[:8]
+
+
 def test_a_young_tree_of_many_founders_fills_its_panel_but_is_no_solid_block(launch):
     tree = launch(workbench.new(model="plants", preset="meadow").step(800)).panel("Tree")
     pixels = tree.plot.item.getViewBox().height
