@@ -18,7 +18,7 @@ from workbench.files import parse_json, read_text
 from workbench.models.atoms.experiment import Experiment
 from workbench.models.registry import MODELS
 from workbench.runs.exports import write_own_file
-from workbench.runs.runfile import write_run
+from workbench.runs.runfile import image_of
 from workbench.runs.scenario import presets, read_scenario
 
 ODD_NUMBERS = [0, 1, -1, 2, 7, 64, 255, 0.5, 1e-9, 1e9, 2**31, 2**63, 10**30, 1e308, float("inf"), float("nan")]
@@ -192,7 +192,7 @@ def run_state(folder, random, model=None):
         present = replace(present, ancestry=_spoiled_tables(present.ancestry, random))
     else:
         present = replace(present, state=replace(present.state, tables=_spoiled_tables(present.state.tables, random)))
-    write_run(folder / "a.microcosm", replace(saved, present=present), 0)
+    (folder / "a.microcosm").write_bytes(image_of(replace(saved, present=present), 0).getbuffer())
     _exercise(workbench.load(folder / "a.microcosm"))
 
 

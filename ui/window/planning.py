@@ -13,6 +13,7 @@ from workbench import InputError, WorkbenchError
 from workbench.analysis.plans import BOUND, COMPARISONS, SAMPLES, SETTINGS, Plan
 from workbench.analysis.sweeps import Sweep
 from workbench.errors import quoted
+from workbench.files import user_path
 from workbench.models.contract import Model
 from workbench.models.quantities import Document, Values
 
@@ -143,8 +144,6 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         if not self.folder.text().strip():
             raise InputError("choose a folder for the plan and its results")
         try:
-            return Sweep.begin(
-                plan, Path.home() / Path(self.folder.text().strip()).expanduser()
-            ), self.scheduler.text().strip()
+            return Sweep.begin(plan, Path.home() / user_path(self.folder.text().strip())), self.scheduler.text().strip()
         except WorkbenchError as error:
             raise InputError(str(error).removesuffix(" or give --force")) from error

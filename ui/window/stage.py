@@ -16,7 +16,7 @@ from workbench.device.device import Device
 from workbench.models.contract import Layer, Model, layer_named
 from workbench.models.inspection import Change
 from workbench.models.quantities import Values
-from workbench.runs.edits import describe_edit, make_edit
+from workbench.runs.edits import describe_edit
 from workbench.runs.log import Log
 from workbench.runs.outline import last_number
 from workbench.runs.runfile import write_run
@@ -244,7 +244,7 @@ class Stage:
         """`where` is passed over by an edit that names its cell."""
         run = self.run
         where = where if run.model.edits[change.kind].tool == "brush" else None
-        run.apply(make_edit(run.model, run.parameters, change.kind, change.arguments, where))
+        run.edit(change.kind, where, **change.arguments)
 
     def change_selected(self, change: Change) -> None:
         if not len(sites := np.unique(self.selection.sites())):

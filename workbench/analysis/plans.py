@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from workbench.errors import InputError, quoted, unknown, within
-from workbench.files import PathLike, parse_toml, read_text
+from workbench.files import PathLike, parse_toml, read_text, user_path
 from workbench.models.draws import Draws
 from workbench.models.quantities import (
     Document,
@@ -219,7 +219,7 @@ def read_plan(path: PathLike) -> Plan:
     with within(path):
         data = _read_keys(path)
         model, preset, file = (_world_name(data, key) for key in ("model", "preset", "scenario"))
-        world = choose_scenario(model, preset, file and Path(path).parent / Path(file).expanduser())
+        world = choose_scenario(model, preset, file and Path(path).parent / user_path(file))
         fixed = data.get("parameters", {})
         plan = Plan.from_json(world.changed(data.get("seed"), fixed), data)
         for name in settings_in(world.model.parameters, fixed):

@@ -33,7 +33,7 @@ from workbench.analysis.sweeping import STATUSES, Row, Rows, batches, run_batch
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
 from workbench.errors import InputError, quoted, within
-from workbench.files import PathLike, read_text, refusing_damage, write_text, writing
+from workbench.files import PathLike, read_text, refusing_damage, user_path, write_text, writing
 from workbench.models.state import Table
 from workbench.runs.scenario import Scenario, read_scenario
 from workbench.runs.seeds import entered_seed, replicate_seed
@@ -86,7 +86,7 @@ class Sweep:
 
     @staticmethod
     def load(folder: PathLike) -> Sweep:
-        folder = Path(folder).expanduser()
+        folder = user_path(folder)
         if not all((folder / name).is_file() for name in (PLAN, SCENARIO)):
             raise InputError(f"{folder} is not a sweep's folder, which has a {PLAN} and a {SCENARIO}")
         sweep = Sweep(_stored_plan(folder), folder)
@@ -97,7 +97,7 @@ class Sweep:
     @staticmethod
     def begin(plan: Plan, folder: PathLike, *, force: bool = False) -> Sweep:
         """Goes on with the folder's sweep if it has this plan. With `force`, it starts again in any case."""
-        sweep = Sweep(plan, Path(folder).expanduser())
+        sweep = Sweep(plan, user_path(folder))
         own = [sweep.folder / name for name in (PLAN, SCENARIO, JOURNAL, RESULTS)]
         if any(path.exists() for path in own) and not _is_own_plan(own[0]):
             raise InputError(f"{folder} has files of its own with the names of a sweep's; choose another folder")

@@ -16,6 +16,7 @@ from workbench.errors import DeviceError, InputError, quoted, unknown
 from workbench.files import PathLike
 from workbench.models.contract import Engine, Layer, Model, Statistics, layer_named
 from workbench.models.edit import Edit
+from workbench.models.editing import check_arguments_are_used
 from workbench.models.quantities import Values, Whole
 from workbench.models.state import LAST_TICK, Table, decode_table
 from workbench.runs.batch import Batch, uninterrupted
@@ -216,7 +217,9 @@ class Run:
 
     def edit(self, kind: str, where: object = None, **arguments: object) -> None:
         """Makes one of the model's edits on some tiles (by default, all), whole or not at all."""
-        self._apply(make_edit(self.model, self.parameters, kind, arguments, where))
+        edit = make_edit(self.model, self.parameters, kind, arguments, where)
+        check_arguments_are_used(self.model, edit, lambda: self._batch.state(0).tables)
+        self._apply(edit)
 
     def set(self, **parameters: object) -> None:
         self._apply(make_edit(self.model, self.parameters, SET_PARAMETERS, parameters))

@@ -4,7 +4,6 @@ import io
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import h5py
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 
 from workbench.analysis.tracing import ANCESTRY, UNNUMBERED_ANCESTRY, Ancestry, check_ancestry, with_numbers
 from workbench.errors import InputError, OutputError, within
-from workbench.files import PathLike, check_format, reason, refusing_damage, replacing
+from workbench.files import PathLike, check_format, reason, refusing_damage, replacing, user_path
 from workbench.models.contract import Model, Statistics
 from workbench.models.quantities import parse_values
 from workbench.models.state import Columns, State, Table, row_count
@@ -76,7 +75,8 @@ def _write_keyframe(group: h5py.Group, model: Model, keyframe: Keyframe) -> None
         _write_tables(group.create_group("ancestry"), ANCESTRY, keyframe.ancestry)
 
 
-def _image_of(saved: Saved, keyframe_budget: int) -> io.BytesIO:
+def image_of(saved: Saved, keyframe_budget: int) -> io.BytesIO:
+    """The bytes of the file, unchecked."""
     history, present, model = saved.history, saved.present, saved.history.scenario.model
     useful = worth_storing(
         keyframe
@@ -105,7 +105,7 @@ def _image_of(saved: Saved, keyframe_budget: int) -> io.BytesIO:
 
 def write_run(path: PathLike, saved: Saved, keyframe_budget: int = STORED_KEYFRAME_BUDGET) -> None:
     """Replaces a file only with one that has been read back."""
-    image = _image_of(saved, keyframe_budget)
+    image = image_of(saved, keyframe_budget)
     try:
         _read_stream(image, with_keyframes=True)
     except InputError as error:
@@ -224,7 +224,7 @@ def _read_stream(stream: BinaryIO, with_keyframes: bool) -> Saved:
 def read_run(path: PathLike, *, with_keyframes: bool = True) -> Saved:
     with within(path):
         try:
-            stream = Path(path).expanduser().open("rb")
+            stream = user_path(path).open("rb")
         except OSError as error:
             raise InputError(reason(error)) from error
         with stream:

@@ -111,7 +111,7 @@ def test_links_are_drawn(planted):
 
 def test_a_gene_is_marked_worded_and_edited_from_a_menu(planted):
     cells = planted.run.cells()
-    row = np.flatnonzero(cells["type"] == 0)[0]
+    row = np.flatnonzero(cells["type"] == "sprout")[0]
     click(planted.view, planted.at(cells["x"][row], cells["y"][row]))
     tree = planted.panel("Inspector").tree
     genes = [tree.topLevelItem(2).child(number) for number in range(32)]
