@@ -50,7 +50,7 @@ class BrushPanel(QWidget):
         self.forms: dict[str, EditForm] = {}
         self.kinds, self.brush_size, self.brush_shape = narrow_combo(), WholeBox(_SIZE), QComboBox()
         self.brush_shape.addItems(["round", "square"])
-        self.to_selection, self.to_world = QPushButton(), QPushButton("Apply to whole world")
+        self.to_selection, self.to_world = QPushButton("Apply to selection"), QPushButton("Apply to whole world")
         self.to_selection.setToolTip(tooltip("Make this edit on the tiles under the selection."))
         self._scroller = scroller()
         shape = row(label("Size"), self.brush_size, (self.brush_shape, 1))

@@ -97,6 +97,10 @@ class HistogramPanel(_Distribution):
         self.bars = pg.BarGraphItem(x0=[], x1=[], height=[], brush=CURVE_COLOURS[0], pen=pg.mkPen(None))
         self.plot.item.addItem(self.bars)
 
+    def rebuild(self, status: Status) -> None:
+        self.bars.setOpts(x0=[], x1=[], height=[])
+        self.note.setText("")
+
     def reading(self) -> Callable[[Stage], Any]:
         (trait,) = self.traits
 
@@ -125,6 +129,10 @@ class ScatterPanel(_Distribution):
         self.image.setLookupTable(shades)
         self.plot.item.addItem(self.image)
         self.plot.setToolTip("Light blue is one alone, and orange the most that share a spot.")
+
+    def rebuild(self, status: Status) -> None:
+        self.image.clear()
+        self.note.setText("")
 
     def reading(self) -> Callable[[Stage], Any]:
         traits = self.traits

@@ -31,14 +31,14 @@ def compiler(app):
 
 
 def test_a_change_of_model_shows_progress_and_nothing_of_the_old_world(app, compiler, monkeypatch):
-    frames, window = Stage.frames, app.window
+    frames, window, histogram = Stage.frames, app.window, app.panel("Histogram")
     monkeypatch.setattr(Stage, "frames", lambda *given: (compiler.compile(), frames(*given))[1])
     app.session.open(lambda _: workbench.new(lively("plants")))
     wait_until(lambda: compiler.begun.is_set() and window.first_wait.isVisible())
     pause(0.2)
     on_screen = pixels_of(window.screen().grabWindow(app.view.winId()).toImage())
     assert (on_screen == on_screen[0, 0]).all()
-    assert "20 cells" not in window.status_line.counts.text()
+    assert "20 cells" not in window.status_line.counts.text() + histogram.note.text()
     compiler.may_end.set()
     wait_until(lambda: app.view.frame and not window.first_wait.isVisible())
 
