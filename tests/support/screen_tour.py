@@ -36,7 +36,10 @@ def check(window, name):
 
 def check_dialog(window, name):
     def look():
-        dialog = next(one for one in window.findChildren(QDialog) if one.isVisible())
+        dialog = next((one for one in window.findChildren(QDialog) if one.isVisible()), None)
+        if dialog is None:
+            QTimer.singleShot(10, look)
+            return
         try:
             check(dialog, name)
             if isinstance(dialog, CheckedDialog):
@@ -63,6 +66,9 @@ def main():
         wait_until(lambda: window.session.is_idle)
         check(window, model)
         if number == 0:
+            for _ in range(12):  # which some dialogs list
+                window.session.do(lambda stage: stage.run.edit("add_enval", amount=0.01))
+            wait_until(lambda: window.session.is_idle)
             for name in DIALOGS:
                 check_dialog(window, name)
         window.commands.actions["Fork and Compare"].trigger()

@@ -1,5 +1,6 @@
 """The dialogs that choose a new world and write a scenario."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Generic, TypeVar
 
@@ -130,20 +131,23 @@ class Gallery(CheckedDialog[Scenario]):
         return scenario.changed(self.seed.text(), size)
 
 
-def _left_out(status: Status) -> str:
-    """Sentences about the edits of the branch that a scenario will not have."""
+def _left_out(status: Status, waiting: Collection[str]) -> str:
+    """Sentences about what the user has done that a scenario will not have."""
     past, text = log_until(status.log, status.tick), ""
     if later := len(status.log) - len(past):
         text += f" Edits after tick {status.tick:,} are left out, and there are {later:,}."
     if any(entry.edit.kind == RESEED for entry in past):
         text += " This run was reseeded, which a scenario cannot be, so it will take another course."
+    if waiting:
+        text += f" What waits for a new world is left out: {', '.join(waiting)}."
     return text
 
 
 class ScenarioWriter(CheckedDialog[Scenario]):
     """Offers the run's edits as scheduled ones, which can be moved or made to repeat."""
 
-    def __init__(self, parent: QWidget, status: Status) -> None:
+    def __init__(self, parent: QWidget, status: Status, waiting: Collection[str] = ()) -> None:
+        """`waiting` names the values that are typed for the next world."""
         super().__init__(parent, "Save as scenario", "Save…")
         self._base = status.scenario
         made = (entry for entry in log_until(status.log, status.tick) if entry.edit.kind not in (CHANGE_RULES, RESEED))
@@ -162,8 +166,8 @@ class ScenarioWriter(CheckedDialog[Scenario]):
         form = QFormLayout()
         form.addRow("Title", self.title)
         form.addRow("Description", self.description)
-        advice = label(_SCENARIO_ADVICE + _left_out(status), wraps=True)
-        self.setLayout(column(form, advice, (self.edits, 1), self.problem, self.buttons, margin=10))
+        self.advice = label(_SCENARIO_ADVICE + _left_out(status, waiting), wraps=True)
+        self.setLayout(column(form, self.advice, (self.edits, 1), self.problem, self.buttons, margin=10))
         self.resize(620, 400)
 
     def entered(self) -> Scenario:

@@ -56,6 +56,11 @@ class Documents(QObject):
         """With `next_seed`, what the user has typed that waits for the world to start again."""
         session.opened.connect(self._forget_waiting_values)
 
+    @property
+    def waiting(self) -> list[str]:
+        """The names of the values that wait."""
+        return [*self.next_parameters] if self.next_seed is None else ["seed", *self.next_parameters]
+
     def _forget_waiting_values(self) -> None:
         self.next_seed = None
         self.next_parameters.clear()
@@ -179,7 +184,8 @@ class Documents(QObject):
         return chosen is not None
 
     def save_scenario(self) -> None:
-        if self._session.status and (scenario := ScenarioWriter(self._window, self._session.status).ask()):
+        status = self._session.status
+        if status and (scenario := ScenarioWriter(self._window, status, self.waiting).ask()):
             self._export("Save as scenario", _SCENARIO, "scenario", lambda _, path: scenario.save(path))
 
     def _export(self, title: str, kinds: dict[str, str], name: str, write: Callable[[Run, Path], object]) -> None:

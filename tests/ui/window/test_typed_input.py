@@ -50,6 +50,16 @@ def test_a_dialog_knows_of_the_value_that_was_being_typed(app):
     assert "0.25" in listed[0]
 
 
+def test_save_as_scenario_names_what_it_leaves_out(app):
+    app.ask(lambda stage: (stage.advance(10), stage.run.edit("kill", [205]), stage.run.seek(5)))
+    type_into(parameter(app, "width").line, "48")
+    advice = []
+    app.will_answer(lambda dialog: (advice.append(dialog.advice.text()), dialog.reject()))
+    app.press("Save as Scenario")
+    app.settle()
+    assert "after tick 5 are left out, and there are 1. What waits for a new world is left out: width." in advice[0]
+
+
 def test_reset_takes_the_waiting_values_and_the_one_being_typed(app):
     type_into(parameter(app, "width").line, "48")
     type_into(parameter(app, "anabolase_rate").line, "0.25", enter=False)
