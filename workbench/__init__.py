@@ -1,5 +1,6 @@
 """Microcosm Workbench: artificial life on OpenCL kernels. See docs/python.md."""
 
+from workbench import outputs
 from workbench.analysis.assays import contest, knockout
 from workbench.analysis.sweeps import sweep
 from workbench.errors import DeviceError, InputError, InvariantError, OutputError, WorkbenchError
@@ -18,6 +19,7 @@ __all__ = [
     "knockout",
     "load",
     "new",
+    "outputs",
     "replay",
     "save_replay",
     "sweep",

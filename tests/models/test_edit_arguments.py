@@ -7,7 +7,6 @@ from support.lively import edit_in_every_way, lively
 
 import workbench
 from workbench import InputError
-from workbench.models.editing import check_arguments_are_used
 from workbench.models.quantities import Choice, Letters, Named, Real, Switch, Whole
 from workbench.models.registry import MODELS
 from workbench.runs.edits import make_edit
@@ -40,10 +39,8 @@ def other_values(run, field, value):
 
 def result(run, kind, where, arguments):
     """The tables after an edit, which is then undone, or the message that refuses it."""
-    edit = make_edit(run.model, run.parameters, kind, arguments, where)
     try:
-        check_arguments_are_used(run.model, edit, lambda: run.engine.tables(0))
-        run.apply(edit)
+        run.edit(kind, where, **arguments)
     except InputError as error:
         return str(error)
     digest = run.digest()

@@ -17,6 +17,7 @@ from workbench.device.device import Device
 from workbench.errors import InputError, quoted, within
 from workbench.models.contract import Model
 from workbench.models.draws import Draws
+from workbench.models.editing import check_arguments_are_used
 from workbench.models.genealogy import Genealogy
 from workbench.models.inspection import Change
 from workbench.models.quantities import Whole
@@ -149,7 +150,9 @@ class _Contest:
 
 def _checked_arguments(run: Run, kind: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The edit's arguments in full, and no longer the caller's to alter."""
-    return copy.deepcopy(dict(make_edit(run.model, run.parameters, kind, arguments, []).arguments))
+    edit = make_edit(run.model, run.parameters, kind, arguments, [])
+    check_arguments_are_used(run.model, edit)
+    return copy.deepcopy(dict(edit.arguments))
 
 
 class Assay:
