@@ -5,7 +5,7 @@ environment=${MICROCOSM_VENV:-$root/.venv}
 
 RUNTIME_PACKAGES="python3 python3-venv pocl-opencl-icd libgl1 libegl1 libgl1-mesa-dri libglib2.0-0 libdbus-1-3
 libfontconfig1 fonts-dejavu-core libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
-libsm6 libice6 libx11-xcb1"
+libsm6 libice6 libx11-xcb1 libwayland-client0 libwayland-cursor0 libwayland-egl1"
 
 install_system_packages() {
     if ! command -v apt-get >/dev/null; then

@@ -131,6 +131,11 @@ class Gallery(CheckedDialog[Scenario]):
         return scenario.changed(self.seed.text(), size)
 
 
+def waiting_left_out(waiting: Collection[str]) -> str:
+    """A sentence, to follow another, about the values that are typed for the next world."""
+    return f" What waits for a new world is left out: {', '.join(waiting)}." if waiting else ""
+
+
 def _left_out(status: Status, waiting: Collection[str]) -> str:
     """Sentences about what the user has done that a scenario will not have."""
     past, text = log_until(status.log, status.tick), ""
@@ -138,9 +143,7 @@ def _left_out(status: Status, waiting: Collection[str]) -> str:
         text += f" Edits after tick {status.tick:,} are left out, and there are {later:,}."
     if any(entry.edit.kind == RESEED for entry in past):
         text += " This run was reseeded, which a scenario cannot be, so it will take another course."
-    if waiting:
-        text += f" What waits for a new world is left out: {', '.join(waiting)}."
-    return text
+    return text + waiting_left_out(waiting)
 
 
 class ScenarioWriter(CheckedDialog[Scenario]):

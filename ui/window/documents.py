@@ -11,8 +11,10 @@ import workbench
 from workbench import InputError, Run
 from workbench.analysis.phylogeny import PHYLOGENY_KINDS
 from workbench.device.device import Device
+from workbench.files import real_path
 from workbench.models.quantities import Document, Values
 from workbench.models.registry import DEFAULT_MODEL, model_named
+from workbench.outputs import claiming
 from workbench.runs.edits import SET_PARAMETERS
 from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny, write_statistics
 from workbench.runs.history import History
@@ -20,7 +22,7 @@ from workbench.runs.journal import Journal
 from workbench.runs.log import log_until
 from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
-from workbench.runs.scenario import Scenario, choose_scenario, scenario_kinds
+from workbench.runs.scenario import Scenario, choose_scenario, is_scenario_name, scenario_kinds
 
 from .dialogs import Gallery, ScenarioWriter
 from .session import Session
@@ -117,7 +119,7 @@ class Documents(QObject):
         status = self._session.status
         assert status is not None
         edits = (entry.edit for entry in log_until(status.log, status.tick) if entry.edit.kind == SET_PARAMETERS)
-        return status.scenario.changed(None, {name: value for edit in edits for name, value in edit.arguments.items()})
+        return status.scenario.starting_with({name: value for edit in edits for name, value in edit.arguments.items()})
 
     def restart(self, seed: str | None = None, parameters: Values | None = None, *, from_a_file: bool = False) -> None:
         """From tick 0, with the waiting values. A rule or a genome that the user has made goes along, as unsaved work.
@@ -158,7 +160,7 @@ class Documents(QObject):
         if chosen is None:
             return
         suffix = chosen.suffix.lower()
-        is_scenario = suffix in scenario_kinds()
+        is_scenario = is_scenario_name(chosen)
 
         def make(device: Device) -> Run:
             if suffix == REPLAY_SUFFIX:
@@ -189,8 +191,14 @@ class Documents(QObject):
             self._export("Save as scenario", _SCENARIO, "scenario", lambda _, path: scenario.save(path))
 
     def _export(self, title: str, kinds: dict[str, str], name: str, write: Callable[[Run, Path], object]) -> None:
-        if path := ask_path(self._window, title, kinds, name):
-            self._session.do(lambda stage: write(stage.run, path), label=title)
+        if not (path := ask_path(self._window, title, kinds, name)):
+            return
+
+        def work(stage: Stage) -> None:
+            with claiming([path], [stage.path], force=True):
+                write(stage.run, path)
+
+        self._session.do(work, label=title)
 
     def export_cells(self) -> None:
         if status := self._session.status:
@@ -233,7 +241,7 @@ class Documents(QObject):
         self._session.do(work, label="Enlarging the world")
 
     def remember(self, path: Path) -> None:
-        settings, name = self._session.settings, str(path.resolve())
+        settings, name = self._session.settings, str(real_path(path))
         settings.set("recent", [name, *(other for other in settings.texts("recent") if other != name)][:_MOST_RECENT])
 
     def list_recent(self, menu: QMenu) -> None:

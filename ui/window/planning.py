@@ -1,6 +1,7 @@
 """The dialog that writes a sweep's plan."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -18,7 +19,7 @@ from workbench.models.contract import Model
 from workbench.models.quantities import Document, Values
 
 from ..docks.forms import input_for
-from .dialogs import CheckedDialog
+from .dialogs import CheckedDialog, waiting_left_out
 from .numbers import parse_typed
 from .planned_edits import PlannedEdits
 from .stage import Status
@@ -48,7 +49,7 @@ def _variables(model: Model, parameters: Values) -> dict[str, Any]:
 class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
     """Its answer is the sweep, with its plan written, and the scheduler's address if one was given."""
 
-    def __init__(self, parent: QWidget, status: Status) -> None:
+    def __init__(self, parent: QWidget, status: Status, waiting: Collection[str] = ()) -> None:
         super().__init__(parent, "New sweep", "Run")
         self._model = model = status.model
         self._variables = _variables(model, status.scenario.parameters) | _variables(model, status.parameters)
@@ -86,7 +87,8 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         form.addRow("Folder", row((self.folder, 1), button("folder-open-outline", "Choose the folder", self._browse)))
         form.addRow("Dask scheduler", self.scheduler)
         advice = label(
-            "Runs this world from tick 0, as it was edited, with other parameters. Put spaces between values.",
+            "Runs this world from tick 0, as it was edited, with other parameters. Put spaces between values."
+            + waiting_left_out(waiting),
             wraps=True,
         )
         self.setLayout(column(advice, grid, self.edits, form, self.problem, self.buttons, margin=10))

@@ -16,6 +16,7 @@ from workbench.device.device import Device
 from workbench.models.contract import Layer, Model, layer_named
 from workbench.models.inspection import Change
 from workbench.models.quantities import Values
+from workbench.outputs import claiming
 from workbench.runs.edits import describe_edit
 from workbench.runs.log import Log
 from workbench.runs.outline import last_number
@@ -256,7 +257,8 @@ class Stage:
             saved = self.run.saved()
         except DeviceError:
             saved = self.run.saved_from_history()
-        write_run(path, saved)
+        with claiming([path], force=True):
+            write_run(path, saved)
         self.path, self._saved_work, self._saved_ticks = path, self._work_done(), self._ticks_run()
         self._new_design = False
 
