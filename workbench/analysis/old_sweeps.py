@@ -13,9 +13,8 @@ from workbench.analysis.plans import Plan
 from workbench.analysis.sweeping import Row, may_be_refilled
 from workbench.errors import InputError, within
 from workbench.files import parse_toml, read_text, refusing_damage
-from workbench.models.pair_rules.stored import RuleArchive
 from workbench.models.quantities import parse_changes
-from workbench.runs.scenario import Scenario
+from workbench.runs.scenario import Scenario, archive_for
 from workbench.runs.seeds import replicate_seed
 
 ROW_FORMAT = {"format_version": 2}
@@ -38,7 +37,8 @@ def is_old_journal(path: Path) -> bool:
 def read_old_scenario(path: Path) -> Scenario:
     """With its seed as it is spelled, and any rule as it was read then."""
     with within(path):
-        return Scenario.from_json(RuleArchive().read(parse_toml(read_text(path))))
+        data = parse_toml(read_text(path))
+        return Scenario.from_json(archive_for(data).read(data))
 
 
 def old_scenario_of(plan: Plan, run: int) -> Scenario:
@@ -66,7 +66,7 @@ def change_of_meaning(plan: Plan) -> str:
         return f"its plan is now refused ({error})"
     for run in range(0, plan.runs, plan.replicates):
         old, new = old_scenario_of(plan, run), plan.scenario_of(run)
-        if "rule" in old.parameters and RuleArchive().misreading(old.starting_parameters()):
+        if old.model.archive().misreading(old.to_json()):
             return "its rule is now read otherwise, or refused"
         if old.starting_parameters() != new.starting_parameters() or old.parameters != new.parameters:
             return f"an edit at tick 0 overrode the values that its rows give for {' or '.join(plan.varied)}"

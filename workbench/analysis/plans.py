@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -77,7 +77,9 @@ class Plan:
     @staticmethod
     def from_json(scenario: Scenario, data: Mapping[str, Any]) -> Plan:
         """Refuses a plan of which any run could not start, or any part would have no effect."""
-        plan = Plan.as_stored(scenario, data)
+        # The world of a stored run may hold values as an earlier version read them, and a new sweep must not.
+        afresh = Scenario.from_json(scenario.model.archive().afresh(scenario.to_json()))
+        plan = Plan.as_stored(replace(afresh, notices=scenario.notices), data)
         plan._check_ranges()
         plan.check_points()
         plan._check_grid()

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from workbench.device.device import Device
 from workbench.errors import InputError, unknown
 from workbench.files import PathLike
+from workbench.models.archive import Archive
 from workbench.models.edit import Edit
 from workbench.models.genealogy import Genealogy
 from workbench.models.inspection import Description, Happening
@@ -248,6 +249,8 @@ class Model:
     """Events, in real units, as words."""
     genealogy: Genealogy | None = None
     own_file: OwnFile | None = None
+    archive: Callable[[], Archive] = Archive
+    """Whatever stores a run passes its JSON through one, on the way out and on the way in."""
     present_cells: Callable[[Table, Values], Table] = lambda cells, _: cells
     """The engine's `cells` as users get them, in the same vocabulary as the state's tables."""
     present_table: Callable[[str, Table, State], Table] = lambda _name, table, _state: table

@@ -29,7 +29,7 @@ from workbench.runs.log import parting_tick
 from workbench.runs.playhead import Progress
 from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, write_run
-from workbench.runs.scenario import Scenario
+from workbench.runs.scenario import Scenario, archive_for
 
 _LINES, _CHECKPOINT, _LOCK = "journal.jsonl", "checkpoint.microcosm", "lock"
 
@@ -50,7 +50,7 @@ class Journal:
         with writing(journals):
             journals.mkdir(parents=True, exist_ok=True)
             journal = Journal(Path(tempfile.mkdtemp(prefix="run-", dir=journals)))
-        journal._append({"scenario": scenario.to_json()})
+        journal._append({"scenario": scenario.model.archive().written(scenario.to_json())})
         return journal
 
     @staticmethod
@@ -79,6 +79,7 @@ class Journal:
         """Records any new edits, the branches, and the tick."""
         written = set(self._entries_written)
         entries = outline.entries_to_json((branch.log for branch in history.branches), written)
+        entries = history.scenario.model.archive().written(entries)
         self._append({"entries": entries, "tick": tick, **outline.branches_to_json(history)})
         self._entries_written = written
 
@@ -114,6 +115,7 @@ class Journal:
         with within(self.folder), refusing_damage():
             # A last line that a crash cut short has no line end.
             first, *records = map(json.loads, (self.folder / _LINES).read_bytes().split(b"\n")[:-1])
+            first, records = archive_for(first["scenario"]).read([first, records])
             scenario = Scenario.from_json(first["scenario"])
             logs = outline.Logs(scenario, (entry for record in records for entry in record["entries"]))
             last = records[-1] if records else {"tick": 0, **outline.branches_to_json(History(scenario))}

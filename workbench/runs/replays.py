@@ -21,7 +21,7 @@ from workbench.runs.log import Entry, count_until
 from workbench.runs.playhead import Progress
 from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved
-from workbench.runs.scenario import Scenario
+from workbench.runs.scenario import Scenario, archive_for
 
 REPLAY_SUFFIX = ".replay"
 FORMAT = "microcosm-workbench replay"
@@ -60,7 +60,7 @@ def write_replay(path: PathLike, saved: Saved) -> None:
         "bookmarks": sorted(branch.bookmarks.items()),
         "digests": [[tick, states[tick].digest()] for tick in reversed(ticks)],
     }
-    text = json.dumps(data, separators=(",", ":")) + "\n"
+    text = json.dumps(history.scenario.model.archive().written(data), separators=(",", ":")) + "\n"
     if len(text) > LARGEST_TEXT_FILE:
         raise InputError(f"its edits make a replay larger than {LARGEST_TEXT_FILE >> 20} MiB; save the run instead")
     try:
@@ -83,6 +83,7 @@ class _Replay:
 def _read(text: str) -> _Replay:
     data = parse_json(text)
     check_format(data, FORMAT, FORMAT_VERSION, "this is not a Microcosm Workbench replay")
+    data = archive_for(data["scenario"]).read(data)
     scenario = Scenario.from_json(data["scenario"])
     model = scenario.model
     if (version := outline.whole(data["rules_version"])) != model.rules_version:

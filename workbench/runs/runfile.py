@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from workbench.analysis.tracing import ANCESTRY, UNNUMBERED_ANCESTRY, Ancestry, check_ancestry, with_numbers
 from workbench.errors import InputError, OutputError, within
 from workbench.files import PathLike, check_format, reason, refusing_damage, replacing, user_path
+from workbench.models.archive import Archive
 from workbench.models.contract import Model, Statistics
 from workbench.models.quantities import parse_values
 from workbench.models.state import Columns, State, Table, row_count
@@ -21,7 +22,7 @@ from workbench.runs import outline
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe, thinned, worth_storing
 from workbench.runs.mending import mended, with_logs_in_order
-from workbench.runs.scenario import Scenario
+from workbench.runs.scenario import Scenario, archive_for
 from workbench.runs.seeds import check_seed
 from workbench.runs.series import Series
 
@@ -69,7 +70,7 @@ def _write_keyframe(group: h5py.Group, model: Model, keyframe: Keyframe) -> None
     state = keyframe.state
     header = {"seed": state.seed, "tick": state.tick, "edits": state.edits, "parameters": dict(state.parameters)}
     header |= {"last_entry": outline.last_number(keyframe.log), "digest": state.digest(), "seconds": keyframe.seconds}
-    _write_json(group, "header", header)
+    _write_json(group, "header", model.archive().written(header))
     _write_tables(group, model.tables, state.tables)
     if keyframe.ancestry:
         _write_tables(group.create_group("ancestry"), ANCESTRY, keyframe.ancestry)
@@ -87,12 +88,13 @@ def image_of(saved: Saved, keyframe_budget: int) -> io.BytesIO:
     kept = thinned([*useful, present], keyframe_budget, present.state.tick)
     keyframes = [keyframe for keyframe in kept if keyframe is not present]
     entries = outline.entries_to_json((branch.log for branch in history.branches), set())
+    archive = model.archive()
     # Built in memory, because HDF5 cannot close a file cleanly once the disk is full.
     image = io.BytesIO()
     with h5py.File(image, "w", libver=("v110", "v110")) as file:
         file.attrs.update(format=FORMAT, format_version=FORMAT_VERSION, model=model.name, tick=present.state.tick)
-        _write_json(file, "scenario", history.scenario.to_json())
-        _write_json(file, "history", {"entries": entries, **outline.branches_to_json(history)})
+        _write_json(file, "scenario", archive.written(history.scenario.to_json()))
+        _write_json(file, "history", {"entries": archive.written(entries), **outline.branches_to_json(history)})
         _write_json(file, "statistics", saved.statistics)
         _write_keyframe(file.create_group("state"), model, present)
         for number, keyframe in enumerate(keyframes):
@@ -154,8 +156,8 @@ class _Reader:
             return self.tables(path, ANCESTRY)
         return with_numbers(self.tables(path, UNNUMBERED_ANCESTRY))
 
-    def keyframe(self, path: str, scenario: Scenario, logs: outline.Logs) -> Keyframe:
-        model, header = scenario.model, self.json(f"{path}/header")
+    def keyframe(self, path: str, scenario: Scenario, logs: outline.Logs, archive: Archive) -> Keyframe:
+        model, header = scenario.model, archive.read(self.json(f"{path}/header"))
         tables, is_traced = self.tables(path, model.tables), model.genealogy and "ancestry" in list(self.node(path))
         ancestry = self.ancestry(f"{path}/ancestry") if is_traced else None
         unset = {name: None for name, field in model.parameters.items() if field.optional}
@@ -173,6 +175,7 @@ class _Reader:
             model.check_state(state)
             if ancestry:
                 check_ancestry(ancestry, row_count(tables["cells"]))
+        archive.learn_from(state)
         seconds = None if header.get("seconds") is None else float(header["seconds"])
         return Keyframe(state, logs.ending_in(header["last_entry"]), ancestry, seconds)
 
@@ -184,12 +187,14 @@ class _Reader:
 
 def _read(reader: _Reader, with_keyframes: bool) -> Saved:
     check_format(reader.file.attrs, FORMAT, FORMAT_VERSION, "this HDF5 file is not a Microcosm Workbench run")
-    scenario, stored = Scenario.from_json(reader.json("scenario")), reader.json("history")
+    described = reader.json("scenario")
+    archive = archive_for(described)
+    scenario, stored = Scenario.from_json(archive.read(described)), archive.read(reader.json("history"))
     needs_mending = "sample_every" not in stored
     if needs_mending:
         stored = with_logs_in_order(stored)
     logs = outline.Logs(scenario, stored["entries"])
-    present = reader.keyframe("state", scenario, logs)
+    present = reader.keyframe("state", scenario, logs, archive)
     branches = [
         outline.StoredBranch.from_json(branch, logs, reader.series(branch["number"], scenario.model))
         for branch in stored["branches"]
@@ -201,7 +206,7 @@ def _read(reader: _Reader, with_keyframes: bool) -> Saved:
         raise InputError("the file is damaged: its state does not match its history")
     if with_keyframes and "keyframes" in list(reader.file):
         for name in sorted(reader.node("keyframes"), key=int):
-            keyframe = reader.keyframe(f"keyframes/{name}", scenario, logs)
+            keyframe = reader.keyframe(f"keyframes/{name}", scenario, logs, archive)
             if not keyframe.log or keyframe.log[-1].tick <= keyframe.state.tick:
                 history.keep(keyframe)
     if present.is_origin:

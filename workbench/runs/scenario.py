@@ -13,6 +13,7 @@ import tomli_w
 from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, write_text
 from workbench.frozen import frozen
+from workbench.models.archive import Archive
 from workbench.models.contract import Model
 from workbench.models.edit import Edit, check_resized
 from workbench.models.editing import check_arguments_are_used
@@ -207,6 +208,11 @@ class Scenario:
         if entered_seed(self.seed) != self.seed:
             data[_EXACT_SEED.name] = True
         write_text(path, tomli_w.dumps(data, multiline_strings=True))
+
+
+def archive_for(scenario: Mapping[str, Any]) -> Archive:
+    """For a file that holds this scenario, which is still JSON."""
+    return model_named(scenario.get("model", DEFAULT_MODEL)).archive()
 
 
 def _for_toml(values: Values) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from workbench.models.contract import Imported, Milestone, Model, OwnFile
 from workbench.models.lattices import TORUS
 from workbench.models.pair_rules import state
 from workbench.models.pair_rules.engine import STATISTICS, PairRulesEngine, device_bytes
+from workbench.models.pair_rules.stored import RuleArchive
 
 
 def _read_rule_file(path: Path) -> Imported:
@@ -35,6 +36,7 @@ PAIR_RULES = Model(
     own_file=OwnFile(
         "Pair rules", (".js",), _read_rule_file, lambda path, world: write_text(path, world.parameters["rule"])
     ),
+    archive=RuleArchive,
     pace=10,
     sample_every=5,
     plotted=lambda parameters: {f"share_{i}": own.colour for i, own in enumerate(state.type_labels(parameters))},
