@@ -11,11 +11,11 @@ from workbench.ui.window.app import prepare_qt
 from workbench.ui.window.main_window import MainWindow
 
 import workbench
-from workbench.models.inspection import Change
 from workbench.runs.branch import Branch
 from workbench.runs.history import History
 from workbench.runs.scenario import choose_scenario
 from workbench.runs.series import Series
+from workbench.sdk.inspection import Change
 
 FAMILY = ("Tree", "Muller")
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from workbench.ui.platforms import prepare_offscreen_drawing
 from workbench.ui.view.camera import Camera
-from workbench.ui.view.frame import Look, capture
+from workbench.ui.view.frame import LayerChoice, capture
 
 import workbench
 from workbench.models.registry import MODELS
@@ -39,13 +39,13 @@ def draw_presets() -> None:
         for name, scenario in presets(model).items():
             frame = capture(
                 workbench.new(scenario).step(OWN_TICKS.get((model.name, name), TICKS[model.name])),
-                Look.usual(model, scenario.parameters),
+                LayerChoice.usual(model, scenario.parameters),
             )
             camera = Camera.fitted(frame.size, SIZE, model.lattice)
             filling = max(side / length for side, length in zip(SIZE, camera.extent, strict=True)) / camera.scale
             camera = replace(camera, **CLOSE_UPS.get((model.name, name), {"zoom": filling}))
             image = Image.fromarray(offscreen.draw((frame,), camera, (0, 0, 0)))
-            image.quantize(256).save(RESOURCES / "presets" / model.name / f"{name}.png", optimize=True)
+            image.quantize(256).save(model.home.presets / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -10,5 +10,6 @@ cd "$root"
 "$environment/bin/ruff" check .
 "$environment/bin/ruff" format --check .
 "$environment/bin/mypy"
+"$environment/bin/lint-imports"
 QT_QPA_PLATFORM=xcb xvfb-run --auto-servernum --server-args="-screen 0 1920x1080x24 -noreset" \
     "$environment/bin/pytest" --numprocesses 2 --dist loadgroup "$@"

@@ -2,7 +2,7 @@
 
 from workbench import outputs
 from workbench.analysis.assays import contest, knockout
-from workbench.analysis.sweeps import sweep
+from workbench.analysis.sweep_folder import sweep
 from workbench.errors import DeviceError, InputError, InvariantError, OutputError, WorkbenchError
 from workbench.runs.opening import load, new
 from workbench.runs.replays import replay, save_replay

@@ -9,7 +9,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 from workbench.ui.window.app import DESKTOP_NAME
 from workbench.ui.window.support import LIBRARIES
-from workbench.ui.window.widgets import TITLE
+from workbench.ui.kit.widgets import TITLE
 
 HERE = Path(SPECPATH)
 ICON = str(HERE.parents[1] / "resources" / "icons" / "microcosm.png")

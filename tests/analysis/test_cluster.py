@@ -12,7 +12,7 @@ from support.worlds import microcosm
 import workbench
 from workbench.analysis import cluster
 from workbench.analysis.plans import Plan
-from workbench.analysis.sweeps import Sweep
+from workbench.analysis.sweep_folder import Sweep
 
 PLAN = Plan.from_json(lively("microcosm"), {"steps": 1500, "replicates": 8, "grid": {"mutation_rate": [0.1, 0.8]}})
 

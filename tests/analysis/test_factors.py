@@ -6,7 +6,7 @@ import pytest
 from support.worlds import read_csv
 
 import workbench
-from workbench.analysis.sweeps import Sweep
+from workbench.analysis.sweep_folder import Sweep
 from workbench.device.discovery import open_device
 
 WORLD = """

@@ -8,14 +8,14 @@ from support.scene import Scene, enzyme, fighter
 from support.worlds import SQUARE, garden, read_csv
 
 import workbench
-from workbench.analysis import tracing
 from workbench.device.device import Device, Schedule
 from workbench.device.discovery import open_device
-from workbench.models.genealogy import MARKS
+from workbench.lineage import tracing
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.events import EventCollector
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
+from workbench.sdk.genealogy import MARKS
 
 both = pytest.mark.parametrize("model", ["microcosm", "plants"])
 

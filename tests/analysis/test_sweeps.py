@@ -9,9 +9,9 @@ from support.worlds import read_csv
 from workbench.ui.cli.main import main
 
 import workbench
-from workbench.analysis import sweeping
+from workbench.analysis import sweep_runs as sweeping
 from workbench.analysis.plans import read_plan
-from workbench.analysis.sweeps import SUMMARIES, Sweep
+from workbench.analysis.sweep_folder import SUMMARIES, Sweep
 from workbench.device.device import Device
 from workbench.models.registry import MODELS
 from workbench.runs.scenario import Scenario, choose_scenario

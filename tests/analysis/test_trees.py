@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.analysis import trees
 from workbench.analysis.intervals import critical_t, mean_and_margin
+from workbench.lineage import trees
 
 forests = st.lists(st.integers(0, 10**6), max_size=60).map(
     lambda draws: np.array([draw % (node + 1) - 1 for node, draw in enumerate(draws)], np.int32)

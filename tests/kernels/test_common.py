@@ -5,7 +5,7 @@ import pytest
 
 from workbench.device.device import Device, DeviceArray, Schedule, kernel_source
 from workbench.device.discovery import open_device
-from workbench.models.quantities import FIXED_BITS, FRACTION_BITS, ONE
+from workbench.sdk.fields import FIXED_BITS, FRACTION_BITS, ONE
 
 RANDOM = np.random.default_rng(0)
 

@@ -128,10 +128,10 @@ def test_reading_changes_nothing_and_agrees_with_the_declarations(model):
     for trait in run.traits:
         assert set(np.flatnonzero(np.isfinite(run.trait_map(trait.name)))) == set(cells["tile"])
         assert cells[trait.name].dtype.kind in ("iufU" if trait.categories else "iuf")
-    assert run.engine.locate(0, np.append(cells["id"][::-1], 2**55)).tolist() == [*cells["tile"][::-1], -1]
+    assert run.locate(np.append(cells["id"][::-1], 2**55)).tolist() == [*cells["tile"][::-1], -1]
     for tile, cell in zip(cells["tile"].tolist(), cells["id"].tolist(), strict=True):
-        assert run.engine.describe(0, tile, cell).cell == cell
-    assert all(json.dumps([node.to_json() for node in run.engine.describe(0, tile).nodes]) for tile in range(40))
+        assert run.describe(tile, cell).cell == cell
+    assert all(json.dumps([node.to_json() for node in run.describe(tile).nodes]) for tile in range(40))
     assert run.digest() == digest
 
 
@@ -163,4 +163,4 @@ def test_the_commands(model, tmp_path, capsys, monkeypatch):
     assert ran["digest"] == inspected["digest"] == workbench.new(lively(model)).step(9).digest()
     assert (timed["cell_steps"] > 0, [row["tick"] for row in read_csv(tmp_path / "a.csv")]) == (True, ["0", "9"])
     assert main(["export", "a.microcosm", "--fields=a.npz"]) == main(["inspect", "a.microcosm"]) == 0
-    assert main(["export", "a.microcosm", "--cells=cells.csv"]) == (0 if MODELS[model].kinships else 2)
+    assert main(["export", "a.microcosm", "--cells=cells.csv"]) == (0 if MODELS[model].cells else 2)

@@ -7,9 +7,9 @@ from support.lively import edit_in_every_way, lively
 
 import workbench
 from workbench import InputError
-from workbench.models.quantities import Choice, Letters, Named, Real, Switch, Whole
 from workbench.models.registry import MODELS
-from workbench.runs.edits import make_edit
+from workbench.runs.edit_parsing import make_edit
+from workbench.sdk.fields import Choice, Letters, Named, Real, Switch, Whole
 
 DOCUMENTS = {
     ("microcosm", "formula"): "B2",

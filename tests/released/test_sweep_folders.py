@@ -8,7 +8,7 @@ from support.worlds import read_csv
 from workbench.ui.cli.main import main
 
 import workbench
-from workbench.analysis.sweeps import Sweep
+from workbench.analysis.sweep_folder import Sweep
 
 FOLDERS = Path(__file__).parent / "sweeps"
 

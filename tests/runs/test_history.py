@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from support.worlds import busy, replayed_plainly
 from workbench.ui.cli.main import main
-from workbench.ui.window.comparison import Comparison
+from workbench.ui.session.comparison import Comparison
 
 import workbench
 from workbench import InputError, OutputError

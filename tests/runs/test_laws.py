@@ -14,11 +14,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from hypothesis.stateful import run_state_machine_as_test as run_machine
 from support.lively import edits_of, lively
 from workbench.ui.cli.main import main
-from workbench.ui.window.comparison import Comparison
+from workbench.ui.session.comparison import Comparison
 
 import workbench
 from workbench import InputError
-from workbench.analysis import tracing
+from workbench.lineage import tracing
 from workbench.models.registry import MODELS
 from workbench.runs import batch, keyframes, playhead, runfile
 from workbench.runs.journal import Journal

@@ -11,14 +11,14 @@ from workbench.models.atoms.experiment import Experiment
 from workbench.models.microcosm.genomes import check_patch
 from workbench.models.registry import MODELS
 from workbench.parsing import parse_json, parse_toml
-from workbench.runs.scenario import presets_folder, read_scenario
-from workbench.specimens import read_specimen
+from workbench.runs.scenario import read_scenario
+from workbench.runs.specimens import read_specimen
 
 POND = '# étang\nseed = "é"\n[parameters]\nwidth = 16\nheight = 12\n'
 
 
 def copy_preset(model, name):
-    return lambda path: path.write_bytes((presets_folder(MODELS[model]) / name).read_bytes())
+    return lambda path: path.write_bytes((MODELS[model].home.presets / name).read_bytes())
 
 
 def write(text):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from support.lively import edit_in_every_way, lively
 
 import workbench
-from workbench.models.quantities import Real, Whole
 from workbench.models.registry import MODELS
+from workbench.sdk.fields import Real, Whole
 
 
 @pytest.mark.parametrize("model", [name for name in MODELS if name != "pair-rules"])

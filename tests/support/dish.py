@@ -8,8 +8,8 @@ from workbench.device.discovery import open_device
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import DIRECTIONS, OFFSETS
 from workbench.models.atoms.state import TABLES
-from workbench.models.state import blank_table, decode_table
 from workbench.runs.scenario import choose_scenario
+from workbench.sdk.state import blank_table, decode_table
 
 
 def ring(x, y, **fields):

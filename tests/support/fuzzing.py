@@ -13,7 +13,7 @@ import tomli_w
 import workbench
 from support.lively import edit_in_every_way, lively
 from workbench.analysis.plans import read_plan
-from workbench.analysis.sweeps import Sweep
+from workbench.analysis.sweep_folder import Sweep
 from workbench.files import parse_json, read_text
 from workbench.models.atoms.experiment import Experiment
 from workbench.models.registry import MODELS

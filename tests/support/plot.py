@@ -9,8 +9,8 @@ from workbench.models.plants.bodies import beside, stock
 from workbench.models.plants.columns import CELL_FIELDS, DIRECTIONS, LONE, TABLES
 from workbench.models.plants.model import PLANTS
 from workbench.models.plants.parameters import UNIT
-from workbench.models.state import blank_table
 from workbench.runs.scenario import choose_scenario
+from workbench.sdk.state import blank_table
 
 IDLE = [255] * 21
 SUCCESS, FAILURE = 1, 2

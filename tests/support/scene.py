@@ -6,15 +6,15 @@ from types import SimpleNamespace
 import numpy as np
 
 from workbench import Run
-from workbench.models.columns import ID_PLACED
 from workbench.models.microcosm.columns import ATOMS, TABLES
 from workbench.models.microcosm.formulas import atoms_of, formula_of
 from workbench.models.microcosm.genesis import supply
 from workbench.models.microcosm.genomes import class_defaults
-from workbench.models.quantities import ONE
-from workbench.models.state import State, blank_table, decode_table, select_rows
 from workbench.runs.history import History, Keyframe
 from workbench.runs.scenario import choose_scenario
+from workbench.sdk.columns import ID_PLACED
+from workbench.sdk.fields import ONE
+from workbench.sdk.state import State, blank_table, decode_table, select_rows
 
 SIDE = 8
 QUIET_CELL = {"energy": 5, "optimal_enval": 0.5, "repro_threshold": 1000, "decay_time": 1000, "parent": -1}

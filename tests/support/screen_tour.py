@@ -8,10 +8,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
-from workbench.ui.editors.registry import OWN_PANELS
+from workbench.ui.kit.dialogs import CheckedDialog
 from workbench.ui.window.app import prepare_qt
-from workbench.ui.window.dialogs import CheckedDialog
 from workbench.ui.window.main_window import MainWindow
+from workbench.ui.window.model_panels import OWN_PANELS
 
 import workbench
 from support.driver import clipped_labels, pause, wait_until

@@ -9,12 +9,12 @@ import psutil
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
 from workbench.errors import InputError
-from workbench.models.contract import NO_TAXA
 from workbench.runs.batch import Batch
 from workbench.runs.scenario import Scenario
+from workbench.sdk.engine import TracesTaxa
 
-from . import options as shared
-from .console import print_result, progress_bar
+from ..terminal import options as shared
+from ..terminal.console import print_result, progress_bar
 from .peer import compare_with_peer
 
 
@@ -35,7 +35,7 @@ def _open(options: argparse.Namespace) -> tuple[Device, Batch]:
     )
     model = start.model if isinstance(start, Scenario) else start.history.scenario.model
     if options.phylogeny and model.genealogy is None:
-        raise InputError(f"--phylogeny: {NO_TAXA}")
+        raise InputError(f"--phylogeny: {TracesTaxa.lacking}")
     device = open_device(options.device)
     if options.profile:
         device = Device(device.handle, profile=True)

@@ -4,17 +4,17 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from workbench.analysis.phylogeny import check_phylogeny_path
 from workbench.errors import InputError
-from workbench.models.contract import NO_TAXA
+from workbench.lineage.phylogeny import check_phylogeny_path
 from workbench.outputs import claiming
 from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny, write_statistics
 from workbench.runs.replays import save_replay, write_replay
 from workbench.runs.run import Run
 from workbench.runs.runfile import Saved, read_run, resumable
-from workbench.runs.tabular import write_csv
+from workbench.sdk.engine import TracesTaxa
+from workbench.tabular import write_csv
 
-from . import options as shared
+from ..terminal import options as shared
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +53,7 @@ def _check_offered(options: argparse.Namespace, saved: Saved) -> None:
     if options.cells and not model.traits(saved.present.state.parameters):
         raise InputError(f"--cells: the model {model.name} has no cells; export its fields instead")
     if options.phylogeny and model.genealogy is None:
-        raise InputError(f"--phylogeny: {NO_TAXA}")
+        raise InputError(f"--phylogeny: {TracesTaxa.lacking}")
     if options.own and model.own_file is None:
         raise InputError(f"--own: the model {model.name} has no kind of file of its own")
 

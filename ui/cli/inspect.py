@@ -3,12 +3,12 @@
 import argparse
 import json
 
-from workbench.models.quantities import Document, defaults
 from workbench.runs.log import log_until
 from workbench.runs.runfile import read_run
+from workbench.sdk.fields import Document, defaults
 
-from . import options as shared
-from .console import print_fields, summary
+from ..terminal import options as shared
+from ..terminal.console import print_fields, summary
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

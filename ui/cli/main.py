@@ -10,8 +10,9 @@ from importlib.metadata import version
 from workbench.errors import InputError, WorkbenchError, quoted
 from workbench.files import reason
 
-from . import bench, devices, evolve, export, inspect, record, replay, run, sweep, window
-from .console import say
+from ..models.atoms import evolve
+from ..terminal.console import say
+from . import bench, devices, export, inspect, record, replay, run, sweep, window
 
 COMMANDS = {
     "run": run,

@@ -17,8 +17,8 @@ from workbench.errors import InputError, WorkbenchError, quoted
 from workbench.files import reason
 
 from ..platforms import own_command
-from . import options as shared
-from .console import progress_bar
+from ..terminal import options as shared
+from ..terminal.console import progress_bar
 
 _PEER_FLAGS = {"width": "--width", "height": "--height", "initial_cells": "--initial-cells"}
 _ENVAL_TOLERANCE = 0.001

@@ -5,16 +5,16 @@ import re
 from contextlib import closing
 
 from workbench.errors import InputError, quoted, unknown
-from workbench.models.contract import layer_named
-from workbench.models.state import LAST_TICK
 from workbench.outputs import claiming
 from workbench.runs.run import Run
+from workbench.sdk.declarations import layer_named
+from workbench.sdk.state import LAST_TICK
 
 from ..platforms import prepare_offscreen_drawing
+from ..terminal import options as shared
+from ..terminal.console import noting_signals, progress_bar, say, show_progress, stop_if_signalled
 from ..video.settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, crisp_size
-from ..view.frame import Look
-from . import options as shared
-from .console import noting_signals, progress_bar, say, show_progress, stop_if_signalled
+from ..view.frame import LayerChoice
 
 _ANY_SIZE = WIDTH.low, HEIGHT.low
 """Stands for the usual size until the world is known."""
@@ -55,16 +55,16 @@ def check_options(options: argparse.Namespace) -> None:
         raise InputError("--fps is for videos: a sequence of PNG pictures has no frame rate")
 
 
-def _look(options: argparse.Namespace, run: Run) -> Look:
+def _look(options: argparse.Namespace, run: Run) -> LayerChoice:
     """The names are those of the world as it stands, since an edit may have added or removed a layer."""
-    usual = Look.usual(run.model, run.parameters)
+    usual = LayerChoice.usual(run.model, run.parameters)
     channel = layer_named("channel", run.channels, options.channel or usual.channel).name
     trait = None if options.colour == "none" else options.colour or usual.trait
     if trait and not run.traits:
         raise InputError(f"--colour colours cells, and the model {run.model.name} has none")
     if trait:
         layer_named("trait", run.traits, trait)
-    return Look(channel, trait)
+    return LayerChoice(channel, trait)
 
 
 def _starting_run(options: argparse.Namespace, signals: list[int]) -> Run:

@@ -6,8 +6,8 @@ from functools import partial
 from workbench.outputs import claiming
 from workbench.runs.replays import replay
 
-from . import options as shared
-from .console import print_result, progress_bar, show_progress, summary
+from ..terminal import options as shared
+from ..terminal.console import print_result, progress_bar, show_progress, summary
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -9,15 +9,15 @@ from typing import Any
 
 from workbench.device.discovery import open_device
 from workbench.errors import InputError, OutputError
-from workbench.models.state import LAST_TICK
 from workbench.outputs import Output, claiming
 from workbench.runs.batch import Batch
 from workbench.runs.runfile import STORED_KEYFRAME_BUDGET, Saved, write_run
-from workbench.runs.seeds import entered_seed, replicate_seed
-from workbench.runs.tabular import GrowingCsv
+from workbench.sdk.state import LAST_TICK
+from workbench.seeds import entered_seed, replicate_seed
+from workbench.tabular import GrowingCsv
 
-from . import options as shared
-from .console import noting_signals, print_fields, progress_bar, say, stop_if_signalled, summary
+from ..terminal import options as shared
+from ..terminal.console import noting_signals, print_fields, progress_bar, say, stop_if_signalled, summary
 
 MOST_REPLICATES = 100_000
 BATCH_TILES = 2**20

@@ -5,13 +5,13 @@ from collections import Counter
 from contextlib import closing
 
 from workbench.analysis.plans import read_plan
-from workbench.analysis.sweeps import JOURNAL, PLAN, RESULTS, SCENARIO, Sweep, check_where
+from workbench.analysis.sweep_folder import JOURNAL, PLAN, RESULTS, SCENARIO, Sweep, check_where
 from workbench.errors import WorkbenchError
 from workbench.files import writing
 from workbench.outputs import Output, claiming
 
-from . import options as shared
-from .console import noting_signals, progress_bar, say
+from ..terminal import options as shared
+from ..terminal.console import noting_signals, progress_bar, say
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

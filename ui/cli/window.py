@@ -11,7 +11,7 @@ from workbench.runs.runfile import SUFFIX
 from workbench.runs.scenario import is_scenario_name
 
 from ..platforms import require_display
-from . import options as shared
+from ..terminal import options as shared
 
 if TYPE_CHECKING:
     from ..window.main_window import MainWindow

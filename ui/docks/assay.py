@@ -10,24 +10,24 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QProgressBar, QWidget
 
 from workbench import InputError, WorkbenchError
 from workbench.analysis.assays import FOUNDERS, PAIRS, TICKS, Assay, Outcome, contest, knockout
-from workbench.models.contract import Model
-from workbench.models.inspection import Change
-from workbench.runs.tabular import write_csv
-from workbench.specimens import Library, has_specimens
+from workbench.runs.specimens import Library, has_specimens
+from workbench.sdk.inspection import Change
+from workbench.sdk.model import Model
+from workbench.tabular import write_csv
 
-from ..window.dialogs import CheckedDialog
-from ..window.session import Panel, Session
-from ..window.stage import Stage
-from ..window.tasks import Task
-from ..window.widgets import ProblemLabel, ask_path, button, column, label, narrow_combo, row, tooltip
-from .figures import figure_button
-from .forms import input_for
-from .plots import CURVE_COLOURS, Plot
+from ..kit.dialogs import CheckedDialog
+from ..kit.figures import figure_button
+from ..kit.forms import input_for
+from ..kit.plots import CURVE_COLOURS, Plot
+from ..kit.session import Panel, Session
+from ..kit.tasks import Task
+from ..kit.widgets import ProblemLabel, ask_path, button, column, label, narrow_combo, row, tooltip
+from ..session.open_run import OpenRun
 
 _ADVICE = "Right-click an enzyme or a gene in the Inspector to knock it out, or start a contest of two specimens."
 _BUSY = "an assay is running; stop it, or wait for it"
 
-Design = Callable[[Stage], tuple[str, Assay]]
+Design = Callable[[OpenRun], tuple[str, Assay]]
 """Gives the assay with its title."""
 
 

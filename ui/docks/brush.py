@@ -4,16 +4,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QPushButton, QWidget
 
 from workbench import InputError
-from workbench.models.contract import PULLED, EditKind
-from workbench.models.inspection import Change
-from workbench.models.quantities import Whole
-from workbench.specimens import SPECIMEN
+from workbench.runs.specimens import SPECIMEN
+from workbench.sdk.edit_kinds import PULLED, EditKind
+from workbench.sdk.fields import Whole
+from workbench.sdk.inspection import Change
 
+from ..kit.forms import Input, JsonInput, WholeBox, input_for
+from ..kit.widgets import column, label, narrow_combo, row, scroller, tooltip
+from ..session.open_run import Status
 from ..tools.gestures import Brush
-from ..window.stage import Status
-from ..window.viewport import Viewport
-from ..window.widgets import column, label, narrow_combo, row, scroller, tooltip
-from .forms import Input, JsonInput, WholeBox, input_for
+from ..tools.viewport import Viewport
 from .specimens import SpecimensPanel
 
 _SIZE = Whole("the brush's size", Brush.size, "The brush's width.", 1, 200, unit="tiles")

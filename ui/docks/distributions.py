@@ -8,13 +8,13 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
-from workbench.models.contract import Model
-from workbench.models.state import Table
+from workbench.sdk.model import Model
+from workbench.sdk.state import Table
 
-from ..window.session import Panel, Session
-from ..window.stage import Stage, Status
-from ..window.widgets import ShrinkingLabel, column, label, list_layers, narrow_combo, row
-from .plots import CURVE_COLOURS, MarkingBox, Plot
+from ..kit.plots import CURVE_COLOURS, MarkingBox, Plot
+from ..kit.session import Panel, Session
+from ..kit.widgets import ShrinkingLabel, column, label, list_layers, narrow_combo, row
+from ..session.open_run import OpenRun, Status
 
 _BARS, _SCATTER_BINS = 50, 80
 
@@ -31,10 +31,10 @@ def binned(values: NDArray[Any], most: int) -> tuple[NDArray[np.int64], NDArray[
     return np.minimum((values - edges[0]) / (edges[1] - edges[0]), len(edges) - 2).astype(np.int64), edges
 
 
-def _values(stage: Stage, names: list[str]) -> Table:
+def _values(stage: OpenRun, names: list[str]) -> Table:
     """An edit may just have taken a trait away."""
     if set(names) <= {trait.name for trait in stage.run.traits}:
-        return stage.run.engine.cells(0, names)
+        return stage.run.cell_columns(names)
     return dict.fromkeys(names, np.empty(0))
 
 
@@ -101,10 +101,10 @@ class HistogramPanel(_Distribution):
         self.bars.setOpts(x0=[], x1=[], height=[])
         self.note.setText("")
 
-    def reading(self) -> Callable[[Stage], Any]:
+    def reading(self) -> Callable[[OpenRun], Any]:
         (trait,) = self.traits
 
-        def count(stage: Stage) -> tuple[NDArray[Any], NDArray[Any]]:
+        def count(stage: OpenRun) -> tuple[NDArray[Any], NDArray[Any]]:
             bins, edges = binned(_values(stage, [trait])[trait], _BARS)
             return np.bincount(bins, minlength=len(edges) - 1), edges
 
@@ -134,10 +134,10 @@ class ScatterPanel(_Distribution):
         self.image.clear()
         self.note.setText("")
 
-    def reading(self) -> Callable[[Stage], Any]:
+    def reading(self) -> Callable[[OpenRun], Any]:
         traits = self.traits
 
-        def count(stage: Stage) -> tuple[NDArray[Any], QRectF]:
+        def count(stage: OpenRun) -> tuple[NDArray[Any], QRectF]:
             cells = _values(stage, traits)
             (across, x), (up, y) = (binned(cells[name], _SCATTER_BINS) for name in traits)
             counts = np.bincount(across * (len(y) - 1) + up, minlength=(len(x) - 1) * (len(y) - 1))

@@ -10,21 +10,22 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.analysis.phylogeny import Phylogeny
-from workbench.analysis.trees import clade_sums, path_sums
-from workbench.models.columns import NOBODY
-from workbench.models.contract import Layer, Model, layer_named
-from workbench.models.genealogy import CAUSES
+from workbench.lineage.phylogeny import Phylogeny
+from workbench.lineage.trees import clade_sums, path_sums
+from workbench.sdk.columns import NOBODY
+from workbench.sdk.declarations import Layer, layer_named
+from workbench.sdk.genealogy import CAUSES
+from workbench.sdk.model import Model
 
+from ..documents.documents import Documents
+from ..kit.figures import figure_button
+from ..kit.plots import Plot
+from ..kit.session import Panel, Session
+from ..kit.widgets import ShrinkingLabel, button, column, label, row
+from ..session.open_run import OpenRun, Status
+from ..session.selection import CLADE
 from ..view.colours import STEPS, category_colour, clade_colours
-from ..window.documents import Documents
-from ..window.selection import CLADE
-from ..window.session import Panel, Session
-from ..window.stage import Stage, Status
-from ..window.widgets import ShrinkingLabel, button, column, label, row
-from .figures import figure_button
 from .lineage_lines import LineageLines, Segments
-from .plots import Plot
 
 _MARK_INK = "#808080"
 """Grey, since every hue stands for a lineage."""
@@ -56,7 +57,7 @@ class Family:
     """The trait by which the map colours lineages."""
 
     @staticmethod
-    def of(stage: Stage) -> "Family":
+    def of(stage: OpenRun) -> "Family":
         tree, kin = stage.phylogeny(), stage.selection.kin
         kinship = layer_named("trait", stage.run.traits, stage.run.model.kinships[-1])
         return Family(tree, tree.row_of(kin[1] if kin and kin[0] == CLADE else None), kinship)
@@ -205,11 +206,11 @@ class TreePanel(_FamilyPanel):
     def _go_to_origin(self) -> None:
         self.session.seek(self._chosen("origin"))
 
-    def reading(self) -> Callable[[Stage], Any]:
+    def reading(self) -> Callable[[OpenRun], Any]:
         box = self.plot.item.getViewBox()
         pixels, view = (max(1, box.width()), max(1, box.height())), None if self._whole else box.viewRange()
 
-        def lay_out(stage: Stage) -> tuple[Family, dict[str, Any]]:
+        def lay_out(stage: OpenRun) -> tuple[Family, dict[str, Any]]:
             family = Family.of(stage)
             taxa, places, tick = family.tree.taxa, family.tree.layout[0], family.tree.tick
             (left, right), (top, bottom) = view or ((0, max(1, tick)), (0, max(1, len(places))))
@@ -280,10 +281,10 @@ class MullerPanel(_FamilyPanel):
         self.shares.toggled.connect(self.invalidate)
         self.setLayout(column((self.plot, 1), row(self.shares, (self.caption, 1), self.figure)))
 
-    def reading(self) -> Callable[[Stage], Any]:
+    def reading(self) -> Callable[[OpenRun], Any]:
         as_shares = self.shares.isChecked()
 
-        def paint(stage: Stage) -> tuple[Family, NDArray[np.int32], NDArray[np.uint8], float]:
+        def paint(stage: OpenRun) -> tuple[Family, NDArray[np.int32], NDArray[np.uint8], float]:
             family = Family.of(stage)
             owners, height = family.tree.muller(*_MULLER_SIZE, as_shares=as_shares)
             inks = np.vstack([family.colours(), (0, 0, 0), _REST_OF_THE_CELLS])

@@ -10,17 +10,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QTreeWidget, QTreeWidgetItem
 
 from workbench import InputError, WorkbenchError
-from workbench.models.inspection import Change, Chart, Description, Happening, Node
-from workbench.specimens import has_specimens
+from workbench.runs.specimens import has_specimens
+from workbench.sdk.inspection import CellEvent, Change, Chart, Description, Node
 
-from ..window.selection import Kin
-from ..window.session import Panel, Session
-from ..window.stage import Stage, Status
-from ..window.widgets import ProblemLabel, button, column, label, row, shown, tooltip
+from ..kit.forms import save_json
+from ..kit.node_tree import NodeTree, copy_json
+from ..kit.plots import Plot, curve_pen
+from ..kit.session import Panel, Session
+from ..kit.widgets import ProblemLabel, button, column, label, row, shown, tooltip
+from ..session.open_run import OpenRun, Status
+from ..session.selection import Kin
 from .assay import AssayPanel
-from .forms import save_json
-from .node_tree import NodeTree, copy_json
-from .plots import Plot, curve_pen
 from .specimens import SpecimensPanel
 
 
@@ -30,12 +30,12 @@ class Inspection:
     description: Description | None = None
     """None if there is nothing new to show, as for a dead cell."""
     cell: int | None = None
-    story: tuple[Happening, ...] = ()
+    story: tuple[CellEvent, ...] = ()
     kin: Kin | None = None
 
 
-def inspect(stage: Stage) -> Inspection:
-    selection, engine, individual = stage.selection, stage.run.engine, stage.run.model.individual
+def inspect(stage: OpenRun) -> Inspection:
+    selection, run, individual = stage.selection, stage.run, stage.run.model.individual
     if selection.site is None:
         values = stage.run.statistics()
         nodes = [
@@ -43,12 +43,12 @@ def inspect(stage: Stage) -> Inspection:
         ]
         return Inspection("The whole world. Click anything in it to inspect it.", Description(nodes))
     if selection.cell is None:
-        return Inspection("The tile that you clicked.", engine.describe(0, selection.site))
+        return Inspection("The tile that you clicked.", run.describe(selection.site))
     site, end, story = selection.inspected_site(), selection.end, tuple(selection.story)
     if site is not None:
         return Inspection(
             f"{individual.title()} {selection.cell}. Double-click a blue value to change it.",
-            engine.describe(0, site, selection.cell),
+            run.describe(site, selection.cell),
             selection.cell,
             story,
             selection.inspected_kin,
@@ -107,7 +107,7 @@ class InspectorPanel(Panel):
         self._description = Description([])
         self.present(Inspection(""))
 
-    def reading(self) -> Callable[[Stage], Inspection]:
+    def reading(self) -> Callable[[OpenRun], Inspection]:
         return inspect
 
     def present(self, result: Inspection) -> None:
@@ -145,7 +145,7 @@ class InspectorPanel(Panel):
             )
             item.setRange(xRange=(chart.x[0], chart.x[-1]), yRange=(0, 1))
 
-    def _list_reactions(self, story: tuple[Happening, ...]) -> None:
+    def _list_reactions(self, story: tuple[CellEvent, ...]) -> None:
         position = self.reactions.verticalScrollBar().value()
         self.reactions.clear()
         if story:
@@ -160,12 +160,12 @@ class InspectorPanel(Panel):
     def _change(self, change: Change) -> None:
         everyone, seen = self.whole_selection.isChecked(), self._description
 
-        def make(stage: Stage) -> None:
-            (site,) = stage.run.engine.locate(0, np.array([seen.cell]))
+        def make(stage: OpenRun) -> None:
+            (site,) = stage.run.locate(np.array([seen.cell]))
             if site < 0:
                 raise InputError(f"this {stage.run.model.individual} is no longer alive")
             # An enzyme is named by its place, which another may have taken in a running world.
-            if stage.run.engine.describe(0, int(site), seen.cell).patch != seen.patch:
+            if stage.run.describe(int(site), seen.cell).patch != seen.patch:
                 raise InputError("this cell's genome changed meanwhile; look at it again")
             stage.change_selected(change) if everyone else stage.change(change, [site])
 

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QPainter
 
-from .plots import legible
+from ..kit.plots import legible
 
 Segments = Mapping[tuple[int, int, int], tuple[NDArray[Any], NDArray[Any]]]
 """For each colour, the x and the y of pairs of points."""

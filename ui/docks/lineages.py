@@ -8,14 +8,15 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
-from workbench.models.contract import Layer, Model, layer_named
-from workbench.models.state import Table, select_rows
+from workbench.sdk.declarations import Layer, layer_named
+from workbench.sdk.model import Model
+from workbench.sdk.state import Table, select_rows
 
+from ..kit.session import Panel, Session
+from ..kit.widgets import column, shown
+from ..session.open_run import OpenRun
+from ..session.selection import Kin
 from ..view.colours import category_colour, category_name
-from ..window.selection import Kin
-from ..window.session import Panel, Session
-from ..window.stage import Stage
-from ..window.widgets import column, shown
 
 _AVERAGED_TRAITS = 6
 _Index = QModelIndex | QPersistentModelIndex
@@ -23,10 +24,10 @@ _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
-def tabulate(stage: Stage) -> tuple[Table, Layer, Kin | None]:
+def tabulate(stage: OpenRun) -> tuple[Table, Layer, Kin | None]:
     kinship = layer_named("trait", traits := stage.run.traits, stage.run.model.kinships[-1])
     averaged = [trait for trait in traits if trait.scale in ("sequential", "diverging")][:_AVERAGED_TRAITS]
-    cells = stage.run.engine.cells(0, [trait.name for trait in (kinship, *averaged)])
+    cells = stage.run.cell_columns([trait.name for trait in (kinship, *averaged)])
     members = cells[kinship.name]
     sizes = np.bincount(members)
     alive = np.flatnonzero(sizes)
@@ -116,7 +117,7 @@ class LineagesPanel(Panel):
     def suits(self, model: Model) -> bool:
         return bool(model.kinships)
 
-    def reading(self) -> Callable[[Stage], Any]:
+    def reading(self) -> Callable[[OpenRun], Any]:
         return tabulate
 
     def present(self, result: tuple[Table, Layer, Kin | None]) -> None:

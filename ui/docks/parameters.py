@@ -10,13 +10,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QToolButton, QWidget
 
 from workbench import InputError
-from workbench.models.quantities import Quantity, Values
+from workbench.sdk.fields import Quantity, Values
 
-from ..window.documents import Documents
-from ..window.session import Panel, Session
-from ..window.stage import Stage, Status
-from ..window.widgets import ProblemLabel, button, column, label, scroller
-from .forms import Input, help_text, input_for
+from ..documents.documents import Documents
+from ..kit.forms import Input, help_text, input_for
+from ..kit.session import Panel, Session
+from ..kit.widgets import ProblemLabel, button, column, label, scroller
+from ..session.open_run import OpenRun, Status
 
 _UNSHOWN = object()
 
@@ -30,7 +30,7 @@ class ParameterRow:
     value: object = _UNSHOWN
 
 
-def _set(quantity: Quantity, value: Any, stage: Stage) -> None:
+def _set(quantity: Quantity, value: Any, stage: OpenRun) -> None:
     """Only the run knows whether this is a change: another may have been on its way when it was typed."""
     if value != stage.run.parameters[quantity.name]:
         stage.run.set(**{quantity.name: value})
@@ -61,7 +61,7 @@ class ParametersPanel(Panel):
             self._model = None
             self._build([])  # the new rows wait until the panel is seen
 
-    def reading(self) -> Callable[[Stage], Values]:
+    def reading(self) -> Callable[[OpenRun], Values]:
         # What only shapes a new world is shown as the scenario gave it, which may be "not set".
         return lambda stage: {
             name: (stage.run.parameters if quantity.live else stage.run.history.scenario.parameters)[name]

@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench import InputError
-from workbench.models.quantities import Real
+from workbench.sdk.fields import Real
 
-from ..window.session import Session
-from ..window.stage import Status
-from ..window.tripwires import CellDeath, Crossing, LineageDeath, Tripwire
-from ..window.widgets import column, label, narrow_combo, scroller, shown
-from .forms import input_for
+from ..kit.forms import input_for
+from ..kit.session import Session
+from ..kit.widgets import column, label, narrow_combo, scroller, shown
+from ..session.open_run import Status
+from ..session.pause_conditions import CellDeath, Crossing, LineageDeath, PauseCondition
 
 _CROSSING = "Statistic reaches:"
 _VALUE = Real("the value", 10_000, "The world pauses when the statistic reaches or passes this.", -1e15, 1e15, bits=40)
@@ -24,7 +24,7 @@ class PauseOnPanel(QWidget):
         super().__init__()
         self._session = session
         self.boxes: dict[str, QCheckBox] = {}
-        self._wires: dict[str, Callable[[], Tripwire]] = {}
+        self._wires: dict[str, Callable[[], PauseCondition]] = {}
         self._armed: frozenset[str] = frozenset()
         self._model: object = None
         self._area = scroller()
@@ -60,7 +60,7 @@ class PauseOnPanel(QWidget):
         holder.setLayout(column(*self.boxes.values(), self.statistic, self.value, advice, None, margin=0))
         self._area.setWidget(holder)
 
-    def _crossing(self) -> Tripwire:
+    def _crossing(self) -> PauseCondition:
         name, value = self.statistic.currentText(), self.value.value()
         return Crossing(name, value, f"{name} reached {shown(value)}")
 

@@ -10,14 +10,14 @@ from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from workbench import InputError, WorkbenchError
-from workbench.models.contract import Model
-from workbench.specimens import Library, has_specimens, read_specimen
+from workbench.runs.specimens import Library, has_specimens, read_specimen
+from workbench.sdk.model import Model
 
-from ..window.session import Panel, Session
-from ..window.stage import Stage, Status
-from ..window.viewport import SPECIMEN_MIME
-from ..window.widgets import ProblemLabel, ask_path, button, column, confirm, label, row
-from .forms import save_json
+from ..kit.forms import save_json
+from ..kit.session import Panel, Session
+from ..kit.widgets import ProblemLabel, ask_path, button, column, confirm, label, row
+from ..session.open_run import OpenRun, Status
+from ..tools.viewport import SPECIMEN_MIME
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -98,10 +98,10 @@ class SpecimensPanel(Panel):
         self._list(name)
 
     def keep_inspected(self) -> None:
-        def sample(stage: Stage) -> tuple[str, Any]:
+        def sample(stage: OpenRun) -> tuple[str, Any]:
             if (site := stage.selection.inspected_site()) is None:
                 raise InputError("click a living cell first")
-            specimen, kin = stage.run.engine.describe(0, site).specimen, stage.selection.inspected_kin
+            specimen, kin = stage.run.describe(site).specimen, stage.selection.inspected_kin
             if specimen is None or kin is None:
                 raise InputError("this cell carries no genome to keep")
             return f"{kin[0].capitalize()} {kin[1]}, tick {stage.run.tick}", specimen

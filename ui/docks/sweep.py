@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QSplitter, QTreeWidget
 
 from workbench import InputError, Run, WorkbenchError
 from workbench.analysis.summaries import Summary
-from workbench.analysis.sweeping import STATUSES
-from workbench.analysis.sweeps import JOURNAL, PLAN, RESULTS, SCENARIO, Sweep
+from workbench.analysis.sweep_folder import JOURNAL, PLAN, RESULTS, SCENARIO, Sweep
+from workbench.analysis.sweep_runs import STATUSES
 from workbench.device.device import Device
 from workbench.runs.history import History
 
-from ..window.documents import Documents
-from ..window.planning import PlanDialog
-from ..window.session import Session
-from ..window.tasks import Task
-from ..window.widgets import (
+from ..documents.documents import Documents
+from ..kit.figures import figure_button
+from ..kit.session import Session
+from ..kit.tasks import Task
+from ..kit.widgets import (
     ProblemLabel,
     ShrinkingLabel,
     ask_path,
@@ -31,7 +31,7 @@ from ..window.widgets import (
     shown,
     tooltip,
 )
-from .figures import figure_button
+from .sweep_dialog import PlanDialog
 from .sweep_plot import SweepPlot
 
 _MOST_LISTED = 2000

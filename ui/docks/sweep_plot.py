@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from workbench.analysis.plans import Plan
 from workbench.analysis.summaries import Summary
-from workbench.analysis.sweeps import Sweep
+from workbench.analysis.sweep_folder import Sweep
 
-from ..window.widgets import shown
-from .plots import CURVE_COLOURS, Plot
+from ..kit.plots import CURVE_COLOURS, Plot
+from ..kit.widgets import shown
 
 _HEAT_BINS = 8
 _MOST_LABELS_FOR_ALL = 12

@@ -9,26 +9,18 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QListWidget,
-    QListWidgetItem,
-    QMenu,
-    QToolButton,
-    QWidget,
-    QWidgetAction,
-)
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget, QWidgetAction
 
 from workbench import WorkbenchError
-from workbench.models.state import Table
 from workbench.runs.series import envelope
-from workbench.runs.tabular import write_csv
+from workbench.sdk.state import Table
+from workbench.tabular import write_csv
 
-from ..window.session import Panel, Session
-from ..window.stage import Stage, Status
-from ..window.widgets import ShrinkingLabel, ask_path, button, column, row, scroller, shown, tooltip
-from .figures import FIGURE_KINDS, save_figure
-from .plots import Plot, curve_pen
+from ..kit.figures import FIGURE_KINDS, save_figure
+from ..kit.plots import Plot, curve_pen
+from ..kit.session import Panel, Session
+from ..kit.widgets import ShrinkingLabel, ask_path, button, column, row, scroller, shown, tooltip
+from ..session.open_run import OpenRun, Status
 
 _AXIS_WIDTH = 62
 """Or more, for long labels. It is the same in every plot, so that their ticks line up."""
@@ -46,7 +38,8 @@ class SeriesPlot(QWidget):
 
     def __init__(self, status: Status, names: Sequence[str], logarithmic: bool) -> None:
         super().__init__()
-        statistics, self._colours = status.model.statistics, status.model.plotted(status.parameters)
+        statistics = status.model.statistics
+        self._colours = {one.name: one.colour for one in status.model.statistics_in(status.parameters)}
         self._statistics = {statistic.name: statistic for statistic in statistics}
         self.plot, self.choices, self.log, self.read_out = Plot(), QListWidget(), QCheckBox("Log"), ShrinkingLabel()
         self.curves: dict[str, Any] = {}
@@ -154,7 +147,7 @@ class TimeSeriesPanel(Panel):
         self._span, self._series, self._other = None, {}, None
 
     def _set_up_plots(self, status: Status) -> None:
-        usual = status.model.plotted(status.parameters)
+        usual = status.model.plotted_in(status.parameters)
         if (status.model, usual) != self._usual:
             self._usual, stored = None, self.session.settings.texts(f"plots of {status.model.name}")
             while self.plots:
@@ -206,7 +199,7 @@ class TimeSeriesPanel(Panel):
             self.session.settings.set(f"plots of {status.model.name}", described)
         self._draw()
 
-    def reading(self) -> Callable[[Stage], Any]:
+    def reading(self) -> Callable[[OpenRun], Any]:
         return lambda stage: (
             stage.run.series(),
             stage.comparison.series(),

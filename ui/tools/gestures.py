@@ -5,19 +5,35 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from workbench import InputError
-from workbench.models.inspection import Change
+from workbench.sdk.inspection import Change
 
-from ..view.camera import Point
+from ..kit.session import Session
+from ..view.camera import Camera, Point
+from ..view.frame import Frame
 from ..view.renderer import Marks
 from . import shapes
 
-if TYPE_CHECKING:
-    from ..window.viewport import Viewport
-
 _CLICK_PIXELS = 4
+
+
+class View(Protocol):
+    """What a gesture needs of the view that it is made in."""
+
+    session: Session
+    camera: Camera
+    brush: Brush
+
+    @property
+    def frame(self) -> Frame | None: ...
+
+    def set_camera(self, camera: Camera) -> None: ...
+
+    def set_marks(self, marks: Marks) -> None: ...
+
+    def set_overlay(self, mask: shapes.Mask | None) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -29,7 +45,7 @@ class Brush:
     pulled: frozenset[str] = frozenset()
     """The edit's arguments that a pull gives, if it is made by one."""
 
-    def make(self, view: Viewport, where: object, **pulled: object) -> None:
+    def make(self, view: View, where: object, **pulled: object) -> None:
         if self.change is None:
             return
         try:
@@ -44,7 +60,7 @@ class Brush:
 class Gesture:
     """Pans, or clicks if it hardly moves."""
 
-    def __init__(self, view: Viewport, start: Point, *, shift: bool, clicks: bool = True) -> None:
+    def __init__(self, view: View, start: Point, *, shift: bool, clicks: bool = True) -> None:
         self.view, self.points, self.shift = view, [start], shift
         self.dragged = not clicks
 
@@ -96,7 +112,7 @@ class Box(Lasso):
 class Stroke(Gesture):
     """Marks tiles while the button is down and edits them on release: one stroke is one edit, at one tick."""
 
-    def __init__(self, view: Viewport, start: Point, *, shift: bool) -> None:
+    def __init__(self, view: View, start: Point, *, shift: bool) -> None:
         super().__init__(view, start, shift=shift, clicks=False)
         self._brush, self._mask = view.brush, shapes.blank(view.camera)
         self.move(start)
@@ -114,7 +130,7 @@ class Stroke(Gesture):
 class Pull(Gesture):
     """From the cell where the button went down to the point, and the cell, where it comes up."""
 
-    def __init__(self, view: Viewport, start: Point, *, shift: bool) -> None:
+    def __init__(self, view: View, start: Point, *, shift: bool) -> None:
         super().__init__(view, start, shift=shift, clicks=False)
         self._brush, self._from = view.brush, view.camera.to_world(start)
         self._cell = view.frame.cell_at(self._from) if view.frame else None

@@ -7,7 +7,7 @@ from workbench import Run
 from workbench.runs.playhead import Progress
 from workbench.runs.series import envelope
 
-from ..view.frame import Look, capture
+from ..view.frame import LayerChoice, capture
 from .settings import Shot, VideoSettings
 
 _PLOT_COLUMNS = 300
@@ -29,7 +29,7 @@ def add_shot(recorder: ShotTaker, run: Run, shot: Shot) -> None:
     recorder.add(shot)
 
 
-def film(recorder: ShotTaker, run: Run, ticks: int, look: Look, framing: Shot, progress: Progress) -> None:
+def film(recorder: ShotTaker, run: Run, ticks: int, look: LayerChoice, framing: Shot, progress: Progress) -> None:
     """The first frame is the present tick. `framing` gives the camera and the background."""
     first, every = run.tick, recorder.settings.every
     for tick in range(first, first + ticks + 1, every):

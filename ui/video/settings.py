@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from workbench import InputError
 from workbench.errors import unknown
-from workbench.models.quantities import Whole
-from workbench.models.state import LAST_TICK
 from workbench.outputs import Output, numbered_files, numbered_path
+from workbench.sdk.fields import Whole
+from workbench.sdk.state import LAST_TICK
 
 from ..view.camera import Camera
 from ..view.frame import Frame

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from workbench.models.lattices import TORUS, Lattice
+from workbench.sdk.lattices import TORUS, Lattice
 
 Point = tuple[float, float]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from vispy.color import Colormap, get_colormap
 
-from workbench.models.contract import Layer
+from workbench.sdk.declarations import Layer
 
 STEPS = 256
 

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from workbench import Run
 from workbench.device.device import device_errors
-from workbench.models.contract import Discs, Layer, Model, Stems
-from workbench.models.lattices import Lattice
-from workbench.models.quantities import Values
+from workbench.sdk.declarations import Layer
+from workbench.sdk.fields import Values
+from workbench.sdk.figures import Discs, Stems
+from workbench.sdk.lattices import Lattice
+from workbench.sdk.model import Model
 
 from .colours import STEPS
 
@@ -23,7 +25,7 @@ Range = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Look:
+class LayerChoice:
     channel: str
     trait: str | None
     """None hides the cells."""
@@ -32,8 +34,10 @@ class Look:
     trait_range: Range | None = None
 
     @staticmethod
-    def usual(model: Model, parameters: Values) -> "Look":
-        return Look(model.channels(parameters)[0].name, next((trait.name for trait in model.traits(parameters)), None))
+    def usual(model: Model, parameters: Values) -> "LayerChoice":
+        return LayerChoice(
+            model.channels(parameters)[0].name, next((trait.name for trait in model.traits(parameters)), None)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,18 +120,18 @@ def _layer(layers: Sequence[Layer], name: str) -> Layer:
 
 
 @device_errors()
-def capture(run: Run, look: Look) -> Frame:
+def capture(run: Run, look: LayerChoice) -> Frame:
     channel = _layer(run.channels, look.channel)
-    values = run.engine.channel(0, channel.name)
+    values = run.channel(channel.name)
     frame = Frame(run.tick, _painted(channel, values, look.channel_range), None, run.model.lattice)
     if look.trait is None:
         return frame
-    trait, figures = _layer(run.traits, look.trait), run.engine.figures(0)
-    values = run.engine.trait_map(0, trait.name)
+    trait, figures = _layer(run.traits, look.trait), run.figures()
+    values = run.trait_map(trait.name)
     cells = _painted(trait, values, look.trait_range)
     frame = replace(frame, cells=replace(cells, values=np.fmax(values, np.float32(NO_CELL), out=values)))
     if isinstance(figures, Discs):
-        return replace(frame, discs=figures, disc_values=run.engine.cells(0, [trait.name])[trait.name])
+        return replace(frame, discs=figures, disc_values=run.cell_columns([trait.name])[trait.name])
     return replace(frame, stems=figures)
 
 
@@ -143,7 +147,7 @@ def side_by_side(one: Frame, other: Frame) -> tuple[Frame, Frame]:
     return replace(one, tiles=tiles[0], cells=cells[0]), replace(other, tiles=tiles[1], cells=cells[1])
 
 
-def difference(one: Frame, other: Frame, look: Look) -> Frame:
+def difference(one: Frame, other: Frame, look: LayerChoice) -> Frame:
     """The first's channel less the second's, under the cells whose trait differs between them."""
     one, other = side_by_side(one, other)
     layer = Layer(one.tiles.layer.name, f"{one.tiles.layer.label} difference", one.tiles.layer.help, "diverging")

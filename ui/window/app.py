@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from workbench import WorkbenchError
 
+from ..kit.style import apply_style
+from ..kit.widgets import TITLE, sentence
 from ..platforms import OPENGL_ADVICE, follow_software_opengl
-from .style import apply_style
-from .widgets import TITLE, sentence
 
 if TYPE_CHECKING:
     from .main_window import MainWindow

@@ -14,13 +14,13 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QWidget
 
 from workbench import InputError
 
-from ..docks.forms import check_focused_input
-from .keyboard import confirm_typing
-from .stage import Stage, Status
-from .theme import THEMES
+from ..kit.forms import check_focused_input
+from ..kit.keyboard import confirm_typing
+from ..kit.theme import THEMES
+from ..kit.widgets import icon, label, tooltip
+from ..session.open_run import OpenRun, Status
+from ..session.worker import REAL_TIME
 from .video import render_past, save_still, toggle_recording
-from .widgets import icon, label, tooltip
-from .worker import REAL_TIME
 
 if TYPE_CHECKING:
     from .main_window import MainWindow
@@ -166,7 +166,7 @@ class Commands:
         self._add(menu, "Book&mark This Tick…", self._window.timeline.name_bookmark, "Ctrl+B")
         fork = "Go on in a new branch, with the old one beside it"
         self._add(
-            menu, "F&ork and Compare", lambda: session.do(Stage.fork, label="Forking"), "Ctrl+K", "source-fork", fork
+            menu, "F&ork and Compare", lambda: session.do(OpenRun.fork, label="Forking"), "Ctrl+K", "source-fork", fork
         )
         menu.addSeparator()
         self._add(menu, "&Faster", lambda: self._shift_speed(1), "]")

@@ -9,8 +9,8 @@ import workbench
 from workbench.device.device import is_llvmpipe, name_of
 from workbench.device.discovery import kind_of, list_devices, open_device
 
-from .session import Session
-from .widgets import ProblemLabel, column, label
+from ..kit.session import Session
+from ..kit.widgets import ProblemLabel, column, label
 
 _TRIAL_TICKS = 200
 _RESULT = 3

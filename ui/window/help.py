@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QTextBrowse
 
 from workbench.models.registry import MODELS
 
-from .widgets import row
+from ..kit.widgets import row
 
 _PAGES = (
     "workbench",

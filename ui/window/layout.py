@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from .scrolling import WIDEST_PANEL, PanelHolder
-from .settings import Settings
+from ..kit.scrolling import WIDEST_PANEL, PanelHolder
+from ..kit.style import fit_to_screen
+from ..kit.widgets import icon
+from ..session.settings import Settings
 from .stored_layout import places_all
-from .style import fit_to_screen
-from .widgets import icon
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 # Each side holds stacks of tabs, from the top down, with their shares of its height.

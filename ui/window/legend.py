@@ -9,15 +9,15 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, qGray
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from workbench import InputError
-from workbench.models.contract import Layer
-from workbench.models.quantities import Real
+from workbench.sdk.declarations import Layer
+from workbench.sdk.fields import Real
 
+from ..kit.numbers import parse_typed, unambiguous
+from ..kit.widgets import ProblemLabel, label, list_layers, narrow_combo, row, shown, tooltip
+from ..session.open_run import Status
+from ..tools.viewport import Viewport
 from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
-from ..view.frame import Look, Painted, Range
-from .numbers import parse_typed, unambiguous
-from .stage import Status
-from .viewport import Viewport
-from .widgets import ProblemLabel, label, list_layers, narrow_combo, row, shown, tooltip
+from ..view.frame import LayerChoice, Painted, Range
 
 _END = Real("each end of the range", None, "", -1e12, 1e12, bits=40)
 _SWATCH_WIDTH = 26
@@ -139,7 +139,7 @@ class Legend(QWidget):
         viewport.framed.connect(self._show_frame)
 
     def _rebuild(self, status: Status) -> None:
-        look = self._viewport.look or Look.usual(status.model, status.parameters)
+        look = self._viewport.look or LayerChoice.usual(status.model, status.parameters)
         for layer_row, fixed in ((self.tiles, look.channel_range), (self.cells, look.trait_range)):
             layer_row.fixed = fixed
             layer_row.auto.setChecked(fixed is None)

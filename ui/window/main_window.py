@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QWidget
 
-from workbench.models.contract import Model
 from workbench.models.registry import MODELS
+from workbench.sdk.model import Model
 
 from ..docks.assay import AssayPanel
 from ..docks.brush import BrushPanel
@@ -21,26 +21,26 @@ from ..docks.pause_on import PauseOnPanel
 from ..docks.specimens import SpecimensPanel
 from ..docks.sweep import SweepPanel
 from ..docks.time_series import TimeSeriesPanel
-from ..editors.registry import OWN_PANELS
+from ..documents.documents import Documents
+from ..kit.keyboard import FocusKeeper, confirm_typing, give_up_typing
+from ..kit.scrolling import BarHolder
+from ..kit.session import Panel, Session
+from ..kit.style import apply_style
+from ..kit.theme import apply_theme
+from ..kit.widgets import TITLE, column
+from ..session.open_run import Status
+from ..session.settings import Settings
+from ..tools.viewport import Viewport
 from .commands import Commands
 from .devices import DeviceDialog
-from .documents import Documents
 from .help import Manual
-from .keyboard import FocusKeeper, confirm_typing, give_up_typing
 from .layout import Layout
 from .legend import Legend
+from .model_panels import OWN_PANELS
 from .notices import Banner, StatusLine
-from .scrolling import BarHolder
-from .session import Panel, Session
-from .settings import Settings
-from .stage import Status
-from .style import apply_style
 from .support import diagnostics, log_path
-from .theme import apply_theme
 from .timeline import BranchBar, Timeline
-from .viewport import Viewport
 from .welcome import Welcome, WorldWait
-from .widgets import TITLE, column
 
 
 class MainWindow(QMainWindow):

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QToolButton
 
-from .session import Panel, Session
-from .stage import Stage, Status
-from .widgets import ShrinkingLabel, button, label, row, sentence, tooltip
+from ..kit.session import Panel, Session
+from ..kit.widgets import ShrinkingLabel, button, label, row, sentence, tooltip
+from ..session.open_run import OpenRun, Status
 
 _SECONDS_BEFORE_PROGRESS = 0.3
 SECONDS_TO_READ_A_NOTICE = 6.0
@@ -96,7 +96,7 @@ class StatusLine(Panel):
         self.counts.clear()
         self._recent.clear()
 
-    def reading(self) -> Callable[[Stage], tuple[object, int]]:
+    def reading(self) -> Callable[[OpenRun], tuple[object, int]]:
         return lambda stage: (stage.run.statistics().get("population"), len(stage.selection.sites()))
 
     def present(self, result: tuple[int | None, int]) -> None:

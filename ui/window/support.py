@@ -18,7 +18,7 @@ from workbench.device.device import name_of
 from workbench.device.discovery import list_devices
 from workbench.folders import user_folder
 
-from .viewport import Viewport
+from ..tools.viewport import Viewport
 
 LOG = logging.getLogger("workbench")
 LIBRARIES = (

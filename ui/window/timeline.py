@@ -5,25 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QInputDialog,
-    QLineEdit,
-    QMenu,
-    QToolButton,
-    QToolTip,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QInputDialog, QLineEdit, QMenu, QToolButton, QToolTip, QWidget
 
 from workbench import InputError
-from workbench.models.quantities import Whole
-from workbench.runs.edits import describe_edit
+from workbench.runs.edit_parsing import describe_edit
+from workbench.sdk.fields import Whole
 
-from .numbers import parse_typed
-from .session import Session
-from .stage import Status
-from .widgets import ProblemLabel, ShrinkingLabel, button, column, confirm, label, row, tooltip
+from ..kit.numbers import parse_typed
+from ..kit.session import Session
+from ..kit.widgets import ProblemLabel, ShrinkingLabel, button, column, confirm, label, row, tooltip
+from ..session.open_run import Status
 
 _MARGIN, _SNAP_PIXELS = 8, 4
 _EDIT, _BOOKMARK = QColor("#D55E00"), QColor("#009E73")

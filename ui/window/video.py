@@ -13,22 +13,22 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from workbench import InputError, Run
 from workbench.files import replacing
-from workbench.models.quantities import Whole
+from workbench.sdk.fields import Whole
 
-from ..docks.forms import Input, input_for
+from ..kit.dialogs import CheckedDialog
+from ..kit.forms import Input, input_for
+from ..kit.widgets import ask_path, column, label, list_layers, narrow_combo, row
+from ..session.open_run import OpenRun, Status
+from ..session.worker import CancelledError
+from ..tools.viewport import Viewport
 from ..video.background import BackgroundRecorder
 from ..video.filming import film
 from ..video.settings import EVERY, FORMATS, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, crisp_size
-from .dialogs import CheckedDialog
-from .stage import Stage, Status
-from .viewport import Viewport
-from .widgets import ask_path, column, label, list_layers, narrow_combo, row
-from .worker import CancelledError
 
 _FORMAT_NAMES = {"mp4": "MP4 (H.264)", "webm": "WebM (VP9)", "gif": "GIF", "png": "PNG sequence"}
 
 
-class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
+class VideoDialog(CheckedDialog[Callable[[OpenRun], str | None]]):
     """Its answer is the job to do, which may return a message."""
 
     def __init__(self, parent: QWidget, viewport: Viewport, status: Status, *, afterwards: bool) -> None:
@@ -86,7 +86,7 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
         for field, side in zip((WIDTH, HEIGHT), size, strict=True):
             self.inputs[field.name].set_value(min(side, field.high))
 
-    def entered(self) -> Callable[[Stage], str | None] | None:
+    def entered(self) -> Callable[[OpenRun], str | None] | None:
         values, suffix = {name: field.value() for name, field in self.inputs.items()}, self.format.currentData()
         first, last, as_seen = values["first tick"], values["last tick"], bool(self.framing.currentIndex())
         if last < first:
@@ -119,7 +119,7 @@ class VideoDialog(CheckedDialog[Callable[[Stage], str | None]]):
         if self.channel.currentData() != look.channel:
             look = replace(look, channel=self.channel.currentData(), channel_range=None)
 
-        def render(stage: Stage) -> str:
+        def render(stage: OpenRun) -> str:
             # A run of its own, so that the one on stage stays where it is.
             history = stage.run.history.copy()
             start, history.keyframe_budget = history.keyframe_before(history.branch, first), 0
@@ -149,7 +149,7 @@ def _ask_and_do(viewport: Viewport, label: str, *, afterwards: bool) -> bool:
 def toggle_recording(viewport: Viewport) -> None:
     session = viewport.session
     if session.status and session.status.recorded is not None:
-        session.do(Stage.stop_recording, label="Finishing the video")
+        session.do(OpenRun.stop_recording, label="Finishing the video")
     else:
         # The world waits meanwhile, so that the video starts at the tick that prompted it.
         playing = session.playing

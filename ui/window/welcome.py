@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QWidget
 
-from .session import Session
-from .viewport import Viewport
-from .widgets import column, label, row
+from ..kit.session import Session
+from ..kit.widgets import column, label, row
+from ..tools.viewport import Viewport
 
 _WELCOME = (
     "Welcome. This world is alive, and the rows below it say what its colours mean. Scroll to zoom, drag to pan, "

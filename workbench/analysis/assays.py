@@ -15,18 +15,19 @@ from workbench.analysis.intervals import mean_and_margin
 from workbench.analysis.pacing import paced_steps
 from workbench.device.device import Device
 from workbench.errors import InputError, quoted, within
-from workbench.models.contract import Model
-from workbench.models.draws import Draws
-from workbench.models.editing import check_arguments_are_used
-from workbench.models.genealogy import Genealogy
-from workbench.models.inspection import Change
-from workbench.models.quantities import Whole
-from workbench.models.state import LAST_TICK, State, Table
 from workbench.runs.batch import Batch
-from workbench.runs.edits import RESEED, make_edit
+from workbench.runs.edit_parsing import RESEED, make_edit
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.run import Run
-from workbench.specimens import SPECIMEN, has_specimens, placing_edit
+from workbench.runs.specimens import SPECIMEN, has_specimens, placing_edit
+from workbench.sdk.declarations import Kinship
+from workbench.sdk.draws import Draws
+from workbench.sdk.engine import HasCells
+from workbench.sdk.fields import Whole
+from workbench.sdk.genealogy import Genealogy
+from workbench.sdk.inspection import Change
+from workbench.sdk.model import Model
+from workbench.sdk.state import LAST_TICK, State, Table
 
 PAIRS = Whole("pairs", 12, "The forks that get the change, each with a control on its seed.", 2, 1000)
 TICKS = Whole("ticks", 1000, "How long each fork runs.", 1, 10_000_000)
@@ -68,8 +69,15 @@ def _edit(batch: Batch, world: int, change: Change, where: object = None) -> Non
 
 def _kin(batch: Batch, world: int) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each cell's tile and lineage."""
-    cells = batch.engine.cells(world, [kinship := batch.model.kinships[-1]])
-    return cells["tile"], cells[kinship]
+    trait = _lineage(batch.model).trait
+    cells = HasCells.of(batch.engine).cells(world, [trait])
+    return cells["tile"], cells[trait]
+
+
+def _lineage(model: Model) -> Kinship:
+    _genealogy(model)
+    assert model.cells is not None
+    return model.cells.lineage
 
 
 def _genealogy(model: Model) -> Genealogy:
@@ -96,7 +104,7 @@ class _Knockout:
     change: Change
 
     def check(self, start: State, open_fork: Callable[[], Batch]) -> int:
-        batch, kinship, contents = open_fork(), self.model.kinships[-1], _genealogy(self.model).contents
+        batch, kinship, contents = open_fork(), _lineage(self.model).noun.one, _genealogy(self.model).contents
         tiles, kins = _kin(batch, 0)
         own = tiles[kins == self.kin]
         if not len(own):
@@ -151,7 +159,7 @@ class _Contest:
 def _checked_arguments(run: Run, kind: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The edit's arguments in full, and no longer the caller's to alter."""
     edit = make_edit(run.model, run.parameters, kind, arguments, [])
-    check_arguments_are_used(run.model, edit)
+    run.model.edits.check_arguments_are_used(edit)
     return copy.deepcopy(dict(edit.arguments))
 
 
@@ -211,7 +219,7 @@ def knockout(run: Run, kin: int, kind: str, **arguments: object) -> Assay:
     Refuses an edit that changes neither a cell of it nor the tile under one.
     """
     _genealogy(run.model)
-    kin = Whole(f"the {run.model.kinships[-1]}", None, "", 1, 2**53).parse(kin)
+    kin = Whole(f"the {_lineage(run.model).noun.one}", None, "", 1, 2**53).parse(kin)
     checked = _checked_arguments(run, kind, arguments)
     given = ", ".join(f"{name} = {quoted(value)}" for name, value in checked.items())
     return Assay(run, _Knockout(run.model, kin, Change(f"{kind} with {given}" if given else kind, kind, checked)))

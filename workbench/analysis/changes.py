@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.state import Table, row_count
+from workbench.sdk.state import Table, row_count
 
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typing import Any
 
 from workbench.analysis.plans import Plan
-from workbench.analysis.sweeping import Row, Rows, batches, failure, run_batch
+from workbench.analysis.sweep_runs import Row, Rows, batches, failure, run_batch
 from workbench.device.device import BATCH_TILES_ON_A_CPU, Device
 from workbench.device.discovery import open_device, open_nth_device
 from workbench.errors import InputError, WorkbenchError

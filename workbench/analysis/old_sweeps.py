@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.analysis.plans import Plan
-from workbench.analysis.sweeping import Row, may_be_refilled
+from workbench.analysis.sweep_runs import Row, may_be_refilled
 from workbench.errors import InputError, within
 from workbench.files import parse_toml, read_text, refusing_damage
-from workbench.models.quantities import parse_changes
 from workbench.runs.scenario import Scenario, archive_for
-from workbench.runs.seeds import replicate_seed
+from workbench.sdk.fields import parse_changes
+from workbench.seeds import replicate_seed
 
 ROW_FORMAT = {"format_version": 2}
 """Part of each row that is made now."""

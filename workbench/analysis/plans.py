@@ -14,8 +14,10 @@ import numpy as np
 
 from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, user_path
-from workbench.models.draws import Draws
-from workbench.models.quantities import (
+from workbench.runs.overriding import value_of
+from workbench.runs.scenario import Scenario, choose_scenario
+from workbench.sdk.draws import Draws
+from workbench.sdk.fields import (
     Document,
     Quantity,
     Real,
@@ -28,10 +30,8 @@ from workbench.models.quantities import (
     parse_values,
     settings_in,
 )
-from workbench.models.state import LAST_TICK
-from workbench.runs.overriding import value_of
-from workbench.runs.scenario import Scenario, choose_scenario
-from workbench.runs.seeds import replicate_seed
+from workbench.sdk.state import LAST_TICK
+from workbench.seeds import replicate_seed
 
 MOST_RUNS = 100_000
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.analysis.intervals import mean_and_margin
-from workbench.analysis.sweeping import Row
-from workbench.models.quantities import Values
+from workbench.analysis.sweep_runs import Row
+from workbench.sdk.fields import Values
 
 
 @dataclass(frozen=True)

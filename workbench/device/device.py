@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,11 @@ def device_errors() -> Iterator[None]:
         raise DeviceLostError(f"the OpenCL device failed: {error}") from error
 
 
-def kernel_source(*paths: str) -> str:
-    """Joins files from `kernels/`, marked so that a compiler's message names the right line."""
-    folder = files("workbench.kernels")
-    return "".join(f'#line 1 "{path}"\n{folder.joinpath(path).read_text("utf-8")}' for path in paths)
+def kernel_source(*paths: str | Path) -> str:
+    """Joins files, marked so that a compiler's message names the right line. A relative path is within `kernels/`."""
+    shared = Path(str(files("workbench.kernels")))
+    full_paths = (shared / path for path in paths)
+    return "".join(f'#line 1 "{path.parent.name}/{path.name}"\n{path.read_text("utf-8")}' for path in full_paths)
 
 
 def name_of(device: cl.Device) -> str:

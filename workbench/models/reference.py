@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from workbench.models.contract import Model
-from workbench.models.quantities import Document, Field, defaults
 from workbench.models.registry import MODELS
+from workbench.sdk.fields import Document, Field, defaults
+from workbench.sdk.model import Model
 
 
 def _table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:

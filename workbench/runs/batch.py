@@ -10,17 +10,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from workbench.analysis.tracing import CENSUS_EVERY, Tracer
 from workbench.device.device import Device, device_errors
 from workbench.errors import DeviceLostError, InputError, InvariantError
 from workbench.frozen import frozen
-from workbench.models.contract import NO_TAXA, Engine, Statistics
-from workbench.models.edit import Edit
-from workbench.models.state import LAST_TICK, State
-from workbench.runs.edits import RESEED, SET_PARAMETERS, edit_from_json
+from workbench.lineage.tracing import CENSUS_EVERY, Tracer
+from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, edit_from_json
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import count_until
+from workbench.sdk.declarations import Statistics
+from workbench.sdk.edit import Edit
+from workbench.sdk.engine import ChecksCaches, Engine, GivesNotices, TracesTaxa
+from workbench.sdk.state import LAST_TICK, State
 
 _TILE_TICKS_PER_WAIT = 2**22
 """Ticks are enqueued in bunches of about this much work, which bounds the queue and the wait for Ctrl-C."""
@@ -96,7 +97,8 @@ class Batch:
             began, self._statistics = time.perf_counter(), None
             yield
             self.seconds += time.perf_counter() - began
-            self.notices += self.engine.take_notices()
+            if isinstance(self.engine, GivesNotices):
+                self.notices += self.engine.take_notices()
             for world, history in enumerate(self.histories):
                 history.branch.reach(self.tick, history.sample_every, partial(self._statistics_of, world))
 
@@ -108,7 +110,7 @@ class Batch:
 
     def tracer(self, world: int) -> Tracer:
         if self.engine and not self.tracers:
-            raise InputError(NO_TAXA)
+            raise InputError(TracesTaxa.lacking)
         return self.tracers[world]
 
     def close(self) -> None:
@@ -212,6 +214,7 @@ class Batch:
             state = self.state(world)
             try:
                 self.model.check_state(state)
-                self.engine.check_caches(world, state)
+                if isinstance(self.engine, ChecksCaches):
+                    self.engine.check_caches(world, state)
             except InputError as error:
                 raise InvariantError(f"invariant broken at tick {state.tick} of seed {state.seed}: {error}") from error

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 
 from workbench.frozen import FrozenDict
-from workbench.models.contract import Statistics
-from workbench.models.state import require
-from workbench.runs.edits import CHANGE_RULES
+from workbench.runs.edit_parsing import CHANGE_RULES
 from workbench.runs.log import Entry, Log, begins_with, count_until, parting_tick
 from workbench.runs.series import Series
+from workbench.sdk.declarations import Statistics
+from workbench.sdk.state import require
 
 
 def ticks_due(every: int, after: int, last: int) -> range:

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.errors import InputError
-from workbench.models.edit import Edit
-from workbench.models.quantities import Whole
 from workbench.runs.branch import Branch
 from workbench.runs.history import History, empty_series
 from workbench.runs.log import Entry
+from workbench.sdk.edit import Edit
+from workbench.sdk.fields import Whole
 
 
 def enlarged(history: History) -> History:

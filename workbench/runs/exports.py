@@ -7,7 +7,7 @@ from workbench.files import PathLike, replacing
 from workbench.runs.playhead import Progress
 from workbench.runs.retracing import retraced
 from workbench.runs.run import Run
-from workbench.runs.tabular import write_csv
+from workbench.tabular import write_csv
 
 
 def write_cells(run: Run, path: PathLike) -> None:

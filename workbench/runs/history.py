@@ -7,17 +7,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.analysis.tracing import is_provisional
 from workbench.errors import InputError, unknown
-from workbench.models.edit import Edit
-from workbench.models.quantities import Whole
-from workbench.models.state import LAST_TICK, State, Table, require
+from workbench.lineage.tracing import is_provisional
 from workbench.runs.branch import Branch
-from workbench.runs.edits import CHANGE_RULES, RESEED
+from workbench.runs.edit_parsing import CHANGE_RULES, RESEED
 from workbench.runs.keyframes import Keyframe, thinned, with_newest
 from workbench.runs.log import Entry, Log, log_until
 from workbench.runs.scenario import Scenario
 from workbench.runs.series import Series
+from workbench.sdk.edit import Edit
+from workbench.sdk.fields import Whole
+from workbench.sdk.state import LAST_TICK, State, Table, require
 
 KEYFRAME_BUDGET = 512 * 2**20
 SAMPLE_EVERY = Whole("sample_every", None, "", 0, LAST_TICK)

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from workbench.analysis.tracing import Ancestry
 from workbench.frozen import frozen
-from workbench.models.state import State
+from workbench.lineage.tracing import Ancestry
 from workbench.runs.branch import Branch
-from workbench.runs.edits import CHANGE_RULES
+from workbench.runs.edit_parsing import CHANGE_RULES
 from workbench.runs.log import Log, begins_with, parting_tick
+from workbench.sdk.state import State
 
 RECENT = 8
 """This many of the newest are kept whatever they save, since an undo or a step back is likely to want them."""

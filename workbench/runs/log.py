@@ -8,8 +8,8 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 
 from workbench.frozen import frozen
-from workbench.models.edit import Edit
-from workbench.models.state import LAST_TICK
+from workbench.sdk.edit import Edit
+from workbench.sdk.state import LAST_TICK
 
 
 @dataclass(frozen=True, eq=False)

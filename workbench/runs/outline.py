@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.errors import InputError, within
-from workbench.models.edit import Edit
-from workbench.models.quantities import Whole
-from workbench.models.state import LAST_TICK, require
 from workbench.runs.branch import Branch
-from workbench.runs.edits import CHANGE_RULES, edit_from_json
+from workbench.runs.edit_parsing import CHANGE_RULES, edit_from_json
 from workbench.runs.history import History
 from workbench.runs.log import Entry, Log
 from workbench.runs.scenario import Scenario
 from workbench.runs.series import Series
+from workbench.sdk.edit import Edit
+from workbench.sdk.fields import Whole
+from workbench.sdk.state import LAST_TICK, require
 
 _NUMBER = Whole("a tick or count in the history", None, "", 0, LAST_TICK)
 whole = _NUMBER.parse

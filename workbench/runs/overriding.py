@@ -6,7 +6,7 @@ A name is a parameter's, such as `rule`, or that of one number within a document
 from collections.abc import Mapping
 from typing import Any
 
-from workbench.models.quantities import Document, Field, Values, parse_changes
+from workbench.sdk.fields import Document, Field, Values, parse_changes
 
 Declared = Mapping[str, Field]
 

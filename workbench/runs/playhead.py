@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from workbench.device.device import Device
-from workbench.models.edit import Edit
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe
+from workbench.sdk.edit import Edit
 
 Progress = Callable[[int, int], None]
 """Told the ticks done and the ticks in all. It may raise to stop early, at a whole tick."""

@@ -15,7 +15,7 @@ from workbench.files import (
     write_text,
 )
 from workbench.runs import outline
-from workbench.runs.edits import edit_from_json
+from workbench.runs.edit_parsing import edit_from_json
 from workbench.runs.history import History
 from workbench.runs.log import Entry, count_until
 from workbench.runs.playhead import Progress

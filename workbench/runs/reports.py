@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from workbench.device.device import device_errors
 from workbench.errors import DeviceError, InputError, quoted
-from workbench.models.columns import ID
-from workbench.models.quantities import Switch
-from workbench.models.state import Columns, Table, decode_table, joined
 from workbench.runs.batch import Batch
+from workbench.sdk.columns import ID
+from workbench.sdk.engine import ReportsEvents
+from workbench.sdk.fields import Switch
+from workbench.sdk.state import Columns, Table, decode_table, joined
 
 _LIVES = Switch("lives", False, "")
 
@@ -29,13 +30,15 @@ class Reports:
         if not isinstance(watched, Iterable) or isinstance(watched, str):
             raise InputError(f"watched is a list of cells' ids, not {quoted(watched)}")
         wants_lives, ids = _LIVES.parse(lives), tuple(map(ID.parse, watched))
-        batch.engine.listen(lives=wants_lives, watched=ids)
+        if wants_lives or ids or self._declared_events:
+            ReportsEvents.of(batch.engine).listen(lives=wants_lives, watched=ids)
         self._lives, self._watched = wants_lives, ids
         self.needs_every_tick = every_tick and bool(wants_lives or ids)
 
     @device_errors()
     def go_on_listening(self, batch: Batch) -> None:
-        batch.engine.listen(lives=self._lives, watched=self._watched)
+        if isinstance(batch.engine, ReportsEvents):
+            batch.engine.listen(lives=self._lives, watched=self._watched)
 
     def collect_notices(self, batch: Batch) -> None:
         self._notices += [notice for notice in dict.fromkeys(batch.notices) if notice not in self._told]
@@ -44,7 +47,8 @@ class Reports:
 
     def collect_events(self, batch: Batch) -> None:
         with suppress(DeviceError):  # A closed batch has none.
-            self._events.append(batch.engine.take_events())
+            if isinstance(batch.engine, ReportsEvents):
+                self._events.append(batch.engine.take_events())
 
     def drop_events(self) -> None:
         self._events = []
@@ -55,7 +59,9 @@ class Reports:
         return notices
 
     def take_events(self, batch: Batch) -> dict[str, Table]:
-        collected = [*self._events, batch.engine.take_events()]
+        collected = self._events
+        if isinstance(batch.engine, ReportsEvents):
+            collected.append(batch.engine.take_events())
         self.drop_events()
         return {
             name: decode_table(columns, joined(*(events[name] for events in collected)))

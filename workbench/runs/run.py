@@ -8,20 +8,15 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.phylogeny import Phylogeny
-from workbench.analysis.tracing import Tracer
 from workbench.device.device import Device, device_errors
 from workbench.device.discovery import open_device
 from workbench.errors import DeviceError, InputError, quoted, unknown
 from workbench.files import PathLike
-from workbench.models.contract import Engine, Layer, Model, Statistics, layer_named
-from workbench.models.edit import Edit
-from workbench.models.editing import check_arguments_are_used
-from workbench.models.quantities import Values, Whole
-from workbench.models.state import LAST_TICK, Table, decode_table
+from workbench.lineage.phylogeny import Phylogeny
+from workbench.lineage.tracing import Tracer
 from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
-from workbench.runs.edits import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
+from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.enlarging import enlarged
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe
@@ -30,7 +25,15 @@ from workbench.runs.playhead import Playhead, Progress
 from workbench.runs.reports import Reports
 from workbench.runs.retracing import retraced, take_owed_samples
 from workbench.runs.runfile import Saved, write_run
-from workbench.runs.seeds import entered_seed
+from workbench.sdk.declarations import Layer, Statistic, Statistics, layer_named
+from workbench.sdk.edit import Edit
+from workbench.sdk.engine import DescribesSites, DrawsFigures, Engine, HasCells
+from workbench.sdk.fields import Values, Whole
+from workbench.sdk.figures import Discs, Stems
+from workbench.sdk.inspection import Description, Node
+from workbench.sdk.model import Model
+from workbench.sdk.state import LAST_TICK, State, Table, decode_table
+from workbench.seeds import entered_seed
 
 DeviceChoice = Device | str | int | None
 
@@ -115,6 +118,11 @@ class Run:
         return self.model.traits(self._batch.headers[0].parameters)
 
     @property
+    def world_statistics(self) -> Sequence[Statistic]:
+        """The statistics that mean something in this world, with their labels."""
+        return self.model.statistics_in(self._batch.headers[0].parameters)
+
+    @property
     def log(self) -> Log:
         """The edits that led here."""
         return log_until(self.history.branch.log, self.tick)
@@ -156,20 +164,51 @@ class Run:
     @device_errors()
     def trait_map(self, name: str) -> NDArray[np.float32]:
         """A trait of the cell on each tile, indexed [y, x], and NaN where there is none."""
-        return self.engine.trait_map(0, layer_named("trait", self.traits, name).name)
+        trait = layer_named("trait", self.traits, name)
+        return HasCells.of(self.engine).trait_map(0, trait.name)
 
     @device_errors()
     def cells(self) -> Table:
         """A row for each living cell: its place, identity, traits and genes."""
-        cells = self.engine.cells(0)
+        cells = self.cell_columns()
         y, x = np.divmod(cells["tile"], self.parameters["width"])  # a free disc has its own
         return {"id": cells["id"], "x": x, "y": y} | self.model.present_cells(cells, self._batch.headers[0].parameters)
+
+    @device_errors()
+    def cell_columns(self, names: Sequence[str] | None = None) -> Table:
+        """The `tile` and only these columns of `cells`, which is quicker. A category is given as its number."""
+        if isinstance(self.engine, HasCells):
+            return self.engine.cells(0, names)
+        return {name: np.empty(0, np.int64) for name in ("tile", "id")}
+
+    @device_errors()
+    def locate(self, ids: NDArray[np.int64]) -> NDArray[np.int32]:
+        """The tile of each of these distinct cells, or -1 for one that is not alive."""
+        return self.engine.locate(0, ids) if isinstance(self.engine, HasCells) else np.full(len(ids), -1, np.int32)
+
+    @device_errors()
+    def describe(self, site: int, cell: int | None = None) -> Description:
+        """What the inspector shows of a tile, and of the cell with this id on it where it can hold several."""
+        if isinstance(self.engine, DescribesSites):
+            return self.engine.describe(0, site, cell)
+        y, x = divmod(site, self.parameters["width"])
+        values = [Node(layer.label, float(self.channel(layer.name)[y, x]), layer.help) for layer in self.channels]
+        return Description([Node("tile", f"{x}, {y}"), *values])
+
+    @device_errors()
+    def figures(self) -> Stems | Discs | None:
+        """The shapes to draw the cells with, if they are not plain discs on their tiles."""
+        return self.engine.figures(0) if isinstance(self.engine, DrawsFigures) else None
+
+    def state(self) -> State:
+        """All that the world's future depends on, as the integers that a file holds."""
+        return self._batch.state(0)
 
     def table(self, name: str) -> Table:
         """One of the state's tables, such as `cells`, as columns in real units."""
         if name not in self.model.tables:
             raise unknown("table", name, self.model.tables)
-        state, columns = self._batch.state(0), self.model.tables[name]
+        state, columns = self.state(), self.model.tables[name]
         decoded = decode_table(columns, {column: state.tables[name][column] for column in columns})
         return self.model.present_table(name, decoded, state)
 
@@ -198,7 +237,7 @@ class Run:
         return self._tracer().in_clade(taxon)
 
     def digest(self) -> str:
-        return self._batch.state(0).digest()
+        return self.state().digest()
 
     def check_invariants(self) -> None:
         self._batch.check_invariants()
@@ -218,7 +257,7 @@ class Run:
     def edit(self, kind: str, where: object = None, **arguments: object) -> None:
         """Makes one of the model's edits on some tiles (by default, all), whole or not at all."""
         edit = make_edit(self.model, self.parameters, kind, arguments, where)
-        check_arguments_are_used(self.model, edit, lambda: self._batch.state(0).tables)
+        self.model.edits.check_arguments_are_used(edit, lambda: self.state().tables)
         self._apply(edit)
 
     def set(self, **parameters: object) -> None:

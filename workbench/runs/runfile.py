@@ -11,20 +11,21 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from workbench.analysis.tracing import ANCESTRY, UNNUMBERED_ANCESTRY, Ancestry, check_ancestry, with_numbers
 from workbench.errors import InputError, OutputError, within
 from workbench.files import PathLike, check_format, reason, refusing_damage, replacing, user_path
-from workbench.models.archive import Archive
-from workbench.models.contract import Model, Statistics
-from workbench.models.quantities import parse_values
-from workbench.models.state import Columns, State, Table, row_count
+from workbench.lineage.tracing import ANCESTRY, UNNUMBERED_ANCESTRY, Ancestry, check_ancestry, with_numbers
 from workbench.runs import outline
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe, thinned, worth_storing
 from workbench.runs.mending import mended, with_logs_in_order
 from workbench.runs.scenario import Scenario, archive_for
-from workbench.runs.seeds import check_seed
 from workbench.runs.series import Series
+from workbench.sdk.archive import Archive
+from workbench.sdk.declarations import Statistics
+from workbench.sdk.fields import parse_values
+from workbench.sdk.model import Model
+from workbench.sdk.state import Columns, State, Table, row_count
+from workbench.seeds import check_seed
 
 SUFFIX = ".microcosm"
 FORMAT = "microcosm-workbench run"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +12,16 @@ import tomli_w
 from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, write_text
 from workbench.frozen import frozen
-from workbench.models.archive import Archive
-from workbench.models.contract import Model
-from workbench.models.edit import Edit, check_resized
-from workbench.models.editing import check_arguments_are_used
-from workbench.models.quantities import Switch, Values, Whole, defaults, parse_changes, settings_in
 from workbench.models.registry import DEFAULT_MODEL, MODELS, model_named
-from workbench.models.state import LAST_TICK
-from workbench.runs.edits import RESEED, SET_PARAMETERS, edit_from_json
+from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, edit_from_json
 from workbench.runs.overriding import overridden, value_of, with_given
-from workbench.runs.seeds import DEFAULT_SEED, check_seed, entered_seed
+from workbench.sdk.archive import Archive
+from workbench.sdk.edit import Edit
+from workbench.sdk.fields import Switch, Values, Whole, defaults, parse_changes, settings_in
+from workbench.sdk.model import Model
+from workbench.sdk.regions import check_resized
+from workbench.sdk.state import LAST_TICK
+from workbench.seeds import DEFAULT_SEED, check_seed, entered_seed
 
 MOST_SCHEDULED = 10_000
 
@@ -277,13 +276,9 @@ def _unused_arguments(scenario: Scenario) -> Iterator[str]:
     """They are named and not refused, as a scenario that was saved from a run may hold them and must still open."""
     for position, scheduled in enumerate(scenario.schedule, 1):
         try:
-            check_arguments_are_used(scenario.model, scenario.edit_of(scheduled))
+            scenario.model.edits.check_arguments_are_used(scenario.edit_of(scheduled))
         except InputError as error:
             yield f"the scenario's edit {position}: {error}"
-
-
-def presets_folder(model: Model) -> Path:
-    return Path(str(files("workbench.resources") / "presets" / model.name))
 
 
 def _read_preset(model: Model, path: Path) -> Scenario:
@@ -295,7 +290,7 @@ def _read_preset(model: Model, path: Path) -> Scenario:
 
 
 def presets(model: Model) -> dict[str, Scenario]:
-    return {path.stem: _read_preset(model, path) for path in sorted(presets_folder(model).glob("*.toml"))}
+    return {path.stem: _read_preset(model, path) for path in sorted(model.home.presets.glob("*.toml"))}
 
 
 def choose_scenario(model: str | None = None, preset: str | None = None, path: PathLike | None = None) -> Scenario:

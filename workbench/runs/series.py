@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.frozen import read_only
-from workbench.models.contract import Statistics
-from workbench.models.state import LAST_TICK, Table, require
+from workbench.sdk.declarations import Statistics
+from workbench.sdk.state import LAST_TICK, Table, require
 
 
 class Series:

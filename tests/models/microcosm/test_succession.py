@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from workbench.analysis.sweeping import Booms
+from workbench.analysis.sweep_runs import Booms
 from workbench.device.discovery import open_device
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
 from workbench.runs.scenario import choose_scenario
-from workbench.runs.seeds import replicate_seed
+from workbench.seeds import replicate_seed
 
 
 def commonest_at_booms(populations, commonest):

@@ -13,7 +13,7 @@ import pytest
 
 import workbench
 from workbench.analysis.plans import Plan
-from workbench.analysis.sweeps import Sweep
+from workbench.analysis.sweep_folder import Sweep
 from workbench.models.pair_rules.stored import EarlierRule
 from workbench.runs.journal import Journal
 from workbench.runs.replays import save_replay

@@ -6,7 +6,7 @@ import pytest
 import workbench
 from workbench.models.plants import memory
 from workbench.models.plants.model import PLANTS
-from workbench.specimens import Library
+from workbench.runs.specimens import Library
 
 
 def plants(**changes):

@@ -9,9 +9,9 @@ from PySide6.QtCore import QLocale, Qt
 from support.driver import choose, click, drag, file_named, wait_until
 from support.worlds import busy, read_csv
 
-from workbench.analysis import sweeping
+from workbench.analysis import sweep_runs as sweeping
 from workbench.analysis.plans import read_plan
-from workbench.models.inspection import Change
+from workbench.sdk.inspection import Change
 
 
 def prepare(dialog, folder, factor="mutation_rate", values="0.8 0.1", steps=30):

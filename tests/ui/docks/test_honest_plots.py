@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QImage, QPainter
 from support.driver import choose, click, file_named, hover, in_plot, pixels_of, wait_until
 from support.worlds import SQUARE, busy, garden, lineage_colour, read_csv
-from workbench.ui.docks.log_axis import log_marks
+from workbench.ui.kit.log_axis import log_marks
 
 import workbench
 

@@ -9,8 +9,8 @@ from support.driver import choose, click, file_named, pixels_of, type_into
 from support.scene import Scene, enzyme, fighter
 from support.worlds import SQUARE, garden
 
-from workbench.models.inspection import Node
 from workbench.models.microcosm.genomes import check_patch
+from workbench.sdk.inspection import Node
 
 
 def row(app, *path):

@@ -22,7 +22,7 @@ from support.driver import (
 from support.worlds import SQUARE, garden, lineage_colour, read_csv, sites
 
 from workbench.runs.series import envelope
-from workbench.specimens import Library
+from workbench.runs.specimens import Library
 
 
 def has_colour(widget, colour):

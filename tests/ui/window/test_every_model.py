@@ -11,8 +11,8 @@ from support.worlds import microcosm
 import workbench
 from workbench.models.plants.model import PLANTS
 from workbench.models.registry import MODELS
-from workbench.runs.scenario import presets, presets_folder
-from workbench.specimens import Library
+from workbench.runs.scenario import presets
+from workbench.runs.specimens import Library
 
 OWN_PANELS = {"pair-rules": {"Rule", "Neighbours"}, "morphogenesis": {"Genome"}, "atoms": {"Reactions", "Experiment"}}
 
@@ -29,7 +29,7 @@ def test_every_preset_is_opened_and_drawn(launch, model):
         assert (len(np.unique(picture.reshape(-1, 3), axis=0)) > 2, app.message) == (True, ""), name
         assert (
             bool(scenario.title and scenario.description),
-            (presets_folder(MODELS[model]) / f"{name}.png").exists(),
+            (MODELS[model].home.presets / f"{name}.png").exists(),
         ) == (True, True)
 
 

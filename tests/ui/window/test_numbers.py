@@ -5,12 +5,12 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLineEdit
 from support.driver import click, clipped_labels, pause, type_into
 from support.worlds import python
-from workbench.ui.docks.forms import typed
-from workbench.ui.window.numbers import parse_typed
+from workbench.ui.kit.forms import typed
+from workbench.ui.kit.numbers import parse_typed
 
 import workbench
 from workbench import InputError
-from workbench.models.quantities import Real, Whole
+from workbench.sdk.fields import Real, Whole
 
 AMOUNT, SHARE = Real("amount", 0, "", -1e7, 1e7), Real("share", 0, "", 0, 2)
 COUNT = Whole("count", 0, "", 0, 10**7)
@@ -59,7 +59,7 @@ def test_the_refusal_offers_both_readings_and_what_a_field_shows_is_read_back(ge
 
 
 def test_the_locale_is_the_users():
-    program = "from workbench.ui.window.numbers import standard_number; print(standard_number('0,25', ''))"
+    program = "from workbench.ui.kit.numbers import standard_number; print(standard_number('0,25', ''))"
     assert python(program, LC_ALL="de_DE.UTF-8").stdout == "0.25\n"
 
 

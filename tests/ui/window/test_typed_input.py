@@ -7,7 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 from support.driver import button_named, choose, click, file_named, pause, type_into, wait_until
 from support.lively import lively
-from workbench.ui.window.dialogs import Gallery, ScenarioWriter
+from workbench.ui.documents.gallery import Gallery
+from workbench.ui.documents.scenario_writer import ScenarioWriter
 from workbench.ui.window.video import VideoDialog
 
 import workbench

@@ -5,8 +5,8 @@ import threading
 import pytest
 from support.driver import click, pause, pixels_of, wait_until
 from support.lively import lively
+from workbench.ui.session.open_run import OpenRun
 from workbench.ui.window import notices
-from workbench.ui.window.stage import Stage
 
 import workbench
 from workbench.runs.journal import Journal
@@ -31,8 +31,8 @@ def compiler(app):
 
 
 def test_a_change_of_model_shows_progress_and_nothing_of_the_old_world(app, compiler, monkeypatch):
-    frames, window, histogram = Stage.frames, app.window, app.panel("Histogram")
-    monkeypatch.setattr(Stage, "frames", lambda *given: (compiler.compile(), frames(*given))[1])
+    frames, window, histogram = OpenRun.frames, app.window, app.panel("Histogram")
+    monkeypatch.setattr(OpenRun, "frames", lambda *given: (compiler.compile(), frames(*given))[1])
     app.session.open(lambda _: workbench.new(lively("plants")))
     wait_until(lambda: compiler.begun.is_set() and window.first_wait.isVisible())
     pause(0.2)

@@ -17,8 +17,8 @@ from workbench.models.atoms.reactions import (
     entries,
 )
 from workbench.models.atoms.state import DIRECTION, MIRRORED, PLACE_BITS, TABLES, TYPE
-from workbench.models.inspection import Change, Description, Node
-from workbench.models.quantities import Values
+from workbench.sdk.fields import Values
+from workbench.sdk.inspection import Change, Description, Node
 
 
 def _surroundings(atoms: NDArray[Any], row: int, parameters: Values) -> list[set[str] | None]:

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from workbench.errors import InputError
 from workbench.models.atoms.reactions import OFFSETS, TYPES
 from workbench.models.atoms.state import DIRECTION, MIRRORED, PLACE, PLACE_BITS, TABLES, TYPE, tiles_of
-from workbench.models.columns import ID, NOBODY, placed_ids
-from workbench.models.draws import Draws
-from workbench.models.editing import DENSITY, Draft, Edits
-from workbench.models.quantities import Values
-from workbench.models.state import State, blank_table, joined, row_count, select_rows
+from workbench.sdk.columns import ID, NOBODY, placed_ids
+from workbench.sdk.draws import Draws
+from workbench.sdk.edit_kinds import DENSITY, Draft, Edits
+from workbench.sdk.fields import Values
+from workbench.sdk.state import State, blank_table, joined, row_count, select_rows
 
 EDITS = Edits()
 

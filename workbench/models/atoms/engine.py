@@ -12,10 +12,12 @@ from workbench.models.atoms.edits import EDITS
 from workbench.models.atoms.memory import LISTS, Memory
 from workbench.models.atoms.reactions import DIRECTIONS, OFFSETS, TYPE_NAMES
 from workbench.models.atoms.state import TABLES, TOTALS, tiles_of
-from workbench.models.contract import Discs, Layer, Statistic, Statistics
-from workbench.models.inspection import Description, Node
-from workbench.models.state import State, Table
-from workbench.models.table_engine import TableEngine
+from workbench.sdk.declarations import Layer, Statistic, Statistics
+from workbench.sdk.engine import DescribesSites, DrawsFigures
+from workbench.sdk.figures import Discs
+from workbench.sdk.inspection import Description, Node
+from workbench.sdk.state import State, Table
+from workbench.sdk.table_engine import TableEngineWithCells
 
 _COLOURS = ("#4fb86a", "#999999", "#e69f00", "#56b4e9", "#dddddd", "#cc79a7", "#d55e00", "#aa4499")
 _HEADINGS = np.array(OFFSETS, np.float32) / np.hypot(*np.array(OFFSETS, np.float32).T)[:, None]
@@ -41,7 +43,7 @@ STATISTICS = (
 )
 
 
-class AtomsEngine(TableEngine[Memory]):
+class AtomsEngine(TableEngineWithCells[Memory], DescribesSites, DrawsFigures):
     edits = EDITS
 
     def __init__(self, device: Device, states: Sequence[State]) -> None:

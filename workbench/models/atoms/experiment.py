@@ -17,10 +17,10 @@ from workbench.files import PathLike, check_format, parse_json, read_text, refus
 from workbench.models.atoms.breeding import MODES, crossed, first_genome, mutated, one_of
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import INGESTING, Rule, check_rule
-from workbench.models.draws import hash_text
-from workbench.models.quantities import Choice, Switch, Values, Whole, defaults
-from workbench.models.state import Table
-from workbench.runs.seeds import entered_seed
+from workbench.sdk.draws import hash_text
+from workbench.sdk.fields import Choice, Switch, Values, Whole, defaults
+from workbench.sdk.state import Table
+from workbench.seeds import entered_seed
 
 FORMAT = "microcosm-workbench experiment"
 FORMAT_VERSION = 1

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Device, DeviceArray
 from workbench.device.structs import c_constants, c_struct, numbered, struct
-from workbench.models.atoms import reactions
+from workbench.models.atoms import HOME, reactions
 from workbench.models.atoms.reactions import (
     ACTIONS,
     CENTRE,
@@ -22,11 +22,11 @@ from workbench.models.atoms.reactions import (
     entries,
 )
 from workbench.models.atoms.state import LONGEST_LIST, PARAMETERS, PLACE_BITS, SPEED_BITS, TABLES, TOTALS
-from workbench.models.columns import NOBODY
-from workbench.models.draws import hash_text
-from workbench.models.programs import program_source
-from workbench.models.quantities import Quantity, Values, encoded
-from workbench.models.state import State, Table, row_count
+from workbench.sdk.columns import NOBODY
+from workbench.sdk.draws import hash_text
+from workbench.sdk.fields import Quantity, Values, encoded
+from workbench.sdk.programs import program_source
+from workbench.sdk.state import State, Table, row_count
 
 LISTS = ("atoms", "bonds", "signals", "propulsions")
 """Each world has the same room for each of these. A step that finds one full is run again with more."""
@@ -98,7 +98,7 @@ def _source() -> str:
     structs |= {"Cell": _CELL, "Rule": _RULE, "Desk": _DESK}
     declarations = c_constants(constants) + "".join(c_struct(*pair) for pair in structs.items())
     return program_source(
-        declarations, "atoms", "world", "molecules", "motion", "matching", "actions", "propulsion", "step"
+        declarations, HOME, "world", "molecules", "motion", "matching", "actions", "propulsion", "step"
     )
 
 

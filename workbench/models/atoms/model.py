@@ -1,18 +1,20 @@
 """Atoms, as the workbench sees them."""
 
-from workbench.models.atoms import state
+from workbench.models.atoms import HOME, state
 from workbench.models.atoms.edits import EDITS, create
 from workbench.models.atoms.engine import CHANNELS, STATISTICS, TRAITS, AtomsEngine
 from workbench.models.atoms.memory import new_world_bytes
 from workbench.models.atoms.presenting import present_cells, present_table
-from workbench.models.contract import Milestone, Model
-from workbench.models.lattices import BOX
+from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
+from workbench.sdk.lattices import BOX
+from workbench.sdk.model import Model
 
 ATOMS = Model(
     name="atoms",
     title="Atoms",
     author="Thomas E. Portegys",
     rules_version=1,
+    home=HOME,
     showcase="maxwell",
     lattice=BOX,
     parameters=state.PARAMETERS,
@@ -22,7 +24,12 @@ ATOMS = Model(
     milestones=[Milestone("The first food is eaten", "food_eaten", 1), Milestone("The food runs out", "food", 0)],
     channels=lambda _: CHANNELS,
     traits=lambda _: TRAITS,
-    kinships=("molecule", "type"),
+    cells=Cells(
+        Noun("atom", "atoms"),
+        population="population",
+        lineage=Kinship("type", Noun("type", "types")),
+        body=Kinship("molecule", Noun("molecule", "molecules")),
+    ),
     check_parameters=state.check_parameters,
     device_bytes=new_world_bytes,
     create=create,
@@ -31,5 +38,5 @@ ATOMS = Model(
     present_table=present_table,
     open_engine=AtomsEngine,
     pace=30,
-    plotted=lambda _: {"food_eaten": None},
+    plotted=lambda _: ["food_eaten"],
 )

@@ -1,8 +1,8 @@
 """The tables of atoms as users get them."""
 
 from workbench.models.atoms.state import DIRECTION, TYPE
-from workbench.models.quantities import Values
-from workbench.models.state import State, Table
+from workbench.sdk.fields import Values
+from workbench.sdk.state import State, Table
 
 _ROWS_OF_ATOMS = {"bonds": {"one": "one_cell", "other": "other_cell"}, "propulsions": {"atom": "cell"}}
 """For each column that gives an atom as a row, the one that gives it by its id."""

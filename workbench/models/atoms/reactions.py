@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from workbench.errors import InputError, quoted
-from workbench.models.quantities import Choice, Document, Field, Real, Switch, Text, Whole, by_name, parse_record, plain
+from workbench.sdk.fields import Choice, Document, Field, Real, Switch, Text, Whole, by_name, parse_record, plain
 
 Rule = dict[str, Any]
 

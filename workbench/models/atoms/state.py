@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from workbench.errors import InputError
 from workbench.models.atoms.reactions import ACTIONS, DIRECTIONS, FORAGING, INGESTING, MOST_RULES, TYPES, check_rule
-from workbench.models.columns import BIRTH_TICK, ID, NOBODY, TILE, counter, grouped, sides
-from workbench.models.quantities import Choice, Field, Real, Switch, Values, Whole, by_name, listed
-from workbench.models.state import LAST_TICK, Columns, State, Table, check_tables, require, row_count
+from workbench.sdk.columns import BIRTH_TICK, ID, NOBODY, TILE, counter, grouped, sides
+from workbench.sdk.fields import Choice, Field, Real, Switch, Values, Whole, by_name, listed
+from workbench.sdk.state import LAST_TICK, Columns, State, Table, check_tables, require, row_count
 
 PLACE_BITS, SPEED_BITS = 16, 24
 LONGEST_SIDE = 1024

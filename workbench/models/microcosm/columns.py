@@ -1,8 +1,8 @@
 """The tables of a Microcosm state, with each gene's and enzyme field's range and storage."""
 
-from workbench.models.columns import BIRTH_TICK, ID, LAST_ID, NOBODY, TILE, counter
-from workbench.models.quantities import FRACTION_BITS, TINY, Choice, Letters, Quantity, Real, Switch, Whole, by_name
-from workbench.models.state import LAST_TICK, Columns
+from workbench.sdk.columns import BIRTH_TICK, ID, LAST_ID, NOBODY, TILE, counter
+from workbench.sdk.fields import FRACTION_BITS, TINY, Choice, Letters, Quantity, Real, Switch, Whole, by_name
+from workbench.sdk.state import LAST_TICK, Columns
 
 ELEMENTS = "ABCDEF"
 ATOMS = tuple(f"atoms_{element.lower()}" for element in ELEMENTS)

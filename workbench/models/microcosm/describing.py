@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from workbench.models.columns import NOBODY
-from workbench.models.inspection import Change, Chart, Description, Happening, Node
 from workbench.models.microcosm.columns import (
     ATOMS,
     CELL_FIELDS,
@@ -21,8 +19,10 @@ from workbench.models.microcosm.columns import (
 from workbench.models.microcosm.formulas import formula_of
 from workbench.models.microcosm.genomes import decoded_enzyme, enzyme_json, patch_toward, specimen_of
 from workbench.models.microcosm.memory import Memory
-from workbench.models.quantities import ONE, Field, Values
-from workbench.models.state import Table, row_count, select_rows
+from workbench.sdk.columns import NOBODY
+from workbench.sdk.fields import ONE, Field, Values
+from workbench.sdk.inspection import CellEvent, Change, Chart, Description, Node
+from workbench.sdk.state import Table, row_count, select_rows
 
 _MOST_KINDS_LISTED = 100
 _ENDS = {
@@ -163,9 +163,9 @@ def _side(atoms: list[int]) -> str:
     return " + ".join(formula_of(molecule) for molecule in molecules if any(molecule))
 
 
-def narrate(events: Mapping[str, Table]) -> list[Happening]:
+def narrate(events: Mapping[str, Table]) -> list[CellEvent]:
     reactions = [
-        Happening(
+        CellEvent(
             row["cell"],
             row["tick"],
             f"{_side(row['substrates'])} → {_side(row['products'])}",
@@ -175,5 +175,5 @@ def narrate(events: Mapping[str, Table]) -> list[Happening]:
     ]
     deaths = (row for row in _rows(events["lives"]) if row["kind"] in _ENDS)
     return reactions + [
-        Happening(row["cell"], row["tick"], _ENDS[row["kind"]].format(**row), {}, True) for row in deaths
+        CellEvent(row["cell"], row["tick"], _ENDS[row["kind"]].format(**row), {}, True) for row in deaths
     ]

@@ -8,9 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.models.draws import Draws
-from workbench.models.edit import Edit, Sites
-from workbench.models.editing import DENSITY, Edits, ReadTables
 from workbench.models.microcosm import genesis
 from workbench.models.microcosm.columns import (
     CELL_FIELDS,
@@ -24,8 +21,12 @@ from workbench.models.microcosm.formulas import atoms_of, check_formula
 from workbench.models.microcosm.genomes import check_patch, check_specimen, patch_toward
 from workbench.models.microcosm.memory import Memory, enzyme_owners
 from workbench.models.microcosm.patching import check_updates_apply, patched
-from workbench.models.quantities import ONE, Document, Real, Values, Whole, encoded
-from workbench.models.state import Table, row_count, select_rows
+from workbench.sdk.draws import Draws
+from workbench.sdk.edit import Edit
+from workbench.sdk.edit_kinds import DENSITY, Edits, ReadTables
+from workbench.sdk.fields import ONE, Document, Real, Values, Whole, encoded
+from workbench.sdk.regions import Sites
+from workbench.sdk.state import Table, row_count, select_rows
 
 MOST_NEW_MOLECULES = 50_000_000
 

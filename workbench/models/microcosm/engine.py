@@ -7,10 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
-from workbench.models.columns import ID_PLACED
-from workbench.models.contract import Engine, Statistics
-from workbench.models.edit import Edit
-from workbench.models.inspection import Description
 from workbench.models.microcosm import invariants, layout, statistics, taxa
 from workbench.models.microcosm.columns import CELL_FIELDS
 from workbench.models.microcosm.describing import describe
@@ -19,8 +15,13 @@ from workbench.models.microcosm.events import EventCollector
 from workbench.models.microcosm.genesis import atom_totals
 from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.memory import Memory
-from workbench.models.quantities import Values
-from workbench.models.state import State, Table
+from workbench.sdk.columns import ID_PLACED
+from workbench.sdk.declarations import Statistics
+from workbench.sdk.edit import Edit
+from workbench.sdk.engine import ChecksCaches, DescribesSites, Engine, GivesNotices, ReportsEvents, TracesTaxa
+from workbench.sdk.fields import Values
+from workbench.sdk.inspection import Description
+from workbench.sdk.state import State, Table
 
 SATURATED = (
     "a value has reached the limit of its number format and is held there, so the run no longer follows the model "
@@ -28,7 +29,7 @@ SATURATED = (
 )
 
 
-class MicrocosmEngine(Engine):
+class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsEvents, ChecksCaches):
     def __init__(self, device: Device, states: Sequence[State]) -> None:
         size = states[0].parameters["width"], states[0].parameters["height"]
         atoms = sum(sum(atom_totals(state.tables["molecules"])) for state in states)

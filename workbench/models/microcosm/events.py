@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from workbench.device.device import DeviceArray
 from workbench.errors import InputError
-from workbench.models.columns import NOBODY, TILE
-from workbench.models.genealogy import ORIGIN, Origins
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.columns import CELL_FIELDS, ENZYME_FIELDS, ENZYME_SLOTS
 from workbench.models.microcosm.memory import Memory
-from workbench.models.quantities import Choice, Real, Whole, by_name
-from workbench.models.state import LAST_TICK, Columns, Table
+from workbench.sdk.columns import NOBODY, TILE
+from workbench.sdk.fields import Choice, Real, Whole, by_name
+from workbench.sdk.genealogy import ORIGIN, Origins
+from workbench.sdk.state import LAST_TICK, Columns, Table
 
 _HEADER = (
     Whole("world", None, "The world's place in its batch.", 0, 2**32),

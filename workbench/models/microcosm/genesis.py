@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.columns import NOBODY, placed_ids
-from workbench.models.draws import Draws
 from workbench.models.microcosm import columns
 from workbench.models.microcosm.columns import ATOMS, ELEMENTS, GENES, TABLES
 from workbench.models.microcosm.genomes import class_defaults
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
-from workbench.models.quantities import FIXED_BITS, ONE, Values
-from workbench.models.state import State, Table, blank_table, row_count
+from workbench.sdk.columns import NOBODY, placed_ids
+from workbench.sdk.draws import Draws
+from workbench.sdk.fields import FIXED_BITS, ONE, Values
+from workbench.sdk.state import State, Table, blank_table, row_count
 
 FOUNDER_ENZYMES = ("anabolase", "catabolase", "defensase")
 

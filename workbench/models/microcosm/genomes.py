@@ -13,8 +13,8 @@ from workbench.models.microcosm.columns import (
     GENES,
     METABOLIC_TYPES,
 )
-from workbench.models.quantities import Values, Whole, parse_values
-from workbench.models.state import Table
+from workbench.sdk.fields import Values, Whole, parse_values
+from workbench.sdk.state import Table
 
 PATCH_SCHEMA = "microcosm.genome_patch.v1"
 MOST_OPERATIONS = 1000

@@ -15,7 +15,7 @@ from workbench.models.microcosm.columns import (
 )
 from workbench.models.microcosm.genesis import atom_totals
 from workbench.models.microcosm.memory import Memory, combat_levels, molecule_sizes
-from workbench.models.state import State, check_tables, require, row_count
+from workbench.sdk.state import State, check_tables, require, row_count
 
 
 def _check_cells(state: State, tiles: int) -> None:

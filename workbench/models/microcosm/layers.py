@@ -1,7 +1,7 @@
 """What the view can show of a world."""
 
-from workbench.models.contract import Layer
 from workbench.models.microcosm.columns import ELEMENTS, GENES
+from workbench.sdk.declarations import Layer
 
 CHANNELS = (
     Layer("enval", "Enval", "The signed field that cells draw energy from.", "diverging"),

@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from workbench.device.device import Schedule
 from workbench.device.planes import c_planes, c_totals, plane_bytes
 from workbench.device.structs import c_constants, c_struct, numbered, struct
-from workbench.models.draws import hash_text
-from workbench.models.genealogy import ORIGIN, c_origins
-from workbench.models.microcosm import columns
+from workbench.models.microcosm import HOME, columns
 from workbench.models.microcosm.columns import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
 from workbench.models.microcosm.genesis import turn_period
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
-from workbench.models.programs import program_source
-from workbench.models.quantities import FIXED_BITS, ONE, Values
+from workbench.sdk.draws import hash_text
+from workbench.sdk.fields import FIXED_BITS, ONE, Values
+from workbench.sdk.genealogy import ORIGIN, c_origins
+from workbench.sdk.programs import program_source
 
 NO_RECORD = 0xFFFFFFFF
 HELD = len(columns.HOPS)
@@ -244,4 +244,4 @@ def _declarations() -> str:
 def source() -> str:
     basics = ("world", "molecules", "bands", "events", "cells", "taxa")
     rules = ("diffusion", "enval", "reactions", "metabolism", "mutation", "division", "physiology", "predation")
-    return program_source(_declarations(), "microcosm", *basics, *rules, "tick", "census", "exchange")
+    return program_source(_declarations(), HOME, *basics, *rules, "tick", "census", "exchange")

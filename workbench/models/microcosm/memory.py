@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from workbench.device.device import Argument, Device, DeviceArray, Kernel
 from workbench.device.planes import Totals
 from workbench.errors import InputError
-from workbench.models.genealogy import ORIGIN
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.columns import (
     ATOMS,
@@ -20,7 +19,8 @@ from workbench.models.microcosm.columns import (
     MOST_ATOMS,
     TOTALS,
 )
-from workbench.models.state import Table, row_count, select_rows
+from workbench.sdk.genealogy import ORIGIN
+from workbench.sdk.state import Table, row_count, select_rows
 
 _ROWS_AT_ONCE = 1 << 20
 """Molecules cross in pieces, so that a large world needs little memory beyond its own."""

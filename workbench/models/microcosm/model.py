@@ -1,7 +1,6 @@
 """Microcosm, as the workbench sees it."""
 
-from workbench.models.contract import Milestone, Model
-from workbench.models.lattices import TORUS
+from workbench.models.microcosm import HOME
 from workbench.models.microcosm.columns import TABLES
 from workbench.models.microcosm.describing import narrate
 from workbench.models.microcosm.edits import EDITS
@@ -15,12 +14,16 @@ from workbench.models.microcosm.parameters import PARAMETERS, check_parameters
 from workbench.models.microcosm.presenting import present_table
 from workbench.models.microcosm.statistics import STATISTICS
 from workbench.models.microcosm.taxa import GENEALOGY
+from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
+from workbench.sdk.lattices import TORUS
+from workbench.sdk.model import Model
 
 MICROCOSM = Model(
     name="microcosm",
     title="Microcosm",
     author="Zushah",
     rules_version=1,
+    home=HOME,
     showcase="lively",
     lattice=TORUS,
     parameters=PARAMETERS,
@@ -31,7 +34,12 @@ MICROCOSM = Model(
     milestones=[Milestone("An attackase appears", "attackases", 1), Milestone("Life dies out", "population", 0)],
     channels=lambda _: CHANNELS,
     traits=lambda _: TRAITS,
-    kinships=("lineage",),
+    cells=Cells(
+        Noun("cell", "cells"),
+        population="population",
+        lineage=Kinship("lineage", Noun("lineage", "lineages")),
+        body=Kinship("lineage", Noun("lineage", "lineages")),
+    ),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,
     create=create,

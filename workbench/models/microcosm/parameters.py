@@ -1,7 +1,6 @@
 """Every constant of the model."""
 
 from workbench.errors import InputError
-from workbench.models.columns import LONGEST_SIDE, grouped
 from workbench.models.microcosm.columns import (
     BOND_MULTIPLIER_LIMIT,
     DECAY_LIMIT,
@@ -21,18 +20,8 @@ from workbench.models.microcosm.columns import (
     THRESHOLD_LIMIT,
     fraction,
 )
-from workbench.models.quantities import (
-    FRACTION_BITS,
-    ONE,
-    TINY,
-    Letters,
-    Real,
-    Switch,
-    Values,
-    Whole,
-    by_name,
-    encoded,
-)
+from workbench.sdk.columns import LONGEST_SIDE, grouped
+from workbench.sdk.fields import FRACTION_BITS, ONE, TINY, Letters, Real, Switch, Values, Whole, by_name, encoded
 
 SOUP = {"A": 1, "B": 0.6, "C": 0.45, "D": 0.12, "E": 0.08, "F": 0.05, "BC": 0.05}
 

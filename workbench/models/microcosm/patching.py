@@ -18,8 +18,8 @@ from workbench.models.microcosm.columns import (
 )
 from workbench.models.microcosm.genomes import class_defaults, enzyme_fields
 from workbench.models.microcosm.parameters import check_maintenance
-from workbench.models.quantities import FRACTION_BITS, Values
-from workbench.models.state import Table, row_count
+from workbench.sdk.fields import FRACTION_BITS, Values
+from workbench.sdk.state import Table, row_count
 
 _ENZYME = np.dtype([(name, field.dtype) for name, field in ENZYME_FIELDS.items()])
 

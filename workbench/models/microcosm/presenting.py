@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from workbench.models.columns import NOBODY
 from workbench.models.microcosm.columns import ENZYME_FIELDS, FIELDS_OF_TYPE
 from workbench.models.microcosm.memory import enzyme_owners
-from workbench.models.state import State, Table
+from workbench.sdk.columns import NOBODY
+from workbench.sdk.state import State, Table
 
 
 def _enzymes(enzymes: Table, cells: Table) -> Table:

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import DeviceArray
-from workbench.models.contract import Statistic, Statistics
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.columns import ATOMS, ENZYME_TYPES, REPORTED_TOTALS
 from workbench.models.microcosm.memory import Memory
-from workbench.models.quantities import ONE
+from workbench.sdk.declarations import Statistic, Statistics
+from workbench.sdk.fields import ONE
 
 _MOST_LANES = 4096
 _SPANS_PER_LANE = 16

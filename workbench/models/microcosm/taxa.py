@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.models.genealogy import MARKS, Genealogy
 from workbench.models.microcosm.columns import COMBAT_TYPES, ENZYME_FIELDS, METABOLIC_TYPES
 from workbench.models.microcosm.memory import enzyme_owners
-from workbench.models.state import State, Table, row_count
+from workbench.sdk.genealogy import MARKS, Genealogy
+from workbench.sdk.state import State, Table, row_count
 
 
 def genotypes(cells: Table, enzymes: Table) -> Table:

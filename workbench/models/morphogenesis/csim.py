@@ -10,7 +10,6 @@ from typing import Any
 
 from workbench.errors import InputError, quoted, within
 from workbench.files import PathLike, parse_json, read_text, user_path, write_text
-from workbench.models.contract import Imported
 from workbench.models.morphogenesis.genome import (
     ACTION_KINDS,
     ACTION_VALUES,
@@ -25,7 +24,8 @@ from workbench.models.morphogenesis.genome import (
 )
 from workbench.models.morphogenesis.parameters import COLOURINGS, LONGEST_SIDE, NONE, PARAMETERS, VIEW, VIEW_TABLES
 from workbench.models.morphogenesis.state import CONCENTRATION
-from workbench.models.quantities import Field, Real, Switch, Values, Whole
+from workbench.sdk.declarations import Imported
+from workbench.sdk.fields import Field, Real, Switch, Values, Whole
 
 _VERSION = "1.0.260825"
 _MARGIN = 40

@@ -16,7 +16,7 @@ from workbench.models.morphogenesis.genome import (
     titled,
 )
 from workbench.models.morphogenesis.parameters import NONE, VIEW_TABLES
-from workbench.models.quantities import Named, Values, plain
+from workbench.sdk.fields import Named, Values, plain
 
 _NEGATED = {"above": "at most", "below": "at least", "equal to": "not"}
 

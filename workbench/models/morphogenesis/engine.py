@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.planes import Totals
-from workbench.models.contract import Layer, Statistic, Statistics
-from workbench.models.inspection import Description
 from workbench.models.morphogenesis.memory import CENSUS, COUNTED, EMPTY, Memory
 from workbench.models.morphogenesis.sensing import Senses, describe, traits
 from workbench.models.morphogenesis.state import CONCENTRATION, EDITS, TOTALS, adapt
-from workbench.models.quantities import Values
-from workbench.models.state import State, Table
-from workbench.models.table_engine import TableEngine
+from workbench.sdk.declarations import Layer, Statistic, Statistics
+from workbench.sdk.engine import DescribesSites, GivesNotices
+from workbench.sdk.fields import Values
+from workbench.sdk.inspection import Description
+from workbench.sdk.state import State, Table
+from workbench.sdk.table_engine import TableEngineWithCells
 
 _ROUNDS = 6
 
@@ -31,7 +32,7 @@ STATISTICS = (
 )
 
 
-class MorphogenesisEngine(TableEngine[Memory]):
+class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNotices):
     edits = EDITS
     _reached_edge = False
 

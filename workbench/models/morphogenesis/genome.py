@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from workbench.errors import InputError, quoted, within
-from workbench.models.quantities import (
+from workbench.sdk.fields import (
     Choice,
     Colour,
     Document,

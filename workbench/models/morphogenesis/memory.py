@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.device.device import Argument, Device, Kernel
 from workbench.device.planes import Planes, Totals, c_planes, c_totals, plane_bytes
 from workbench.device.structs import c_constants, c_struct, numbered, struct
-from workbench.models.draws import hash_text
+from workbench.models.morphogenesis import HOME
 from workbench.models.morphogenesis.genome import (
     ACTION_KINDS,
     ACTION_VALUES,
@@ -24,9 +24,10 @@ from workbench.models.morphogenesis.genome import (
 )
 from workbench.models.morphogenesis.parameters import PARAMETERS, place_of
 from workbench.models.morphogenesis.state import CONCENTRATION, TOTALS, concentrations
-from workbench.models.programs import program_source
-from workbench.models.quantities import Values, encoded
-from workbench.models.state import State, Table
+from workbench.sdk.draws import hash_text
+from workbench.sdk.fields import Values, encoded
+from workbench.sdk.programs import program_source
+from workbench.sdk.state import State, Table
 
 LANES = 4
 """Morphogens are stored, and diffused, in groups of this many."""
@@ -86,7 +87,7 @@ def _source() -> str:
         constants |= numbered((name.replace(" ", "_") for name in names), prefix)
     declarations = c_constants(constants) + "".join(c_struct(*pair) for pair in _STRUCTS.items())
     declarations += c_planes("PLANES", _PLANES) + c_totals("TOTAL", TOTALS) + c_totals("CENSUS", CENSUS)
-    return program_source(declarations, "morphogenesis", "common/spans", "world", "genes", "division", "flows", "step")
+    return program_source(declarations, HOME, "common/spans", "world", "genes", "division", "flows", "step")
 
 
 def _groups(parameters: Values) -> int:

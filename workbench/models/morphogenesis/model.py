@@ -1,20 +1,22 @@
 """Morphogenesis, as the workbench sees it."""
 
-from workbench.models.contract import Milestone, Model, OwnFile
-from workbench.models.lattices import HEXAGONS
-from workbench.models.morphogenesis import state
+from workbench.models.morphogenesis import HOME, state
 from workbench.models.morphogenesis.csim import read_csim, write_csim
 from workbench.models.morphogenesis.engine import CHANNELS, STATISTICS, MorphogenesisEngine
 from workbench.models.morphogenesis.memory import new_world_bytes
 from workbench.models.morphogenesis.parameters import PARAMETERS, check_parameters
 from workbench.models.morphogenesis.presenting import present_cells, present_table
 from workbench.models.morphogenesis.sensing import traits
+from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun, OwnFile
+from workbench.sdk.lattices import HEXAGONS
+from workbench.sdk.model import Model
 
 MORPHOGENESIS = Model(
     name="morphogenesis",
     title="Morphogenesis",
     author="Emir (aeuludag), in Cellular Swarm",
     rules_version=1,
+    home=HOME,
     showcase="three-bands",
     lattice=HEXAGONS,
     parameters=PARAMETERS,
@@ -24,7 +26,12 @@ MORPHOGENESIS = Model(
     milestones=[Milestone("It reaches the edge", "edge_cells", 1), Milestone("It dies out", "population", 0)],
     channels=lambda _: CHANNELS,
     traits=traits,
-    kinships=("type",),
+    cells=Cells(
+        Noun("cell", "cells"),
+        population="population",
+        lineage=Kinship("type", Noun("type", "types")),
+        body=Kinship("type", Noun("type", "types")),
+    ),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,
     create=state.create,

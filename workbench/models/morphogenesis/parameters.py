@@ -7,8 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.models.columns import grouped, sides
-from workbench.models.lattices import HEXAGONS
 from workbench.models.morphogenesis.genome import (
     AMOUNT_BITS,
     CELL_FIELDS,
@@ -22,7 +20,8 @@ from workbench.models.morphogenesis.genome import (
     names_in,
     share,
 )
-from workbench.models.quantities import (
+from workbench.sdk.columns import grouped, sides
+from workbench.sdk.fields import (
     Choice,
     Colour,
     Document,
@@ -35,6 +34,7 @@ from workbench.models.quantities import (
     by_name,
     parse_record,
 )
+from workbench.sdk.lattices import HEXAGONS
 
 LONGEST_SIDE = 2048
 NONE = -1

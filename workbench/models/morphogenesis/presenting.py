@@ -3,8 +3,8 @@
 import numpy as np
 
 from workbench.models.morphogenesis.genome import by_id
-from workbench.models.quantities import Values
-from workbench.models.state import State, Table
+from workbench.sdk.fields import Values
+from workbench.sdk.state import State, Table
 
 
 def present_cells(cells: Table, parameters: Values) -> Table:

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.contract import Layer
-from workbench.models.inspection import Change, Description, Node
 from workbench.models.morphogenesis.designing import condition_phrase, gene_sentence, listing
 from workbench.models.morphogenesis.genome import COMPARISONS, Entry, by_id, names_in, places_in
 from workbench.models.morphogenesis.parameters import COLOURINGS, NONE, axial
 from workbench.models.morphogenesis.state import CONCENTRATION, EDITS
-from workbench.models.quantities import Choice, Values
+from workbench.sdk.declarations import Layer
+from workbench.sdk.fields import Choice, Values
+from workbench.sdk.inspection import Change, Description, Node
 
 _TESTS = dict(zip(COMPARISONS, (operator.gt, operator.lt, operator.eq), strict=True))
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.models.columns import BIRTH_TICK, ID, TILE, counter, placed_ids
-from workbench.models.editing import DENSITY, Draft, Edits
 from workbench.models.morphogenesis.genome import LAST_ID, Entry, amount, by_id, places_in, reference, titled
 from workbench.models.morphogenesis.parameters import axial, starting_tiles
-from workbench.models.quantities import Named, Values, Whole, by_name
-from workbench.models.state import (
+from workbench.sdk.columns import BIRTH_TICK, ID, TILE, counter, placed_ids
+from workbench.sdk.edit_kinds import DENSITY, Draft, Edits
+from workbench.sdk.fields import Named, Values, Whole, by_name
+from workbench.sdk.state import (
     Columns,
     State,
     Table,

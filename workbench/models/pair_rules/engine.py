@@ -11,34 +11,25 @@ from workbench.device.device import Device
 from workbench.device.planes import Planes, Totals, c_totals
 from workbench.device.structs import c_constants
 from workbench.errors import InputError
-from workbench.models.contract import Statistic, Statistics
-from workbench.models.draws import hash_text
-from workbench.models.inspection import Description, Node
+from workbench.models.pair_rules import HOME
 from workbench.models.pair_rules.state import BLOCK, EDITS, outcome_table, type_labels
+from workbench.models.pair_rules.statistics import STATISTICS
 from workbench.models.pair_rules.stored import misreading_of
 from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, PAIR_COLUMNS
-from workbench.models.programs import program_source
-from workbench.models.quantities import Values
-from workbench.models.state import State, Table
-from workbench.models.table_engine import TableEngine
+from workbench.sdk.declarations import Statistics
+from workbench.sdk.draws import hash_text
+from workbench.sdk.engine import DescribesSites, GivesNotices
+from workbench.sdk.fields import Values
+from workbench.sdk.inspection import Description, Node
+from workbench.sdk.programs import program_source
+from workbench.sdk.state import State, Table
+from workbench.sdk.table_engine import TableEngine
 
 _COLUMNS = 64
 _COLUMN_CHANCE = CERTAIN // _COLUMNS
 _TYPES = range(MOST_TYPES)
 _PAIRS = [f"{centre}_{other}" for centre in _TYPES for other in _TYPES]
 _AROUND = [offset for offset in itertools.product((-1, 0, 1), repeat=2) if any(offset)]
-
-STATISTICS = (
-    *(Statistic(f"share_{i}", f"The share of pixels of type {i}.", "share") for i in _TYPES),
-    Statistic("same_neighbours", "S, the mean number of a pixel's neighbours that have its type.", "neighbours"),
-    Statistic("types", "The types that some pixel has."),
-    *(Statistic(f"neighbours_{i}", f"The mean number of neighbours of type {i}.", "neighbours") for i in _TYPES),
-    *(
-        Statistic(f"neighbours_{i}_{j}", f"Around a pixel of type {i}, the mean number of type {j}.", "neighbours")
-        for i, j in itertools.product(_TYPES, repeat=2)
-    ),
-    Statistic("cell_steps", "Events run. A total since tick 0."),
-)
 
 
 def alias_tables(outcomes: Table) -> NDArray[np.uint64]:
@@ -70,7 +61,7 @@ class Memory:
     def __init__(self, device: Device, states: Sequence[State]) -> None:
         width, height = states[0].parameters["width"], states[0].parameters["height"]
         constants = c_constants({"MOST_TYPES": MOST_TYPES, "COLUMNS": _COLUMNS, "COLUMN_CHANCE": _COLUMN_CHANCE})
-        program = device.build(program_source(constants + c_totals("PAIR", _PAIRS), "pair_rules", "sweep"))
+        program = device.build(program_source(constants + c_totals("PAIR", _PAIRS), HOME, "sweep"))
         self.planes = Planes(device, {"type": "u1"}, width * height, len(states))
         self.outcomes = [state.tables["outcomes"] for state in states]
         self.events = [int(state.tables["totals"]["cell_steps"][0]) for state in states]
@@ -83,7 +74,7 @@ class Memory:
         self.count = device.kernel(program, "count_pairs", width, height, pixels, self.pairs.array)
 
 
-class PairRulesEngine(TableEngine[Memory]):
+class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
     edits = EDITS
 
     def __init__(self, device: Device, states: Sequence[State]) -> None:
@@ -157,9 +148,6 @@ class PairRulesEngine(TableEngine[Memory]):
         return np.asarray(
             sum((np.roll(types, offset, (0, 1)) == types).view(np.uint8) for offset in _AROUND), np.float32
         )
-
-    def cells(self, world: int, names: Sequence[str] | None = None) -> Table:
-        return {name: np.empty(0, np.int64) for name in ("tile", "id")}
 
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         names = [label.name for label in type_labels(self.headers[world].parameters)]

@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from workbench.files import read_text, write_text
-from workbench.models.contract import Imported, Milestone, Model, OwnFile
-from workbench.models.lattices import TORUS
-from workbench.models.pair_rules import state
-from workbench.models.pair_rules.engine import STATISTICS, PairRulesEngine, device_bytes
+from workbench.models.pair_rules import HOME, state
+from workbench.models.pair_rules.engine import PairRulesEngine, device_bytes
+from workbench.models.pair_rules.statistics import STATISTICS, statistics_of
 from workbench.models.pair_rules.stored import RuleArchive
+from workbench.sdk.declarations import Imported, Milestone, OwnFile
+from workbench.sdk.lattices import TORUS
+from workbench.sdk.model import Model
 
 
 def _read_rule_file(path: Path) -> Imported:
@@ -19,6 +21,7 @@ PAIR_RULES = Model(
     title="Pair rules",
     author="the Evolutionary Dynamics Simulator at algostream.com",
     rules_version=1,
+    home=HOME,
     showcase="chain",
     lattice=TORUS,
     parameters=state.PARAMETERS,
@@ -27,7 +30,6 @@ PAIR_RULES = Model(
     statistics=STATISTICS,
     milestones=[Milestone("Only one type is left", "types", 1)],
     channels=state.channels,
-    traits=lambda _: (),
     check_parameters=state.check_parameters,
     device_bytes=device_bytes,
     create=state.create,
@@ -39,5 +41,6 @@ PAIR_RULES = Model(
     archive=RuleArchive,
     pace=10,
     sample_every=5,
-    plotted=lambda parameters: {f"share_{i}": own.colour for i, own in enumerate(state.type_labels(parameters))},
+    world_statistics=statistics_of,
+    plotted=lambda parameters: [f"share_{number}" for number in range(len(state.type_labels(parameters)))],
 )

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -11,16 +10,17 @@ from numpy.typing import NDArray
 from tree_sitter import Node
 
 from workbench.errors import InputError
-from workbench.models.columns import counter, grouped, sides
-from workbench.models.contract import Layer
-from workbench.models.draws import Draws
-from workbench.models.editing import DENSITY, Draft, Edits
+from workbench.models.pair_rules import HOME
 from workbench.models.pair_rules.javascript.syntax import part, text_of, tolerant_tree, walk
 from workbench.models.pair_rules.labels import Label, labels_of
 from workbench.models.pair_rules.stored import EarlierRule, check_stored_or_new, table_of
 from workbench.models.pair_rules.table import CERTAIN, CHANCE_BITS, MOST_TYPES, PAIR_COLUMNS
-from workbench.models.quantities import Document, Field, Named, Real, Values, Whole, by_name, plain
-from workbench.models.state import Columns, State, Table, check_tables, require, row_count
+from workbench.sdk.columns import counter, grouped, sides
+from workbench.sdk.declarations import Layer
+from workbench.sdk.draws import Draws
+from workbench.sdk.edit_kinds import DENSITY, Draft, Edits
+from workbench.sdk.fields import Document, Field, Named, Real, Values, Whole, by_name, plain
+from workbench.sdk.state import Columns, State, Table, check_tables, require, row_count
 
 _PLAIN = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
@@ -63,7 +63,7 @@ class _RuleText(Document):
         return value if text == value else EarlierRule.of(text)
 
 
-_CHAIN = (files("workbench.resources") / "presets" / "pair-rules" / "chain.js").read_text("utf-8")
+_CHAIN = (HOME.presets / "chain.js").read_text("utf-8")
 PARAMETERS: dict[str, Field] = {
     **by_name(*grouped("World", *sides(512), live=False)),
     "rule": _RuleText(

@@ -9,12 +9,12 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.errors import InputError
-from workbench.models.archive import Archive
 from workbench.models.pair_rules.first_reader import tabulating as first_reader
 from workbench.models.pair_rules.labels import Label, with_labels
 from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, PAIR_COLUMNS, Pair, Rule
 from workbench.models.pair_rules.tabulating import LONGEST_RULE, check_rule, tabulate
-from workbench.models.state import State, require
+from workbench.sdk.archive import Archive
+from workbench.sdk.state import State, require
 
 _READER, _PRESENT_READER = "rule_reader", 2
 """Stands beside each rule that is read as new input is. Version 0.2.0 wrote nothing beside its rules."""

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.models.columns import placed_ids
-from workbench.models.editing import Draft
 from workbench.models.plants.columns import GENE_BYTES, LONE, MOST_CLANS, SEED, SPROUT, STEPS, TABLES
 from workbench.models.plants.parameters import UNIT
-from workbench.models.quantities import Values
-from workbench.models.state import Table, blank_table, joined, row_count, select_rows, sorted_by
+from workbench.sdk.columns import placed_ids
+from workbench.sdk.edit_kinds import Draft
+from workbench.sdk.fields import Values
+from workbench.sdk.state import Table, blank_table, joined, row_count, select_rows, sorted_by
 
 
 def beside(tiles: NDArray[Any], directions: NDArray[Any] | int, parameters: Values) -> NDArray[Any]:

@@ -1,9 +1,9 @@
 """The tables of a state of plants."""
 
-from workbench.models.columns import BIRTH_TICK, ID, LAST_ID, TILE, counter
 from workbench.models.plants.parameters import MOST_GENES, amount
-from workbench.models.quantities import Choice, Real, Switch, Whole, by_name
-from workbench.models.state import LAST_TICK, Columns
+from workbench.sdk.columns import BIRTH_TICK, ID, LAST_ID, TILE, counter
+from workbench.sdk.fields import Choice, Real, Switch, Whole, by_name
+from workbench.sdk.state import LAST_TICK, Columns
 
 TYPES = ("sprout", "leaf", "antenna", "root", "wood", "seed")
 SPROUT, LEAF, ANTENNA, ROOT, WOOD, SEED = range(len(TYPES))

@@ -4,10 +4,10 @@ import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from workbench.models.inspection import Change, Description, Node
 from workbench.models.plants import genes
 from workbench.models.plants.columns import CELL_FIELDS, DIRECTIONS
-from workbench.models.quantities import Choice, Field, Values, Whole
+from workbench.sdk.fields import Choice, Field, Values, Whole
+from workbench.sdk.inspection import Change, Description, Node
 
 
 @functools.cache

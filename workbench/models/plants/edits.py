@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from workbench.errors import InputError, quoted
-from workbench.models.columns import placed_ids
-from workbench.models.edit import Edit, Sites
-from workbench.models.editing import DENSITY, Draft, Editor, Edits, ReadTables, UseCheck
 from workbench.models.plants.bodies import carries_genes, fell, genome_rows, keep_genomes, sow, stock
 from workbench.models.plants.columns import GENE_BYTES, TABLES
 from workbench.models.plants.parameters import MOST_GENES, MOST_SOIL, PARAMETERS, amount
-from workbench.models.quantities import Document, Field, Values, Whole, by_name, encoded, listed, parse_record
-from workbench.models.state import State, blank_table
+from workbench.sdk.columns import placed_ids
+from workbench.sdk.edit import Edit
+from workbench.sdk.edit_kinds import DENSITY, Draft, Editor, Edits, ReadTables, UseCheck
+from workbench.sdk.fields import Document, Field, Values, Whole, by_name, encoded, listed, parse_record
+from workbench.sdk.regions import Sites
+from workbench.sdk.state import State, blank_table
 
 EDITS = Edits()
 

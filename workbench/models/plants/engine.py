@@ -8,9 +8,6 @@ from numpy.typing import NDArray
 
 from workbench.device.device import DeviceArray
 from workbench.device.planes import Totals
-from workbench.models.contract import Statistic, Statistics, Stems
-from workbench.models.genealogy import MARKS, Origins
-from workbench.models.inspection import Description, Node
 from workbench.models.plants.bodies import carries_genes, organisms
 from workbench.models.plants.columns import CELL_FIELDS, REPORTED_TOTALS, TYPES, WALL, WOOD
 from workbench.models.plants.describing import describe
@@ -18,9 +15,14 @@ from workbench.models.plants.edits import EDITS
 from workbench.models.plants.layers import CHANNELS
 from workbench.models.plants.memory import CENSUS, Memory
 from workbench.models.plants.parameters import PARAMETERS, UNIT
-from workbench.models.quantities import encoded
-from workbench.models.state import State, Table
-from workbench.models.table_engine import TableEngine
+from workbench.sdk.declarations import Statistic, Statistics
+from workbench.sdk.engine import DescribesSites, DrawsFigures, TracesTaxa
+from workbench.sdk.fields import encoded
+from workbench.sdk.figures import Stems
+from workbench.sdk.genealogy import MARKS, Origins
+from workbench.sdk.inspection import Description, Node
+from workbench.sdk.state import State, Table
+from workbench.sdk.table_engine import TableEngineWithCells
 
 TICK_KERNELS = (
     "decide",
@@ -54,7 +56,7 @@ STATISTICS = (
 )
 
 
-class PlantsEngine(TableEngine[Memory]):
+class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, DrawsFigures):
     edits = EDITS
     _origins: Origins | None = None
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.models.plants.bodies import beside, carries_genes, organisms, stock
 from workbench.models.plants.columns import GAINS, GENE_BYTES, LONE, LOSSES, MOST_CLANS, TABLES
-from workbench.models.state import State, check_tables, require, row_count
+from workbench.sdk.state import State, check_tables, require, row_count
 
 
 def _check_links(state: State) -> None:

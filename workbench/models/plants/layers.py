@@ -1,7 +1,7 @@
 """What the view can show of a world."""
 
-from workbench.models.contract import Layer
 from workbench.models.plants.columns import TYPES
+from workbench.sdk.declarations import Layer
 
 CHANNELS = (
     Layer(

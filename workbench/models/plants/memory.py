@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from workbench.device.device import Argument, Device, DeviceArray, Kernel
 from workbench.device.planes import Planes, Totals, c_planes, c_totals, plane_bytes
 from workbench.device.structs import c_constants, c_struct, numbered, struct
-from workbench.models.draws import hash_text
-from workbench.models.genealogy import ORIGIN, c_origins
-from workbench.models.plants import genes
+from workbench.models.plants import HOME, genes
 from workbench.models.plants.bodies import carries_genes, genome_rows
 from workbench.models.plants.columns import CELL_FIELDS, EMPTY, GENE_BYTES, LONE, TOTALS, TYPES, WALL
 from workbench.models.plants.parameters import PARAMETERS, UNIT
-from workbench.models.programs import program_source
-from workbench.models.quantities import Values, encoded
-from workbench.models.state import State, Table
+from workbench.sdk.draws import hash_text
+from workbench.sdk.fields import Values, encoded
+from workbench.sdk.genealogy import ORIGIN, c_origins
+from workbench.sdk.programs import program_source
+from workbench.sdk.state import State, Table
 
 NEVER = 0xFFFFFFFF
 _SPARE_GENOMES = 16_384
@@ -63,7 +63,7 @@ def _source() -> str:
     declarations += c_planes("PLANES", _PLANES) + c_planes("CELL_PLANES", _CELL_PLANES)
     declarations += c_totals("TOTAL", TOTALS) + c_totals("CENSUS", CENSUS) + c_origins()
     phases = ("conditions", "deciding", "striking", "soil", "placing", "sending", "recycling")
-    return program_source(declarations, "plants", "common/spans", "world", *phases, "tick", "census")
+    return program_source(declarations, HOME, "common/spans", "world", *phases, "tick", "census")
 
 
 def _array_bytes(tiles: int, genomes: int, genes: int) -> list[int]:

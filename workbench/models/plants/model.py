@@ -1,7 +1,6 @@
 """Plants, as the workbench sees them."""
 
-from workbench.models.contract import Milestone, Model
-from workbench.models.lattices import TORUS
+from workbench.models.plants import HOME
 from workbench.models.plants.columns import TABLES
 from workbench.models.plants.edits import EDITS, create
 from workbench.models.plants.engine import STATISTICS, PlantsEngine
@@ -11,12 +10,16 @@ from workbench.models.plants.memory import new_world_bytes
 from workbench.models.plants.parameters import PARAMETERS
 from workbench.models.plants.presenting import present_cells, present_table
 from workbench.models.plants.taxa import GENEALOGY
+from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
+from workbench.sdk.lattices import TORUS
+from workbench.sdk.model import Model
 
 PLANTS = Model(
     name="plants",
     title="Plants",
     author="Simulife Hub (CLANS3)",
     rules_version=1,
+    home=HOME,
     showcase="meadow",
     lattice=TORUS,
     parameters=PARAMETERS,
@@ -26,7 +29,12 @@ PLANTS = Model(
     milestones=[Milestone("One clan is left", "clans", 1), Milestone("Life dies out", "population", 0)],
     channels=lambda _: CHANNELS,
     traits=lambda _: TRAITS,
-    kinships=("organism", "clan"),
+    cells=Cells(
+        Noun("cell", "cells"),
+        population="population",
+        lineage=Kinship("clan", Noun("clan", "clans")),
+        body=Kinship("organism", Noun("organism", "organisms")),
+    ),
     check_parameters=lambda _: None,
     device_bytes=new_world_bytes,
     create=create,

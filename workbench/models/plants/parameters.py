@@ -1,7 +1,7 @@
 """Every constant of the model that can be set."""
 
-from workbench.models.columns import LONGEST_SIDE, grouped, sides
-from workbench.models.quantities import Quantity, Real, Switch, Whole, by_name
+from workbench.sdk.columns import LONGEST_SIDE, grouped, sides
+from workbench.sdk.fields import Quantity, Real, Switch, Whole, by_name
 
 DECIMALS = 4
 UNIT = 10**DECIMALS

@@ -3,8 +3,8 @@
 import numpy as np
 
 from workbench.models.plants.columns import CELL_FIELDS, GENE_BYTES
-from workbench.models.quantities import Values
-from workbench.models.state import State, Table
+from workbench.sdk.fields import Values
+from workbench.sdk.state import State, Table
 
 
 def present_cells(cells: Table, _: Values) -> Table:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.models.genealogy import Genealogy
 from workbench.models.plants.bodies import carries_genes, genome_rows
 from workbench.models.plants.columns import GENE_BYTES
 from workbench.models.plants.genes import slots
 from workbench.models.plants.parameters import MOST_GENES
-from workbench.models.state import State, Table, row_count, select_rows
+from workbench.sdk.genealogy import Genealogy
+from workbench.sdk.state import State, Table, row_count, select_rows
 
 
 def _difference(parent: Sequence[int], child: Sequence[int]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.models.pair_rules.first_reader.chances import Unknown
 from workbench.models.pair_rules.first_reader.machine import NULL, Box, Function, Machine, Value
-from workbench.models.quantities import plain
+from workbench.sdk.fields import plain
 
 _LONGEST_TEXT = 1000
 _LONGEST_RECIPE = 50

@@ -2,12 +2,6 @@
 
 from functools import partial
 
-from workbench.models.pair_rules.javascript import (  # noqa: F401 (importing these declares their functions)
-    builtin_arrays,
-    builtin_collections,
-    builtin_objects,
-    builtin_strings,
-)
 from workbench.models.pair_rules.javascript.builtin_numbers import CONSTANTS
 from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.members import new_object

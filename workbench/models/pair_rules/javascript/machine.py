@@ -8,15 +8,7 @@ from typing import Any, NoReturn
 from workbench.models.pair_rules.javascript.chances import Unknown, Ways
 from workbench.models.pair_rules.javascript.memory import MemoryWatch
 from workbench.models.pair_rules.javascript.syntax import RuleError
-from workbench.models.pair_rules.javascript.values import (
-    ABSENT,
-    Box,
-    Function,
-    Kind,
-    Unusable,
-    Value,
-    characters,
-)
+from workbench.models.pair_rules.javascript.values import ABSENT, Box, Function, Kind, Unusable, Value, characters
 
 MOST_WORK = 30_000_000
 """In nodes of syntax run, over all pairs and ways. It is no time limit, so a rule that opens once always does."""

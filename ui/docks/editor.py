@@ -1,0 +1,182 @@
+"""What the models' own panels have in common."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QSplitter, QWidget
+
+from workbench import InputError, WorkbenchError
+from workbench.sdk.fields import Field, Values
+from workbench.sdk.model import Model
+
+from ..documents.documents import Documents
+from ..kit.forms import Input, input_for
+from ..kit.session import Panel, Session
+from ..kit.widgets import ProblemLabel, Renewable, button, column, row, scroller
+from ..session.open_run import OpenRun, Status
+
+Redesign = Callable[[Values], Mapping[str, Any]]
+"""Gives the parameters to change, from those in force. It may raise InputError."""
+
+
+class ModelPanel(Panel):
+    """Its widgets are made when its model is first opened."""
+
+    model: ClassVar[Model]
+
+    def __init__(self, session: Session, documents: Documents) -> None:
+        super().__init__(session)
+        self.documents, self.problem = documents, ProblemLabel()
+        self.parameters: Values = {}
+        session.opened.connect(lambda: self.problem.report())
+        session.configured.connect(self._configure)
+
+    def suits(self, model: Model) -> bool:
+        return model is self.model
+
+    def _configure(self, status: Status) -> None:
+        if self.suits(status.model):
+            if not self.parameters:
+                self.build()
+            self.parameters = status.parameters
+            self.follow_parameters()
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def follow_parameters(self) -> None:
+        """Called when the parameters have changed, whether by this panel, an undo or another world."""
+
+    def redesign(self, change: Redesign, done: Callable[[], object] = lambda: None) -> None:
+        """Makes a logged edit of the parameters, unless it changes nothing."""
+        shown = self.parameters
+
+        def work(stage: OpenRun) -> None:
+            parameters = stage.run.parameters
+            try:
+                wanted = change(parameters)
+            except LookupError:
+                if parameters == shown:
+                    raise
+                # An edit or an undo was still on its way when the user pointed at the entry.
+                raise InputError("that entry has been deleted") from None
+            if changes := {name: value for name, value in wanted.items() if value != parameters[name]}:
+                stage.run.set(**changes)
+
+        self.problem.report()
+        self.work_on_world(work, done, "Applying the change")
+
+    def work_on_world(self, work: Callable[[OpenRun], object], done: Callable[[], object], label: str) -> None:
+        """A field is also left, or a dialog closed, after a world of another model has put this panel away."""
+        if self.session.status and self.suits(self.session.status.model):
+            self.session.do(work, lambda _: done(), self.refused, label)
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        self.problem.report()
+        try:
+            action()
+        except WorkbenchError as error:
+            self.refused(str(error))
+
+    def refused(self, message: str) -> None:
+        self.problem.report(message)
+
+
+class RecordForm(Renewable):
+    """Shows a record's fields. Its inputs last while the fields stay the same, so the keyboard's focus does too."""
+
+    entered = Signal(str, object)
+
+    def __init__(self, make_input: Callable[[Field], Input] = input_for) -> None:
+        super().__init__()
+        self.inputs: dict[str, Input] = {}
+        self._make_input, self._shape = make_input, list[object]()
+
+    def show_record(self, fields: Iterable[Field], record: Values, parameters: Values) -> None:
+        fields = list(fields)
+        if (shape := [(field.name, field.help) for field in fields]) != self._shape:
+            self._shape, form = list(shape), QFormLayout(self.renew())
+            form.setContentsMargins(0, 0, 0, 0)
+            form.setVerticalSpacing(3)
+            self.inputs = {field.name: self._make_input(field) for field in fields}
+            for name, made in self.inputs.items():
+                made.entered.connect(partial(self.entered.emit, name))
+                form.addRow(name.replace("_", " ").capitalize(), made)
+        for name, made in self.inputs.items():
+            made.follow(parameters)
+            made.set_value(record[name])
+
+
+class ListEditor(QWidget):
+    """A list in words, with buttons to add, remove and reorder, above a form for the chosen entry."""
+
+    chosen = Signal()
+    add_wanted = Signal()
+    remove_wanted = Signal(int)
+    swap_wanted = Signal(int, int)
+
+    def __init__(self, noun: str, *below: QWidget) -> None:
+        super().__init__()
+        self.entries = QListWidget()
+        self.entries.setWordWrap(True)
+        self.entries.setAlternatingRowColors(True)
+        self.entries.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.entries.currentRowChanged.connect(self._choose)
+        self.add = button("plus", f"Add a new {noun}", self.add_wanted.emit, "Add")
+        self.remove = button("delete-outline", f"Delete this {noun}", lambda: self.remove_wanted.emit(self.place))
+        self.up = button("arrow-up", "Move it up", lambda: self.swap_wanted.emit(self.place, self.place - 1))
+        self.down = button("arrow-down", "Move it down", lambda: self.swap_wanted.emit(self.place, self.place + 1))
+        top, details, self._area = QWidget(), QWidget(), scroller()
+        top.setLayout(column((self.entries, 1), row(self.add, None, self.up, self.down, self.remove), margin=0))
+        details.setLayout(column(*below, None, margin=0))
+        self._area.setWidget(details)
+        halves = QSplitter(Qt.Orientation.Vertical)
+        halves.setChildrenCollapsible(False)
+        halves.addWidget(top)
+        halves.addWidget(self._area)
+        halves.setSizes([2000, 2400])
+        self.setLayout(column(halves, margin=2))
+
+    @property
+    def place(self) -> int:
+        """Of the chosen entry, or −1."""
+        return self.entries.currentRow()
+
+    def choose_last(self) -> None:
+        self.entries.setCurrentRow(self.entries.count() - 1)
+
+    def show_entries(self, texts: Sequence[str], icons: Sequence[QIcon] = ()) -> None:
+        with QSignalBlocker(self.entries):
+            while self.entries.count() > len(texts):
+                self.entries.takeItem(len(texts))
+            for place, text in enumerate(texts):
+                item = self.entries.item(place) or QListWidgetItem(self.entries)
+                item.setText(text)
+                item.setIcon(icons[place] if icons else QIcon())
+            self.entries.setCurrentRow(min(max(0, self.place), len(texts) - 1))
+        self._choose()
+
+    def _choose(self) -> None:
+        self.remove.setEnabled(self.place >= 0)
+        self.up.setEnabled(self.place > 0)
+        self.down.setEnabled(0 <= self.place < self.entries.count() - 1)
+        if details := self._area.widget():
+            details.setVisible(self.place >= 0)
+        if self.place >= 0:
+            self.chosen.emit()
+
+
+def swapped(items: Sequence[Any], one: int, other: int) -> list[Any]:
+    return [items[{one: other, other: one}.get(place, place)] for place in range(len(items))]
+
+
+def without(items: Sequence[Any], place: int) -> list[Any]:
+    return [*items[:place], *items[place + 1 :]]
+
+
+def changed(items: Sequence[Any], place: int, **values: Any) -> list[Any]:
+    return [{**item, **values} if own == place else item for own, item in enumerate(items)]

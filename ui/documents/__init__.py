@@ -1,0 +1,1 @@
+"""Choosing, opening, saving and recovering runs in the window."""

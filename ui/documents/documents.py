@@ -1,0 +1,293 @@
+"""Opening, saving and recovering runs, with a prompt before unsaved work is lost."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+
+import workbench
+from workbench import InputError, Run
+from workbench.device.device import Device
+from workbench.files import real_path
+from workbench.lineage.phylogeny import PHYLOGENY_KINDS
+from workbench.models.registry import DEFAULT_MODEL, model_named
+from workbench.outputs import claiming
+from workbench.runs.edit_parsing import SET_PARAMETERS
+from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny, write_statistics
+from workbench.runs.history import History
+from workbench.runs.journal import Journal
+from workbench.runs.log import log_until
+from workbench.runs.replays import REPLAY_SUFFIX
+from workbench.runs.runfile import SUFFIX
+from workbench.runs.scenario import Scenario, choose_scenario, is_scenario_name, scenario_kinds
+from workbench.sdk.fields import Document, Values
+
+from ..kit.session import Session
+from ..kit.widgets import ask, ask_path
+from ..session.open_run import TICKS_WORTH_KEEPING, OpenRun, Status
+from .gallery import Gallery
+from .scenario_writer import ScenarioWriter
+
+_RUN, _SCENARIO, _CSV = {SUFFIX[1:]: "Runs"}, {"toml": "Scenarios"}, {"csv": "Tables"}
+_REPLAY = {REPLAY_SUFFIX[1:]: "Replays"}
+_MOST_RECENT = 8
+_Answer = QMessageBox.StandardButton
+
+
+def _designs(scenario: Scenario) -> list[object]:
+    """Such as its rule or its genome."""
+    return [scenario.parameters[name] for name, one in scenario.model.parameters.items() if isinstance(one, Document)]
+
+
+def _is_only_a_design(status: Status) -> bool:
+    """Whether starting again, with the parameters as they are set, would lose nothing."""
+    is_short = status.tick == status.end <= TICKS_WORTH_KEEPING and len(status.branches) == 1
+    return is_short and not status.bookmarks and all(entry.edit.kind == SET_PARAMETERS for entry in status.log)
+
+
+class Documents(QObject):
+    chosen = Signal()
+    """The user has chosen another world, from the gallery or a file."""
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self.next_seed: str | None = None
+        self.next_parameters: dict[str, object] = {}
+        """With `next_seed`, what the user has typed that waits for the world to start again."""
+        session.opened.connect(self._forget_waiting_values)
+
+    @property
+    def waiting(self) -> list[str]:
+        """The names of the values that wait."""
+        return [*self.next_parameters] if self.next_seed is None else ["seed", *self.next_parameters]
+
+    def _forget_waiting_values(self) -> None:
+        self.next_seed = None
+        self.next_parameters.clear()
+
+    def when_work_is_safe(self, proceed: Callable[[], object], *, closing: bool = False) -> None:
+        """Calls `proceed` unless the user keeps the present run, or saving it fails."""
+
+        def decide() -> None:
+            status = self._session.status
+            if status is None or not status.unsaved:
+                proceed()
+                return
+            playing = self._session.playing
+            self._session.play(False)
+            question = f"Save {status.path.name if status.path else 'this run'} first? What is not saved will be lost."
+            answer = ask(
+                self._window,
+                question,
+                _Answer.Save | _Answer.Discard | _Answer.Cancel,
+                _Answer.Save,
+                {_Answer.Discard: "Discard"},
+            )
+            if answer == _Answer.Discard:
+                proceed()
+            elif answer != _Answer.Save or not self.save(then=proceed):
+                self._session.play(playing)
+
+        if (busy := self._session.worker.busy) and busy[1] is not None:
+            names = {_Answer.Yes: "Stop it", _Answer.No: "Let it finish"}
+            if (
+                ask(self._window, f"This is still under way: {busy[0]}.", _Answer.Yes | _Answer.No, _Answer.No, names)
+                != _Answer.Yes
+            ):
+                return
+            self._session.worker.cancel()
+        if closing and not self._session.worker.has_essential_work:
+            self._session.take_status()
+            QTimer.singleShot(0, self, decide)  # not behind the worker, which may be compiling kernels
+        else:
+            self._session.after_jobs(decide)
+
+    def start(self, scenario: Scenario, *, play: bool = True) -> None:
+        session = self._session
+        self.chosen.emit()
+        self.when_work_is_safe(lambda: session.open(lambda device: Run(History(scenario), None, device), play=play))
+
+    def new(self) -> None:
+        status = self._session.status
+        if scenario := Gallery(self._window, status.model.name if status else DEFAULT_MODEL).ask():
+            self.start(scenario)
+
+    def scenario_as_set(self) -> Scenario:
+        """The open run's, with the parameters that the user has set since."""
+        status = self._session.status
+        assert status is not None
+        edits = (entry.edit for entry in log_until(status.log, status.tick) if entry.edit.kind == SET_PARAMETERS)
+        return status.scenario.starting_with({name: value for edit in edits for name, value in edit.arguments.items()})
+
+    def restart(self, seed: str | None = None, parameters: Values | None = None, *, from_a_file: bool = False) -> None:
+        """From tick 0, with the waiting values. A rule or a genome that the user has made goes along, as unsaved work.
+
+        Raises InputError.
+        """
+        session = self._session
+        if session.status is None:
+            return
+        seed = self.next_seed if seed is None else seed
+        parameters = {**self.next_parameters, **(parameters or {})}
+        self.scenario_as_set().changed(seed, parameters)
+        meant, is_busy = session.status.stage, bool((busy := session.worker.busy) and busy[1] is not None)
+
+        def go_on() -> None:
+            if (status := session.status) is None or status.stage != meant:
+                return
+            try:
+                scenario = self.scenario_as_set().changed(seed, parameters)
+            except InputError as error:
+                session.message.emit(str(error))
+                return
+            is_new = not from_a_file and (status.new_design or _designs(scenario) != _designs(status.scenario))
+            make = partial(Run, History(scenario), None)
+            begin = partial(session.open, make, play=session.playing, new_design=is_new)
+            begin() if is_new and not is_busy and _is_only_a_design(status) else self.when_work_is_safe(begin)
+
+        if is_busy:
+            go_on()
+        else:
+            session.after_jobs(go_on)  # so that a value whose field has only just been left is part of it
+
+    def open(self, path: Path | None = None) -> None:
+        session = self._session
+        chosen = path or ask_path(
+            self._window, "Open", _RUN | {suffix[1:]: name for suffix, name in scenario_kinds().items()} | _REPLAY
+        )
+        if chosen is None:
+            return
+        suffix = chosen.suffix.lower()
+        is_scenario = is_scenario_name(chosen)
+
+        def make(device: Device) -> Run:
+            if suffix == REPLAY_SUFFIX:
+                return workbench.replay(chosen, device=device, progress=session.worker.progress)
+            if is_scenario:
+                return workbench.new(chosen, device=device)
+            return workbench.load(chosen, device=device, progress=session.worker.progress)
+
+        own_file = None if is_scenario or suffix == REPLAY_SUFFIX else chosen
+        self.chosen.emit()
+        self.when_work_is_safe(lambda: session.open(make, own_file, play=is_scenario))
+
+    def begin(self, path: Path | None) -> None:
+        """Opens a file, or the first model's showcase."""
+        self.open(path) if path else self.start(choose_scenario(preset=model_named(DEFAULT_MODEL).showcase))
+
+    def save(self, *, rename: bool = False, then: Callable[[], object] = lambda: None) -> bool:
+        """Returns False if the user gave no file."""
+        path = self._session.status.path if self._session.status else None
+        chosen = path if path and not rename else ask_path(self._window, "Save", _RUN, str(path or f"run{SUFFIX}"))
+        if chosen:
+            self._session.do(lambda stage: stage.save(chosen), lambda _: then(), label="Saving")
+        return chosen is not None
+
+    def save_scenario(self) -> None:
+        status = self._session.status
+        if status and (scenario := ScenarioWriter(self._window, status, self.waiting).ask()):
+            self._export("Save as scenario", _SCENARIO, "scenario", lambda _, path: scenario.save(path))
+
+    def _export(self, title: str, kinds: dict[str, str], name: str, write: Callable[[Run, Path], object]) -> None:
+        if not (path := ask_path(self._window, title, kinds, name)):
+            return
+
+        def work(stage: OpenRun) -> None:
+            with claiming([path], [stage.path], force=True):
+                write(stage.run, path)
+
+        self._session.do(work, label=title)
+
+    def export_cells(self) -> None:
+        if status := self._session.status:
+            self._export(f"Export {status.model.individual}s", _CSV, f"{status.model.individual}s", write_cells)
+
+    def export_fields(self) -> None:
+        self._export("Export fields", {"npz": "NumPy arrays"}, "fields", write_fields)
+
+    def export_statistics(self) -> None:
+        self._export("Export statistics", _CSV, "statistics", write_statistics)
+
+    def export_replay(self) -> None:
+        write = partial(workbench.save_replay, progress=self._session.worker.progress)
+        self._export("Export replay", _REPLAY, "run", write)
+
+    def export_phylogeny(self) -> None:
+        self._export(
+            "Export the family tree",
+            PHYLOGENY_KINDS,
+            "tree",
+            partial(write_phylogeny, progress=self._session.worker.progress),
+        )
+
+    def export_own_file(self) -> None:
+        if self._session.status and (kind := self._session.status.model.own_file):
+            self._export(
+                "Export",
+                {kind.suffixes[0][1:]: kind.label},
+                self._session.status.scenario.title or "world",
+                write_own_file,
+            )
+
+    def enlarge(self) -> None:
+        worker = self._session.worker
+
+        def work(stage: OpenRun) -> None:
+            worker.put_on_stage(OpenRun(stage.run.enlarged(worker.progress), stage.path, worker, unsaved=True))
+
+        self._session.opening.emit()
+        self._session.do(work, label="Enlarging the world")
+
+    def remember(self, path: Path) -> None:
+        settings, name = self._session.settings, str(real_path(path))
+        settings.set("recent", [name, *(other for other in settings.texts("recent") if other != name)][:_MOST_RECENT])
+
+    def list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for name in self._session.settings.texts("recent"):
+            menu.addAction(name.replace("&", "&&"), partial(self.open, Path(name)))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    def offer_recovery(self, otherwise: Callable[[], object]) -> None:
+        """Asks about each run that a crash left behind, before any is open. Calls `otherwise` if none is recovered."""
+        journals = Journal.abandoned()
+        while journals:
+            journal = journals.pop(0)
+            question = f"A run with unsaved work was left on {journal.written:%d %B at %H:%M}. Recover it?"
+            names = {_Answer.Open: "Recover", _Answer.Discard: "Discard", _Answer.Cancel: "Ask next time"}
+            answer = ask(self._window, question, _Answer.Open | _Answer.Discard | _Answer.Cancel, _Answer.Open, names)
+            if answer == _Answer.Open:
+                self._recover(journal, otherwise)
+                break
+            journal.discard() if answer == _Answer.Discard else journal.release()
+        else:
+            otherwise()
+        for journal in journals:
+            journal.release()
+
+    def _recover(self, journal: Journal, otherwise: Callable[[], object]) -> None:
+        worker = self._session.worker
+
+        def work() -> None:
+            try:
+                recovery = journal.recover()
+            except InputError as error:
+                raise InputError(f"{error}. It is kept in {journal.set_aside()}") from error
+            if recovery.set_aside:
+                worker.tell(f"the autosave would not load, so the run was replayed. It is kept as {recovery.set_aside}")
+            run = recovery.resume(self._session.device(), worker.progress)
+            worker.playing = False
+            worker.put_on_stage(stage := OpenRun(run, None, worker, unsaved=True))
+            # The old journal goes only once the new one holds the same work.
+            stage.flush_journal()
+            journal.discard()
+
+        def failed(message: str) -> None:
+            otherwise()
+            self._session.failed_to_start.emit(message)
+
+        self._session.send(work, failed=failed, label="Recovering")

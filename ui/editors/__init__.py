@@ -1,1 +1,0 @@
-"""The panels that models bring with them."""

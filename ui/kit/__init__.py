@@ -1,0 +1,1 @@
+"""What panels are built from: their link to the session, widgets, forms and plots."""

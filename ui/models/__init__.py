@@ -1,0 +1,1 @@
+"""The panels and commands that belong to one model, in a folder for each."""

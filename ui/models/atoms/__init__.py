@@ -1,0 +1,1 @@
+"""The panels and the command of the atoms."""

@@ -1,0 +1,1 @@
+"""The open run and the thread that works on it, with no Qt."""

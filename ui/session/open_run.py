@@ -1,0 +1,272 @@
+"""The open run and all that follows it. Only the worker's thread touches a OpenRun."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from workbench import DeviceError, OutputError, Run, WorkbenchError
+from workbench.device.device import Device
+from workbench.lineage.phylogeny import Phylogeny
+from workbench.outputs import claiming
+from workbench.runs.edit_parsing import describe_edit
+from workbench.runs.log import Log
+from workbench.runs.outline import last_number
+from workbench.runs.runfile import write_run
+from workbench.runs.scenario import Scenario
+from workbench.sdk.declarations import Layer, layer_named
+from workbench.sdk.fields import Values
+from workbench.sdk.inspection import Change
+from workbench.sdk.model import Model
+
+from ..video.settings import VideoSettings
+from ..view.frame import Frame, LayerChoice, capture
+from .autosave import Autosave
+from .comparison import Comparison
+from .pause_conditions import PauseCondition, trips
+from .recording import Recording, ViewState
+from .selection import Selection
+
+TICKS_WORTH_KEEPING = 1000
+"""A new world that nobody has touched can be left without a prompt until it is this old."""
+
+_NUMBERS = itertools.count()
+
+
+@dataclass(frozen=True)
+class Status:
+    """What the window may know without asking."""
+
+    stage: int
+    """Tells one opened run from another."""
+    stamp: tuple[int, ...]
+    """Changes whenever a panel might show something else."""
+    scenario: Scenario
+    path: Path | None
+    device: str
+    tick: int
+    seed: str
+    parameters: Values
+    unsaved: bool
+    new_design: bool
+    """Whether its scenario has a rule or a genome that is kept nowhere else."""
+    undo: str | None
+    can_redo: bool
+    branch: int
+    branches: dict[int, str]
+    compared: int | None
+    difference: bool
+    armed: frozenset[str]
+    recorded: int | None
+    """The frames so far, if a recording is under way."""
+    start: int
+    end: int
+    log: Log
+    bookmarks: dict[int, str]
+
+    @property
+    def model(self) -> Model:
+        return self.scenario.model
+
+    @property
+    def channels(self) -> Sequence[Layer]:
+        return self.model.channels(self.parameters)
+
+    @property
+    def traits(self) -> Sequence[Layer]:
+        return self.model.traits(self.parameters)
+
+    def kinship(self, place: int) -> str:
+        """What one of the model's kinships is called."""
+        return layer_named("trait", self.traits, self.model.kinships[place]).label.removeprefix("Cell ").lower()
+
+
+class Host(Protocol):
+    """What a stage needs of the worker."""
+
+    sight: ViewState | None
+
+    def tell(self, message: str) -> None: ...
+
+    def progress(self, done: int, total: int) -> None: ...
+
+    def show_busy(self, label: str) -> None: ...
+
+
+class OpenRun:
+    def __init__(
+        self, run: Run, path: Path | None, host: Host, *, unsaved: bool = False, new_design: bool = False
+    ) -> None:
+        self.run, self.path, self._host = run, path, host
+        self.number = next(_NUMBERS)
+        self.selection, self.comparison = Selection(run), Comparison(run, host.progress)
+        self.recording: Recording | None = None
+        self._tripwires: dict[str, PauseCondition] = {}
+        self._autosave, self._autosave_failed = Autosave(run), False
+        self._new_design = new_design
+        self._saved_work = None if unsaved else self._work_done()
+        self._saved_ticks = self._ticks_run() if path else TICKS_WORTH_KEEPING
+
+    def _work_done(self) -> object:
+        """What the user has made: edits, branches and bookmarks."""
+        history = self.run.history
+        branches = [(last_number(branch.log), dict(branch.bookmarks)) for branch in history.branches]
+        return history.branch.number, branches
+
+    def _ticks_run(self) -> int:
+        return sum(branch.end for branch in self.run.history.branches)
+
+    @property
+    def unsaved(self) -> bool:
+        return self._new_design or self._work_done() != self._saved_work or self._ticks_run() > self._saved_ticks
+
+    def status(self) -> Status:
+        run, branch = self.run, self.run.history.branch
+        undoable = run.undoable
+        return Status(
+            stage=self.number,
+            stamp=(self.number, run.tick, run.revision, self.selection.version, self.comparison.version),
+            scenario=run.history.scenario,
+            path=self.path,
+            device=run.device.name,
+            tick=run.tick,
+            seed=run.seed,
+            parameters=run.parameters,
+            unsaved=self.unsaved,
+            new_design=self._new_design,
+            undo=describe_edit(run.model, undoable.edit) if undoable else None,
+            can_redo=run.can_redo,
+            branch=branch.number,
+            branches={other.number: other.name for other in run.history.branches},
+            compared=self.comparison.number,
+            difference=self.comparison.difference,
+            armed=frozenset(self._tripwires),
+            recorded=self.recording.frames if self.recording else None,
+            start=branch.start,
+            end=branch.end,
+            log=branch.log,
+            bookmarks=dict(branch.bookmarks),
+        )
+
+    def advance(self, ticks: int) -> bool:
+        """Steps, recording on the way, and says whether to go on."""
+        run, goal = self.run, self.run.tick + ticks
+        sides = self._sides()
+        while run.tick < goal:
+            to_frame = self.recording.ticks_to_next_frame(run.tick) if self.recording else None
+            stride = min(1 if sides else goal - run.tick, to_frame or ticks)
+            run.step(stride)
+            if stride == to_frame:
+                self._record_frame()
+            before, sides = sides, self._sides()
+            if tripped := [name for name in sides if trips(before[name], sides[name])]:
+                causes = "; ".join(self._tripwires.pop(name).message for name in tripped)
+                self._host.tell(f"paused at tick {run.tick:,}: {causes[0].lower()}{causes[1:]}")
+                return False
+        return True
+
+    def _sides(self) -> dict[str, int]:
+        return {name: wire.side(self.run, self.selection) for name, wire in self._tripwires.items()}
+
+    def set_tripwire(self, name: str, wire: PauseCondition | None) -> None:
+        self._tripwires.pop(name, None)
+        if wire:
+            self._tripwires[name] = wire
+
+    def start_recording(self, settings: VideoSettings, *, as_seen: bool) -> None:
+        self.stop_recording()
+        self.recording = Recording(settings, self.run.tick, as_seen=as_seen)
+        self._record_frame()
+
+    def _record_frame(self) -> None:
+        recording, sight = self.recording, self._host.sight
+        if recording and sight:
+            try:
+                frames = self.frames(sight.look) if recording.as_seen else (capture(self.run, sight.look),)
+                recording.add(self.run, frames, sight)
+            except OutputError as error:
+                self.recording = None
+                self._host.tell(f"the recording stopped: {error}")
+
+    def stop_recording(self) -> None:
+        recording, self.recording = self.recording, None
+        if recording:
+            try:
+                recording.recorder.close()
+                self._host.tell(f"saved {recording.frames:,} frames as {recording.recorder.settings.path}")
+            except OutputError as error:
+                self._host.tell(f"the recording stopped: {error}")
+
+    def compare_with(self, number: int | None, *, difference: bool = False) -> None:
+        self.comparison.show(number, difference=difference)
+
+    def fork(self) -> None:
+        self.compare_with(self.run.fork())
+
+    def settle(self, *, resting: bool) -> None:
+        """Brings all that follows the run up to date, after anything has happened to it."""
+        self.selection.catch_up()
+        self.comparison.check()
+        for notice in self.run.take_notices():
+            self._host.tell(notice)
+        try:
+            if self.unsaved:
+                self._autosave.keep_up(self._work_done(), now=resting)
+            else:
+                self._autosave.stop()
+        except DeviceError:
+            raise
+        except WorkbenchError as error:
+            if not self._autosave_failed:
+                self._host.tell(f"autosave is failing, so a crash would lose unsaved work: {error}")
+            self._autosave_failed = True
+
+    def flush_journal(self) -> None:
+        """Writes the journal now, or raises."""
+        self._autosave.keep_up(self._work_done(), now=True)
+
+    def phylogeny(self) -> Phylogeny:
+        def progress(done: int, total: int) -> None:
+            self._host.show_busy("Numbering the taxa of an older run")
+            self._host.progress(done, total)
+
+        return self.run.phylogeny(progress)
+
+    def frames(self, look: LayerChoice) -> tuple[Frame, ...]:
+        cells, sites = self.selection.cells_and_sites()
+        frame = replace(capture(self.run, look), selected=sites, selected_cells=cells, focus=self.selection.site)
+        return self.comparison.frames(frame, look)
+
+    def change(self, change: Change, where: object) -> None:
+        """`where` is passed over by an edit that names its cell."""
+        run = self.run
+        where = where if run.model.edits[change.kind].tool == "brush" else None
+        run.edit(change.kind, where, **change.arguments)
+
+    def change_selected(self, change: Change) -> None:
+        if not len(sites := np.unique(self.selection.sites())):
+            raise WorkbenchError(f"no living {self.run.model.individual} is selected")
+        self.change(change, sites)
+
+    def save(self, path: Path) -> None:
+        try:
+            saved = self.run.saved()
+        except DeviceError:
+            saved = self.run.saved_from_history()
+        with claiming([path], force=True):
+            write_run(path, saved)
+        self.path, self._saved_work, self._saved_ticks = path, self._work_done(), self._ticks_run()
+        self._new_design = False
+
+    def move_to(self, device: Device) -> None:
+        self.compare_with(None)
+        self.run.move_to(device, self._host.progress)
+
+    def close(self, *, keep_journal: bool = False) -> None:
+        self.stop_recording()
+        self._autosave.close(keep=keep_journal)

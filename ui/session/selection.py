@@ -1,0 +1,143 @@
+"""Which cells are selected, and the story of the one that is inspected. It lives on the worker's thread."""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench import InputError, Run
+from workbench.runs.log import parting_tick
+from workbench.sdk.inspection import CellEvent
+from workbench.sdk.state import Table
+
+STORY_LENGTH = 64
+CLADE = "clade"
+"""Stands in for a trait in a Kin whose value is a taxon."""
+
+Ids = NDArray[np.int64]
+Kin = tuple[str, int]
+"""A trait and a value of it."""
+
+
+class Selection:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.version = 0
+        self._ids: Ids = np.empty(0, np.int64)
+        self.kin: Kin | None = None
+        """Cells that are selected together, those yet to be born included."""
+        self._follows_inspected = False
+        """Whether the kin is whichever the inspected cell belongs to, as a plant is when its base changes."""
+        self.site: int | None = None
+        """The inspected site."""
+        self.cell: int | None = None
+        """The inspected cell's id."""
+        self.inspected_kin: Kin | None = None
+        """By the model's last kinship, which lasts."""
+        self.story: deque[CellEvent] = deque(maxlen=STORY_LENGTH)
+        self.end: CellEvent | None = None
+        self._log = run.log
+
+    def cells_and_sites(self) -> tuple[Ids, NDArray[np.int32]]:
+        """Of the selected cells that are alive."""
+        run = self._run
+        if self.kin is None:
+            sites = run.locate(self._ids) if len(self._ids) else np.empty(0, np.int32)
+            return self._ids[sites >= 0], sites[sites >= 0]
+        if self.kin[0] == CLADE:
+            cells, members = run.cell_columns(["id"]), self._in_clade(self.kin[1])
+        else:
+            cells = run.cell_columns(["id", self.kin[0]])
+            self.kin = (self._follows_inspected and self._kin_among(cells, self.kin[0])) or self.kin
+            members = cells[self.kin[0]] == self.kin[1]
+        return cells["id"][members], cells["tile"][members].astype(np.int32)
+
+    def _in_clade(self, taxon: int) -> NDArray[np.bool_]:
+        """No cell, once a rewind has gone back before the taxon or a census has pruned it."""
+        try:
+            return self._run.in_clade(taxon)
+        except InputError:
+            return np.zeros(len(self._run.cell_columns([])["tile"]), bool)
+
+    def sites(self) -> NDArray[np.int32]:
+        return self.cells_and_sites()[1]
+
+    def _kin_among(self, cells: Table, trait: str) -> Kin | None:
+        return next(((trait, int(value)) for value in cells[trait][cells["id"] == self.cell]), None)
+
+    def _kin_of_inspected(self, trait: str) -> Kin | None:
+        return None if self.cell is None else self._kin_among(self._run.cell_columns(["id", trait]), trait)
+
+    def inspected_site(self) -> int | None:
+        """Where the inspected cell is, or None if it is not alive."""
+        site = -1 if self.cell is None else int(self._run.locate(np.array([self.cell]))[0])
+        return site if site >= 0 else None
+
+    def _choose(self, ids: Ids, site: int | None, cell: int | None, kin: Kin | None = None) -> None:
+        self._ids, self.site, self.kin = ids, site, kin
+        if cell != self.cell:
+            if self._run.model.narrate:
+                self._run.take_events()
+                self._run.listen(watched=[] if cell is None else [cell], every_tick=False)
+            self.cell, self.end = cell, None
+            self.inspected_kin = self._kin_of_inspected(self._run.model.kinships[-1])
+            self.story.clear()
+        self.version += 1
+
+    def _choose_cells(self, ids: Ids, kin: Kin | None = None) -> None:
+        """The inspected cell stays if it is among them."""
+        cell = self.cell if self.cell is not None and self.cell in ids else int(ids[0]) if len(ids) else None
+        site = None if cell is None else int(self._run.locate(np.array([cell]))[0])
+        self._choose(ids, site, cell, kin)
+
+    def clear(self) -> None:
+        self._choose(self._ids[:0], None, None)
+
+    def click(self, site: int, among: list[int] | None = None, *, toggle: bool = False) -> None:
+        """`among` gives the cells under the pointer, where they do not keep to their sites."""
+        cells = self._run.cell_columns(["id"])
+        clicked = cells["id"][cells["tile"] == site if among is None else np.isin(cells["id"], among)]
+        ids = np.setxor1d(self.cells_and_sites()[0], clicked) if toggle else clicked
+        if toggle and not np.isin(clicked, ids).any():
+            self._choose_cells(ids)
+        else:
+            self._choose(ids, site, int(clicked[0]) if len(clicked) else None)
+
+    def select_where(self, names: list[str], test: Callable[[Table], NDArray[np.bool_]], *, add: bool = False) -> None:
+        """Selects the cells for which `test`, given their tiles and these columns, is true."""
+        cells = self._run.cell_columns(["id", *names])
+        ids = cells["id"][test(cells)]
+        self._choose_cells(np.union1d(self.cells_and_sites()[0], ids) if add else ids)
+
+    def select_kin(self, kin: Kin, *, follows_inspected: bool = False) -> None:
+        self.kin, self._follows_inspected = kin, follows_inspected
+        self._choose_cells(self.cells_and_sites()[0], kin)
+
+    def select_inspected_kin(self) -> None:
+        if self.cell is not None and (kin := self._kin_of_inspected(self._run.model.kinships[0]) or self.inspected_kin):
+            self.select_kin(kin, follows_inspected=True)
+
+    def catch_up(self) -> None:
+        """Adds what the inspected cell has done, and forgets what a rewind or an undo took back."""
+        run = self._run
+        if self.cell is None:
+            return
+        site = self.inspected_site()
+        self.site = self.site if site is None else site
+        if run.model.narrate is None:
+            return
+        kept = [happening for happening in self.story if happening.tick <= min(run.tick, self._shared_until())]
+        self.story = deque(kept, STORY_LENGTH)
+        for happening in run.model.narrate(run.take_events()):
+            if happening.fatal:
+                self.end = happening
+            else:
+                self.story.append(happening)
+        if self.end and (self.end.tick > run.tick or site is not None):
+            self.end = None
+        self._log = run.log
+
+    def _shared_until(self) -> int:
+        log = self._run.log
+        return self._run.tick if log[: len(self._log)] == self._log else parting_tick(self._log, log)

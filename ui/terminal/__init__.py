@@ -1,0 +1,1 @@
+"""What commands are built from: their shared options, and their output."""

@@ -1,0 +1,270 @@
+"""The view of the world, and the mouse on it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from vispy import app
+
+from workbench import InputError
+from workbench.files import parse_json
+from workbench.runs.specimens import SPECIMEN, placing_edit
+from workbench.sdk.declarations import Layer
+from workbench.sdk.inspection import Change
+
+from ..kit.session import Panel, Session
+from ..kit.widgets import column, shown
+from ..session.open_run import OpenRun, Status
+from ..session.recording import ViewState
+from ..video.settings import Shot
+from ..view.camera import Camera, Point
+from ..view.colours import category_name
+from ..view.frame import NO_CELL, Frame, LayerChoice
+from ..view.renderer import NO_MARKS, Marks, Panes
+from . import shapes
+from .gestures import Brush, Gesture, gesture_of
+
+SPECIMEN_MIME = "application/x-microcosm-specimen"
+
+_FRAMES_PER_SECOND = 30
+_ZOOM_PER_NOTCH = 1.25
+_PAN_KEYS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+
+
+def _in_words(layer: Layer, value: float) -> str:
+    if layer.scale == "categorical":
+        return category_name(layer, int(value))
+    return f"#{int(value):06x}" if layer.scale == "rgb" else shown(value)
+
+
+class Viewport(Panel):
+    period = 1 / _FRAMES_PER_SECOND
+    framed = Signal()
+    hovered = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.look: LayerChoice | None = None
+        self.frames: tuple[Frame, ...] = ()
+        """The present branch's, and then that of a branch that it is compared with."""
+        self.camera = Camera.fitted((1, 1), (1, 1))
+        self.tool, self.brush = "select", Brush()
+        self._gesture: tuple[Qt.MouseButton, Gesture] | None = None
+        self._marks = NO_MARKS
+        self._pointer: Point | None = None
+        self._pane = 0
+        self._usual: object = None
+        session.configured.connect(self._follow_parameters)
+
+        # Qt shows each picture itself. A second swap by vispy fails on Wayland.
+        self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False, dpi=96, autoswap=False)
+        self._panes = Panes()
+        self.canvas.events.draw.connect(self._draw)
+        self.canvas.native.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.canvas.native.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(column(self.canvas.native, margin=0))
+        # In a system window of its own. Otherwise every repaint of any widget sends the whole main window
+        # through OpenGL, which takes some 50 ms without a GPU.
+        self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+        self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
+        self.setMinimumSize(200, 100)
+        self.setMouseTracking(True)
+        self.setAcceptDrops(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    # What is shown
+
+    def rebuild(self, status: Status) -> None:
+        self.frames, self._gesture, self._marks = (), None, NO_MARKS
+        self.canvas.update()
+        self.framed.emit()
+        self._read_out()
+        world, lattice = (status.parameters["width"], status.parameters["height"]), status.model.lattice
+        if (world, lattice) != (self.camera.world, self.camera.lattice):
+            self.camera = Camera.fitted(world, self.camera.view, lattice)
+
+    def _follow_parameters(self, status: Status) -> None:
+        usual, traits = (
+            LayerChoice.usual(status.model, status.parameters),
+            [None, *(trait.name for trait in status.traits)],
+        )
+        if self.look is None or (status.model, usual) != self._usual or self.look.trait not in traits:
+            self._usual = status.model, usual
+            self.set_look(usual)
+
+    @property
+    def frame(self) -> Frame | None:
+        return self.frames[0] if self.frames else None
+
+    def sight(self) -> ViewState:
+        assert self.look is not None
+        colour = self.palette().window().color()
+        return ViewState(self.look, Shot((), self.camera, (colour.redF(), colour.greenF(), colour.blueF())))
+
+    def _tell_stage(self) -> None:
+        """A recording follows the view."""
+        if self.look:
+            self.session.worker.sight = self.sight()
+
+    def set_look(self, look: LayerChoice) -> None:
+        self.look = look
+        self._tell_stage()
+        self.invalidate()
+
+    def reading(self) -> Callable[[OpenRun], tuple[Frame, ...]] | None:
+        look = self.look
+        return (lambda stage: stage.frames(look)) if look else None
+
+    def present(self, result: tuple[Frame, ...]) -> None:
+        self.frames = result
+        self._fit_panes()
+        self.framed.emit()
+        self._read_out()
+
+    def _fit_panes(self) -> None:
+        pane = max(1, self.width() // max(1, len(self.frames))), max(1, self.height())
+        self.set_camera(replace(self.camera, view=pane))
+
+    def set_camera(self, camera: Camera) -> None:
+        self.camera = camera
+        self._tell_stage()
+        self.canvas.update()
+
+    def set_marks(self, marks: Marks) -> None:
+        if marks is not self._marks:
+            self._marks = marks
+            self.canvas.update()
+
+    def set_overlay(self, mask: shapes.Mask | None) -> None:
+        self.set_marks(NO_MARKS if mask is None else Marks(mask))
+
+    def set_tool(self, tool: str) -> None:
+        self.tool = tool
+        self.setCursor(Qt.CursorShape.ArrowCursor if tool == "select" else Qt.CursorShape.CrossCursor)
+        self._point_at(self._pointer)
+
+    def fit(self) -> None:
+        self.set_camera(Camera.fitted(self.camera.world, self.camera.view, self.camera.lattice))
+
+    def zoom(self, notches: float, at: Point | None = None) -> None:
+        middle = self.camera.view[0] / 2, self.camera.view[1] / 2
+        self.set_camera(self.camera.zoomed(_ZOOM_PER_NOTCH**notches, at or middle))
+
+    def _draw(self, _: Any) -> None:
+        began, colour = time.monotonic(), self.palette().window().color()
+        background = colour.redF(), colour.greenF(), colour.blueF()
+        self._panes.draw(self.frames, self.camera, self.canvas.physical_size, background, self._marks)
+        # Qt shows the picture after this returns, and that is part of the cost.
+        QTimer.singleShot(0, self, lambda: self._note_drawing_time(time.monotonic() - began))
+
+    def _note_drawing_time(self, seconds: float) -> None:
+        """Without a GPU, drawing takes its time from the simulation, so it gets no more than about half."""
+        self.period = max(1 / _FRAMES_PER_SECOND, min(0.5, 2 * seconds))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_panes()
+
+    # The mouse
+
+    def _point(self, position: QPointF) -> Point:
+        """Within the pane under it. A gesture stays in the pane where it began."""
+        if self._gesture is None:
+            self._pane = int(len(self.frames) > 1 and position.x() >= self.camera.view[0])
+        return position.x() - self._pane * self.camera.view[0], position.y()
+
+    def _read_out(self) -> None:
+        site = self.camera.site_at(self._pointer) if self._pointer else None
+        parts = []
+        if site is not None and self._pane < len(self.frames):
+            frame = self.frames[self._pane]
+            y, x = divmod(site, frame.size[0])
+            parts.append(f"x {x}, y {y}")
+            for painted in (frame.tiles, frame.cells):
+                if painted and (value := float(painted.values[y, x])) > NO_CELL / 2:
+                    parts.append(f"{painted.layer.label} {_in_words(painted.layer, value)}")
+        self.hovered.emit("  ·  ".join(parts))
+
+    def _point_at(self, pointer: Point | None) -> None:
+        self._pointer = pointer
+        self._read_out()
+        if self._gesture is None:
+            preview = None
+            if pointer and self.tool == "brush" and not self.brush.pulled and self.frame and not self._pane:
+                preview = shapes.blank(self.camera)
+                shapes.paint_line(preview, self.camera, pointer, pointer, self.brush.size, self.brush.shape)
+            self.set_overlay(preview)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture or self.frame is None:
+            return
+        point, shift = self._point(event.position()), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if event.button() == Qt.MouseButton.LeftButton and not self._pane:
+            self._gesture = event.button(), gesture_of(self.tool, self.brush)(self, point, shift=shift)
+        else:
+            self.set_overlay(None)
+            self._gesture = event.button(), Gesture(self, point, shift=shift, clicks=False)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.tool != "brush" and event.button() == Qt.MouseButton.LeftButton and not event.modifiers():
+            self.session.do(lambda stage: stage.selection.select_inspected_kin())
+        else:
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            self._gesture[1].move(self._point(event.position()))
+        self._point_at(self._point(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and event.button() == self._gesture[0]:
+            gesture = self._gesture[1]
+            gesture.move(self._point(event.position()))
+            self._gesture = None
+            gesture.release()
+            self._point_at(self._point(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._gesture is None:
+            self.zoom(event.angleDelta().y() / 120, self._point(event.position()))
+            self._point_at(self._point(event.position()))
+
+    def escape(self) -> None:
+        """Gives up the gesture under way, or else the selection."""
+        if self._gesture:
+            self._gesture = None
+            self.set_overlay(None)
+        elif self.frame:
+            self.session.do(lambda stage: stage.selection.clear())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if direction := _PAN_KEYS.get(Qt.Key(event.key())):
+            self.set_camera(self.camera.panned((direction[0] * self.width() / 10, direction[1] * self.height() / 10)))
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasFormat(SPECIMEN_MIME) and self.frame is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        site, text = (
+            self.camera.site_at(self._point(event.position())),
+            event.mimeData().data(SPECIMEN_MIME).toStdString(),
+        )
+
+        def place(stage: OpenRun) -> None:
+            if site in stage.run.cell_columns([])["tile"]:
+                raise InputError("that tile already has a cell; drop the specimen on an empty one")
+            stage.change(Change("", placing_edit(stage.run.model).name, {SPECIMEN: parse_json(text)}), [site])
+            stage.selection.click(site or 0)
+
+        if site is not None and not self._pane:
+            event.acceptProposedAction()
+            self.session.do(place)

@@ -1,0 +1,155 @@
+"""Runs a sweep's runs in batches, and gives a row for each as it ends."""
+
+import functools
+import math
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.analysis.pacing import paced_steps
+from workbench.analysis.plans import Plan
+from workbench.device.device import Device
+from workbench.errors import WorkbenchError
+from workbench.runs.batch import Batch
+from workbench.runs.history import History
+from workbench.sdk.declarations import Statistics
+
+Row = dict[str, Any]
+Rows = Generator[Row | None, None, None]
+"""None only says that the work goes on, and lets the caller stop it."""
+
+STATUSES = ("finished", "stopped", "extinct", "failed")
+
+_FALL, _RISE, _LEAST_BOOM = 2 / 3, 3 / 2, 1 / 10
+
+
+@dataclass
+class Booms:
+    """A boom is a rise by a half that is followed by a fall by a third. One below a tenth of the highest is noise."""
+
+    count: int = 0
+    highest: float = -math.inf
+    _peak: float | None = None
+    _trough: float = math.inf
+
+    def see(self, value: float) -> None:
+        self.highest = max(self.highest, value)
+        if self._peak is None:
+            self._trough = min(self._trough, value)
+            self._peak = value if value > 0 and value >= _RISE * self._trough else None
+        elif value <= _FALL * self._peak:
+            self.count += self._peak >= _LEAST_BOOM * self.highest
+            self._peak, self._trough = None, value
+        else:
+            self._peak = max(self._peak, value)
+
+
+def batches(plan: Plan, runs: Iterable[int], tiles: int, least: int = 1) -> Iterator[list[int]]:
+    """Runs of one size and one schedule, up to this many tiles together, and in at least so many batches.
+
+    Schedules differ where an edit at tick 0 has been given a factor's value.
+    """
+
+    @functools.cache
+    def kind_of(point: int) -> tuple[int, int, str]:
+        world = plan.scenario_of(point * plan.replicates)
+        own = (
+            ""
+            if world.schedule == plan.scenario.schedule
+            else repr([one.settings(world.model) for one in world.schedule])
+        )
+        return world.parameters["width"], world.parameters["height"], own
+
+    alike: dict[tuple[int, int, str], list[int]] = {}
+    for run in runs:
+        alike.setdefault(kind_of(run // plan.replicates), []).append(run)
+    for (width, height, _), members in alike.items():
+        together = max(1, min(tiles // (width * height), len(members) // least))
+        yield from (members[first : first + together] for first in range(0, len(members), together))
+
+
+def may_be_refilled(plan: Plan, tick: int) -> bool:
+    """Whether an edit that could bring cells to an empty world is still to come."""
+    model = plan.scenario.model
+    for scheduled in plan.scenario.schedule:
+        kind, due = model.edits.get(scheduled.data["kind"]), scheduled.next_from(tick + 1)
+        # Only a model with a family tree says which of its edits can make cells.
+        if kind and (kind.genetic or model.genealogy is None) and due is not None and due <= plan.steps:
+            return True
+    return False
+
+
+def failure(run: int, problem: str) -> Row:
+    return {"run": run, "status": "failed", "error": " ".join(problem.split())[:500]}
+
+
+class _Watch:
+    """Looks at one run from time to time, and makes its row."""
+
+    def __init__(self, plan: Plan, run: int) -> None:
+        self._plan, self.run, self._booms = plan, run, Booms()
+        self._notice: str | None = None
+        self._was_populated = False
+        self._extinction: Row | None = None
+        """How it died out. That is how it ends, unless a scheduled edit refills the world."""
+
+    def look(self, batch: Batch, world: int, values: Statistics) -> Row | None:
+        """Gives the row, if the run has ended."""
+        plan, is_last = self._plan, batch.tick == self._plan.steps
+        self._notice = self._notice or batch.left_out.get(world)
+        if (watched := values[plan.watch]) is not None:
+            self._booms.see(watched)
+        if values.get("population"):
+            self._was_populated, self._extinction = True, None
+        # A world that is filled by a scheduled edit is not extinct before that.
+        if values.get("population") == 0 and (self._was_populated or is_last):
+            self._extinction = self._extinction or self._row("extinct", batch, world, values)
+            return None if may_be_refilled(plan, batch.tick) and not plan.stops_at(values) else self._extinction
+        if plan.stops_at(values):
+            return self._row("stopped", batch, world, values)
+        return self._row("finished", batch, world, values) if is_last else None
+
+    def _row(self, status: str, batch: Batch, world: int, values: Statistics) -> Row:
+        return {
+            "run": self.run,
+            "status": status,
+            "tick": batch.tick,
+            "digest": batch.state(world).digest(),
+            "peak": self._booms.highest if self._booms.highest > -math.inf else None,
+            "booms": self._booms.count,
+            "notice": self._notice,
+            **values,
+        }
+
+
+def _run_together(plan: Plan, runs: Sequence[int], device: Device) -> Rows:
+    batch = Batch(device, [History(plan.scenario_of(run)) for run in runs])
+    watches = {world: _Watch(plan, run) for world, run in enumerate(runs)}
+    while True:
+        yield None
+        statistics = batch.statistics()
+        for world, watch in list(watches.items()):
+            if row := watch.look(batch, world, statistics[world]):
+                del watches[world]
+                yield row
+        if not watches:
+            return
+        if 2 * len(watches) <= len(batch.histories):
+            batch = Batch(device, [batch.histories[world] for world in watches], list(map(batch.keyframe, watches)))
+            watches = dict(enumerate(watches.values()))
+        yield from paced_steps(batch, min(plan.steps, batch.tick + plan.every))
+
+
+def run_batch(plan: Plan, runs: Sequence[int], device: Device) -> Rows:
+    """If the batch fails, what is left of it runs one at a time, so that a bad run fails alone."""
+    left = list(runs)
+    try:
+        for row in _run_together(plan, runs, device):
+            if row:
+                left.remove(row["run"])
+            yield row
+        return
+    except (WorkbenchError, MemoryError) as error:
+        problem = str(error) or "there is too little free memory"
+    for run in left:
+        yield from run_batch(plan, [run], device) if len(runs) > 1 else [failure(run, problem)]

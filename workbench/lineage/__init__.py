@@ -1,0 +1,1 @@
+"""Follows a world's taxa, and makes family trees of them."""

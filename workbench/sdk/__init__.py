@@ -1,0 +1,1 @@
+"""What a model is written with. docs/writing-a-model.md walks through it."""

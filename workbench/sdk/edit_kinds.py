@@ -1,0 +1,92 @@
+"""Declaring a model's edits, and what an edit of its tables is given."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.sdk.draws import Draws
+from workbench.sdk.edit import Edit
+from workbench.sdk.fields import Field, Real, Values, by_name
+from workbench.sdk.regions import Sites
+from workbench.sdk.state import Table
+
+Tool = Literal["brush", "pull"]
+"""How the mouse makes an edit. A brush gives it sites. A pull gives it whichever of the arguments `cell` (where the
+button went down), `other`, `x` and `y` (where it came up) it declares."""
+PULLED = frozenset(("cell", "other", "x", "y"))
+
+
+@dataclass(frozen=True)
+class EditKind:
+    """One of the model's ways to change a world."""
+
+    name: str
+    label: str
+    help: str
+    arguments: Mapping[str, Field]
+    tool: Tool = "brush"
+    genetic: bool = False
+    """Whether it can make cells or change their genomes, and so begin taxa."""
+
+
+Editor = Callable[..., None]
+ReadTables = Callable[[], Mapping[str, Table]]
+UseCheck = Callable[[Edit, ReadTables | None], None]
+"""Refuses an edit with an argument that it would drop. It can read the world's tables, if there is a world yet."""
+
+DENSITY = Real("density", 1, "The chance that each empty tile gets a cell.", 0, 1)
+
+
+class Edits(dict[str, EditKind]):
+    def __init__(self) -> None:
+        self.editors: dict[str, Editor] = {}
+        self.use_checks: dict[str, UseCheck] = {}
+
+    def declare(
+        self, label: str, *arguments: Field, tool: Tool = "brush", genetic: bool = False, check: UseCheck | None = None
+    ) -> Callable[[Editor], Editor]:
+        """Declares a function as an edit. Its name is the edit's, and its docstring the help."""
+
+        def add(editor: Editor) -> Editor:
+            name = editor.__name__
+            self[name] = EditKind(name, label, editor.__doc__ or "", by_name(*arguments), tool, genetic)
+            self.editors[name] = editor
+            if check:
+                self.use_checks[name] = check
+            return editor
+
+        return add
+
+    def check_arguments_are_used(self, edit: Edit, read_tables: ReadTables | None = None) -> None:
+        """For an edit that a user makes now. One that a run has stored is replayed as it is."""
+        if check := self.use_checks.get(edit.kind):
+            check(edit, read_tables)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A copy of a world's tables, to be changed in place. If the edit raises, the copy is dropped."""
+
+    tables: dict[str, Table]
+    sites: Sites
+    seed: str
+    parameters: Values
+    tick: int
+    number: int
+
+    def draws(self, sites: NDArray[Any]) -> Draws:
+        return Draws(self.seed, self.number, sites)
+
+    def thinned(self, density: float, keys: NDArray[Any] | None = None) -> Sites:
+        """Each site's draw follows from its key, which is by default its index."""
+        return self.sites[self.draws(self.sites if keys is None else keys).unit("density") < DENSITY.encode(density)]
+
+    def empty(self, sites: Sites, table: str = "cells") -> Sites:
+        return sites[~np.isin(sites, self.tables[table]["tile"])]
+
+    def add_to_totals(self, **amounts: Any) -> None:
+        for name, amount in amounts.items():
+            self.tables["totals"][name] += amount

@@ -1,0 +1,115 @@
+"""What the workbench knows of a model. Nothing outside a model's folder needs more."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from workbench.device.device import Device
+from workbench.sdk.archive import Archive
+from workbench.sdk.declarations import Cells, Layers, Milestone, Noun, OwnFile, Statistic
+from workbench.sdk.edit_kinds import Edits
+from workbench.sdk.engine import Engine
+from workbench.sdk.fields import Field, Values
+from workbench.sdk.genealogy import Genealogy
+from workbench.sdk.homes import Home
+from workbench.sdk.inspection import CellEvent
+from workbench.sdk.lattices import Lattice
+from workbench.sdk.state import Columns, State, Table
+
+_CELL = Noun("cell", "cells")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model:
+    """All that the workbench knows of a model. Forms, checks, files, plots and the reference all come from it.
+
+    Every function here must depend on its arguments alone, and leave them unchanged: they may be frozen.
+    """
+
+    name: str
+    """What scenarios, files and `--model` call it: lower case, with hyphens. It never changes."""
+    title: str
+    """What people call it."""
+    author: str
+    """Who is credited with the model."""
+    rules_version: int
+    """Rises whenever the same scenario would give another digest."""
+    home: Home
+    """Where its kernels, presets, specimens, manual page, panels and commands are."""
+    showcase: str
+    """The preset that the window opens."""
+    lattice: Lattice
+    """Where its sites lie, and whether the world wraps round."""
+    parameters: Mapping[str, Field]
+    """By name. Among them are `width` and `height`. A Document among them needs a panel of the model's own."""
+    tables: Mapping[str, Columns]
+    """The columns of each table of a state."""
+    edits: Edits
+    """The ways to change a world by hand. Every model can also be reseeded and have its live parameters set."""
+    statistics: Sequence[Statistic]
+    """Those that every world has, in the order of a CSV's columns. One that means nothing in some world is None."""
+    channels: Layers
+    """What can colour the sites."""
+    device_bytes: Callable[[Values], Sequence[int]]
+    """The size of each array that one new world needs, so that one too big is refused before it is made."""
+    create: Callable[[str, Values], State]
+    """The world at tick 0, from a seed and parameters."""
+    check_state: Callable[[State], None]
+    """Raises InputError for a state that breaks a law of the model, or that the kernels could not safely run."""
+    open_engine: Callable[[Device, Sequence[State]], Engine]
+    """Puts a batch of states on a device. They have the same size and tick."""
+
+    check_parameters: Callable[[Values], None] = lambda _: None
+    """Raises InputError for values that are each in range but do not go together."""
+    world_statistics: Callable[[Values], Sequence[Statistic]] | None = None
+    """The statistics that mean something in a world with these parameters, labelled for it. They may go beyond
+    `statistics`. Without it, every world has just those."""
+    plotted: Callable[[Values], Sequence[str]] | None = None
+    """The names of the statistics that are plotted at first. Without it, the first statistic is."""
+    milestones: Sequence[Milestone] = ()
+    """The events that the window offers to pause on."""
+    cells: Cells | None = None
+    """Given by a model whose worlds hold individuals."""
+    traits: Layers = lambda _: ()
+    """What can colour the cells."""
+    events: Mapping[str, Columns] = field(default_factory=dict)
+    """The columns of each kind of event, if the engine `ReportsEvents`."""
+    narrate: Callable[[Mapping[str, Table]], list[CellEvent]] | None = None
+    """Puts a watched cell's events, in real units, into words."""
+    genealogy: Genealogy | None = None
+    """Given if the engine `TracesTaxa`."""
+    own_file: OwnFile | None = None
+    """A kind of file of its own, which opens as a scenario does."""
+    archive: Callable[[], Archive] = Archive
+    """Whatever stores a run passes its JSON through one, on the way out and on the way in."""
+    present_cells: Callable[[Table, Values], Table] = lambda cells, _: cells
+    """The engine's `cells` as users get them, in the same vocabulary as the state's tables."""
+    present_table: Callable[[str, Table, State], Table] = lambda _name, table, _state: table
+    """A decoded table as users get it: each row names what it belongs to, and a number that it lacks is NaN."""
+    pace: int = 100
+    """The ticks a second at which it is best watched."""
+    sample_every: int = 25
+    """The ticks between samples of its statistics, unless the user chooses."""
+    enlargeable: bool = False
+    """Whether a run goes the same way in the middle of a larger world, until it meets an edge."""
+
+    @property
+    def cell_noun(self) -> Noun:
+        """What users call its cells."""
+        return self.cells.noun if self.cells else _CELL
+
+    def statistics_in(self, parameters: Values) -> Sequence[Statistic]:
+        """Those to offer people for a world with these parameters."""
+        return self.world_statistics(parameters) if self.world_statistics else self.statistics
+
+    def plotted_in(self, parameters: Values) -> Sequence[str]:
+        """The names of those that are plotted at first for such a world."""
+        return self.plotted(parameters) if self.plotted else [self.statistics_in(parameters)[0].name]
+
+    # TRANSITION: these two go once the interface uses `cells` and `cell_noun`.
+    @property
+    def kinships(self) -> tuple[str, ...]:
+        return (self.cells.body.trait, self.cells.lineage.trait) if self.cells else ()
+
+    @property
+    def individual(self) -> str:
+        return self.cell_noun.one

@@ -1,0 +1,99 @@
+"""An engine that changes a world by reading its tables, changing those, and laying the batch out afresh."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import ClassVar, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.device.device import Device
+from workbench.sdk.edit import Edit
+from workbench.sdk.edit_kinds import Draft, Edits
+from workbench.sdk.engine import Engine, HasCells
+from workbench.sdk.fields import Values
+from workbench.sdk.state import State, Table
+
+Memory = TypeVar("Memory")
+
+
+class TableEngine(Engine, Generic[Memory]):
+    edits: ClassVar[Edits]
+
+    def __init__(self, device: Device, states: Sequence[State]) -> None:
+        self.device, self._tick = device, states[0].tick
+        self.width: int = states[0].parameters["width"]
+        self.height: int = states[0].parameters["height"]
+        self.headers = [replace(state, tables={}) for state in states]
+        self._changed: dict[int, dict[str, Table]] = {}
+        """The tables of worlds that the device does not have yet, so that many edits cost one lay-out."""
+        self._memory = self.lay_out(states)
+
+    @abstractmethod
+    def lay_out(self, states: Sequence[State]) -> Memory: ...
+
+    @abstractmethod
+    def read_tables(self, memory: Memory, world: int) -> dict[str, Table]: ...
+
+    def adapt(self, tables: dict[str, Table], old: Values, new: Values) -> None:
+        """Makes a copy of a world's tables fit new parameters, or raises InputError."""
+
+    @property
+    def tick(self) -> int:
+        return self._tick
+
+    @property
+    def memory(self) -> Memory:
+        if self._changed:
+            self.lay_out_afresh()
+        return self._memory
+
+    def lay_out_afresh(self) -> None:
+        headers = enumerate(self.headers)
+        self._memory = self.lay_out([replace(one, tick=self.tick, tables=self.tables(world)) for world, one in headers])
+        self._changed = {}
+
+    def tables(self, world: int) -> dict[str, Table]:
+        if world not in self._changed:
+            return self.read_tables(self._memory, world)
+        return {
+            name: {key: column.copy() for key, column in table.items()} for name, table in self._changed[world].items()
+        }
+
+    def _change(self, world: int, change: Callable[[dict[str, Table]], object]) -> None:
+        change(tables := self.tables(world))
+        self._changed[world] = tables
+
+    def configure(self, world: int, seed: str, parameters: Values) -> None:
+        old = self.headers[world]
+        if (seed, parameters) != (old.seed, old.parameters):
+            self._change(world, lambda tables: self.adapt(tables, old.parameters, parameters))
+            self.headers[world] = replace(old, seed=seed, parameters=parameters)
+
+    def apply(self, world: int, edit: Edit, number: int) -> None:
+        header, editor, sites = self.headers[world], self.edits.editors[edit.kind], edit.sites
+        assert sites is not None
+        self._change(
+            world,
+            lambda tables: editor(
+                Draft(tables, sites, header.seed, header.parameters, self.tick, number), **edit.arguments
+            ),
+        )
+
+
+class TableEngineWithCells(TableEngine[Memory], HasCells):
+    """A TableEngine whose worlds hold cells. It needs only `cells`, from which it works out the rest."""
+
+    def trait_map(self, world: int, name: str) -> NDArray[np.float32]:
+        cells, values = self.cells(world, [name]), np.full((self.height, self.width), np.nan, np.float32)
+        values.ravel()[cells["tile"]] = cells[name]
+        return values
+
+    def locate(self, world: int, ids: NDArray[np.int64]) -> NDArray[np.int32]:
+        cells = self.cells(world, ["id"])
+        alive = np.flatnonzero(np.isin(cells["id"], ids))
+        order = np.argsort(ids)
+        sites = np.full(len(ids), -1, np.int32)
+        sites[order[np.searchsorted(ids, cells["id"][alive], sorter=order)]] = cells["tile"][alive]
+        return sites
