@@ -35,15 +35,17 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def suggestion(name: object, known: Iterable[str]) -> str:
+    """The end of a message about a name that is not among `known`: the likeliest ones that were meant."""
+    names = list(known)
+    if close := difflib.get_close_matches(str(name)[:100].lower(), names, n=3):
+        return f"; did you mean {' or '.join(close)}?"
+    return f"; choose from {', '.join(names)}" if 0 < len(names) <= 20 else ""
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the likeliest ones that were meant."""
-    names = list(known)
-    close = difflib.get_close_matches(str(name)[:100].lower(), names, n=3)
-    if close:
-        hint = f"; did you mean {' or '.join(close)}?"
-    else:
-        hint = f"; choose from {', '.join(names)}" if 0 < len(names) <= 20 else ""
-    return InputError(f"unknown {kind} {quoted(name)}{hint}")
+    return InputError(f"unknown {kind} {quoted(name)}{suggestion(name, known)}")
 
 
 @contextmanager

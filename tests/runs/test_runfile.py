@@ -10,7 +10,7 @@ from support.worlds import busy
 
 import workbench
 from workbench import InputError, OutputError
-from workbench.models.registry import MODELS
+from workbench.models.registry import BUILT_IN
 from workbench.runs.runfile import read_run
 
 
@@ -126,7 +126,7 @@ def test_saving_keeps_a_link_and_the_files_permissions(saved):
 
 def test_under_other_rules_the_state_opens_and_goes_on_in_a_marked_branch(saved, monkeypatch):
     run, path = saved
-    monkeypatch.setitem(MODELS, "microcosm", replace(run.model, rules_version=2))
+    monkeypatch.setitem(BUILT_IN, "microcosm", replace(run.model, rules_version=2))
     opened = workbench.load(path)
     assert (opened.digest(), len(opened.series()["tick"])) == (run.digest(), 5)
     assert [branch.rules_version for branch in opened.history.branches] == [1, 2]

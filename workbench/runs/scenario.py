@@ -12,7 +12,7 @@ import tomli_w
 from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, write_text
 from workbench.frozen import frozen
-from workbench.models.registry import DEFAULT_MODEL, MODELS, model_named
+from workbench.models.registry import DEFAULT_MODEL, MODELS, check_plugins_with, model_named
 from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, edit_from_json
 from workbench.runs.overriding import overridden, value_of, with_given
 from workbench.sdk.archive import Archive
@@ -177,7 +177,13 @@ class Scenario:
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> Scenario:
-        model = model_named(data.get("model", DEFAULT_MODEL))
+        return Scenario.of_model(model_named(data.get("model", DEFAULT_MODEL)), data)
+
+    @staticmethod
+    def of_model(model: Model, data: Mapping[str, Any]) -> Scenario:
+        """From JSON that need not name its model."""
+        if data.get("model", model.name) != model.name:
+            raise InputError(f"it is a scenario of {data['model']}, not of {model.name}")
         for key in data:
             if key in model.parameters:
                 raise InputError(f"{key} is a parameter: put it below a [parameters] line")
@@ -283,14 +289,24 @@ def _unused_arguments(scenario: Scenario) -> Iterator[str]:
 
 def _read_preset(model: Model, path: Path) -> Scenario:
     """A scenario, on top of the model's own file of the same name if there is one."""
-    data = parse_toml(read_text(path))
-    if model.own_file and (own := path.with_suffix(model.own_file.suffixes[0])).exists():
-        data["parameters"] = {**model.own_file.read(own).parameters, **data.get("parameters", {})}
-    return Scenario.from_json(data)
+    with within(f"the preset {path.name}"):
+        data = parse_toml(read_text(path))
+        if model.own_file and (own := path.with_suffix(model.own_file.suffixes[0])).exists():
+            data["parameters"] = {**model.own_file.read(own).parameters, **data.get("parameters", {})}
+        return Scenario.of_model(model, data)
 
 
 def presets(model: Model) -> dict[str, Scenario]:
+    """The scenarios that come with a model, by name."""
     return {path.stem: _read_preset(model, path) for path in sorted(model.home.presets.glob("*.toml"))}
+
+
+def _check_presets(model: Model) -> None:
+    if model.showcase not in presets(model):
+        raise InputError(f"its showcase, {model.showcase}.toml, is not in {model.home.presets}")
+
+
+check_plugins_with(_check_presets)
 
 
 def choose_scenario(model: str | None = None, preset: str | None = None, path: PathLike | None = None) -> Scenario:

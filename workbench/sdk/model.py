@@ -91,6 +91,8 @@ class Model:
     """The ticks between samples of its statistics, unless the user chooses."""
     enlargeable: bool = False
     """Whether a run goes the same way in the middle of a larger world, until it meets an edge."""
+    order: int = 100
+    """Its place in lists of the built-in models, lowest first. Plug-ins follow them, by name."""
 
     @property
     def cell_noun(self) -> Noun:

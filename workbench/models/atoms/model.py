@@ -15,6 +15,7 @@ ATOMS = Model(
     author="Thomas E. Portegys",
     rules_version=1,
     home=HOME,
+    order=5,
     showcase="maxwell",
     lattice=BOX,
     parameters=state.PARAMETERS,
@@ -40,3 +41,5 @@ ATOMS = Model(
     pace=30,
     plotted=lambda _: ["food_eaten"],
 )
+
+MODEL = ATOMS

@@ -24,6 +24,7 @@ MICROCOSM = Model(
     author="Zushah",
     rules_version=1,
     home=HOME,
+    order=1,
     showcase="lively",
     lattice=TORUS,
     parameters=PARAMETERS,
@@ -49,3 +50,5 @@ MICROCOSM = Model(
     genealogy=GENEALOGY,
     open_engine=MicrocosmEngine,
 )
+
+MODEL = MICROCOSM

@@ -17,6 +17,7 @@ MORPHOGENESIS = Model(
     author="Emir (aeuludag), in Cellular Swarm",
     rules_version=1,
     home=HOME,
+    order=4,
     showcase="three-bands",
     lattice=HEXAGONS,
     parameters=PARAMETERS,
@@ -49,3 +50,5 @@ MORPHOGENESIS = Model(
     sample_every=5,
     enlargeable=True,
 )
+
+MODEL = MORPHOGENESIS

@@ -22,6 +22,7 @@ PAIR_RULES = Model(
     author="the Evolutionary Dynamics Simulator at algostream.com",
     rules_version=1,
     home=HOME,
+    order=3,
     showcase="chain",
     lattice=TORUS,
     parameters=state.PARAMETERS,
@@ -44,3 +45,5 @@ PAIR_RULES = Model(
     world_statistics=statistics_of,
     plotted=lambda parameters: [f"share_{number}" for number in range(len(state.type_labels(parameters)))],
 )
+
+MODEL = PAIR_RULES

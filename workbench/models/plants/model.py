@@ -20,6 +20,7 @@ PLANTS = Model(
     author="Simulife Hub (CLANS3)",
     rules_version=1,
     home=HOME,
+    order=2,
     showcase="meadow",
     lattice=TORUS,
     parameters=PARAMETERS,
@@ -44,3 +45,5 @@ PLANTS = Model(
     present_table=present_table,
     open_engine=PlantsEngine,
 )
+
+MODEL = PLANTS
