@@ -1,8 +1,7 @@
 // A sweep is 16 rounds. A round cuts the torus into 4 x 4 blocks from a random offset, and each block
 // runs one event: an actor among its central 2 x 2 pixels acts on one of its eight neighbours. Both lie
-// in the block, so no other work item touches them.
+// in the block, so no other work item touches them. workbench/models/pair_rules/memory.py declares the World.
 
-#define BLOCK 4
 #define OFFSET_STREAM 0xFFFFFFFFu
 
 // The eight neighbours' offsets plus one, two bits each.
@@ -31,36 +30,30 @@ static void run_event(global uchar *pixels, global const ulong *aliases, Grid gr
 }
 
 // Launched over the blocks.
-kernel void run_round(uint tick, uint round, int width, int height, global uchar *pixels,
-                      global const ulong *aliases, global const ulong *seeds) {
-    const Grid grid = {width, height}, blocks = {width / BLOCK, height / BLOCK};
+kernel void run_round(WORLD_ARGUMENTS) {
+    OPEN_WORLD(get_global_id(2))
+    const Grid blocks = {width / BLOCK, height / BLOCK};
     const Span span = own_span(blocks);
     if (is_outside(blocks, span)) return;
-    const size_t world = get_global_id(2);
-    const ulong key = open_stream(key_of_tick(seeds[world], tick), OFFSET_STREAM, round).counter;
+    const ulong key = open_stream(key_of_tick(*w->seed, tick), OFFSET_STREAM, w->round).counter;
     const int offset_x = key >> 62, offset_y = key >> 60 & 3;
     for (int x = span.first; x < span.end; x++)
-        run_event(pixels + world * width * height, aliases + world * MOST_TYPES * MOST_TYPES * COLUMNS, grid,
-                  offset_x + x * BLOCK, offset_y + span.y * BLOCK,
+        run_event(w->pixels, w->aliases, w->grid, offset_x + x * BLOCK, offset_y + span.y * BLOCK,
                   scramble(key + (span.y * blocks.width + x + 1) * GOLDEN_GAMMA));
 }
 
 // Counts, for each type of centre, the neighbours of each type. Each pair of pixels is counted from
 // one end, and the host adds the other.
-kernel void count_pairs(int width, int height, global const uchar *all_pixels, global Total *all_totals) {
-    const Grid grid = {width, height};
-    const Span span = own_span(grid);
-    if (is_outside(grid, span)) return;
-    global const uchar *pixels = all_pixels + get_global_id(2) * width * height;
-    global const uchar *row = pixels + span.y * width, *below = pixels + row_start(grid, span.y + 1);
-    int pairs[MOST_TYPES * MOST_TYPES] = {0};
+kernel void count_pairs(WORLD_ARGUMENTS) {
+    OPEN_SPAN
+    global const uchar *row = w->pixels + span.y * width, *below = w->pixels + row_start(w->grid, span.y + 1);
+    int counts[PAIRS_COUNT] = {0};
     for (int x = span.first; x < span.end; x++) {
         const int own = row[x] * MOST_TYPES, east = wrap(x + 1, width);
-        pairs[own + row[east]]++;
-        pairs[own + below[wrap(x - 1, width)]]++;
-        pairs[own + below[x]]++;
-        pairs[own + below[east]]++;
+        counts[own + row[east]]++;
+        counts[own + below[wrap(x - 1, width)]]++;
+        counts[own + below[x]]++;
+        counts[own + below[east]]++;
     }
-    global Total *totals = OWN_TOTALS(all_totals, get_global_id(2), PAIR_COUNT);
-    for (int pair = 0; pair < PAIR_COUNT; pair++) add_to_total(totals + pair, pairs[pair]);
+    for (int pair = 0; pair < PAIRS_COUNT; pair++) add_to_total(w->pairs + pair, counts[pair]);
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -185,6 +186,11 @@ class DeviceArray:
 Argument = DeviceArray | int
 
 
+@functools.lru_cache
+def _padded(size: tuple[int, ...], group: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(-(-length // step) * step for length, step in zip(size, group, strict=True))
+
+
 class Kernel:
     """A kernel with its arguments set, so that a launch costs microseconds. Numbers are passed as 32 bits."""
 
@@ -197,7 +203,13 @@ class Kernel:
         for index, argument in enumerate(arguments):
             self.set(index, argument)
 
+    @property
+    def argument_count(self) -> int:
+        """How many parameters it has in the source."""
+        return int(self._kernel.num_args)
+
     def set(self, index: int, argument: Argument) -> None:
+        """Changes an argument. The caller keeps an array alive for as long as launches are to use it."""
         if isinstance(argument, DeviceArray):
             self._kernel.set_arg(index, argument.buffer)
         else:
@@ -205,8 +217,7 @@ class Kernel:
 
     def launch(self, size: tuple[int, ...], group: tuple[int, ...]) -> None:
         """Enqueues it, padded to whole work-groups."""
-        padded = tuple(-(-length // step) * step for length, step in zip(size, group, strict=True))
-        event = cl.enqueue_nd_range_kernel(self._device.queue, self._kernel, padded, group)
+        event = cl.enqueue_nd_range_kernel(self._device.queue, self._kernel, _padded(size, group), group)
         self._device.note_launch(self._name, event)
 
     def launch_over_grid(self, width: int, height: int, worlds: int = 1) -> None:

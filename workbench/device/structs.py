@@ -14,11 +14,29 @@ def struct(fields: Iterable[tuple[str, str] | tuple[str, str, int]]) -> np.dtype
     return np.dtype([(field[0], field[1], tuple(field[2:])) for field in fields], align=True)
 
 
+class Struct:
+    """A record type that the host and the kernels share, from (name, type) and (name, type, length) fields.
+
+    Kernels know it by its name. NumPy takes it wherever it takes a dtype, as in `np.zeros(3, POINT)`.
+    """
+
+    def __init__(self, name: str, fields: Iterable[tuple[str, str] | tuple[str, str, int]]) -> None:
+        self.name = name
+        self.dtype = struct(fields)
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        """The names of its fields."""
+        return self.dtype.names or ()
+
+
 def c_scalar(dtype: np.dtype[Any]) -> str:
+    """What OpenCL C calls a type of whole number."""
     return _SCALARS[dtype.base.str[1:]]
 
 
 def c_struct(name: str, dtype: np.dtype[Any]) -> str:
+    """The typedef of a record type."""
     members = "".join(
         f"    {c_scalar(dtype[field])} {field}{''.join(f'[{length}]' for length in dtype[field].shape)};\n"
         for field in dtype.names or ()
@@ -27,6 +45,7 @@ def c_struct(name: str, dtype: np.dtype[Any]) -> str:
 
 
 def c_constants(constants: Mapping[str, int]) -> str:
+    """A `#define` for each."""
     return "".join(f"#define {name} ({value})\n" for name, value in constants.items())
 
 

@@ -36,6 +36,8 @@ class Genealogy:
     """All that lies on the tiles, as tables with a `tile` column. An assay compares them to see what it changed."""
     barred: Callable[[State], NDArray[Any]] = lambda _: np.empty(0, np.int64)
     """The tiles on which no cell can be placed."""
+    causes: tuple[str, ...] = CAUSES[:4]
+    """Why its taxa begin, in words, by the number in a tree's `cause` column."""
 
 
 def c_origins() -> str:

@@ -1,23 +1,154 @@
-"""Puts a model's kernels together with the headers that all models share."""
+"""A model's kernels, with the one declaration that their parameter lists and their `World` are generated from."""
+
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from workbench.device.device import kernel_source
-from workbench.device.planes import STRIPES
-from workbench.device.structs import c_constants
+from workbench.device.planes import STRIPES, c_totals
+from workbench.device.structs import Struct, c_constants, c_struct
 from workbench.sdk.columns import ID_TICK_SHIFT, NOBODY
 from workbench.sdk.fields import FIXED_BITS, FRACTION_BITS
 from workbench.sdk.homes import Home
+from workbench.sdk.kernel_arguments import Array, Derived, Member, Number, PerWorld, Shared, Sums
 
-_COMMON = ("fixed", "random", "grid", "totals", "planes")
+_COMMON_FILES = [f"common/{name}.cl" for name in ("fixed", "random", "grid", "totals", "planes")]
+_COMMON_CONSTANTS = {
+    "FIXED_BITS": FIXED_BITS,
+    "FRACTION_BITS": FRACTION_BITS,
+    "ID_TICK_SHIFT": ID_TICK_SHIFT,
+    "NOBODY": NOBODY,
+    "STRIPES": STRIPES,
+}
+_COMMON_NUMBERS = (Number("tick", "uint"), Number("width"), Number("height"))
+_OWN_NAMES = ("w", "world", "index", "grid")
+"""What OPEN_WORLD declares for itself."""
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """A model's kernels and what they take. `DeviceWorlds` runs one.
+
+        PROGRAM = Program(HOME, ["common/spans", "topple"], [PerTile("grains", "i4"), Sums("totals", ["lost"])])
+
+        kernel void topple(WORLD_ARGUMENTS) {
+            OPEN_SPAN
+            FOR_OWN_TILES w->grains[tile] += 1;
+        }
+
+    The files can use the headers `fixed`, `random`, `grid` and `totals` of kernels/common, and what is generated:
+
+    - `World`, a struct of the members and of `tick`, `grid` (with `width` and `height`) and `index`, its place in
+      the batch;
+    - `WORLD_ARGUMENTS`, a kernel's parameter list;
+    - `OPEN_WORLD(index)`, which declares `world`, and `w` as a constant pointer to it. OPEN_SPAN begins with it.
+    """
+
+    home: Home
+    files: Sequence[str]
+    """In order, without `.cl`: names among the model's own kernels, or of shared ones, as `common/spans`."""
+    members: Sequence[Member]
+    """What every kernel takes, after `tick`, `width` and `height`."""
+    own_arguments: Mapping[str, Sequence[Number | Shared]] = field(default_factory=dict)
+    """What some kernels take besides, by the kernel's name. Such a kernel is written as `count(COUNT_ARGUMENTS)`,
+    and has these as plain variables."""
+    constants: Mapping[str, int] = field(default_factory=dict)
+    """Each becomes a `#define`."""
+    structs: Sequence[Struct] = ()
+    """Those that the kernels need, beyond the items of their arrays."""
+    declarations: str = ""
+    """Any other OpenCL C that is generated, to go before the files."""
+
+    def __post_init__(self) -> None:
+        common = [*_OWN_NAMES, *(member.name for member in (*_COMMON_NUMBERS, *self.members))]
+        for own in ((), *self.own_arguments.values()):
+            names = [*common, *(argument.name for argument in own)]
+            if taken := {name for name in names if names.count(name) > 1}:
+                raise ValueError(f"a kernel's arguments need distinct names, and {', '.join(sorted(taken))} is taken")
+
+    @functools.cached_property
+    def arguments(self) -> dict[str, Number | Shared | PerWorld | Sums]:
+        """What every kernel takes, by name and in order."""
+        return {one.name: one for one in (*_COMMON_NUMBERS, *self.members) if not isinstance(one, Derived)}
+
+    def array_bytes(self, tiles: int, **numbers: int) -> list[int]:
+        """The size of each `PerTile` and `PerWorld` array of a world with this many tiles, for `Model.device_bytes`.
+
+        `numbers` are those that some array's `items` names.
+        """
+        arrays = [member for member in self.members if isinstance(member, PerWorld)]
+        return [array.length(tiles, numbers) * array.dtype.itemsize for array in arrays]
+
+    def macro_of(self, kernel: str) -> str:
+        """The macro that stands for this kernel's parameter list."""
+        return f"{kernel.upper()}_ARGUMENTS" if kernel in self.own_arguments else "WORLD_ARGUMENTS"
+
+    @functools.cached_property
+    def source(self) -> str:
+        """The whole of its OpenCL C. Print it to see what was generated."""
+        paths = [f"{name}.cl" if "/" in name else self.home.kernels / f"{name}.cl" for name in self.files]
+        return "".join(
+            [
+                c_constants({**_COMMON_CONSTANTS, **self.constants}),
+                kernel_source(*_COMMON_FILES),
+                '#line 1 "generated"\n',
+                *(c_totals(sums.c_prefix, sums.names) for sums in self.members if isinstance(sums, Sums)),
+                *(c_struct(struct.name, struct.dtype) for struct in self._all_structs()),
+                self.declarations,
+                _c_world(self.members),
+                f"#define WORLD_ARGUMENTS {_c_parameters(self.arguments.values())}\n",
+                *(
+                    f"#define {self.macro_of(kernel)} WORLD_ARGUMENTS, {_c_parameters(own)}\n"
+                    for kernel, own in self.own_arguments.items()
+                ),
+                _c_opening(self.members),
+                kernel_source(*paths),
+            ]
+        )
+
+    def _all_structs(self) -> list[Struct]:
+        declared = [*self.members, *(argument for own in self.own_arguments.values() for argument in own)]
+        items = [one.item for one in declared if isinstance(one, Array) and isinstance(one.item, Struct)]
+        return list(dict.fromkeys([*self.structs, *items]))
+
+
+def _c_parameters(arguments: Iterable[Member]) -> str:
+    return ", ".join(f"{argument.c_type} {argument.name}" for argument in arguments)
+
+
+def _c_world(members: Sequence[Member]) -> str:
+    lines = "".join(f"    {member.c_type} {member.name};\n" for member in members)
+    return f"typedef struct {{\n{lines}    Grid grid;\n    uint index, tick;\n}} World;\n"
+
+
+def _c_value(member: Member) -> str:
+    """What the member of one world is set to."""
+    match member:
+        case PerWorld():
+            return f"{member.name} + (size_t)world.index * {member.c_length}"
+        case Sums():
+            return f"OWN_TOTALS({member.name}, world.index, {member.c_prefix}_COUNT)"
+        case Derived():
+            return member.expression
+        case _:
+            return member.name
+
+
+def _c_opening(members: Sequence[Member]) -> str:
+    lines = [
+        "#define OPEN_WORLD(world_index)",
+        "World world;",
+        "const World *w = &world;",
+        "world.index = (uint)(world_index);",
+        "world.tick = tick;",
+        "world.grid.width = width;",
+        "world.grid.height = height;",
+        *(f"world.{member.name} = {_c_value(member)};" for member in members),
+    ]
+    return " \\\n    ".join(lines) + "\n"
 
 
 def program_source(declarations: str, home: Home, *names: str) -> str:
-    """The source to give `Device.build`: the shared headers, these C declarations, and then the named files.
-
-    Each name is that of a file among the model's kernels, without `.cl`, or of a shared one, as `common/spans`.
-    """
-    shared = {"FIXED_BITS": FIXED_BITS, "FRACTION_BITS": FRACTION_BITS, "ID_TICK_SHIFT": ID_TICK_SHIFT}
-    paths = [
-        *(f"common/{name}.cl" for name in _COMMON),
-        *(f"{name}.cl" if "/" in name else home.kernels / f"{name}.cl" for name in names),
-    ]
-    return c_constants({**shared, "NOBODY": NOBODY, "STRIPES": STRIPES}) + declarations + kernel_source(*paths)
+    """TRANSITION: goes once every model has a Program."""
+    paths = [*_COMMON_FILES, *(f"{name}.cl" if "/" in name else home.kernels / f"{name}.cl" for name in names)]
+    return c_constants(_COMMON_CONSTANTS) + declarations + kernel_source(*paths)

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.models.microcosm.columns import COMBAT_TYPES, ENZYME_FIELDS, METABOLIC_TYPES
 from workbench.models.microcosm.memory import enzyme_owners
-from workbench.sdk.genealogy import MARKS, Genealogy
+from workbench.sdk.genealogy import CAUSES, MARKS, Genealogy
 from workbench.sdk.state import State, Table, row_count
 
 
@@ -45,4 +45,4 @@ def _contents(state: State) -> list[Table]:
     ]
 
 
-GENEALOGY = Genealogy(lambda marks: ", ".join(_enzymes(marks)), _difference, _contents)
+GENEALOGY = Genealogy(lambda marks: ", ".join(_enzymes(marks)), _difference, _contents, causes=CAUSES)

@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
-from workbench.device.planes import Planes, Totals, c_totals
-from workbench.device.structs import c_constants
 from workbench.errors import InputError
 from workbench.models.pair_rules import HOME
 from workbench.models.pair_rules.state import BLOCK, EDITS, outcome_table, type_labels
@@ -17,11 +15,13 @@ from workbench.models.pair_rules.statistics import STATISTICS
 from workbench.models.pair_rules.stored import misreading_of
 from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, PAIR_COLUMNS
 from workbench.sdk.declarations import Statistics
+from workbench.sdk.device_worlds import DeviceWorlds
 from workbench.sdk.draws import hash_text
 from workbench.sdk.engine import DescribesSites, GivesNotices
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Description, Node
-from workbench.sdk.programs import program_source
+from workbench.sdk.kernel_arguments import Number, PerTile, PerWorld, Sums
+from workbench.sdk.programs import Program
 from workbench.sdk.state import State, Table
 from workbench.sdk.table_engine import TableEngine
 
@@ -49,7 +49,7 @@ def alias_tables(outcomes: Table) -> NDArray[np.uint64]:
 
 
 def device_bytes(parameters: Values) -> list[int]:
-    return [parameters["width"] * parameters["height"], MOST_TYPES**2 * _COLUMNS * 8]
+    return _PROGRAM.array_bytes(parameters["width"] * parameters["height"])
 
 
 def _is_another_rule(old: Values, new: Values) -> bool:
@@ -57,21 +57,29 @@ def _is_another_rule(old: Values, new: Values) -> bool:
     return bool(new["rule"] != old["rule"]) or type(new["rule"]) is not type(old["rule"])
 
 
-class Memory:
+_PROGRAM = Program(
+    HOME,
+    ["common/spans", "sweep"],
+    [
+        Number("round", "uint"),
+        PerTile("pixels", "u1"),
+        PerWorld("aliases", "u8", items=MOST_TYPES**2 * _COLUMNS, read_only=True),
+        PerWorld("seed", "u8", read_only=True),
+        Sums("pairs", _PAIRS),
+    ],
+    constants={"BLOCK": BLOCK, "MOST_TYPES": MOST_TYPES, "COLUMNS": _COLUMNS, "COLUMN_CHANCE": _COLUMN_CHANCE},
+)
+
+
+class Memory(DeviceWorlds):
     def __init__(self, device: Device, states: Sequence[State]) -> None:
-        width, height = states[0].parameters["width"], states[0].parameters["height"]
-        constants = c_constants({"MOST_TYPES": MOST_TYPES, "COLUMNS": _COLUMNS, "COLUMN_CHANCE": _COLUMN_CHANCE})
-        program = device.build(program_source(constants + c_totals("PAIR", _PAIRS), HOME, "sweep"))
-        self.planes = Planes(device, {"type": "u1"}, width * height, len(states))
+        super().__init__(device, _PROGRAM, states[0].parameters["width"], states[0].parameters["height"], len(states))
         self.outcomes = [state.tables["outcomes"] for state in states]
         self.events = [int(state.tables["totals"]["cell_steps"][0]) for state in states]
         for world, state in enumerate(states):
-            self.planes.write(world, "type", state.tables["pixels"]["type"])
-        aliases = device.upload(np.array([alias_tables(outcomes) for outcomes in self.outcomes]))
-        seeds = device.upload(np.array([hash_text(state.seed) for state in states], np.uint64))
-        pixels, self.pairs = self.planes.arrays["type"], Totals(device, _PAIRS, len(states))
-        self.round = device.kernel(program, "run_round", 0, 0, width, height, pixels, aliases, seeds)
-        self.count = device.kernel(program, "count_pairs", width, height, pixels, self.pairs.array)
+            self.write(world, "pixels", state.tables["pixels"]["type"])
+            self.write(world, "aliases", alias_tables(state.tables["outcomes"]))
+            self.write(world, "seed", np.array([hash_text(state.seed)], np.uint64))
 
 
 class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
@@ -86,7 +94,7 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
 
     def read_tables(self, memory: Memory, world: int) -> dict[str, Table]:
         return {
-            "pixels": {"type": memory.planes.read(world, "type")},
+            "pixels": {"type": memory.read(world, "pixels")},
             "outcomes": dict(memory.outcomes[world]),
             "totals": {"cell_steps": np.array([memory.events[world]], np.int64)},
         }
@@ -114,21 +122,21 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
         memory = self.memory
         for _ in range(ticks):
             self._tick += 1
-            memory.round.set(0, self._tick)
+            memory.set(tick=self._tick)
             for number in range(BLOCK * BLOCK):
-                memory.round.set(1, number)
-                memory.round.launch_over_grid(self.width // BLOCK, self.height // BLOCK, len(self.headers))
+                memory.set(round=number)
+                memory.launch_over_grid("run_round", self.width // BLOCK, self.height // BLOCK, memory.count)
         memory.events = [events + ticks * self.width * self.height for events in memory.events]
         self.device.finish()
 
     def statistics(self) -> list[Statistics]:
         memory = self.memory
-        memory.pairs.array.clear()
-        memory.count.launch_over_grid(self.width, self.height, len(self.headers))
+        memory.arrays["pairs"].clear()
+        memory.launch("count_pairs")
         return [self._statistics_of(world) for world in range(len(self.headers))]
 
     def _statistics_of(self, world: int) -> Statistics:
-        one_way = np.reshape(list(self.memory.pairs.read(world).values()), (MOST_TYPES, MOST_TYPES))
+        one_way = np.reshape(list(self.memory.sums["pairs"].read(world).values()), (MOST_TYPES, MOST_TYPES))
         pairs, pixels = (one_way + one_way.T).tolist(), self.width * self.height
         counts = [sum(around) // len(_AROUND) for around in pairs]
         values: list[float | None] = [
@@ -142,7 +150,7 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
         return {statistic.name: value for statistic, value in zip(STATISTICS, values, strict=True)}
 
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
-        types = self.memory.planes.read(world, "type").reshape(self.height, self.width)
+        types = self.memory.read(world, "pixels").reshape(self.height, self.width)
         if name == "type":
             return types.astype(np.float32)
         return np.asarray(
@@ -151,7 +159,7 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
 
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         names = [label.name for label in type_labels(self.headers[world].parameters)]
-        types, (y, x) = self.memory.planes.read(world, "type").reshape(self.height, -1), divmod(site, self.width)
+        types, (y, x) = self.memory.read(world, "pixels").reshape(self.height, -1), divmod(site, self.width)
         around = np.bincount([types[(y + dy) % self.height, (x + dx) % self.width] for dy, dx in _AROUND])
         outcomes, own = self.memory.outcomes[world], int(types[y, x])
         effects = [

@@ -1,0 +1,40 @@
+"""Numbered instructions, such as a genome's commands, whose names and meanings are declared once."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Opcode:
+    """One instruction."""
+
+    name: str
+    """What kernels and programs call it, in lower case, after what it does."""
+    words: str
+    """What people read, as in the inspector and the manual."""
+
+
+class Opcodes:
+    """Instructions that are numbered from 0 in the order given. Stored worlds hold the numbers, so only ever append.
+
+        COMMANDS = Opcodes("COMMAND", Opcode("wait", "do nothing"), Opcode("turn_left", "turn left"))
+
+    With `constants` among those of its `Program`, a kernel writes `case COMMAND_TURN_LEFT:`, and has COMMAND_COUNT.
+    """
+
+    def __init__(self, prefix: str, *opcodes: Opcode) -> None:
+        self.names = tuple(opcode.name for opcode in opcodes)
+        """Each one's name, by its number."""
+        self.words = tuple(opcode.words for opcode in opcodes)
+        """Each one's words, by its number."""
+        numbered = enumerate((*self.names, "count"))
+        self.constants = {f"{prefix}_{name.upper()}": number for number, name in numbered}
+        """Their numbers by their names in OpenCL C."""
+        if len(self.constants) <= len(opcodes):
+            raise ValueError(f"the opcodes {prefix} need distinct names, and none may be called count")
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def number(self, name: str) -> int:
+        """The number of the one with this name."""
+        return self.names.index(name)
