@@ -51,7 +51,7 @@ static void break_down(const World *w, int tile, uint record, Random *random) {
 // The tiles' counts of atoms stay as the tick found them until `receive_hops`.
 static int give_turns(const World *w, Site site) {
     Random random = stream_at(w, site, FOR_HOPS);
-    const fixed breakdown = w->rules->breakdown_prob;
+    const fixed breakdown = w->parameters->breakdown_prob;
     ushort soonest = USHRT_MAX;
     int hops = 0;
     global uint *link = w->lying + site.tile;

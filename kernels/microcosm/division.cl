@@ -24,7 +24,7 @@ static uint vacant_places(const World *w, Site site) {
 #pragma unroll
     for (int row = 0; row < 5; row++)
         places |= (uint)w->row_vacancies[row_start(w->grid, site.y + row - 2) + site.x] << 5 * row;
-    return w->rules->division_radius == 2 ? places : places & INNER_PLACES;
+    return w->parameters->division_radius == 2 ? places : places & INNER_PLACES;
 }
 
 static Site site_of_place(const World *w, Site site, int place) {
@@ -44,7 +44,7 @@ static void claim_birthplace(const World *w, Site site, fixed local_enval) {
 static void share_molecules(const World *w, int child, int parent, Random *random) {
     global uint *link = w->held + parent;
     while (*link != NO_RECORD) {
-        if (draw_chance(random, w->rules->child_molecule_share)) put_in_cell(w, child, pop(w, link));
+        if (draw_chance(random, w->parameters->child_molecule_share)) put_in_cell(w, child, pop(w, link));
         else link = &w->molecules[*link].next;
     }
     w->held_atoms[parent] -= w->held_atoms[child];
@@ -67,7 +67,8 @@ static void give_birth(const World *w, Site parent_site) {
     w->birth_tick[child] = w->tick;
     w->generation[child] = w->generation[parent] + 1;
     w->timer[child] = 0;
-    const fixed share = draw_between(&random, w->rules->child_energy_share_min, w->rules->child_energy_share_max);
+    const fixed share =
+        draw_between(&random, w->parameters->child_energy_share_min, w->parameters->child_energy_share_max);
     w->energy[child] = times(w->energy[parent], share);
     w->energy[parent] -= w->energy[child];
     share_molecules(w, child, parent, &random);

@@ -17,7 +17,7 @@ static int sum_along_row(global const int *row, int x, int seam, int outer_mask)
 static void survey_enval(const World *w, Span span) {
     global const int *row = w->enval + row_start(w->grid, span.y);
     global int *sums = w->row_enval + row_start(w->grid, span.y);
-    const int outer_mask = w->rules->sensing_radius == 2 ? -1 : 0;
+    const int outer_mask = w->parameters->sensing_radius == 2 ? -1 : 0;
     FOR_COLUMNS(w->grid, span, 2, sums[x] = sum_along_row(row, x, seam, outer_mask))
 }
 
@@ -26,12 +26,12 @@ static int sensed_sum(const World *w, Site site) {
     global const int *sums = w->row_enval + site.x;
     const int outer = sums[row_start(w->grid, site.y - 2)] + sums[row_start(w->grid, site.y + 2)];
     const int inner = sums[row_start(w->grid, site.y - 1)] + sums[row_start(w->grid, site.y + 1)];
-    return w->row_enval[site.tile] + inner + (w->rules->sensing_radius == 2 ? outer : 0);
+    return w->row_enval[site.tile] + inner + (w->parameters->sensing_radius == 2 ? outer : 0);
 }
 
 // Rounded as by `divide_rounded`, without the wait for a division.
 static int sensed_mean(const World *w, int sum) {
-    const bool wide = w->rules->sensing_radius == 2;
+    const bool wide = w->parameters->sensing_radius == 2;
     const ulong reciprocal = wide ? RECIPROCAL(25) : RECIPROCAL(9);
     const int mean = (int)((magnitude(sum) + (wide ? 25 / 2 : 9 / 2)) * reciprocal >> RECIPROCAL_BITS);
     return sum < 0 ? -mean : mean;
@@ -52,7 +52,7 @@ static int share_of(int enval, int weight) { return (int)(((long)enval * weight)
 static void set_shares(const World *w, Span span) {
     global const int *row = w->enval + row_start(w->grid, span.y);
     global int *shares = w->share + row_start(w->grid, span.y);
-    const int weight = w->rules->share_weight;
+    const int weight = w->parameters->share_weight;
     // No value, counted from the lower limit, is above this union of their bits.
     uint bits = 0;
     for (int x = span.first; x < span.end; x++) {

@@ -32,7 +32,7 @@ static int count_substrates(const World *w, int tile, EnzymeKind kind) {
 
 static void draw_substrates(const World *w, int tile, EnzymeKind kind, int accepted, Reaction *reaction,
                             Random *random) {
-    const int wanted = kind.enzyme_type == ANABOLASE ? least(accepted, w->rules->anabolase_substrates) : 1;
+    const int wanted = kind.enzyme_type == ANABOLASE ? least(accepted, w->parameters->anabolase_substrates) : 1;
     reaction->substrate_count = 0;
     for (int inside = 0; inside < 2; inside++) {
         FOR_EACH_IN(inside ? w->held[tile] : w->lying[tile], record) {
@@ -45,12 +45,12 @@ static void draw_substrates(const World *w, int tile, EnzymeKind kind, int accep
 }
 
 static fixed gate_chance(const World *w, const Enzyme *enzyme, fixed mismatch) {
-    const fixed peak = least(ONE, times(w->rules->gate_gain, w->rules->rate[enzyme->enzyme_type]));
+    const fixed peak = least(ONE, times(w->parameters->gate_gain, w->parameters->rate[enzyme->enzyme_type]));
     return times(peak, bell(mismatch, enzyme->enval_sigma));
 }
 
 static Site draw_nearby(const World *w, Site site, Random *random) {
-    const int radius = (int)w->rules->scatter_radius;
+    const int radius = (int)w->parameters->scatter_radius;
     const int dx = draw_below(random, 2 * radius + 1) - radius;
     return shifted(w->grid, site, dx, draw_below(random, 2 * radius + 1) - radius);
 }
@@ -132,7 +132,7 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
     } else {
         const bool possible = enzyme.enzyme_type == ANABOLASE ? plan_anabolase(w, &enzyme, &reaction)
                                                               : plan_catabolase(w, &enzyme, &reaction, bonus);
-        if (!possible || most(magnitude(reaction.chemical), intake + output) < w->rules->idle_threshold) return;
+        if (!possible || most(magnitude(reaction.chemical), intake + output) < w->parameters->idle_threshold) return;
     }
 
     const fixed energy_change = reaction.chemical + bonus;

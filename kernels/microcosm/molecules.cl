@@ -59,7 +59,7 @@ static void body_changed(const World *w, uint record) {
 static fixed elemental_energy(const World *w, uint record) {
     fixed energy = 0;
     FOR_EACH_ELEMENT
-        energy += w->bodies[record].atoms[element] * w->rules->element_energy[element];
+        energy += w->bodies[record].atoms[element] * w->parameters->element_energy[element];
     return energy;
 }
 
@@ -73,13 +73,13 @@ static fixed bond_energy(const World *w, uint record) {
 
 // The ticks from one of a molecule's turns to the next.
 static int turn_period(const World *w, uint record) {
-    if (!has_repeats(w, record)) return w->rules->turn_periods[elements_of(w, record)];
+    if (!has_repeats(w, record)) return w->parameters->turn_periods[elements_of(w, record)];
     fixed polarity = 0;
     FOR_EACH_ELEMENT
-        polarity += w->bodies[record].atoms[element] * w->rules->element_polarity[element];
+        polarity += w->bodies[record].atoms[element] * w->parameters->element_polarity[element];
     const long size = size_of(w, record);
-    const fixed bonus = divide_rounded(times(polarity, w->rules->diffusion_polarity), size * (size + 1));
-    const uint rate = (uint)least(w->rules->diffusion_max, w->rules->diffusion_base + bonus);
+    const fixed bonus = divide_rounded(times(polarity, w->parameters->diffusion_polarity), size * (size + 1));
+    const uint rate = (uint)least(w->parameters->diffusion_max, w->parameters->diffusion_base + bonus);
     return ((uint)ONE + rate / 2) / rate;
 }
 
@@ -101,7 +101,7 @@ static uint split_ring(const World *w, uint record, int count) {
 static uint make_fragments(const World *w, uint record, Random *random) {
     global Body *first = w->bodies + record;
     int left = size_of(w, record);
-    int wanted = bounded((int)nearest_whole(left * w->rules->fragment_share), 1, left - 1);
+    int wanted = bounded((int)nearest_whole(left * w->parameters->fragment_share), 1, left - 1);
     const uint second_record = split_ring(w, record, left - wanted);
     global Body *second = w->bodies + second_record;
     FOR_EACH_ELEMENT {

@@ -19,28 +19,28 @@ static ushort bounded_level(const World *w, long level) { return (ushort)saturat
 
 static void give_class(const World *w, Enzyme *enzyme, int enzyme_type) {
     enzyme->enzyme_type = enzyme_type;
-    enzyme->own_fraction = w->rules->own_fraction[enzyme_type];
-    enzyme->bond_multiplier = enzyme_type == ANABOLASE ? w->rules->bond_multiplier : 0;
+    enzyme->own_fraction = w->parameters->own_fraction[enzyme_type];
+    enzyme->bond_multiplier = enzyme_type == ANABOLASE ? w->parameters->bond_multiplier : 0;
 }
 
 // An enzyme with its class's defaults. Fields that the class does not have are 0.
 static Enzyme fresh_enzyme(const World *w, int enzyme_type, uint specificity, fraction secretion, Random *random) {
-    global const Parameters *rules = w->rules;
+    global const Parameters *parameters = w->parameters;
     Enzyme enzyme = {0};
     enzyme.enzyme_type = enzyme_type;
     if (!is_metabolic(enzyme_type)) {
-        const fixed level = rules->combat_level_mean + times(rules->combat_level_sd, draw_gaussian(random));
+        const fixed level = parameters->combat_level_mean + times(parameters->combat_level_sd, draw_gaussian(random));
         enzyme.combat_level = bounded_level(w, nearest_whole(level));
         return enzyme;
     }
     give_class(w, &enzyme, enzyme_type);
     enzyme.specificity = specificity;
     enzyme.secretion_prob = secretion;
-    enzyme.enval_sigma = draw_between(random, rules->enval_sigma_min, rules->enval_sigma_max);
-    enzyme.enval_throughput = rules->throughput[enzyme_type];
-    enzyme.enval_energy_fraction = rules->enval_energy_fraction;
-    enzyme.enval_release_fraction = rules->enval_release_fraction;
-    enzyme.enval_pump = rules->enval_pump;
+    enzyme.enval_sigma = draw_between(random, parameters->enval_sigma_min, parameters->enval_sigma_max);
+    enzyme.enval_throughput = parameters->throughput[enzyme_type];
+    enzyme.enval_energy_fraction = parameters->enval_energy_fraction;
+    enzyme.enval_release_fraction = parameters->enval_release_fraction;
+    enzyme.enval_pump = parameters->enval_pump;
     return enzyme;
 }
 
@@ -52,7 +52,7 @@ static uint mutated_specificity(uint specificity, Random *random) {
 static void mutate_class(const World *w, Enzyme *enzyme, fraction default_secretion, Random *random) {
     const int drawn = draw_below(random, ENZYME_TYPE_COUNT);
     if (!is_metabolic(drawn) || !is_metabolic(enzyme->enzyme_type)) {
-        const uint specificity = drawn == TRANSMUTASE ? ALL_ELEMENTS : w->rules->default_specificity;
+        const uint specificity = drawn == TRANSMUTASE ? ALL_ELEMENTS : w->parameters->default_specificity;
         *enzyme = fresh_enzyme(w, drawn, specificity, default_secretion, random);
     } else if (drawn != enzyme->enzyme_type) {
         give_class(w, enzyme, drawn);
@@ -60,55 +60,55 @@ static void mutate_class(const World *w, Enzyme *enzyme, fraction default_secret
 }
 
 static void touch_enzyme(const World *w, Enzyme *enzyme, fixed rate, fraction default_secretion, Random *random) {
-    global const Parameters *rules = w->rules;
+    global const Parameters *parameters = w->parameters;
     if (is_metabolic(enzyme->enzyme_type) && draw_chance(random, rate))
         enzyme->specificity = mutated_specificity(enzyme->specificity, random);
-    if (draw_chance(random, times(rate, rules->class_mutation_weight)))
+    if (draw_chance(random, times(rate, parameters->class_mutation_weight)))
         mutate_class(w, enzyme, default_secretion, random);
     if (!is_metabolic(enzyme->enzyme_type)) return;
 
     if (draw_chance(random, rate))
         enzyme->enval_sigma =
-            rescale(w, enzyme->enval_sigma, rules->sigma_step, rules->sigma_floor, SIGMA_LIMIT, random);
+            rescale(w, enzyme->enval_sigma, parameters->sigma_step, parameters->sigma_floor, SIGMA_LIMIT, random);
     if (draw_chance(random, rate))
-        enzyme->secretion_prob = nudge(enzyme->secretion_prob, rules->secretion_step, random);
+        enzyme->secretion_prob = nudge(enzyme->secretion_prob, parameters->secretion_step, random);
     if (draw_chance(random, rate))
-        enzyme->enval_throughput =
-            rescale(w, enzyme->enval_throughput, rules->throughput_step, rules->throughput_floor, FLOW_LIMIT, random);
+        enzyme->enval_throughput = rescale(w, enzyme->enval_throughput, parameters->throughput_step,
+                                           parameters->throughput_floor, FLOW_LIMIT, random);
     if (enzyme->enzyme_type == ANABOLASE && draw_chance(random, rate))
-        enzyme->bond_multiplier = rescale(w, enzyme->bond_multiplier, rules->bond_multiplier_step,
-                                          rules->bond_multiplier_floor, BOND_MULTIPLIER_LIMIT, random);
+        enzyme->bond_multiplier = rescale(w, enzyme->bond_multiplier, parameters->bond_multiplier_step,
+                                          parameters->bond_multiplier_floor, BOND_MULTIPLIER_LIMIT, random);
     if (enzyme->enzyme_type == TRANSMUTASE && draw_chance(random, rate))
-        enzyme->own_fraction = nudge(enzyme->own_fraction, rules->harvest_step, random);
+        enzyme->own_fraction = nudge(enzyme->own_fraction, parameters->harvest_step, random);
 }
 
 static Enzyme gained_enzyme(const World *w, Random *random) {
     const int enzyme_type = draw_below(random, ENZYME_TYPE_COUNT);
     uint specificity = 0;
-    for (int missing = 1 + draw_below(random, w->rules->gained_elements_max); missing > 0; missing--)
+    for (int missing = 1 + draw_below(random, w->parameters->gained_elements_max); missing > 0; missing--)
         specificity |= 1u << draw_set_bit(random, ALL_ELEMENTS & ~specificity);
     const fraction secretion = to_fraction(draw_unit(random));
     return fresh_enzyme(w, enzyme_type, specificity, secretion, random);
 }
 
 static void inherit_enzymes(const World *w, int child, int parent, Random *random) {
-    global const Parameters *rules = w->rules;
+    global const Parameters *parameters = w->parameters;
     const fixed rate = w->mutation_rate[parent];
     int count = w->enzyme_count[parent];
     for (int slot = 0; slot < count; slot++) {
         Enzyme enzyme = enzyme_at(w, parent, slot);
         if (!is_metabolic(enzyme.enzyme_type)) {
-            const int drift = draw_drift(random, rules->combat_level_keep);
-            const int step = 1 + draw_below(random, rules->combat_level_step);
+            const int drift = draw_drift(random, parameters->combat_level_keep);
+            const int step = 1 + draw_below(random, parameters->combat_level_step);
             enzyme.combat_level = bounded_level(w, enzyme.combat_level + drift * step);
         }
         if (draw_chance(random, rate)) touch_enzyme(w, &enzyme, rate, w->default_secretion_prob[child], random);
         set_enzyme(w, child, slot, enzyme);
     }
-    if (draw_chance(random, times(rate, rules->enzyme_loss_weight)) && count > 1) {
+    if (draw_chance(random, times(rate, parameters->enzyme_loss_weight)) && count > 1) {
         const int lost = draw_below(random, count--);
         set_enzyme(w, child, lost, enzyme_at(w, child, count));
-    } else if (draw_chance(random, times(rate, rules->enzyme_gain_weight)) && count < rules->max_enzymes) {
+    } else if (draw_chance(random, times(rate, parameters->enzyme_gain_weight)) && count < parameters->max_enzymes) {
         set_enzyme(w, child, count++, gained_enzyme(w, random));
     }
     w->enzyme_count[child] = count;
@@ -118,25 +118,25 @@ static void inherit_enzymes(const World *w, int child, int parent, Random *rando
 #define COPY_GENE(name) w->name[child] = w->name[parent];
 
 static void inherit_genome(const World *w, int child, int parent, fixed local_enval, Random *random) {
-    global const Parameters *rules = w->rules;
+    global const Parameters *parameters = w->parameters;
     GENES(COPY_GENE)
     const fixed rate = w->mutation_rate[parent], optimum = w->optimal_enval[parent];
-    const fixed shift = most(times(magnitude(optimum - local_enval), rules->optimal_enval_step),
+    const fixed shift = most(times(magnitude(optimum - local_enval), parameters->optimal_enval_step),
                             w->enval_mutation_floor[parent]);
     w->optimal_enval[child] =
-        saturate_at(w, optimum + draw_drift(random, rules->optimal_enval_keep) * shift, ENVAL_LIMIT);
+        saturate_at(w, optimum + draw_drift(random, parameters->optimal_enval_keep) * shift, ENVAL_LIMIT);
 
     if (draw_chance(random, rate))
-        w->repro_threshold[child] = rescale(w, w->repro_threshold[parent], rules->repro_threshold_step,
-                                            rules->repro_threshold_floor, THRESHOLD_LIMIT, random);
+        w->repro_threshold[child] = rescale(w, w->repro_threshold[parent], parameters->repro_threshold_step,
+                                            parameters->repro_threshold_floor, THRESHOLD_LIMIT, random);
     if (draw_chance(random, rate))
-        w->decay_time[child] = ONE * nearest_whole(rescale(w, w->decay_time[parent], rules->decay_time_step,
-                                                           rules->decay_time_floor * ONE, DECAY_LIMIT, random));
+        w->decay_time[child] = ONE * nearest_whole(rescale(w, w->decay_time[parent], parameters->decay_time_step,
+                                                           parameters->decay_time_floor * ONE, DECAY_LIMIT, random));
     if (draw_chance(random, rate))
         w->default_secretion_prob[child] =
-            nudge(w->default_secretion_prob[parent], rules->default_secretion_step, random);
-    if (draw_chance(random, times(rate, rules->stress_mutation_weight)))
-        w->enval_stress_factor[child] = rescale(w, w->enval_stress_factor[parent], rules->stress_factor_step,
-                                                rules->stress_factor_floor, STRESS_LIMIT, random);
+            nudge(w->default_secretion_prob[parent], parameters->default_secretion_step, random);
+    if (draw_chance(random, times(rate, parameters->stress_mutation_weight)))
+        w->enval_stress_factor[child] = rescale(w, w->enval_stress_factor[parent], parameters->stress_factor_step,
+                                                parameters->stress_factor_floor, STRESS_LIMIT, random);
     inherit_enzymes(w, child, parent, random);
 }

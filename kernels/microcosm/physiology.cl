@@ -12,9 +12,9 @@ static void take_in_a_molecule(const World *w, Site site) {
 
 // `age` adds a tick to every timer, so a fed cell's is set one tick short.
 static void relieve_if_fed(const World *w, int tile, fixed gained) {
-    global const Parameters *rules = w->rules;
-    if (gained > rules->fed_threshold)
-        w->timer[tile] = most(0, w->timer[tile] - times(gained, rules->timer_relief)) - rules->dt;
+    global const Parameters *parameters = w->parameters;
+    if (gained > parameters->fed_threshold)
+        w->timer[tile] = most(0, w->timer[tile] - times(gained, parameters->timer_relief)) - parameters->dt;
 }
 
 // Runs the cell's enzymes, and returns its local enval after them.
@@ -33,7 +33,7 @@ static fixed mismatch(const World *w, int tile, int local_enval) {
 
 // Returns the maintenance that the cell paid. `strain` is its mismatch to the stress exponent.
 static fixed age(const World *w, int tile, fixed strain) {
-    const fixed dt = w->rules->dt, energy = w->energy[tile];
+    const fixed dt = w->parameters->dt, energy = w->energy[tile];
     const fixed stress = times(strain, (fixed)w->enval_stress_factor[tile] * w->enzyme_count[tile]);
     const fixed maintenance = least(most(0, energy), nearest_whole(w->maintenance_cost_per_sec[tile] * dt));
     w->timer[tile] += dt + stress;
@@ -48,7 +48,7 @@ static bool is_decayed(const World *w, int tile) { return w->timer[tile] > w->de
 static bool is_ripe(const World *w, int tile) { return w->energy[tile] > w->repro_threshold[tile]; }
 
 static bool can_take_in(const World *w, int tile) {
-    const bool hungry = w->held_atoms[tile] * ONE < w->desired_element_reserve[tile] * w->rules->uptake_reserves;
+    const bool hungry = w->held_atoms[tile] * ONE < w->desired_element_reserve[tile] * w->parameters->uptake_reserves;
     return hungry & (w->lying[tile] != NO_RECORD);
 }
 
@@ -73,7 +73,7 @@ static void live(const World *w, const Sites *cells) {
     int local_enval[SPAN_TILES];
     FOR_CELLS(local_enval[index] = sense_and_metabolise(w, site))
 
-    const fixed exponent = w->rules->stress_exponent;
+    const fixed exponent = w->parameters->stress_exponent;
     long log_strain[SPAN_TILES];
     FOR_CELLS(log_strain[index] = log2_of_power(mismatch(w, site.tile, local_enval[index]), exponent))
 

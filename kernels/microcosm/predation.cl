@@ -32,16 +32,17 @@ static void hunt(const World *w, Site site) {
 // Returns which of the prey's slots passed to the predator, a bit for each.
 static uint take_enzymes(const World *w, int predator, int prey, Random *random) {
     const int offered = w->enzyme_count[prey];
-    const bool full = w->enzyme_count[predator] >= w->rules->max_enzymes;
+    const bool full = w->enzyme_count[predator] >= w->parameters->max_enzymes;
     uint replaceable = (1u << w->enzyme_count[predator]) - 1, passed = 0;
     for (int slot = 0; slot < offered; slot++) {
         int target;
         if (full) {
-            if (!draw_chance(random, w->rules->enzyme_replace_prob)) continue;
+            if (!draw_chance(random, w->parameters->enzyme_replace_prob)) continue;
             target = draw_set_bit(random, replaceable);
             replaceable &= ~(1u << target);
         } else {
-            if (!draw_picks_next(random, w->rules->max_enzymes - w->enzyme_count[predator], offered - slot)) continue;
+            const int room = w->parameters->max_enzymes - w->enzyme_count[predator];
+            if (!draw_picks_next(random, room, offered - slot)) continue;
             target = w->enzyme_count[predator]++;
         }
         set_enzyme(w, predator, target, enzyme_at(w, prey, slot));
@@ -54,7 +55,7 @@ static uint take_enzymes(const World *w, int predator, int prey, Random *random)
 static void eat(const World *w, int predator, int prey, Random *random) {
     const fixed meal = w->energy[prey];
     w->energy[predator] = saturate_energy(w, w->energy[predator] + meal);
-    w->timer[predator] = most(0, w->timer[predator] - times(meal, w->rules->meal_timer_relief));
+    w->timer[predator] = most(0, w->timer[predator] - times(meal, w->parameters->meal_timer_relief));
     while (w->held[prey] != NO_RECORD) put_in_cell(w, predator, pop(w, w->held + prey));
     const Marks before = marks_of(w, predator);
     const uint passed = take_enzymes(w, predator, prey, random);

@@ -20,7 +20,7 @@ static bool plan_anabolase(const World *w, const Enzyme *enzyme, Reaction *react
         size += size_of(w, substrate);
     }
     const fixed new_bonds = most(0, energy_in_bonds(elemental, enzyme->bond_multiplier) - bonds);
-    const fixed cost = times(new_bonds, from_fraction(enzyme->own_fraction)) + w->rules->cost[ANABOLASE];
+    const fixed cost = times(new_bonds, from_fraction(enzyme->own_fraction)) + w->parameters->cost[ANABOLASE];
     reaction->chemical = -cost;
     return reaction->funds >= cost && saturate_at(w, size, LARGEST_MOLECULE) == size;
 }
@@ -39,7 +39,7 @@ static void make_anabolase_product(const World *w, const Enzyme *enzyme, const R
 
 static bool plan_catabolase(const World *w, const Enzyme *enzyme, Reaction *reaction, fixed bonus) {
     const fixed bonds = bond_energy(w, reaction->substrates[0]);
-    reaction->chemical = times(bonds, from_fraction(enzyme->own_fraction)) - w->rules->cost[CATABOLASE];
+    reaction->chemical = times(bonds, from_fraction(enzyme->own_fraction)) - w->parameters->cost[CATABOLASE];
     return bonds > 0 && reaction->chemical + bonus > 0;
 }
 
@@ -47,15 +47,17 @@ static bool plan_catabolase(const World *w, const Enzyme *enzyme, Reaction *reac
 constant int ELEMENT_ABOVE[ELEMENT_COUNT] = {ELEMENT_C, ELEMENT_E, ELEMENT_B, ELEMENT_D, ELEMENT_D, ELEMENT_A};
 
 static fixed energy_freed(const World *w, int old_element, int new_element) {
-    return w->rules->element_energy[old_element] - w->rules->element_energy[new_element];
+    return w->parameters->element_energy[old_element] - w->parameters->element_energy[new_element];
 }
 
 static fixed uphill_chance(const World *w, int tile, const Enzyme *enzyme, fixed favour, fixed energy) {
-    global const Parameters *rules = w->rules;
+    global const Parameters *parameters = w->parameters;
     const fixed throughput = most(enzyme->enval_throughput, 1);
-    const fixed plenty = most(rules->uphill_energy_floor, times(w->repro_threshold[tile], rules->uphill_energy_share));
-    return rules->uphill_base + times(rules->uphill_enval_gain, ratio(bounded(favour, 0, throughput), throughput)) +
-           times(rules->uphill_energy_gain, ratio(bounded(energy, 0, plenty), plenty));
+    const fixed plenty =
+        most(parameters->uphill_energy_floor, times(w->repro_threshold[tile], parameters->uphill_energy_share));
+    return parameters->uphill_base +
+           times(parameters->uphill_enval_gain, ratio(bounded(favour, 0, throughput), throughput)) +
+           times(parameters->uphill_energy_gain, ratio(bounded(energy, 0, plenty), plenty));
 }
 
 // One of the `offered` elements, in proportion to its atoms in the molecule.
@@ -74,7 +76,7 @@ static bool plan_transmutase(const World *w, int tile, const Enzyme *enzyme, Rea
     const uint changeable = elements_of(w, substrate) & enzyme->specificity;
     const uint downhill = changeable & ~(1u << ELEMENT_F);
     uint uphill = changeable & ~(1u << ELEMENT_D);
-    const fixed cost = w->rules->cost[TRANSMUTASE];
+    const fixed cost = w->parameters->cost[TRANSMUTASE];
     FOR_EACH_ELEMENT
         if (reaction->funds < cost + most(0, -energy_freed(w, element, ELEMENT_ABOVE[element])))
             uphill &= ~(1u << element);

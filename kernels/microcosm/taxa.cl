@@ -20,7 +20,7 @@ static Marks marks_of(const World *w, int tile) {
 // the caller leaves them undone and every later launch halts, until the host has emptied the
 // buffer and run this kernel again.
 static bool reserve_origins(const World *w, uint count, uint kernel_number) {
-    global EventDesk *desk = w->desk;
+    global EventCounters *desk = w->desk;
     if (!desk->origin_room || ATOMIC_ADD(&desk->reserved, count) + count <= desk->origin_room) return true;
     ATOMIC_XCHG(&desk->halted_tick, w->tick);
     ATOMIC_XCHG(&desk->halted_kernel, kernel_number);
@@ -29,7 +29,7 @@ static bool reserve_origins(const World *w, uint count, uint kernel_number) {
 }
 
 // Each kernel reads a flag of its own and sets the next one's, so none reads what it writes.
-static bool is_halted(global EventDesk *desk, uint kernel_number) {
+static bool is_halted(global EventCounters *desk, uint kernel_number) {
     if (!desk->halt[kernel_number]) return false;
     if (!(get_global_id(0) | get_global_id(1) | get_global_id(2)))
         desk->halt[(kernel_number + 1) % TICK_KERNEL_COUNT] = 1;

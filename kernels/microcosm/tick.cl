@@ -53,7 +53,7 @@ kernel void settle_and_hunt(WORLD_ARGUMENTS) {
 
     FOR_ROWS(band, set_shares(w, span))
 
-    if (!w->rules->predation) return;
+    if (!w->parameters->predation) return;
     CHOOSE(w->attack[tile] > 0)
     FOR_CHOSEN(hunt(w, site))
 }

@@ -11,8 +11,8 @@ typedef struct {
     global Molecule *molecules;           // one pool for the whole batch
     global Body *bodies;
     global Total *totals;
-    global const Parameters *rules;
-    global EventDesk *desk;
+    global const Parameters *parameters;
+    global EventCounters *desk;
     global LifeEvent *life_events;
     global ReactionEvent *reaction_events;
     global Origin *origins;
@@ -25,7 +25,7 @@ typedef struct {
     uint tick, int width, int height, PLANES(AS_ARGUMENT) global int *atoms,                     \
     global EnzymeKind *enzyme_kinds, global EnzymeTuning *enzyme_tunings,                        \
     global Molecule *molecules, global Body *bodies, global Total *totals,                       \
-    global const Parameters *parameters, global EventDesk *desk, global LifeEvent *life_events,  \
+    global const Parameters *parameters, global EventCounters *desk, global LifeEvent *life_events,  \
     global ReactionEvent *reaction_events, global Origin *origins
 
 // Declares `w` from WORLD_ARGUMENTS.
@@ -40,7 +40,7 @@ typedef struct {
     world.molecules = molecules;                                                                 \
     world.bodies = bodies;                                                                       \
     world.totals = OWN_TOTALS(totals, world.index, TOTAL_COUNT);                                 \
-    world.rules = parameters + world.index;                                                      \
+    world.parameters = parameters + world.index;                                                      \
     world.desk = desk;                                                                           \
     world.life_events = life_events;                                                             \
     world.reaction_events = reaction_events;                                                     \
@@ -48,7 +48,7 @@ typedef struct {
     world.grid.width = width;                                                                    \
     world.grid.height = height;                                                                  \
     world.tick = tick;                                                                           \
-    world.tick_key = key_of_tick(world.rules->seed, tick);                                       \
+    world.tick_key = key_of_tick(world.parameters->seed, tick);                                       \
     const World *w = &world;
 
 // Each purpose has its own random stream. An enzyme's is FOR_ENZYME plus its slot, so skipping

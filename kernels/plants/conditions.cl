@@ -53,7 +53,7 @@ static bool holds(const World *w, Site site, int id, int p, long energy_before, 
     const int tile = site.tile;
     const uint level = w->level[tile];
     const long energy = w->energy[tile], two_p = 2L * p * UNIT, eighteen_p = 9 * two_p;
-    if (id <= 1) return (w->organic[tile] * UNIT < two_p) != (id == 1 && w->rules->repair_condition_1);
+    if (id <= 1) return (w->organic[tile] * UNIT < two_p) != (id == 1 && w->parameters->repair_condition_1);
     if (id <= 3) return id == 2 ? energy > two_p : energy < two_p;
     if (id <= 5) return (id == 4 ? p % (level + 1) : level % (p + 1)) == 0;
     if (id <= 7) return id == 6 ? level > (uint)p : level < (uint)p;

@@ -59,7 +59,7 @@ static long run_lone_command(const World *w, Site site, int command) {
         w->facing[tile] = turned(w->facing[tile], turn);
         if (command == 0 || (command >= 4 && command != 8)) {
             request(w, site, STEP, AHEAD, APPROACHED);
-            return w->rules->step_cost;
+            return w->parameters->step_cost;
         }
         succeed(w, tile);
     } else if (command <= 15) {
@@ -69,7 +69,7 @@ static long run_lone_command(const World *w, Site site, int command) {
     } else if (command == 16) {
         w->plan[tile] = BITE;
         post_around(w, site, BITTEN);
-        return w->rules->bite_cost;
+        return w->parameters->bite_cost;
     } else w->plan[tile] = TAKE_CHARGE;
     return 0;
 }
@@ -115,9 +115,9 @@ static long pay(const World *w, int tile, long cost) {
 
 static long decide_as_sprout(const World *w, Site site, long energy_before) {
     const int tile = site.tile;
-    const long upkeep = pay(w, tile, w->rules->sprout_upkeep);
+    const long upkeep = pay(w, tile, w->parameters->sprout_upkeep);
     if (w->parent[tile] == LONE) w->level[tile] = 0;
-    else if (w->energy[tile] > w->rules->sprout_detach) {
+    else if (w->energy[tile] > w->parameters->sprout_detach) {
         w->fate[tile] = DETACHING;
         w->gene[tile] = 0;
         return upkeep;
@@ -127,18 +127,18 @@ static long decide_as_sprout(const World *w, Site site, long energy_before) {
 
 static long decide_as_seed(const World *w, Site site) {
     const int tile = site.tile;
-    const long upkeep = pay(w, tile, w->rules->seed_upkeep);
+    const long upkeep = pay(w, tile, w->parameters->seed_upkeep);
     if (w->parent[tile] != LONE) {
-        if (w->energy[tile] > w->rules->seed_detach) w->fate[tile] = DETACHING;
+        if (w->energy[tile] > w->parameters->seed_detach) w->fate[tile] = DETACHING;
     } else if (w->rest[tile] == 0) {
         w->acting[tile] = SPROUT;
         w->gene[tile] = w->level[tile] = w->flying[tile] = 0;
-        w->life[tile] = w->rules->life;
+        w->life[tile] = w->parameters->life;
     } else {
         w->rest[tile]--;
         if (!w->flying[tile]) return upkeep;
         request(w, site, FLY, AHEAD, APPROACHED);
-        return upkeep + pay(w, tile, w->rules->flight_cost);
+        return upkeep + pay(w, tile, w->parameters->flight_cost);
     }
     return upkeep;
 }
@@ -150,8 +150,8 @@ static long leaf_gain(const World *w, Site site) {
         occupied += type != EMPTY;
         leaves += type == LEAF;
     }
-    const long light = leaves ? 0 : most(0, w->rules->light_base - occupied);
-    return w->organic[site.tile] * light * w->rules->light_coefficient / LIGHT_DIVISOR;
+    const long light = leaves ? 0 : most(0, w->parameters->light_base - occupied);
+    return w->organic[site.tile] * light * w->parameters->light_coefficient / LIGHT_DIVISOR;
 }
 
 static bool is_doomed(const World *w, int tile, int type) {

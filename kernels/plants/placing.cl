@@ -42,7 +42,7 @@ static int bear(const World *w, Site maker, int direction, int type) {
     w->type[tile] = type;
     w->facing[tile] = direction;
     w->parent[tile] = LONE;
-    w->life[tile] = w->rules->life;
+    w->life[tile] = w->parameters->life;
     w->genome[tile] = w->genome[maker.tile];
     w->slot[tile] = w->slot[maker.tile];
     w->clan[tile] = w->clan[maker.tile];
@@ -51,7 +51,7 @@ static int bear(const World *w, Site maker, int direction, int type) {
     w->fate[tile] = FRESH;
     w->energy[maker.tile] -= cell_cost(w);
     tally(w, TOTAL_BIRTHS, 1);
-    tally(w, TOTAL_ENERGY_WORK, w->rules->work_cost);
+    tally(w, TOTAL_ENERGY_WORK, w->parameters->work_cost);
     return tile;
 }
 
@@ -68,8 +68,8 @@ static void launch_seed(const World *w, Site site) {
 // The sprout keeps its parent's slot until `store_mutants` gives it one of its own.
 static void perhaps_mutate(const World *w, int tile) {
     Random random = stream_at(w, tile, FOR_MUTATION);
-    if (!draw_chance(&random, w->rules->mutation_chance)) return;
-    const uint place = draw_below(&random, w->rules->genes * GENE_BYTES);
+    if (!draw_chance(&random, w->parameters->mutation_chance)) return;
+    const uint place = draw_below(&random, w->parameters->genes * GENE_BYTES);
     w->mutation[tile] = place << 8 | draw_below(&random, 256);
     w->genome[tile] = w->id[tile];
     w->fate[tile] |= MUTANT;

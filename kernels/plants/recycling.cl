@@ -14,7 +14,7 @@ static int overlap_at(const World *w, Site site) {
 static void pool_remains(const World *w, Site site) {
     const int tile = site.tile, overlap = overlap_at(w, site);
     const long energy = w->energy[tile] + w->inbox[tile];
-    long organic = w->captors[tile] ? 0 : w->rules->body_cost, charge = most(energy, 0);
+    long organic = w->captors[tile] ? 0 : w->parameters->body_cost, charge = most(energy, 0);
     FOR_BLOCK(1) {
         organic += w->organic[tile_at(w, site, dx, dy)] / overlap;
         charge += w->charge[tile_at(w, site, dx, dy)] / overlap;

@@ -12,7 +12,7 @@ static uint send_energy(const World *w, int tile) {
 static uint live_as_tissue(const World *w, int tile, long *paid, long *forgiven) {
     const bool lone = w->parent[tile] == LONE;
     uint news = 0;
-    *paid += pay(w, tile, w->rules->tissue_upkeep);
+    *paid += pay(w, tile, w->parameters->tissue_upkeep);
     if (w->energy[tile] < 0 || (!w->feed[tile] && lone)) {
         *forgiven += most(-w->energy[tile], 0);
         w->charge[tile] += most(w->energy[tile], 0);

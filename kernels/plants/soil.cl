@@ -28,9 +28,9 @@ static void withdraw_at(const World *w, Site site) {
     const bool pulled = w->notices[tile] & PULLED, sprout = w->acting[tile] == SPROUT;
     const int of_organic = (plan == PUSH_ORGANIC) + (pulled ? pullers(w, site, PULL_ORGANIC) : 0);
     const int of_charge = (plan == PUSH_CHARGE) + (pulled ? pullers(w, site, PULL_CHARGE) : 0);
-    const long intake = sprout ? w->rules->sprout_intake : w->rules->antenna_intake;
+    const long intake = sprout ? w->parameters->sprout_intake : w->parameters->antenna_intake;
     w->energy[tile] += UNIT * share_out(w->organic + tile, w->organic_ration + tile, of_organic, plan == TAKE_ORGANIC,
-                                        w->rules->root_intake) +
+                                        w->parameters->root_intake) +
                        share_out(w->charge + tile, w->charge_ration + tile, of_charge, plan == TAKE_CHARGE, intake);
     if (plan == TAKE_CHARGE && sprout && w->charge_ration[tile] > intake) succeed(w, tile);
     if (plan == SCATTER) {

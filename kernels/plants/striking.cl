@@ -17,7 +17,7 @@ static void suffer_bites(const World *w, Site site) {
             captors |= 1 << neighbour_number(dx, dy);
     }
     if (!captors) return;
-    const long meal = most(w->energy[tile], 0) + w->rules->body_cost * UNIT;
+    const long meal = most(w->energy[tile], 0) + w->parameters->body_cost * UNIT;
     tally(w, TOTAL_ENERGY_FORGIVEN, most(-w->energy[tile], 0));
     tally(w, TOTAL_EATEN, 1);
     w->captors[tile] = captors;

@@ -96,7 +96,7 @@ static void store_mutant(const World *w, Site site, uint slots, global StoreDesk
     origin->parent = w->genome[tile_toward(w, site, w->parent[tile])];
     origin->donor = NOBODY;
     origin->mark_b = mutated << 16 | inherited[mutated] << 8 | value;
-    origin->mark_c = w->rules->genes;
+    origin->mark_c = w->parameters->genes;
     origin->world = get_global_id(2);
     origin->origin = w->tick;
     origin->tile = tile;

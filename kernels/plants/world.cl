@@ -8,7 +8,7 @@
 typedef struct {
     PLANES(AS_MEMBER)
     global Total *totals;
-    global const Parameters *rules;
+    global const Parameters *parameters;
     global uchar *store;  // genomes, for the whole batch
     int stride;
     Grid grid;
@@ -26,13 +26,13 @@ typedef struct {
     const size_t first_tile = (size_t)(index) * width * height;  \
     PLANES(OPEN_PLANE)                                           \
     world.totals = OWN_TOTALS(totals, index, TOTAL_COUNT);       \
-    world.rules = parameters + (index);                          \
+    world.parameters = parameters + (index);                          \
     world.store = store;                                         \
     world.stride = stride;                                       \
     world.grid.width = width;                                    \
     world.grid.height = height;                                  \
     world.tick = tick;                                           \
-    world.tick_key = key_of_tick(world.rules->seed, tick);       \
+    world.tick_key = key_of_tick(world.parameters->seed, tick);       \
     const World *w = &world;
 
 // The plans from GROW on claim tiles or attach.
@@ -62,11 +62,11 @@ static int tile_at(const World *w, Site site, int dx, int dy) { return shifted(w
 static bool is_edible(int type) { return type <= ROOT; }
 static bool is_tissue(int type) { return type >= LEAF && type <= WOOD; }
 static bool is_marked(const World *w, int tile) { return w->fate[tile] & MARKED; }
-static bool has_organic_poison(const World *w, int tile) { return w->organic[tile] >= w->rules->organic_poison; }
-static bool has_charge_poison(const World *w, int tile) { return w->charge[tile] >= w->rules->charge_poison; }
+static bool has_organic_poison(const World *w, int tile) { return w->organic[tile] >= w->parameters->organic_poison; }
+static bool has_charge_poison(const World *w, int tile) { return w->charge[tile] >= w->parameters->charge_poison; }
 static bool is_poisoned(const World *w, int tile) { return has_organic_poison(w, tile) || has_charge_poison(w, tile); }
 
-static long cell_cost(const World *w) { return w->rules->body_cost * UNIT + w->rules->work_cost; }
+static long cell_cost(const World *w) { return w->parameters->body_cost * UNIT + w->parameters->work_cost; }
 static long shot_cost(const World *w) { return BULLET_ENERGY + cell_cost(w); }
 
 static Random stream_at(const World *w, int tile, uint purpose) { return open_stream(w->tick_key, tile, purpose); }
@@ -96,4 +96,4 @@ static global const uchar *active_gene(const World *w, int tile) {
     return genome_in(w, w->slot[tile]) + w->gene[tile] * GENE_BYTES;
 }
 
-static uchar gene_number(const World *w, uchar byte) { return byte % (uint)w->rules->genes; }
+static uchar gene_number(const World *w, uchar byte) { return byte % (uint)w->parameters->genes; }

@@ -6,9 +6,9 @@ import numpy as np
 
 from workbench.device.discovery import open_device
 from workbench.models.plants.bodies import beside, stock
-from workbench.models.plants.columns import CELL_FIELDS, DIRECTIONS, LONE, TABLES
 from workbench.models.plants.model import PLANTS
 from workbench.models.plants.parameters import UNIT
+from workbench.models.plants.tables import CELL_FIELDS, DIRECTIONS, LONE, TABLES
 from workbench.runs.scenario import choose_scenario
 from workbench.sdk.state import blank_table
 

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import numpy as np
 
 from workbench import Run
-from workbench.models.microcosm.columns import ATOMS, TABLES
 from workbench.models.microcosm.formulas import atoms_of, formula_of
 from workbench.models.microcosm.genesis import supply
 from workbench.models.microcosm.genomes import class_defaults
+from workbench.models.microcosm.tables import ATOMS, TABLES
 from workbench.runs.history import History, Keyframe
 from workbench.runs.scenario import choose_scenario
 from workbench.sdk.columns import ID_PLACED

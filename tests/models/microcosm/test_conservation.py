@@ -7,8 +7,8 @@ from support.worlds import busy
 
 from workbench import InputError, InvariantError
 from workbench.device.device import DeviceArray
-from workbench.models.microcosm.columns import ATOMS
 from workbench.models.microcosm.model import MICROCOSM
+from workbench.models.microcosm.tables import ATOMS
 
 
 def elements(run):
@@ -16,14 +16,14 @@ def elements(run):
     return [molecules[name].sum() for name in ATOMS]
 
 
-def test_check_8_no_element_changes_without_a_transmutase():
+def test_no_element_changes_without_a_transmutase():
     run = busy(class_mutation_weight=0, enzyme_gain_weight=0)
     before = elements(run)
     assert run.step(500).statistics()["catabolase_reactions"] > 100
     assert elements(run) == before
 
 
-def test_check_8_the_total_never_changes():
+def test_the_total_of_atoms_never_changes():
     run = busy()
     before = elements(run)
     for _ in range(200):

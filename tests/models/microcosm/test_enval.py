@@ -6,7 +6,7 @@ import workbench
 
 
 @pytest.mark.parametrize(("x", "y"), [(4, 4), (0, 0), (7, 7)])
-def test_check_4_smoothing_one_tile(x, y):
+def test_smoothing_spreads_one_tile_over_its_eight_neighbours(x, y):
     scene = Scene(enval=0, enval_smoothing=0.18)
     scene.enval[y, x] = 1
     expected = np.zeros((8, 8))

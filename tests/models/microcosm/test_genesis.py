@@ -3,8 +3,8 @@ import pytest
 from support.scene import assert_even, assert_share, assert_uniform
 
 import workbench
-from workbench.models.microcosm.columns import ATOMS
 from workbench.models.microcosm.formulas import formula_of
+from workbench.models.microcosm.tables import ATOMS
 from workbench.runs.scenario import choose_scenario
 
 

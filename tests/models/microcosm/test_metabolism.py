@@ -25,7 +25,7 @@ def reactions(outcome):
 
 
 class TestAnabolase:
-    def test_check_1(self):
+    def test_it_joins_three_atoms_pays_for_the_bond_and_pumps_enval(self):
         outcome = Scene().cell(enzymes=[enzyme("anabolase")]).molecules("A", "B", "C").trials()
         assert set(outcome.molecules.formula) == {"ABC"}
         assert (outcome.molecules.bond_multiplier - 1) * 2.4 == pytest.approx(0.432, abs=1e-4)
@@ -74,7 +74,7 @@ class TestAnabolase:
 
 
 class TestCatabolase:
-    def test_check_2(self):
+    def test_it_splits_a_molecule_at_random_and_gains_its_bond_energy(self):
         outcome = Scene().cell(enzymes=[enzyme("catabolase")]).molecules(ABC).trials()
         assert gain(outcome) == pytest.approx(0.5193, abs=1e-4)
         assert_even(outcome.molecules.formula, ["A", "B", "C", "AB", "AC", "BC"])
@@ -123,7 +123,7 @@ ALWAYS_UP, NEVER_UP = {"uphill_base": 1}, {"uphill_base": 0, "uphill_enval_gain"
 
 
 class TestTransmutase:
-    def test_check_3(self):
+    def test_it_gains_energy_downhill_and_pays_uphill(self):
         down = cell_with("transmutase", "D", enval=0).step()
         assert (down.molecules.formula, gain(down)) == (["F"], pytest.approx(0.636, abs=1e-4))
         up = cell_with("transmutase", "B", enval=0, parameters=ALWAYS_UP).step()

@@ -20,7 +20,7 @@ def changed(values, old):
     return np.abs(values - old) > 2e-5
 
 
-def test_check_6():
+def test_the_optimum_stays_or_moves_by_half_its_mismatch_either_way():
     children, _ = brood(enval=0.6, optimal_enval=0.2, enval_mutation_floor=0.03)
     for value, chance in ((0.2, 0.5), (0.4, 0.25), (0, 0.25)):
         assert_share(~changed(children.optimal_enval, value), chance)

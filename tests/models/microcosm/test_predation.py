@@ -24,7 +24,7 @@ def marked(*levels):
         ((120, 50), (70, 100), [1, 2]),
     ],
 )
-def test_check_7_who_beats_whom(one, other, survivors):
+def test_who_beats_whom(one, other, survivors):
     assert Scene().cell(4, 4, fighter(*one)).cell(5, 4, fighter(*other)).step().cells.lineage.tolist() == survivors
 
 

@@ -37,7 +37,7 @@ def test_each_mean_is_within_three_and_a_half_standard_errors_plus_five_percent(
     assert misses == []
 
 
-def test_check_9_the_default_world_grows_in_colonies_until_predators_appear():
+def test_the_default_world_grows_in_colonies_until_predators_appear():
     # Single runs of the original vary by about a third.
     run = workbench.new(preset="lively", sample_every=0)
     for tick, about in ((1000, 500), (3000, 10_000), (6000, 35_000)):

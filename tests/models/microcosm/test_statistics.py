@@ -4,7 +4,7 @@ from support.scene import Scene, enzyme, fighter
 from support.worlds import busy
 
 import workbench
-from workbench.models.microcosm.columns import ATOMS, ENZYME_TYPES
+from workbench.models.microcosm.tables import ATOMS, ENZYME_TYPES
 
 
 @pytest.fixture(scope="module")

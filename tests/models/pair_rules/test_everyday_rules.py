@@ -13,7 +13,7 @@ from workbench.models.pair_rules.javascript.builtins import LEFT_OUT, global_sco
 from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.members import has_member
 from workbench.models.pair_rules.javascript.syntax import RuleError
-from workbench.models.pair_rules.javascript.values import Box
+from workbench.models.pair_rules.javascript.values import JsObject
 from workbench.models.pair_rules.tabulating import tabulate
 
 WEIGHTS = "\nfunction proportion() { return [1, 1, 1]; }"
@@ -307,5 +307,5 @@ def test_no_built_in_of_node_passes_for_undefined():
     for path, names in zip(paths, listed, strict=True):
         owner, is_prototype, _ = path.partition(".prototype")
         holder = machine.prototypes[owner] if is_prototype else scope.get(owner, scope)
-        assert isinstance(holder, Box)
+        assert isinstance(holder, JsObject)
         assert (path, [name for name in names if not has_member(machine, holder, name)]) == (path, [])

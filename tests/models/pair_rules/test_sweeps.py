@@ -7,9 +7,9 @@ import pytest
 
 import workbench
 from workbench.device.discovery import open_device
-from workbench.models.pair_rules.engine import alias_tables
-from workbench.models.pair_rules.state import outcome_table
+from workbench.models.pair_rules.memory import alias_tables
 from workbench.models.pair_rules.table import CERTAIN
+from workbench.models.pair_rules.tables import outcome_table
 from workbench.models.pair_rules.tabulating import tabulate
 from workbench.runs.batch import Batch
 from workbench.runs.history import History

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from support.plot import SIDE, SUCCESS, Plot, asking
 
-from workbench.models.plants.columns import DIRECTIONS, STEPS
 from workbench.models.plants.genes import BODY_COMMANDS, CONDITIONS, LONE_COMMANDS, sentence, slots
+from workbench.models.plants.tables import DIRECTIONS, STEPS
 
 
 def truths(plot, x, y, cell, p):
@@ -115,7 +115,7 @@ def test_on_even_soil(conditions, met):
     assert (Plot().add(10, 10, gene=asking(*conditions)).step().cell(10, 10, "gene") == SUCCESS) == met
 
 
-def test_condition_1_can_be_repaired():
+def test_the_twin_of_the_first_condition_can_be_made_its_opposite():
     plots = (Plot(repair_condition_1=repair).add(10, 10, gene=asking(1, 100)).step() for repair in (False, True))
     assert [plot.cell(10, 10, "gene") == SUCCESS for plot in plots] == [False, True]
 

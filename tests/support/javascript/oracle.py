@@ -10,7 +10,7 @@ from workbench.models.pair_rules.javascript.conversions import as_text, known
 from workbench.models.pair_rules.javascript.members import length_of, own_members
 from workbench.models.pair_rules.javascript.registry import Builtin
 from workbench.models.pair_rules.javascript.syntax import RuleError
-from workbench.models.pair_rules.javascript.values import Box, Function, is_array
+from workbench.models.pair_rules.javascript.values import Function, JsObject, is_array
 from workbench.models.pair_rules.table import CERTAIN
 from workbench.models.pair_rules.tabulating import tabulate
 
@@ -30,7 +30,7 @@ def _shown(machine, value, depth):
         return "function"
     if isinstance(value, str):
         return f"'{value}'"
-    if not isinstance(value, Box):
+    if not isinstance(value, JsObject):
         if isinstance(value, float):
             machine.note_sign_matters(value)
         return "-0" if value == 0 and math.copysign(1, value) < 0 else as_text(machine, value)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from support.driver import button_named, choose, click, drag, file_named, pause, type_into, wait_until
 
 import workbench
-from workbench.models.pair_rules.state import type_labels
+from workbench.models.pair_rules.parameters import type_labels
 from workbench.models.pair_rules.stored import EarlierRule
 from workbench.models.pair_rules.tabulating import tabulate
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from workbench.models.pair_rules.model import PAIR_RULES
-from workbench.models.pair_rules.state import type_labels
+from workbench.models.pair_rules.parameters import type_labels
 from workbench.sdk.declarations import Statistics
 
 from ...docks.editor import ModelPanel

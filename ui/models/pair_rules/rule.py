@@ -15,7 +15,7 @@ from workbench.libraries import NamedFiles
 from workbench.models.pair_rules.javascript.syntax import checked_tree
 from workbench.models.pair_rules.labels import LONGEST_NAME, labels_of, with_labels
 from workbench.models.pair_rules.model import PAIR_RULES
-from workbench.models.pair_rules.state import type_labels
+from workbench.models.pair_rules.parameters import type_labels
 from workbench.models.pair_rules.stored import misreading_of, relabelled, table_of
 from workbench.models.pair_rules.tabulating import LONGEST_RULE, check_rule
 from workbench.runs.scenario import presets

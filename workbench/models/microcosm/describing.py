@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench.models.microcosm.columns import (
+from workbench.models.microcosm.formulas import formula_of
+from workbench.models.microcosm.genomes import decoded_enzyme, enzyme_json, patch_toward, specimen_of
+from workbench.models.microcosm.memory import Memory
+from workbench.models.microcosm.tables import (
     ATOMS,
     CELL_FIELDS,
     ELEMENTS,
@@ -16,9 +19,6 @@ from workbench.models.microcosm.columns import (
     METABOLIC_TYPES,
     MOLECULE_COLUMNS,
 )
-from workbench.models.microcosm.formulas import formula_of
-from workbench.models.microcosm.genomes import decoded_enzyme, enzyme_json, patch_toward, specimen_of
-from workbench.models.microcosm.memory import Memory
 from workbench.sdk.columns import NOBODY
 from workbench.sdk.fields import ONE, Field, Values
 from workbench.sdk.inspection import CellEvent, Change, Chart, Description, Node

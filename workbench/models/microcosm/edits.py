@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 
 from workbench.errors import InputError
 from workbench.models.microcosm import genesis
-from workbench.models.microcosm.columns import (
+from workbench.models.microcosm.formulas import atoms_of, check_formula
+from workbench.models.microcosm.genomes import check_patch, check_specimen, patch_toward
+from workbench.models.microcosm.memory import Memory, enzyme_owners
+from workbench.models.microcosm.patching import check_updates_apply, patched
+from workbench.models.microcosm.tables import (
     CELL_FIELDS,
     ENVAL_LIMIT,
     ENZYME_FIELDS,
@@ -17,10 +21,6 @@ from workbench.models.microcosm.columns import (
     MOLECULE_COLUMNS,
     MOST_LINEAGES,
 )
-from workbench.models.microcosm.formulas import atoms_of, check_formula
-from workbench.models.microcosm.genomes import check_patch, check_specimen, patch_toward
-from workbench.models.microcosm.memory import Memory, enzyme_owners
-from workbench.models.microcosm.patching import check_updates_apply, patched
 from workbench.sdk.draws import Draws
 from workbench.sdk.edit import Edit
 from workbench.sdk.edit_kinds import DENSITY, Edits, ReadTables

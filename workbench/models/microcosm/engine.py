@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Device
 from workbench.models.microcosm import invariants, layout, statistics, taxa
-from workbench.models.microcosm.columns import CELL_FIELDS
 from workbench.models.microcosm.describing import describe
 from workbench.models.microcosm.edits import EDITS, Target
 from workbench.models.microcosm.events import EventCollector
 from workbench.models.microcosm.genesis import atom_totals
 from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.memory import Memory
+from workbench.models.microcosm.tables import CELL_FIELDS
 from workbench.sdk.columns import ID_PLACED
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.edit import Edit

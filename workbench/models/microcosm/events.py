@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from workbench.device.device import DeviceArray
 from workbench.errors import InputError
 from workbench.models.microcosm import layout
-from workbench.models.microcosm.columns import CELL_FIELDS, ENZYME_FIELDS, ENZYME_SLOTS
 from workbench.models.microcosm.memory import Memory
+from workbench.models.microcosm.tables import CELL_FIELDS, ENZYME_FIELDS, ENZYME_SLOTS
 from workbench.sdk.columns import NOBODY, TILE
 from workbench.sdk.fields import Choice, Real, Whole, by_name
 from workbench.sdk.genealogy import ORIGIN, Origins
@@ -60,7 +60,7 @@ class EventCollector:
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._desk = np.zeros(1, layout.EVENT_DESK)
+        self._desk = np.zeros(1, layout.EVENT_COUNTERS)
         self._lives: list[NDArray[Any]] = []
         self._reactions: list[NDArray[Any]] = []
         self.origins = Origins()

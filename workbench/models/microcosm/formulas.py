@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from workbench.errors import InputError, quoted
-from workbench.models.microcosm.columns import ELEMENTS, LARGEST_MOLECULE
+from workbench.models.microcosm.tables import ELEMENTS, LARGEST_MOLECULE
 
 _TERM = re.compile(f"([{ELEMENTS}])([0-9]{{0,9}})")
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"

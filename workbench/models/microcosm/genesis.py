@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.microcosm import columns
-from workbench.models.microcosm.columns import ATOMS, ELEMENTS, GENES, TABLES
+from workbench.models.microcosm import tables
 from workbench.models.microcosm.genomes import class_defaults
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
+from workbench.models.microcosm.tables import ATOMS, ELEMENTS, GENES, TABLES
 from workbench.sdk.columns import NOBODY, placed_ids
 from workbench.sdk.draws import Draws
 from workbench.sdk.fields import FIXED_BITS, ONE, Values
@@ -23,14 +23,14 @@ def _founder_enzymes(count: int, parameters: Values, draws: Draws) -> Table:
     for slot, enzyme_type in enumerate(FOUNDER_ENZYMES):
         rows = slice(slot, None, len(FOUNDER_ENZYMES))
         for name, value in class_defaults(enzyme_type, parameters).items():
-            enzymes[name][rows] = columns.ENZYME_FIELDS[name].encode(value)
-        if enzyme_type in columns.METABOLIC_TYPES:
+            enzymes[name][rows] = tables.ENZYME_FIELDS[name].encode(value)
+        if enzyme_type in tables.METABOLIC_TYPES:
             enzymes["secretion_prob"][rows] = rules[f"{enzyme_type}_secretion_prob"]
             sigmas = rules["enval_sigma_min"], rules["enval_sigma_max"]
             enzymes["enval_sigma"][rows] = draws.between(f"sigma {slot}", *sigmas)
         else:
             level = rules["combat_level_mean"] + (rules["combat_level_sd"] * draws.gaussian("level") >> FIXED_BITS)
-            enzymes["combat_level"][rows] = np.clip((level + ONE // 2) >> FIXED_BITS, 1, columns.LEVEL_LIMIT)
+            enzymes["combat_level"][rows] = np.clip((level + ONE // 2) >> FIXED_BITS, 1, tables.LEVEL_LIMIT)
     return enzymes
 
 
@@ -76,7 +76,7 @@ def loose_molecules(
     for name, counts in zip(ATOMS, formulas.astype(np.uint16).T, strict=True):
         molecules[name][:] = counts[kinds]
     molecules["bond_multiplier"][:] = ONE
-    molecules["last_hop"][:] = columns.HOPS.index("none")
+    molecules["last_hop"][:] = tables.HOPS.index("none")
     periods = np.array([turn_period(formula, rules) for formula in formulas])
     phases = Draws(seed, edit, np.arange(len(tiles))).unit("first turn")
     molecules["wait"][:] = 1 + (phases * periods[kinds] >> FIXED_BITS)

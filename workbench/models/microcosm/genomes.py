@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from workbench.errors import InputError, quoted, unknown, within
-from workbench.models.microcosm.columns import (
+from workbench.models.microcosm.tables import (
     CELL_FIELDS,
     ELEMENTS,
     ENZYME_FIELDS,

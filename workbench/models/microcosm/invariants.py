@@ -3,7 +3,9 @@
 import numpy as np
 
 from workbench.models.microcosm import layout
-from workbench.models.microcosm.columns import (
+from workbench.models.microcosm.genesis import atom_totals
+from workbench.models.microcosm.memory import Memory, combat_levels, molecule_sizes
+from workbench.models.microcosm.tables import (
     ATOMS,
     ELEMENTS,
     ENZYME_FIELDS,
@@ -13,8 +15,6 @@ from workbench.models.microcosm.columns import (
     MOST_LINEAGES,
     TABLES,
 )
-from workbench.models.microcosm.genesis import atom_totals
-from workbench.models.microcosm.memory import Memory, combat_levels, molecule_sizes
 from workbench.sdk.state import State, check_tables, require, row_count
 
 

@@ -1,6 +1,6 @@
 """What the view can show of a world."""
 
-from workbench.models.microcosm.columns import ELEMENTS, GENES
+from workbench.models.microcosm.tables import ELEMENTS, GENES
 from workbench.sdk.declarations import Layer
 
 CHANNELS = (

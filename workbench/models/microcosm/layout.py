@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 from workbench.device.device import Schedule
 from workbench.device.planes import c_planes, c_totals, plane_bytes
 from workbench.device.structs import c_constants, c_struct, numbered, struct
-from workbench.models.microcosm import HOME, columns
-from workbench.models.microcosm.columns import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
+from workbench.models.microcosm import HOME, tables
 from workbench.models.microcosm.genesis import turn_period
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
+from workbench.models.microcosm.tables import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
 from workbench.sdk.draws import hash_text
 from workbench.sdk.fields import FIXED_BITS, ONE, Values
 from workbench.sdk.genealogy import ORIGIN, c_origins
 from workbench.sdk.programs import program_source
 
 NO_RECORD = 0xFFFFFFFF
-HELD = len(columns.HOPS)
+HELD = len(tables.HOPS)
 """The `last_hop` of a molecule inside a cell."""
 ALL_SLOTS = (1 << ENZYME_SLOTS) - 1
 CPU_BAND_ROWS = 8
@@ -51,14 +51,14 @@ MOLECULE_ROW = struct(
 """A molecule on its way to or from the host."""
 
 # A class has one number of its own, a fraction or a combat level, so these share a field.
-OWN_NUMBERS = {**OWN_FRACTIONS, **dict.fromkeys(columns.COMBAT_TYPES, "combat_level")}
+OWN_NUMBERS = {**OWN_FRACTIONS, **dict.fromkeys(tables.COMBAT_TYPES, "combat_level")}
 # An enzyme is in two arrays. Its kind is enough to tell whether it has substrates, which it seldom has.
 KIND_MEMBERS = ["enzyme_type", "specificity"]
-TUNING_MEMBERS = [name for name in columns.ENZYME_FIELDS if name not in (*KIND_MEMBERS, *OWN_NUMBERS.values())]
+TUNING_MEMBERS = [name for name in tables.ENZYME_FIELDS if name not in (*KIND_MEMBERS, *OWN_NUMBERS.values())]
 
 
 def _enzyme_part(members: list[str], *more: tuple[str, str]) -> np.dtype[Any]:
-    fields = [*more, *((name, columns.ENZYME_FIELDS[name].dtype) for name in members)]
+    fields = [*more, *((name, tables.ENZYME_FIELDS[name].dtype) for name in members)]
     # The widest go first, to leave no padding.
     return struct(sorted(fields, key=lambda field: -np.dtype(field[1]).itemsize))
 
@@ -122,11 +122,11 @@ CENSUS = struct(
         *((name, "i8") for name in _CELL_SUMS + _TILE_SUMS),
         *((f"{end}_{name}", "i8") for name in ("enval", "energy", "age") for end in ("min", "max")),
         ("atoms", "i8", len(ELEMENTS)),
-        ("enzymes", "i8", len(columns.ENZYME_TYPES)),
+        ("enzymes", "i8", len(tables.ENZYME_TYPES)),
     ]
 )
 
-EVENT_DESK = struct(
+EVENT_COUNTERS = struct(
     [
         ("watched", "i8", MOST_WATCHED),
         *((name, "u4") for name in ("watching", "recording", "life_events", "reaction_events")),
@@ -193,11 +193,11 @@ def new_world_bytes(parameters: Values) -> list[int]:
 def _declarations() -> str:
     real_limits = ("ENVAL", "ENERGY", "THRESHOLD", "DECAY", "STRESS", "SIGMA", "FLOW", "BOND_MULTIPLIER")
     constants = {
-        **{f"{name}_LIMIT": getattr(columns, f"{name}_LIMIT") * ONE for name in real_limits},
-        "LEVEL_LIMIT": columns.LEVEL_LIMIT,
-        "LARGEST_MOLECULE": columns.LARGEST_MOLECULE,
+        **{f"{name}_LIMIT": getattr(tables, f"{name}_LIMIT") * ONE for name in real_limits},
+        "LEVEL_LIMIT": tables.LEVEL_LIMIT,
+        "LARGEST_MOLECULE": tables.LARGEST_MOLECULE,
         "NO_CELL": 0,
-        "NO_HOP": columns.HOPS.index("none"),
+        "NO_HOP": tables.HOPS.index("none"),
         "HELD": HELD,
         "REPEATS": REPEATS,
         "BONDED": BONDED,
@@ -207,11 +207,11 @@ def _declarations() -> str:
         "MOST_PRODUCTS": MOST_PRODUCTS,
         "CPU_BAND_ROWS": CPU_BAND_ROWS,
         "ELEMENT_COUNT": len(ELEMENTS),
-        "ENZYME_TYPE_COUNT": len(columns.ENZYME_TYPES),
+        "ENZYME_TYPE_COUNT": len(tables.ENZYME_TYPES),
         "TICK_KERNEL_COUNT": len(TICK_KERNELS),
         **numbered(TICK_KERNELS, "KERNEL_"),
         **numbered(ELEMENTS, "ELEMENT_"),
-        **numbered(columns.ENZYME_TYPES),
+        **numbered(tables.ENZYME_TYPES),
         **numbered(LIFE_EVENT_KINDS),
         **numbered((channel.name for channel in CHANNELS), "CHANNEL_"),
     }
@@ -224,7 +224,7 @@ def _declarations() -> str:
         "Enzyme": ENZYME,
         "Parameters": RULES,
         "Census": CENSUS,
-        "EventDesk": EVENT_DESK,
+        "EventCounters": EVENT_COUNTERS,
         "LifeEvent": LIFE_EVENT,
         "ReactionEvent": REACTION_EVENT,
     }
@@ -233,9 +233,9 @@ def _declarations() -> str:
         + f"#define NO_RECORD {NO_RECORD}u\n"
         + "".join(c_struct(name, dtype) for name, dtype in structs.items())
         + c_planes("PLANES", PLANES)
-        + c_totals("TOTAL", columns.TOTALS)
+        + c_totals("TOTAL", tables.TOTALS)
         + c_origins()
-        + f"#define GENES(X) {' '.join(f'X({name})' for name in columns.GENES)}\n"
+        + f"#define GENES(X) {' '.join(f'X({name})' for name in tables.GENES)}\n"
         + f"#define TUNING(X) {' '.join(f'X({name})' for name in TUNING_MEMBERS)}\n"
     )
 

@@ -9,7 +9,7 @@ from workbench.device.device import Argument, Device, DeviceArray, Kernel
 from workbench.device.planes import Totals
 from workbench.errors import InputError
 from workbench.models.microcosm import layout
-from workbench.models.microcosm.columns import (
+from workbench.models.microcosm.tables import (
     ATOMS,
     CELL_FIELDS,
     ELEMENTS,
@@ -55,7 +55,7 @@ class Memory:
         self._records_used = self._records_abandoned = 0
         self.totals = Totals(device, TOTALS, worlds)
         self.rules = DeviceArray(device, layout.RULES, worlds)
-        self.desk = DeviceArray(device, layout.EVENT_DESK, 1)
+        self.desk = DeviceArray(device, layout.EVENT_COUNTERS, 1)
         self.life_events = DeviceArray(device, layout.LIFE_EVENT, 0)
         self.reaction_events = DeviceArray(device, layout.REACTION_EVENT, 0)
         self.origins = DeviceArray(device, ORIGIN, 0)

@@ -1,7 +1,6 @@
 """Microcosm, as the workbench sees it."""
 
 from workbench.models.microcosm import HOME
-from workbench.models.microcosm.columns import TABLES
 from workbench.models.microcosm.describing import narrate
 from workbench.models.microcosm.edits import EDITS
 from workbench.models.microcosm.engine import MicrocosmEngine
@@ -13,6 +12,7 @@ from workbench.models.microcosm.layout import new_world_bytes
 from workbench.models.microcosm.parameters import PARAMETERS, check_parameters
 from workbench.models.microcosm.presenting import present_table
 from workbench.models.microcosm.statistics import STATISTICS
+from workbench.models.microcosm.tables import TABLES
 from workbench.models.microcosm.taxa import GENEALOGY
 from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
 from workbench.sdk.lattices import TORUS

@@ -1,7 +1,7 @@
 """Every constant of the model."""
 
 from workbench.errors import InputError
-from workbench.models.microcosm.columns import (
+from workbench.models.microcosm.tables import (
     BOND_MULTIPLIER_LIMIT,
     DECAY_LIMIT,
     ELEMENTS,

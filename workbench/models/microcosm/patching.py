@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.models.microcosm.columns import (
+from workbench.models.microcosm.genomes import class_defaults, enzyme_fields
+from workbench.models.microcosm.parameters import check_maintenance
+from workbench.models.microcosm.tables import (
     ENZYME_FIELDS,
     ENZYME_SLOTS,
     ENZYME_TYPES,
@@ -16,8 +18,6 @@ from workbench.models.microcosm.columns import (
     METABOLIC_TYPES,
     SHARED_FIELDS,
 )
-from workbench.models.microcosm.genomes import class_defaults, enzyme_fields
-from workbench.models.microcosm.parameters import check_maintenance
 from workbench.sdk.fields import FRACTION_BITS, Values
 from workbench.sdk.state import Table, row_count
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from workbench.device.device import DeviceArray
 from workbench.models.microcosm import layout
-from workbench.models.microcosm.columns import ATOMS, ENZYME_TYPES, REPORTED_TOTALS
 from workbench.models.microcosm.memory import Memory
+from workbench.models.microcosm.tables import ATOMS, ENZYME_TYPES, REPORTED_TOTALS
 from workbench.sdk.declarations import Statistic, Statistics
 from workbench.sdk.fields import ONE
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.models.microcosm.columns import COMBAT_TYPES, ENZYME_FIELDS, METABOLIC_TYPES
 from workbench.models.microcosm.memory import enzyme_owners
+from workbench.models.microcosm.tables import COMBAT_TYPES, ENZYME_FIELDS, METABOLIC_TYPES
 from workbench.sdk.genealogy import CAUSES, MARKS, Genealogy
 from workbench.sdk.state import State, Table, row_count
 

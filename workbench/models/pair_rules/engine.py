@@ -9,77 +9,27 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Device
 from workbench.errors import InputError
-from workbench.models.pair_rules import HOME
-from workbench.models.pair_rules.state import BLOCK, EDITS, outcome_table, type_labels
+from workbench.models.pair_rules.edits import EDITS
+from workbench.models.pair_rules.memory import Memory
+from workbench.models.pair_rules.parameters import BLOCK, type_labels
 from workbench.models.pair_rules.statistics import STATISTICS
 from workbench.models.pair_rules.stored import misreading_of
-from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, PAIR_COLUMNS
+from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES
+from workbench.models.pair_rules.tables import outcome_table
 from workbench.sdk.declarations import Statistics
-from workbench.sdk.device_worlds import DeviceWorlds
-from workbench.sdk.draws import hash_text
 from workbench.sdk.engine import DescribesSites, GivesNotices
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Description, Node
-from workbench.sdk.kernel_arguments import Number, PerTile, PerWorld, Sums
-from workbench.sdk.programs import Program
 from workbench.sdk.state import State, Table
 from workbench.sdk.table_engine import TableEngine
 
-_COLUMNS = 64
-_COLUMN_CHANCE = CERTAIN // _COLUMNS
 _TYPES = range(MOST_TYPES)
-_PAIRS = [f"{centre}_{other}" for centre in _TYPES for other in _TYPES]
 _AROUND = [offset for offset in itertools.product((-1, 0, 1), repeat=2) if any(offset)]
-
-
-def alias_tables(outcomes: Table) -> NDArray[np.uint64]:
-    """Deals each pair's chances out to equally likely columns of at most two outcomes each (Walker's method)."""
-    tables = np.zeros((MOST_TYPES, MOST_TYPES, _COLUMNS), np.uint64)
-    rows = sorted(zip(*(outcomes[name].tolist() for name in (*PAIR_COLUMNS, "chance")), strict=True))
-    for pair, members in itertools.groupby(rows, lambda row: row[:2]):
-        left = [[chance, actor << 4 | neighbour] for *_, actor, neighbour, chance in members]
-        for column in range(_COLUMNS):
-            left = sorted(entry for entry in left if entry[0])
-            rarest, commonest = left[0], left[-1]
-            threshold = min(rarest[0], _COLUMN_CHANCE)
-            tables[pair][column] = threshold << 16 | rarest[1] << 8 | commonest[1]
-            rarest[0] -= threshold
-            commonest[0] -= _COLUMN_CHANCE - threshold
-    return tables
-
-
-def device_bytes(parameters: Values) -> list[int]:
-    return _PROGRAM.array_bytes(parameters["width"] * parameters["height"])
 
 
 def _is_another_rule(old: Values, new: Values) -> bool:
     """The same text is, if version 0.2.0 read one of the two."""
     return bool(new["rule"] != old["rule"]) or type(new["rule"]) is not type(old["rule"])
-
-
-_PROGRAM = Program(
-    HOME,
-    ["common/spans", "sweep"],
-    [
-        Number("round", "uint"),
-        PerTile("pixels", "u1"),
-        PerWorld("aliases", "u8", items=MOST_TYPES**2 * _COLUMNS, read_only=True),
-        PerWorld("seed", "u8", read_only=True),
-        Sums("pairs", _PAIRS),
-    ],
-    constants={"BLOCK": BLOCK, "MOST_TYPES": MOST_TYPES, "COLUMNS": _COLUMNS, "COLUMN_CHANCE": _COLUMN_CHANCE},
-)
-
-
-class Memory(DeviceWorlds):
-    def __init__(self, device: Device, states: Sequence[State]) -> None:
-        super().__init__(device, _PROGRAM, states[0].parameters["width"], states[0].parameters["height"], len(states))
-        self.outcomes = [state.tables["outcomes"] for state in states]
-        self.events = [int(state.tables["totals"]["cell_steps"][0]) for state in states]
-        for world, state in enumerate(states):
-            self.write(world, "pixels", state.tables["pixels"]["type"])
-            self.write(world, "aliases", alias_tables(state.tables["outcomes"]))
-            self.write(world, "seed", np.array([hash_text(state.seed)], np.uint64))
 
 
 class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
@@ -137,7 +87,8 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
 
     def _statistics_of(self, world: int) -> Statistics:
         one_way = np.reshape(list(self.memory.sums["pairs"].read(world).values()), (MOST_TYPES, MOST_TYPES))
-        pairs, pixels = (one_way + one_way.T).tolist(), self.width * self.height
+        pairs = (one_way + one_way.T).tolist()
+        pixels = self.width * self.height
         counts = [sum(around) // len(_AROUND) for around in pairs]
         values: list[float | None] = [
             *(count / pixels for count in counts),
@@ -159,9 +110,11 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
 
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         names = [label.name for label in type_labels(self.headers[world].parameters)]
-        types, (y, x) = self.memory.read(world, "pixels").reshape(self.height, -1), divmod(site, self.width)
+        types = self.memory.read(world, "pixels").reshape(self.height, -1)
+        y, x = divmod(site, self.width)
         around = np.bincount([types[(y + dy) % self.height, (x + dx) % self.width] for dy, dx in _AROUND])
-        outcomes, own = self.memory.outcomes[world], int(types[y, x])
+        outcomes = self.memory.outcomes[world]
+        own = int(types[y, x])
         effects = [
             Node(
                 f"on {names[other]}:",

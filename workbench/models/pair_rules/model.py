@@ -3,10 +3,14 @@
 from pathlib import Path
 
 from workbench.files import read_text, write_text
-from workbench.models.pair_rules import HOME, state
-from workbench.models.pair_rules.engine import PairRulesEngine, device_bytes
+from workbench.models.pair_rules import HOME
+from workbench.models.pair_rules.edits import EDITS
+from workbench.models.pair_rules.engine import PairRulesEngine
+from workbench.models.pair_rules.memory import device_bytes
+from workbench.models.pair_rules.parameters import PARAMETERS, channels, check_parameters, type_labels
 from workbench.models.pair_rules.statistics import STATISTICS, statistics_of
 from workbench.models.pair_rules.stored import RuleArchive
+from workbench.models.pair_rules.tables import TABLES, check_state, create
 from workbench.sdk.declarations import Imported, Milestone, OwnFile
 from workbench.sdk.lattices import TORUS
 from workbench.sdk.model import Model
@@ -25,16 +29,16 @@ PAIR_RULES = Model(
     order=3,
     showcase="chain",
     lattice=TORUS,
-    parameters=state.PARAMETERS,
-    tables=state.TABLES,
-    edits=state.EDITS,
+    parameters=PARAMETERS,
+    tables=TABLES,
+    edits=EDITS,
     statistics=STATISTICS,
     milestones=[Milestone("Only one type is left", "types", 1)],
-    channels=state.channels,
-    check_parameters=state.check_parameters,
+    channels=channels,
+    check_parameters=check_parameters,
     device_bytes=device_bytes,
-    create=state.create,
-    check_state=state.check_state,
+    create=create,
+    check_state=check_state,
     open_engine=PairRulesEngine,
     own_file=OwnFile(
         "Pair rules", (".js",), _read_rule_file, lambda path, world: write_text(path, world.parameters["rule"])
@@ -43,7 +47,7 @@ PAIR_RULES = Model(
     pace=10,
     sample_every=5,
     world_statistics=statistics_of,
-    plotted=lambda parameters: [f"share_{number}" for number in range(len(state.type_labels(parameters)))],
+    plotted=lambda parameters: [f"share_{number}" for number in range(len(type_labels(parameters)))],
 )
 
 MODEL = PAIR_RULES

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from workbench.models.pair_rules.state import type_labels
+from workbench.models.pair_rules.parameters import type_labels
 from workbench.models.pair_rules.table import MOST_TYPES
 from workbench.sdk.declarations import Statistic
 from workbench.sdk.fields import Values

@@ -15,7 +15,7 @@ from workbench.models.pair_rules.javascript.functions import Compiler
 from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.members import filled, slots
 from workbench.models.pair_rules.javascript.validity import valid_tree
-from workbench.models.pair_rules.javascript.values import Box, Function, Unusable, Value, is_array
+from workbench.models.pair_rules.javascript.values import Function, JsObject, Unusable, Value, is_array
 from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, Pair, Rule
 
 LONGEST_RULE = 100_000
@@ -25,7 +25,7 @@ def _listed(machine: Machine, value: Value) -> list[Value]:
     return [known(machine, filled(item)) for item in slots(machine, value)] if is_array(value) else []
 
 
-def _call(machine: Machine, scope: Box, name: str, *arguments: Value) -> Value:
+def _call(machine: Machine, scope: JsObject, name: str, *arguments: Value) -> Value:
     """A parameter that is given nothing would quietly be undefined, so reading it is refused."""
     if not isinstance(function := machine.read(holder_of(scope, name), name), Function):
         raise InputError(f"a rule file must define the function {name}")
@@ -38,7 +38,7 @@ def _call(machine: Machine, scope: Box, name: str, *arguments: Value) -> Value:
     return function.call(None, [*arguments, *missing])
 
 
-def _weights(machine: Machine, scope: Box) -> tuple[float, ...]:
+def _weights(machine: Machine, scope: JsObject) -> tuple[float, ...]:
     weights = _listed(machine, _call(machine, scope, "proportion"))
     if not 1 <= len(weights) <= MOST_TYPES:
         machine.refuse(f"proportion() must return an array of 1 to {MOST_TYPES} weights")
@@ -51,12 +51,12 @@ def _weights(machine: Machine, scope: Box) -> tuple[float, ...]:
 
 
 def _shown(machine: Machine, value: Value) -> str:
-    if isinstance(value, Box):
+    if isinstance(value, JsObject):
         return "an array" if is_array(value) else "an object or a function"
     return f"the string {quoted(value)}" if isinstance(value, str) else as_text(machine, value)
 
 
-def _outcomes(machine: Machine, scope: Box, pair: Pair, types: int) -> dict[Pair, int]:
+def _outcomes(machine: Machine, scope: JsObject, pair: Pair, types: int) -> dict[Pair, int]:
     def once() -> Hashable:
         machine.rewind()
         result = _listed(machine, _call(machine, scope, "algorithm", machine.array(map(float, pair))))
@@ -70,7 +70,7 @@ def _outcomes(machine: Machine, scope: Box, pair: Pair, types: int) -> dict[Pair
                 )
         return int(result[0]), int(result[1])
 
-    chances = machine.ways.chances(once)
+    chances = machine.explorer.chances(once)
     if chances.pop(ENDLESS, 0) > 0.25 / CERTAIN:
         machine.refuse(f"for x = {list(pair)}, a loop may never end, or chance can fall too many ways")
     counts = {end: round(chances[end] * CERTAIN) for end in itertools.product(range(types), repeat=2) if end in chances}

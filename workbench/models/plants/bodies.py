@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.models.plants.columns import GENE_BYTES, LONE, MOST_CLANS, SEED, SPROUT, STEPS, TABLES
 from workbench.models.plants.parameters import UNIT
+from workbench.models.plants.tables import GENE_BYTES, LONE, MOST_CLANS, SEED, SPROUT, STEPS, TABLES
 from workbench.sdk.columns import placed_ids
 from workbench.sdk.edit_kinds import Draft
 from workbench.sdk.fields import Values

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.models.plants import genes
-from workbench.models.plants.columns import CELL_FIELDS, DIRECTIONS
+from workbench.models.plants.tables import CELL_FIELDS, DIRECTIONS
 from workbench.sdk.fields import Choice, Field, Values, Whole
 from workbench.sdk.inspection import Change, Description, Node
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from workbench.errors import InputError, quoted
 from workbench.models.plants.bodies import carries_genes, fell, genome_rows, keep_genomes, sow, stock
-from workbench.models.plants.columns import GENE_BYTES, TABLES
 from workbench.models.plants.parameters import MOST_GENES, MOST_SOIL, PARAMETERS, amount
+from workbench.models.plants.tables import GENE_BYTES, TABLES
 from workbench.sdk.columns import placed_ids
 from workbench.sdk.edit import Edit
 from workbench.sdk.edit_kinds import DENSITY, Draft, Editor, Edits, ReadTables, UseCheck

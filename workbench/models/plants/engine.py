@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from workbench.device.device import DeviceArray
 from workbench.device.planes import Totals
 from workbench.models.plants.bodies import carries_genes, organisms
-from workbench.models.plants.columns import CELL_FIELDS, REPORTED_TOTALS, TYPES, WALL, WOOD
 from workbench.models.plants.describing import describe
 from workbench.models.plants.edits import EDITS
 from workbench.models.plants.layers import CHANNELS
 from workbench.models.plants.memory import CENSUS, Memory
 from workbench.models.plants.parameters import PARAMETERS, UNIT
+from workbench.models.plants.tables import CELL_FIELDS, REPORTED_TOTALS, TYPES, WALL, WOOD
 from workbench.sdk.declarations import Statistic, Statistics
 from workbench.sdk.engine import DescribesSites, DrawsFigures, TracesTaxa
 from workbench.sdk.fields import encoded

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.models.plants.bodies import beside, carries_genes, organisms, stock
-from workbench.models.plants.columns import GAINS, GENE_BYTES, LONE, LOSSES, MOST_CLANS, TABLES
+from workbench.models.plants.tables import GAINS, GENE_BYTES, LONE, LOSSES, MOST_CLANS, TABLES
 from workbench.sdk.state import State, check_tables, require, row_count
 
 

@@ -1,6 +1,6 @@
 """What the view can show of a world."""
 
-from workbench.models.plants.columns import TYPES
+from workbench.models.plants.tables import TYPES
 from workbench.sdk.declarations import Layer
 
 CHANNELS = (

@@ -12,8 +12,8 @@ from workbench.device.planes import Planes, Totals, c_planes, c_totals, plane_by
 from workbench.device.structs import c_constants, c_struct, numbered, struct
 from workbench.models.plants import HOME, genes
 from workbench.models.plants.bodies import carries_genes, genome_rows
-from workbench.models.plants.columns import CELL_FIELDS, EMPTY, GENE_BYTES, LONE, TOTALS, TYPES, WALL
 from workbench.models.plants.parameters import PARAMETERS, UNIT
+from workbench.models.plants.tables import CELL_FIELDS, EMPTY, GENE_BYTES, LONE, TOTALS, TYPES, WALL
 from workbench.sdk.draws import hash_text
 from workbench.sdk.fields import Values, encoded
 from workbench.sdk.genealogy import ORIGIN, c_origins

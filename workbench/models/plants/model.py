@@ -1,7 +1,6 @@
 """Plants, as the workbench sees them."""
 
 from workbench.models.plants import HOME
-from workbench.models.plants.columns import TABLES
 from workbench.models.plants.edits import EDITS, create
 from workbench.models.plants.engine import STATISTICS, PlantsEngine
 from workbench.models.plants.invariants import check_state
@@ -9,6 +8,7 @@ from workbench.models.plants.layers import CHANNELS, TRAITS
 from workbench.models.plants.memory import new_world_bytes
 from workbench.models.plants.parameters import PARAMETERS
 from workbench.models.plants.presenting import present_cells, present_table
+from workbench.models.plants.tables import TABLES
 from workbench.models.plants.taxa import GENEALOGY
 from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
 from workbench.sdk.lattices import TORUS

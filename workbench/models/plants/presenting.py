@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.models.plants.columns import CELL_FIELDS, GENE_BYTES
+from workbench.models.plants.tables import CELL_FIELDS, GENE_BYTES
 from workbench.sdk.fields import Values
 from workbench.sdk.state import State, Table
 

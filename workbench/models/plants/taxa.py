@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.models.plants.bodies import carries_genes, genome_rows
-from workbench.models.plants.columns import GENE_BYTES
 from workbench.models.plants.genes import slots
 from workbench.models.plants.parameters import MOST_GENES
+from workbench.models.plants.tables import GENE_BYTES
 from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.state import State, Table, row_count, select_rows
 

@@ -13,14 +13,14 @@ from workbench.models.pair_rules.javascript.iteration import each, iterator_of, 
 from workbench.models.pair_rules.javascript.members import Key, filled, get, new_object, own_members, put
 from workbench.models.pair_rules.javascript.operators import SHORT_CIRCUITS, binary, needs_right_side
 from workbench.models.pair_rules.javascript.syntax import line_of, part, parts, text_of, unwrapped
-from workbench.models.pair_rules.javascript.values import ABSENT, Box, Unusable, Value, is_nullish
+from workbench.models.pair_rules.javascript.values import ABSENT, JsObject, Unusable, Value, is_nullish
 
 MEMBERS = ("member_expression", "subscript_expression")
 
 Setter = Callable[[Value], None]
-Place = Callable[[Box], tuple[Code, Setter]]
+Place = Callable[[JsObject], tuple[Code, Setter]]
 """Works out which variable or member is meant, and gives what reads it and what sets it."""
-Target = Callable[[Box], Setter]
+Target = Callable[[JsObject], Setter]
 """JavaScript works out where a value will go before it works out the value."""
 
 
@@ -35,7 +35,7 @@ def with_holes(node: Node) -> list[Node | None]:
     return items if items[-1] else items[:-1]
 
 
-def holder_of(scope: Box, name: str) -> Box:
+def holder_of(scope: JsObject, name: str) -> JsObject:
     """The scope that has the variable, or else the global one."""
     while name not in scope and scope.outer is not None:
         scope = scope.outer
@@ -46,7 +46,7 @@ class Assignments(Compiling):
     def _on_identifier(self, node: Node) -> Code:
         name, machine, line = text_of(node), self.machine, line_of(node)
 
-        def look_up(scope: Box) -> Value:
+        def look_up(scope: JsObject) -> Value:
             while name not in scope:
                 if scope.outer is None:
                     machine.refuse(f"{name} is not defined", line)
@@ -57,7 +57,7 @@ class Assignments(Compiling):
 
     _on_undefined = _on_this = _on_identifier
 
-    def key(self, node: Node) -> Callable[[Box], Key]:
+    def key(self, node: Node) -> Callable[[JsObject], Key]:
         """Of a member that is written as a name, a string, a number or an expression."""
         machine = self.machine
         if "property_identifier" in node.type:
@@ -69,7 +69,7 @@ class Assignments(Compiling):
     def _variable(self, node: Node) -> Place:
         name, machine, strict, read = text_of(node), self.machine, self.strict, self._on_identifier(node)
 
-        def assign(scope: Box, value: Value) -> None:
+        def assign(scope: JsObject, value: Value) -> None:
             holder = holder_of(scope, name)
             old = holder.get(name, ABSENT)
             if old is ABSENT and strict:
@@ -87,12 +87,12 @@ class Assignments(Compiling):
         index = node.child_by_field_name("index")
         key_of = self.compile(index) if index else self.key(part(node, "property"))
 
-        def place(scope: Box) -> tuple[Code, Setter]:
+        def place(scope: JsObject) -> tuple[Code, Setter]:
             owner, given = owner_of(scope), key_of(scope)
             key = as_key(machine, given)
 
             def assign(value: Value) -> None:
-                if isinstance(given, Box) and as_key(machine, given) != key:
+                if isinstance(given, JsObject) and as_key(machine, given) != key:
                     machine.refuse("this changes the array that it uses as a key")
                 put(machine, owner, key, value)
 
@@ -124,7 +124,7 @@ class Assignments(Compiling):
     def _with_default(self, node: Node, declares: bool) -> Target:
         target, default = self.target(part(node, "left"), declares=declares), self.compile(part(node, "right"))
 
-        def prepare(scope: Box) -> Setter:
+        def prepare(scope: JsObject) -> Setter:
             store = target(scope)
             return lambda value: store(default(scope) if value is None else value)
 
@@ -142,7 +142,7 @@ class Assignments(Compiling):
         in_order = iter(targets)
         steps = [next(in_order) if one else None for one in with_holes(node) if not one or one.type != "rest_pattern"]
 
-        def unpack(scope: Box, value: Value) -> None:
+        def unpack(scope: JsObject, value: Value) -> None:
             iterator = iterator_of(machine, value)
             for target in steps:
                 store = target(scope) if target else None
@@ -163,7 +163,7 @@ class Assignments(Compiling):
             for one in members[: len(targets)]
         ]
 
-        def pick(scope: Box, value: Value) -> None:
+        def pick(scope: JsObject, value: Value) -> None:
             if is_nullish(value):
                 machine.refuse("an object is needed here")
             taken = []
@@ -179,7 +179,7 @@ class Assignments(Compiling):
     def _on_assignment_expression(self, node: Node) -> Code:
         target, code = self.target(part(node, "left"), declares=False), self.compile(part(node, "right"))
 
-        def assign(scope: Box) -> Value:
+        def assign(scope: JsObject) -> Value:
             store = target(scope)
             store(value := code(scope))
             return value
@@ -190,7 +190,7 @@ class Assignments(Compiling):
         place, operand = self._place(part(node, "left")), self.compile(part(node, "right"))
         machine, symbol = self.machine, part(node, "operator").type[:-1]
 
-        def change(scope: Box) -> Value:
+        def change(scope: JsObject) -> Value:
             read, store = place(scope)
             value = read(scope)
             if symbol not in SHORT_CIRCUITS:
@@ -206,7 +206,7 @@ class Assignments(Compiling):
         symbol, gives_old = part(node, "operator").type[0], node.children[0].is_named
         step = 1.0 if symbol == "+" else -1.0
 
-        def update(scope: Box) -> Value:
+        def update(scope: JsObject) -> Value:
             read, store = place(scope)
             old = numeric(machine, read(scope))
             store(new := old + step if isinstance(old, float) else binary(machine, symbol, old, 1.0))

@@ -19,21 +19,21 @@ from workbench.models.pair_rules.javascript.members import (
 )
 from workbench.models.pair_rules.javascript.operators import binary, is_same_item, is_true
 from workbench.models.pair_rules.javascript.registry import builtin
-from workbench.models.pair_rules.javascript.values import ABSENT, Box, Value, is_array
+from workbench.models.pair_rules.javascript.values import ABSENT, JsObject, Value, is_array
 
 _LONGEST_SORT = 63
 """Up to this length, Node.js sorts just as `_insertion_sorted` does."""
 
 
 @builtin("Array", "new Array")
-def _new_array(machine: Machine, *items: Value) -> Box:
+def _new_array(machine: Machine, *items: Value) -> JsObject:
     if len(items) == 1 and type_name(items[0]) == "number":
         return machine.array([ABSENT] * array_length(machine, items[0]))
     return machine.array(items)
 
 
 @builtin("Array.of")
-def _array_of(machine: Machine, *items: Value) -> Box:
+def _array_of(machine: Machine, *items: Value) -> JsObject:
     return machine.array(items)
 
 
@@ -43,7 +43,7 @@ def _is_an_array(_: Machine, value: Value) -> bool:
 
 
 @builtin("Array.from")
-def _array_from(machine: Machine, source: Value, function: Value, this: Value) -> Box:
+def _array_from(machine: Machine, source: Value, function: Value, this: Value) -> JsObject:
     if is_iterable(source):
         items = each(machine, source)
     else:
@@ -59,12 +59,12 @@ def _array_from(machine: Machine, source: Value, function: Value, this: Value) -
 
 
 @builtin("Array.prototype.push")
-def _push(machine: Machine, array: Box, *items: Value) -> Value:
+def _push(machine: Machine, array: JsObject, *items: Value) -> Value:
     return rewrite(machine, array, list(items), length_of(machine, array))["length"]
 
 
 @builtin("Array.prototype.pop")
-def _pop(machine: Machine, array: Box) -> Value:
+def _pop(machine: Machine, array: JsObject) -> Value:
     last = max(0, length_of(machine, array) - 1)
     item = get(machine, array, last)
     resize(machine, array, last)
@@ -72,19 +72,19 @@ def _pop(machine: Machine, array: Box) -> Value:
 
 
 @builtin("Array.prototype.shift")
-def _shift(machine: Machine, array: Box) -> Value:
+def _shift(machine: Machine, array: JsObject) -> Value:
     items = slots(machine, array)
     rewrite(machine, array, items[1:])
     return filled(items[0]) if items else None
 
 
 @builtin("Array.prototype.unshift")
-def _unshift(machine: Machine, array: Box, *items: Value) -> Value:
+def _unshift(machine: Machine, array: JsObject, *items: Value) -> Value:
     return rewrite(machine, array, [*items, *slots(machine, array)])["length"]
 
 
 @builtin("Array.prototype.splice")
-def _splice(machine: Machine, array: Box, *arguments: Value) -> Box:
+def _splice(machine: Machine, array: JsObject, *arguments: Value) -> JsObject:
     items = slots(machine, array)
     start = position(machine, arguments[0], len(items), 0) if arguments else len(items)
     end = start + max(0, integer(machine, arguments[1])) if len(arguments) > 1 else len(items)
@@ -93,12 +93,12 @@ def _splice(machine: Machine, array: Box, *arguments: Value) -> Box:
 
 
 @builtin("Array.prototype.reverse")
-def _reverse(machine: Machine, array: Box) -> Box:
+def _reverse(machine: Machine, array: JsObject) -> JsObject:
     return rewrite(machine, array, slots(machine, array)[::-1])
 
 
 @builtin("Array.prototype.fill")
-def _fill(machine: Machine, array: Box, value: Value, start: Value, end: Value) -> Box:
+def _fill(machine: Machine, array: JsObject, value: Value, start: Value, end: Value) -> JsObject:
     machine.charge(length := length_of(machine, array))
     for index in range(position(machine, start, length, 0), position(machine, end, length, length)):
         put(machine, array, index, value)
@@ -143,7 +143,7 @@ def _sorted(machine: Machine, items: list[Value], compare: Value) -> list[Value]
 
 
 @builtin("Array.prototype.sort")
-def _sort(machine: Machine, array: Box, compare: Value) -> Box:
+def _sort(machine: Machine, array: JsObject, compare: Value) -> JsObject:
     items = slots(machine, array)
     result = _sorted(machine, items, compare)
     if length_of(machine, array) != len(items):
@@ -155,7 +155,7 @@ def _sort(machine: Machine, array: Box, compare: Value) -> Box:
 
 
 @builtin("Array.prototype.slice")
-def _slice(machine: Machine, array: Box, start: Value, end: Value) -> Box:
+def _slice(machine: Machine, array: JsObject, start: Value, end: Value) -> JsObject:
     items = slots(machine, array)
     length = len(items)
     return machine.array(items[position(machine, start, length, 0) : position(machine, end, length, length)])
@@ -170,28 +170,28 @@ def _flattened(machine: Machine, items: Iterable[Value], depth: int) -> Iterator
 
 
 @builtin("Array.prototype.concat")
-def _concat(machine: Machine, *parts: Value) -> Box:
+def _concat(machine: Machine, *parts: Value) -> JsObject:
     return machine.array(_flattened(machine, parts, 1))
 
 
 @builtin("Array.prototype.flat")
-def _flat(machine: Machine, array: Box, depth: Value) -> Box:
+def _flat(machine: Machine, array: JsObject, depth: Value) -> JsObject:
     items = _flattened(machine, slots(machine, array), 1 if depth is None else integer(machine, depth))
     return machine.array(item for item in items if item is not ABSENT)
 
 
 @builtin("Array.prototype.toSorted")
-def _to_sorted(machine: Machine, array: Box, compare: Value) -> Box:
+def _to_sorted(machine: Machine, array: JsObject, compare: Value) -> JsObject:
     return machine.array(_sorted(machine, list(each(machine, array)), compare))
 
 
 @builtin("Array.prototype.toReversed")
-def _to_reversed(machine: Machine, array: Box) -> Box:
+def _to_reversed(machine: Machine, array: JsObject) -> JsObject:
     return machine.array(list(each(machine, array))[::-1])
 
 
 @builtin("Array.prototype.with")
-def _with(machine: Machine, array: Box, index: Value, value: Value) -> Box:
+def _with(machine: Machine, array: JsObject, index: Value, value: Value) -> JsObject:
     items, place = list(each(machine, array)), integer(machine, index)
     if not -len(items) <= place < len(items):
         machine.refuse(f"the array has no item {place}")
@@ -209,17 +209,17 @@ def _at(machine: Machine, sequence: Value, index: Value) -> Value:
 
 
 @builtin("Array.prototype.join")
-def _join(machine: Machine, array: Box, separator: Value) -> str:
+def _join(machine: Machine, array: JsObject, separator: Value) -> str:
     return joined_items(machine, array, "," if separator is None else as_text(machine, separator))
 
 
 @builtin("Array.prototype.toString")
-def _to_string(machine: Machine, array: Box) -> str:
+def _to_string(machine: Machine, array: JsObject) -> str:
     return joined_items(machine, array, ",")
 
 
 @builtin("Array.prototype.includes")
-def _includes(machine: Machine, array: Box, wanted: Value, start: Value) -> bool:
+def _includes(machine: Machine, array: JsObject, wanted: Value, start: Value) -> bool:
     items = slots(machine, array)
     return any(is_same_item(machine, filled(item), wanted) for item in items[position(machine, start, len(items), 0) :])
 
@@ -230,13 +230,13 @@ def _first_equal(machine: Machine, items: list[Value], indices: range, wanted: V
 
 
 @builtin("Array.prototype.indexOf")
-def _index_of(machine: Machine, array: Box, wanted: Value, start: Value) -> float:
+def _index_of(machine: Machine, array: JsObject, wanted: Value, start: Value) -> float:
     items = slots(machine, array)
     return _first_equal(machine, items, range(position(machine, start, len(items), 0), len(items)), wanted)
 
 
 @builtin("Array.prototype.lastIndexOf")
-def _last_index_of(machine: Machine, array: Box, wanted: Value, *start: Value) -> float:
+def _last_index_of(machine: Machine, array: JsObject, wanted: Value, *start: Value) -> float:
     items = slots(machine, array)
     last = integer(machine, start[0]) if start else -1
     last = len(items) + last if last < 0 else min(last, len(items) - 1)
@@ -247,7 +247,7 @@ def _last_index_of(machine: Machine, array: Box, wanted: Value, *start: Value) -
 
 
 def _visits(
-    machine: Machine, array: Box, function: Value, this: Value, *, holes: bool = False, backward: bool = False
+    machine: Machine, array: JsObject, function: Value, this: Value, *, holes: bool = False, backward: bool = False
 ) -> Iterator[tuple[int, Value, Value]]:
     """Each index, its item as it is by then, and what the function returns for it."""
     run = checked_function(machine, function).call
@@ -259,13 +259,13 @@ def _visits(
 
 
 @builtin("Array.prototype.forEach")
-def _for_each(machine: Machine, array: Box, function: Value, this: Value) -> None:
+def _for_each(machine: Machine, array: JsObject, function: Value, this: Value) -> None:
     for _ in _visits(machine, array, function, this):
         pass
 
 
 @builtin("Array.prototype.map")
-def _map(machine: Machine, array: Box, function: Value, this: Value) -> Box:
+def _map(machine: Machine, array: JsObject, function: Value, this: Value) -> JsObject:
     results = [ABSENT] * length_of(machine, array)
     for index, _, result in _visits(machine, array, function, this):
         results[index] = result
@@ -273,28 +273,28 @@ def _map(machine: Machine, array: Box, function: Value, this: Value) -> Box:
 
 
 @builtin("Array.prototype.flatMap")
-def _flat_map(machine: Machine, array: Box, function: Value, this: Value) -> Box:
+def _flat_map(machine: Machine, array: JsObject, function: Value, this: Value) -> JsObject:
     results = (result for *_, result in _visits(machine, array, function, this))
     return machine.array(item for item in _flattened(machine, results, 1) if item is not ABSENT)
 
 
 @builtin("Array.prototype.filter")
-def _filter(machine: Machine, array: Box, test: Value, this: Value) -> Box:
+def _filter(machine: Machine, array: JsObject, test: Value, this: Value) -> JsObject:
     return machine.array(item for _, item, result in _visits(machine, array, test, this) if is_true(machine, result))
 
 
 @builtin("Array.prototype.some")
-def _some(machine: Machine, array: Box, test: Value, this: Value) -> bool:
+def _some(machine: Machine, array: JsObject, test: Value, this: Value) -> bool:
     return any(is_true(machine, result) for *_, result in _visits(machine, array, test, this))
 
 
 @builtin("Array.prototype.every")
-def _every(machine: Machine, array: Box, test: Value, this: Value) -> bool:
+def _every(machine: Machine, array: JsObject, test: Value, this: Value) -> bool:
     return all(is_true(machine, result) for *_, result in _visits(machine, array, test, this))
 
 
 def _declare_search(name: str, *, backward: bool) -> None:
-    def search(machine: Machine, array: Box, test: Value, this: Value) -> tuple[float, Value]:
+    def search(machine: Machine, array: JsObject, test: Value, this: Value) -> tuple[float, Value]:
         visits = _visits(machine, array, test, this, holes=True, backward=backward)
         return next(((float(index), item) for index, item, result in visits if is_true(machine, result)), (-1.0, None))
 
@@ -306,7 +306,7 @@ _declare_search("find", backward=False)
 _declare_search("findLast", backward=True)
 
 
-def _reduced(machine: Machine, array: Box, function: Value, indices: range, start: tuple[Value, ...]) -> Value:
+def _reduced(machine: Machine, array: JsObject, function: Value, indices: range, start: tuple[Value, ...]) -> Value:
     checked_function(machine, function)
     machine.charge(len(indices))
     total = start[0] if start else ABSENT
@@ -319,10 +319,10 @@ def _reduced(machine: Machine, array: Box, function: Value, indices: range, star
 
 
 @builtin("Array.prototype.reduce")
-def _reduce(machine: Machine, array: Box, function: Value, *start: Value) -> Value:
+def _reduce(machine: Machine, array: JsObject, function: Value, *start: Value) -> Value:
     return _reduced(machine, array, function, range(length_of(machine, array)), start)
 
 
 @builtin("Array.prototype.reduceRight")
-def _reduce_right(machine: Machine, array: Box, function: Value, *start: Value) -> Value:
+def _reduce_right(machine: Machine, array: JsObject, function: Value, *start: Value) -> Value:
     return _reduced(machine, array, function, range(length_of(machine, array))[::-1], start)

@@ -199,11 +199,11 @@ def _parse_float(machine: Machine, value: Value) -> Value:
 def _is_parsed_by_truncating(machine: Machine, number: Unknown) -> bool:
     """JavaScript writes 0.0000005 as 5e-7, which parseInt reads as 5. That is passed over if it is as rare as it is in
     the idiom `parseInt(Math.random() * n)`: at most one draw in a million."""
-    if max(map(abs, machine.ways.ends(number))) >= _LARGEST_PLAIN:
+    if max(map(abs, machine.explorer.ends(number))) >= _LARGEST_PLAIN:
         return False
     if number.stepped:
         return number.recipe[-1] in (*_ROUNDINGS, "|0")
-    return machine.ways.share_within(number, _SMALLEST_PLAIN) <= 1.001 * _SMALLEST_PLAIN
+    return machine.explorer.share_within(number, _SMALLEST_PLAIN) <= 1.001 * _SMALLEST_PLAIN
 
 
 @builtin("parseInt", "Number.parseInt")

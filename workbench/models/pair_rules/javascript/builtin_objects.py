@@ -22,9 +22,9 @@ from workbench.models.pair_rules.javascript.members import (
 from workbench.models.pair_rules.javascript.registry import builtin
 from workbench.models.pair_rules.javascript.values import (
     NULL,
-    Box,
     Function,
     Hidden,
+    JsObject,
     Value,
     characters,
     code_units,
@@ -34,68 +34,68 @@ from workbench.models.pair_rules.javascript.values import (
 
 
 @builtin("Object.keys")
-def _keys(machine: Machine, owner: Value) -> Box:
+def _keys(machine: Machine, owner: Value) -> JsObject:
     return machine.array(map(str, own_keys(machine, owner)))
 
 
 @builtin("Object.values")
-def _values(machine: Machine, owner: Value) -> Box:
+def _values(machine: Machine, owner: Value) -> JsObject:
     return machine.array(value for _, value in own_members(machine, owner))
 
 
 @builtin("Object.entries")
-def _entries(machine: Machine, owner: Value) -> Box:
+def _entries(machine: Machine, owner: Value) -> JsObject:
     return machine.array(machine.array([str(key), value]) for key, value in own_members(machine, owner))
 
 
 @builtin("Object.fromEntries")
-def _from_entries(machine: Machine, entries: Value) -> Box:
+def _from_entries(machine: Machine, entries: Value) -> JsObject:
     pairs = (key_and_value(machine, entry) for entry in each(machine, entries))
     return new_object(machine, [(as_key(machine, key), value) for key, value in pairs])
 
 
-def _checked_object(machine: Machine, value: Value) -> Box:
-    if not isinstance(value, Box):
+def _checked_object(machine: Machine, value: Value) -> JsObject:
+    if not isinstance(value, JsObject):
         machine.refuse(f"an array or an object is needed here, not a value of the type {type_name(value)}")
     return value
 
 
 @builtin("Object.assign")
-def _assign(machine: Machine, target: Value, *sources: Value) -> Box:
-    box = _checked_object(machine, target)
+def _assign(machine: Machine, target: Value, *sources: Value) -> JsObject:
+    obj = _checked_object(machine, target)
     for source in sources:
         for key, value in () if is_nullish(source) else own_members(machine, source):
-            put(machine, box, key, value)
-    return box
+            put(machine, obj, key, value)
+    return obj
 
 
 @builtin("Object.freeze")
 def _freeze(machine: Machine, value: Value) -> Value:
-    if isinstance(value, Box):
+    if isinstance(value, JsObject):
         machine.write(value, Hidden.FROZEN, True)
     return value
 
 
 @builtin("Object.create")
-def _create(machine: Machine, prototype: Value, descriptors: Value) -> Box:
-    is_plain = isinstance(prototype, Box) and prototype.kind == "Object" and not prototype.constants
+def _create(machine: Machine, prototype: Value, descriptors: Value) -> JsObject:
+    is_plain = isinstance(prototype, JsObject) and prototype.kind == "Object" and not prototype.constants
     if descriptors is not None or not (is_plain or prototype is NULL):
         machine.refuse("Object.create can be given only null or a plain object")
-    made = machine.box()
+    made = machine.new_object()
     made.outer = prototype if is_plain else None
     return made
 
 
 @builtin("Object.hasOwn", "Object.prototype.hasOwnProperty")
 def _has_own(machine: Machine, owner: Value, key: Value) -> bool:
-    box = _checked_object(machine, owner)
-    if isinstance(box, Function):
+    obj = _checked_object(machine, owner)
+    if isinstance(obj, Function):
         machine.refuse("a rule cannot ask which members a function owns")
-    return machine.has(box, as_key(machine, key))
+    return machine.has(obj, as_key(machine, key))
 
 
 @builtin("new Object")
-def _new_object(machine: Machine, value: Value) -> Box:
+def _new_object(machine: Machine, value: Value) -> JsObject:
     return new_object(machine, []) if is_nullish(value) else _checked_object(machine, value)
 
 
@@ -134,7 +134,7 @@ def _as_json(machine: Machine, value: Value) -> str:
         return code_units(quoted.encode(errors="backslashreplace").decode())
     if _has_no_json(value) or (isinstance(value, float) and not math.isfinite(value)):
         return "null"
-    if not isinstance(value, Box):
+    if not isinstance(value, JsObject):
         return as_text(machine, value)
     if has_member(machine, value, "toJSON") or value.kind == "prototype":
         machine.refuse("JSON.stringify can be given only plain values")
@@ -181,15 +181,15 @@ def _parse(machine: Machine, text: Value, reviver: Value) -> Value:
 
 @builtin("structuredClone")
 def _clone(machine: Machine, *arguments: Value) -> Value:
-    copies: dict[int, Box] = {}
+    copies: dict[int, JsObject] = {}
 
     def copied(value: Value) -> Value:
-        if not isinstance(value, Box):
+        if not isinstance(value, JsObject):
             return value
         if value.kind not in ("Array", "Object"):
             machine.refuse("structuredClone can be given only arrays, plain objects and plain values")
         if value.serial not in copies:
-            copies[value.serial] = machine.array(slots(machine, value)) if is_array(value) else machine.box()
+            copies[value.serial] = machine.array(slots(machine, value)) if is_array(value) else machine.new_object()
             for key, item in own_members(machine, value):
                 put(machine, copies[value.serial], key, copied(item))
         return copies[value.serial]

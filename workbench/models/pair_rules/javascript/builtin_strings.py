@@ -11,7 +11,7 @@ from workbench.models.pair_rules.javascript.conversions import (
 )
 from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.registry import builtin
-from workbench.models.pair_rules.javascript.values import Box, Value
+from workbench.models.pair_rules.javascript.values import JsObject, Value
 
 
 def _bound(machine: Machine, text: str, value: Value, otherwise: int) -> int:
@@ -78,7 +78,7 @@ def _substring(machine: Machine, text: str, start: Value, end: Value) -> str:
 
 
 @builtin("String.prototype.split")
-def _split(machine: Machine, text: str, separator: Value, limit: Value) -> Box:
+def _split(machine: Machine, text: str, separator: Value, limit: Value) -> JsObject:
     if separator is None:
         pieces = [text]
     else:

@@ -6,7 +6,7 @@ from workbench.models.pair_rules.javascript.builtin_numbers import CONSTANTS
 from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.members import new_object
 from workbench.models.pair_rules.javascript.registry import BUILTINS
-from workbench.models.pair_rules.javascript.values import Box, Function, Unusable, Value
+from workbench.models.pair_rules.javascript.values import Function, JsObject, Unusable, Value
 
 _CLASSES = ("Object", "Function", "Array", "String", "Number", "Boolean", "Map", "Set", "Iterator")
 _NAMESPACES = ("Math", "JSON", "console")
@@ -60,18 +60,18 @@ def _class(machine: Machine, name: str) -> Function:
     return made
 
 
-def global_scope(machine: Machine) -> Box:
+def global_scope(machine: Machine) -> JsObject:
     scope = machine.scope(None)
     holders = {"": scope}
     for name in _CLASSES:
-        prototype = holders[f"{name}.prototype"] = machine.box("prototype")
+        prototype = holders[f"{name}.prototype"] = machine.new_object("prototype")
         prototype.outer = machine.prototypes.get("Object")
         prototype["constructor"] = _left_out("constructor")
         machine.prototypes[name] = prototype
     for name in _CLASSES:
         scope[name] = holders[name] = _class(machine, name)
     for name in _NAMESPACES:
-        scope[name] = holders[name] = machine.box()
+        scope[name] = holders[name] = machine.new_object()
     fixed = {**CONSTANTS, "undefined": None}
     functions = {
         name: machine.function(partial(function.call, machine))

@@ -1,7 +1,7 @@
 """Random numbers that stay unknown, and the exact chance of each result of a program that draws them.
 
 A comparison cuts a draw's range in two, and the program is run again for the other side. Where a loop comes round to
-a state that another way has reached already, the two ways merge, so that many turns need not mean countless runs.
+a state that another path has reached already, the two paths merge, so that many turns need not mean countless runs.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ _SLIVER = 4
 _NEGLIGIBLE = 2.0**-100
 _START = "start"
 ENDLESS = "endless"
-"""The result of the ways that never end, or were given up."""
+"""The result of the paths that never end, or were given up."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,17 +42,19 @@ class Unknown:
         return self.of((point + 0.5) / _POINTS)
 
 
-class _WayEndsError(Exception):
+class _PathEndsError(Exception):
     def __init__(self, at: Hashable) -> None:
         self.at = at
 
 
-class Ways:
+class PathExplorer:
+    """Follows a program down each path that its draws can take, and keeps the chance of each."""
+
     def __init__(self) -> None:
         self.ranges: list[tuple[int, int]] = []
         """The first and last point that each draw can still be."""
         self._turns: list[tuple[int, bool]] = []
-        """This way's cuts, and whether it went above each."""
+        """This path's cuts, and whether it went above each."""
         self._taken = 0
         self._state: Hashable = _START
         self._since_state = self._since_start = 1.0
@@ -118,9 +120,9 @@ class Ways:
         if self._taken < len(self._turns):
             return
         if self._since_start < _NEGLIGIBLE:
-            raise _WayEndsError(ENDLESS)
+            raise _PathEndsError(ENDLESS)
         if (reached := state()) in self._moves:
-            raise _WayEndsError(reached)
+            raise _PathEndsError(reached)
         self._moves[self._state][reached] += self._since_state
         self._moves[reached], self._state, self._since_state = defaultdict(float), reached, 1.0
 
@@ -131,7 +133,7 @@ class Ways:
             self.ranges, self._taken = [], 0
             try:
                 end = program()
-            except _WayEndsError as ended:
+            except _PathEndsError as ended:
                 end = ended.at
             self._moves[self._state][end] += self._since_state
         return _absorbed(self._moves)

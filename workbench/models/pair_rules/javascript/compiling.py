@@ -9,9 +9,9 @@ from workbench.errors import quoted
 from workbench.models.pair_rules.javascript.forms import not_implemented
 from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.syntax import RuleError, line_of, text_of
-from workbench.models.pair_rules.javascript.values import Box, Value
+from workbench.models.pair_rules.javascript.values import JsObject, Value
 
-Code = Callable[[Box], Value]
+Code = Callable[[JsObject], Value]
 
 
 class Compiling:

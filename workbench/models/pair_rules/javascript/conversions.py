@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from workbench.models.pair_rules.javascript.chances import Unknown
 from workbench.models.pair_rules.javascript.machine import Machine
-from workbench.models.pair_rules.javascript.values import ABSENT, NULL, Box, Function, Value, is_array, is_nullish
+from workbench.models.pair_rules.javascript.values import ABSENT, NULL, Function, JsObject, Value, is_array, is_nullish
 
 LONGEST_TEXT = 1000
 SPACES = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -30,9 +30,9 @@ def known(machine: Machine, value: Value) -> Value:
         return value
     if not value.stepped:
         machine.refuse("a random number cannot be tabulated as it is used here; compare it with a number, or round it")
-    while (only := machine.ways.halve(value)) is None:
+    while (only := machine.explorer.halve(value)) is None:
         machine.charge(100)
-    if only == 0 and machine.ways.changes_sign(value):
+    if only == 0 and machine.explorer.changes_sign(value):
         machine.has_zero_of_either_sign = True
     return only
 
@@ -42,7 +42,7 @@ def through(
 ) -> Value:
     """For a function that only rises or only falls over the value's range."""
     result = value.then(step, function, rounds=rounds)
-    if len(result.recipe) > _LONGEST_RECIPE or not all(map(math.isfinite, machine.ways.ends(result))):
+    if len(result.recipe) > _LONGEST_RECIPE or not all(map(math.isfinite, machine.explorer.ends(result))):
         return function(known(machine, value))
     machine.charge(len(result.recipe))
     return result
@@ -51,7 +51,7 @@ def through(
 def primitive(machine: Machine, value: Value) -> Value:
     if is_array(value):
         return joined_items(machine, value, ",")
-    if isinstance(value, Box):
+    if isinstance(value, JsObject):
         machine.refuse(f"a number or a string is needed here, not a value of the type {type_name(value)}")
     return value
 
@@ -140,7 +140,7 @@ def joined(machine: Machine, items: Iterable[Value], separator: str = "") -> str
     return text
 
 
-def joined_items(machine: Machine, array: Box, separator: str) -> str:
+def joined_items(machine: Machine, array: JsObject, separator: str) -> str:
     machine.charge(length := int(machine.read(array, "length")))
     items = (machine.read(array, index) for index in range(length))
     return joined(machine, ("" if item is ABSENT or is_nullish(item) else item for item in items), separator)

@@ -16,7 +16,7 @@ from workbench.models.pair_rules.javascript.members import Key, delete, filled, 
 from workbench.models.pair_rules.javascript.operators import binary, is_true, needs_right_side
 from workbench.models.pair_rules.javascript.syntax import line_of, part, parts, text_of, unwrapped
 from workbench.models.pair_rules.javascript.validity import chain_has_optional
-from workbench.models.pair_rules.javascript.values import ABSENT, NULL, Box, Function, Value, is_nullish
+from workbench.models.pair_rules.javascript.values import ABSENT, NULL, Function, JsObject, Value, is_nullish
 
 _CUT_SHORT = object()
 """What each link of a chain gives once a `?.` has met null or undefined."""
@@ -55,7 +55,7 @@ class Expressions(Assignments):
                 start = one.end_byte - node.start_byte
         return lambda scope: joined(machine, [primitive(machine, code(scope)) for code in codes])
 
-    def _listed(self, items: list[Node | None]) -> Callable[[Box], list[Value]]:
+    def _listed(self, items: list[Node | None]) -> Callable[[JsObject], list[Value]]:
         machine = self.machine
         steps: list[tuple[bool, Code]] = []
         for item in items:
@@ -66,7 +66,7 @@ class Expressions(Assignments):
             else:
                 steps.append((False, self.compile(item)))
 
-        def evaluate(scope: Box) -> list[Value]:
+        def evaluate(scope: JsObject) -> list[Value]:
             values: list[Value] = []
             for is_spread, code in steps:
                 if is_spread:
@@ -82,7 +82,7 @@ class Expressions(Assignments):
         listed = self._listed(with_holes(node))
         return lambda scope: self.machine.array(listed(scope))
 
-    def _members(self, node: Node) -> Callable[[Box], list[tuple[Key, Value]]]:
+    def _members(self, node: Node) -> Callable[[JsObject], list[tuple[Key, Value]]]:
         """Those that one entry of an object adds."""
         if node.type == "spread_element":
             spread = self.compile(parts(node)[0])
@@ -127,7 +127,7 @@ class Expressions(Assignments):
             return self.unsupported(node)
         owner, key = self.compile(part(member, "object")), self._key_of(member)
 
-        def remove(scope: Box) -> bool:
+        def remove(scope: JsObject) -> bool:
             delete(self.machine, owner(scope), key(scope))
             return True
 
@@ -138,11 +138,11 @@ class Expressions(Assignments):
         symbol, machine = part(node, "operator").type, self.machine
         shortcut = operators.for_known_numbers(machine, symbol)
 
-        def short_circuit(scope: Box) -> Value:
+        def short_circuit(scope: JsObject) -> Value:
             first = left(scope)
             return right(scope) if needs_right_side(machine, symbol, first) else first
 
-        def operate(scope: Box) -> Value:
+        def operate(scope: JsObject) -> Value:
             one, other = left(scope), right(scope)
             if shortcut and type(one) is float is type(other):
                 return shortcut(one, other)
@@ -156,7 +156,7 @@ class Expressions(Assignments):
 
     # Chains of members and calls
 
-    def _key_of(self, member: Node) -> Callable[[Box], Key]:
+    def _key_of(self, member: Node) -> Callable[[JsObject], Key]:
         return self.key(member.child_by_field_name("property") or part(member, "index"))
 
     def _link(self, node: Node) -> Code:
@@ -168,10 +168,10 @@ class Expressions(Assignments):
         owner, member = self._link(part(node, "object")), self._member_of(node)
         return lambda scope: member(scope, owner(scope))
 
-    def _member_of(self, node: Node) -> Callable[[Box, Value], Value]:
+    def _member_of(self, node: Node) -> Callable[[JsObject, Value], Value]:
         machine, key, is_optional = self.machine, self._key_of(node), node.child_by_field_name("optional_chain")
 
-        def member(scope: Box, owner: Value) -> Value:
+        def member(scope: JsObject, owner: Value) -> Value:
             if owner is None or owner is NULL:
                 if is_optional:
                     return _CUT_SHORT
@@ -180,7 +180,7 @@ class Expressions(Assignments):
 
         return member
 
-    def _arguments(self, node: Node) -> Callable[[Box], list[Value]]:
+    def _arguments(self, node: Node) -> Callable[[JsObject], list[Value]]:
         if node.type != "arguments" or None in (items := with_holes(node)):
             return self.unsupported(node)
         return self._listed(items)
@@ -194,7 +194,7 @@ class Expressions(Assignments):
         first = self._link(part(callee, "object") if is_method else written)
         member = self._member_of(callee) if is_method else None
 
-        def call(scope: Box) -> Value:
+        def call(scope: JsObject) -> Value:
             this, function = None, first(scope)
             if member:
                 this, function = function, member(scope, function)
@@ -220,7 +220,7 @@ class Expressions(Assignments):
             return self.unsupported(node)
         maker_of, arguments = self.compile(written), self._arguments(given) if given else self._listed([])
 
-        def make(scope: Box) -> Value:
+        def make(scope: JsObject) -> Value:
             maker = maker_of(scope)
             if not isinstance(maker, Function) or maker.construct is None:
                 self.machine.refuse(f"a rule cannot use new {text_of(written)}", line_of(node))

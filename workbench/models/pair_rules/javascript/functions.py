@@ -22,7 +22,7 @@ from workbench.models.pair_rules.javascript.members import Key, define, get, own
 from workbench.models.pair_rules.javascript.statements import WORK_PER_TURN, Names, Statements, not_yet_declared
 from workbench.models.pair_rules.javascript.syntax import line_of, part, parts, text_of
 from workbench.models.pair_rules.javascript.validity import is_constructor, is_static
-from workbench.models.pair_rules.javascript.values import Box, Function, Hidden, Unusable, Value
+from workbench.models.pair_rules.javascript.values import Function, Hidden, JsObject, Unusable, Value
 
 _NO_THIS = Unusable("a rule can use `this` only in an object's method")
 _NO_ARGUMENTS = Unusable("a rule cannot use `arguments`; write `...values` among the parameters")
@@ -42,7 +42,7 @@ class Compiler(Statements):
         self.seen_outside.update(one.id for one in shared)
         return dict.fromkeys([*var_names(body), *(declared_by(one)[0] for one in shared)])
 
-    def program(self, root: Node, outermost: Box) -> Box:
+    def program(self, root: Node, outermost: JsObject) -> JsObject:
         """Runs a file's top level, and gives its scope."""
         self.strict = asks_to_be_strict(root)
         statements, variables = statements_of(root), self._variables_of(root, [])
@@ -60,7 +60,7 @@ class Compiler(Statements):
 
     # Functions
 
-    def _entering(self, node: Node) -> Callable[[Box, Value, list[Value]], Box]:
+    def _entering(self, node: Node) -> Callable[[JsObject, Value, list[Value]], JsObject]:
         """Gives what makes the scope of a call, from the function's own scope, `this` and the arguments."""
         machine, parameters, body = self.machine, parameters_of(node), part(node, "body")
         listed = [name for one in parameters for name in names_in(one)]
@@ -73,10 +73,10 @@ class Compiler(Statements):
         is_named = [one.type in NAMES for one in parameters]
         is_simple = all(is_named)
 
-        def enter(outer: Box, this: Value, arguments: list[Value]) -> Box:
+        def enter(outer: JsObject, this: Value, arguments: list[Value]) -> JsObject:
             scope = machine.scope(outer, names.constants if is_simple else frozenset())
             if not is_arrow:
-                scope["this"] = this if strict or isinstance(this, Box) else _NO_THIS
+                scope["this"] = this if strict or isinstance(this, JsObject) else _NO_THIS
                 scope["arguments"] = _NO_ARGUMENTS
             padded = arguments + [None] * len(targets)
             if is_simple:
@@ -99,7 +99,7 @@ class Compiler(Statements):
 
         return enter
 
-    def _closure(self, node: Node) -> Callable[[Box], Function]:
+    def _closure(self, node: Node) -> Callable[[JsObject], Function]:
         machine, body, line = self.machine, part(node, "body"), line_of(node)
         is_block, work = body.type == "statement_block", WORK_PER_TURN + node.descendant_count
         with self._strict_if(is_block and asks_to_be_strict(body)):
@@ -111,7 +111,7 @@ class Compiler(Statements):
             if one.type != "rest_pattern"
         )
 
-        def make(outer: Box) -> Function:
+        def make(outer: JsObject) -> Function:
             def call(this: Value, arguments: list[Value]) -> Value:
                 caller, machine.line = machine.line, line
                 machine.charge(work)
@@ -127,26 +127,26 @@ class Compiler(Statements):
 
     _on_arrow_function = _on_method_definition = _closure
 
-    def _make_constructor(self, function: Function, initialise: Callable[[Box, list[Value]], Value]) -> Function:
+    def _make_constructor(self, function: Function, initialise: Callable[[JsObject, list[Value]], Value]) -> Function:
         machine = self.machine
 
         def construct(arguments: list[Value]) -> Value:
             machine.charge(WORK_PER_TURN)
-            made = machine.box()
+            made = machine.new_object()
             made.outer = get(machine, function, "prototype")
-            if not (isinstance(made.outer, Box) and made.outer.kind == "Object"):
+            if not (isinstance(made.outer, JsObject) and made.outer.kind == "Object"):
                 machine.refuse("a prototype must be a plain object")
-            return result if isinstance(result := initialise(made, arguments), Box) else made
+            return result if isinstance(result := initialise(made, arguments), JsObject) else made
 
         function.construct = construct
-        function["prototype"] = machine.box()
+        function["prototype"] = machine.new_object()
         function["prototype"]["constructor"] = function
         return function
 
     def _on_function_declaration(self, node: Node) -> Code:
         closure = self._closure(node)
 
-        def make(scope: Box) -> Function:
+        def make(scope: JsObject) -> Function:
             function = closure(scope)
             return self._make_constructor(function, function.call)
 
@@ -158,7 +158,7 @@ class Compiler(Statements):
             return make
         name = text_of(written)
 
-        def make_named(outer: Box) -> Value:
+        def make_named(outer: JsObject) -> Value:
             scope = self.machine.scope(outer, frozenset([name]))
             scope[name] = not_yet_declared(name)
             self.machine.write(scope, name, made := make(scope))
@@ -171,7 +171,7 @@ class Compiler(Statements):
 
     # Classes
 
-    def _class_member(self, node: Node) -> tuple[Callable[[Box], Key], Code]:
+    def _class_member(self, node: Node) -> tuple[Callable[[JsObject], Key], Code]:
         if node.type == "method_definition":
             return self.key(part(node, "name")), self.compile(node)
         value = node.child_by_field_name("value")
@@ -184,7 +184,7 @@ class Compiler(Statements):
         own_name = node.child_by_field_name("name")
         work = node.descendant_count
 
-        def set_fields(scope: Box, this: Box, fields: list[tuple[Key, Code]]) -> None:
+        def set_fields(scope: JsObject, this: JsObject, fields: list[tuple[Key, Code]]) -> None:
             inner = machine.scope(scope)
             inner.update(this=this, arguments=_NO_ARGUMENTS)
             for key, code in fields:
@@ -197,13 +197,13 @@ class Compiler(Statements):
                     machine.refuse(f"a class cannot have the field {key} here")
                 define(machine, this, key, value)
 
-        def make(scope: Box) -> Function:
+        def make(scope: JsObject) -> Function:
             machine.charge(work)
             keyed = [(one, key(scope), code) for one, key, code in compiled]
             fields = [(one, key, code) for one, key, code in keyed if one.type == "field_definition"]
             constructor = next((code(scope) for one, _, code in keyed if is_constructor(one)), None)
 
-            def initialise(made: Box, arguments: list[Value]) -> Value:
+            def initialise(made: JsObject, arguments: list[Value]) -> Value:
                 machine.charge(work)
                 set_fields(scope, made, [(key, code) for one, key, code in fields if not is_static(one)])
                 return None if constructor is None else constructor.call(made, arguments)

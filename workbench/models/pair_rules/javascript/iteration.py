@@ -6,31 +6,31 @@ from typing import Literal
 from workbench.models.pair_rules.javascript.conversions import type_name
 from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.members import filled, length_of
-from workbench.models.pair_rules.javascript.values import ABSENT, Box, Hidden, Value, characters, code_units
+from workbench.models.pair_rules.javascript.values import ABSENT, Hidden, JsObject, Value, characters, code_units
 
 Yields = Literal["keys", "values", "entries"]
 
 
 def is_iterable(value: Value) -> bool:
-    return isinstance(value, str) or (isinstance(value, Box) and value.kind in ("Array", "Map", "Set", "Iterator"))
+    return isinstance(value, str) or (isinstance(value, JsObject) and value.kind in ("Array", "Map", "Set", "Iterator"))
 
 
-def new_iterator(machine: Machine, source: Box, yields: Yields) -> Box:
-    made = machine.box("Iterator")
+def new_iterator(machine: Machine, source: JsObject, yields: Yields) -> JsObject:
+    made = machine.new_object("Iterator")
     made.update({Hidden.SOURCE: source, Hidden.YIELDS: yields, Hidden.POSITION: 0})
     return made
 
 
-def iterator_of(machine: Machine, value: Value) -> Box:
+def iterator_of(machine: Machine, value: Value) -> JsObject:
     if not is_iterable(value):
         machine.refuse(f"an array is needed here, not a value of the type {type_name(value)}")
-    source: Box = machine.array(map(code_units, characters(value))) if isinstance(value, str) else value
+    source: JsObject = machine.array(map(code_units, characters(value))) if isinstance(value, str) else value
     if source.kind == "Iterator":
         return source
     return new_iterator(machine, source, "entries" if source.kind == "Map" else "values")
 
 
-def take_next(machine: Machine, iterator: Box) -> Value:
+def take_next(machine: Machine, iterator: JsObject) -> Value:
     """ABSENT at the end, and from then on."""
     source, yields = iterator[Hidden.SOURCE], iterator[Hidden.YIELDS]
     is_an_array = source.kind == "Array"

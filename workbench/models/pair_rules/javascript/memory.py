@@ -7,13 +7,13 @@ it, a lasting place that some call changes.
 import math
 from typing import Any
 
-from workbench.models.pair_rules.javascript.values import ABSENT, Box, Hidden, Value
+from workbench.models.pair_rules.javascript.values import ABSENT, Hidden, JsObject, Value
 
 _Place = tuple[int, Any]
 
 
 class MemoryWatch:
-    """It is told only of the boxes that outlast a call."""
+    """It is told only of the objects that outlast a call."""
 
     def __init__(self) -> None:
         self._written: set[_Place] = set()
@@ -29,25 +29,25 @@ class MemoryWatch:
         self._written.clear()
         self._grown.clear()
 
-    def note_read(self, box: Box, key: Any) -> None:
-        place = box.serial, key
+    def note_read(self, obj: JsObject, key: Any) -> None:
+        place = obj.serial, key
         if place in self._written:
             return
         if place in self._grown:
-            self._shortest_seen[place] = min(float(box[key]), self._shortest_seen.get(place, math.inf))
+            self._shortest_seen[place] = min(float(obj[key]), self._shortest_seen.get(place, math.inf))
         else:
             self._relied_on.add(place)
 
-    def note_write(self, box: Box, key: Any, value: Value, line: int, *, at_least: bool) -> None:
-        place, old = (box.serial, key), box.get(key, ABSENT)
+    def note_write(self, obj: JsObject, key: Any, value: Value, line: int, *, at_least: bool) -> None:
+        place, old = (obj.serial, key), obj.get(key, ABSENT)
         (self._grown if at_least else self._written).add(place)
         if old is value or (type(old) is type(value) and isinstance(old, float | str) and repr(old) == repr(value)):
             return
-        what = "an array" if box.kind == "Array" else key if isinstance(key, str) else "an object"
+        what = "an array" if obj.kind == "Array" else key if isinstance(key, str) else "an object"
         self._altered.setdefault(place, (what, line))
         if old is ABSENT or value is ABSENT:
-            self._altered.setdefault((box.serial, Hidden.SHAPE), (what, line))
-        if box.kind == "Array" and key == "length":
+            self._altered.setdefault((obj.serial, Hidden.SHAPE), (what, line))
+        if obj.kind == "Array" and key == "length":
             self._longest[place] = max(float(value), self._longest.get(place, 0))
 
     def remembered(self) -> tuple[str, int] | None:

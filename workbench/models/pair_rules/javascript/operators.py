@@ -20,7 +20,7 @@ from workbench.models.pair_rules.javascript.conversions import (
 )
 from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.members import ancestors, get, has_member
-from workbench.models.pair_rules.javascript.values import NULL, Box, Function, Value, is_nullish
+from workbench.models.pair_rules.javascript.values import NULL, Function, JsObject, Value, is_nullish
 
 _WORK_PER_FUNCTION = 200
 _USUAL_BITS = 133
@@ -85,7 +85,7 @@ def for_known_numbers(machine: Machine, symbol: str) -> Callable[[float, float],
 def is_true(machine: Machine, value: Value) -> bool:
     if isinstance(value, Unknown):
         return not _equal(machine, value, 0.0, strictly=True)
-    return isinstance(value, Box) or (value is not NULL and bool(value) and value == value)
+    return isinstance(value, JsObject) or (value is not NULL and bool(value) and value == value)
 
 
 def needs_right_side(machine: Machine, symbol: str, left: Value) -> bool:
@@ -108,16 +108,16 @@ def _in_order(machine: Machine, symbol: str, left: Value, right: Value) -> bool:
     if not (isinstance(left, str) and isinstance(right, str)):
         left, right = _one_unknown(machine, left, right)
     if isinstance(left, Unknown):
-        return machine.ways.decide(left, lambda number: test(number, right))
+        return machine.explorer.decide(left, lambda number: test(number, right))
     if isinstance(right, Unknown):
-        return machine.ways.decide(right, lambda number: test(left, number))
+        return machine.explorer.decide(right, lambda number: test(left, number))
     return bool(test(left, right))
 
 
 def _equal(machine: Machine, left: Value, right: Value, *, strictly: bool) -> bool:
     if is_nullish(left) or is_nullish(right):
         return left is right if strictly else is_nullish(left) and is_nullish(right)
-    if isinstance(left, Box) and isinstance(right, Box):
+    if isinstance(left, JsObject) and isinstance(right, JsObject):
         return left is right
     if strictly and type_name(left) != type_name(right):
         return False
@@ -156,15 +156,15 @@ def _arithmetic(machine: Machine, symbol: str, left: Value, right: Value) -> Val
 
 def without_fraction(machine: Machine, value: Value) -> Value:
     """As `value | 0` gives it. A random number stays unknown, since it may have very many values."""
-    if isinstance(value, Unknown) and max(map(abs, machine.ways.ends(value))) < 2**31:
+    if isinstance(value, Unknown) and max(map(abs, machine.explorer.ends(value))) < 2**31:
         return through(machine, value, "|0", lambda number: float(int(number)), rounds=True)
     return float(int32(machine, value))
 
 
 def _is_instance(machine: Machine, value: Value, maker: Value) -> bool:
-    if not isinstance(maker, Function) or not isinstance(prototype := get(machine, maker, "prototype"), Box):
+    if not isinstance(maker, Function) or not isinstance(prototype := get(machine, maker, "prototype"), JsObject):
         machine.refuse("instanceof needs a class on its right")
-    return isinstance(value, Box) and any(box is prototype for box in ancestors(value.outer))
+    return isinstance(value, JsObject) and any(obj is prototype for obj in ancestors(value.outer))
 
 
 def binary(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
@@ -173,7 +173,7 @@ def binary(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
     if symbol in _EQUALITIES:
         return _equal(machine, left, right, strictly=len(symbol) == 3) == (symbol[0] == "=")
     if symbol == "in":
-        if not isinstance(right, Box):
+        if not isinstance(right, JsObject):
             machine.refuse("`in` needs an array or an object on its right")
         return has_member(machine, right, as_key(machine, left))
     if symbol == "instanceof":

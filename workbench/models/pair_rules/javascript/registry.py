@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from workbench.models.pair_rules.javascript.conversions import type_name
 from workbench.models.pair_rules.javascript.machine import Machine
-from workbench.models.pair_rules.javascript.values import Box, Value, is_nullish
+from workbench.models.pair_rules.javascript.values import JsObject, Value, is_nullish
 
 _Implementation = TypeVar("_Implementation", bound=Callable[..., Value])
 
@@ -24,7 +24,7 @@ class Builtin:
         """Missing arguments are undefined, and those beyond the implementation's are dropped."""
         owner, is_method, _ = self.name.partition(".prototype.")
         if is_method:
-            kind = this.kind if isinstance(this, Box) else type_name(this).capitalize()
+            kind = this.kind if isinstance(this, JsObject) else type_name(this).capitalize()
             if is_nullish(this) or owner not in (kind, "Object"):
                 machine.refuse(f"a rule cannot use {self.name} on a value of the type {type_name(this)}")
             arguments = [this, *arguments]

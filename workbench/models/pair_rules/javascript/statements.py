@@ -26,7 +26,7 @@ from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.members import Key, ancestors, has_member, own_keys
 from workbench.models.pair_rules.javascript.operators import binary, is_true
 from workbench.models.pair_rules.javascript.syntax import line_of, part, parts, text_of, walk
-from workbench.models.pair_rules.javascript.values import ABSENT, Box, Hidden, Unusable, Value, is_nullish
+from workbench.models.pair_rules.javascript.values import ABSENT, Hidden, JsObject, Unusable, Value, is_nullish
 
 WORK_PER_TURN = 10
 
@@ -56,7 +56,7 @@ class Names:
             frozenset(name for name, kind in declared if kind == "const"),
         )
 
-    def scope(self, machine: Machine, outer: Box) -> Box:
+    def scope(self, machine: Machine, outer: JsObject) -> JsObject:
         if not self.values:
             return outer
         (made := machine.scope(outer, self.constants)).update(self.values)
@@ -71,13 +71,13 @@ def _keys_to_visit(machine: Machine, owner: Value) -> list[Key]:
     """Of a for…in loop: the object's own, and those that it inherits and does not hide."""
     if is_nullish(owner):
         return []
-    if not isinstance(owner, Box):
+    if not isinstance(owner, JsObject):
         machine.refuse("for…in needs an array or an object")
     chain = list(ancestors(owner))
     return [
         key
-        for depth, box in enumerate(chain)
-        for key in own_keys(machine, box)
+        for depth, obj in enumerate(chain)
+        for key in own_keys(machine, obj)
         if not any(machine.has(nearer, key) for nearer in chain[:depth])
     ]
 
@@ -88,11 +88,11 @@ class Statements(Expressions):
         self.seen_outside: set[int] = set()
         """The ids of the functions that are declared in a block, and are a `var` too."""
 
-    def hoisting(self, statements: list[Node]) -> Callable[[Box, Box], None]:
+    def hoisting(self, statements: list[Node]) -> Callable[[JsObject, JsObject], None]:
         """Gives what makes the declared functions in one scope, and puts them into that or another."""
         declared = [(declared_by(one)[0], self._hoisted(one)) for one in statements if kind_of(one) == "function"]
 
-        def hoist(scope: Box, holder: Box) -> None:
+        def hoist(scope: JsObject, holder: JsObject) -> None:
             for name, code in declared:
                 holder[name] = code(scope)
 
@@ -108,7 +108,7 @@ class Statements(Expressions):
         """What happens where a function's declaration stands."""
         name, machine = declared_by(node)[0], self.machine
 
-        def share(scope: Box) -> None:
+        def share(scope: JsObject) -> None:
             assert scope.outer is not None
             machine.write(holder_of(scope.outer, name), name, scope[name])
 
@@ -121,7 +121,7 @@ class Statements(Expressions):
             for one in statements
         ]
 
-        def run(scope: Box) -> Value:
+        def run(scope: JsObject) -> Value:
             for machine.line, code in codes:
                 if jump := code(scope):
                     return jump
@@ -132,7 +132,7 @@ class Statements(Expressions):
     def _in_own_scope(self, node: Node, code: Code) -> Code:
         names, hoist = Names.of(node), self.hoisting(statements_of(node))
 
-        def run(outer: Box) -> Value:
+        def run(outer: JsObject) -> Value:
             scope = names.scope(self.machine, outer)
             hoist(scope, scope)
             return code(scope)
@@ -150,7 +150,7 @@ class Statements(Expressions):
             if (value := one.child_by_field_name("value")) or declares
         ]
 
-        def declare(scope: Box) -> None:
+        def declare(scope: JsObject) -> None:
             for target, code in steps:
                 target(scope)(code(scope) if code else None)
 
@@ -164,7 +164,7 @@ class Statements(Expressions):
     def _for_its_effect(self, node: Node) -> Code:
         code = self.compile(node)
 
-        def run(scope: Box) -> None:
+        def run(scope: JsObject) -> None:
             code(scope)
 
         return run
@@ -201,7 +201,7 @@ class Statements(Expressions):
         body, finalizer = self.compile(part(node, "body")), node.child_by_field_name("finalizer")
         last = self.sequence(parts(finalizer) if finalizer else [])
 
-        def run(scope: Box) -> Value:
+        def run(scope: JsObject) -> Value:
             jump = body(scope)
             return last(scope) or jump
 
@@ -221,7 +221,7 @@ class Statements(Expressions):
         default = [*values, None].index(None)
         names, hoist = Names.of(body), self.hoisting(statements_of(body))
 
-        def run(outer: Box) -> Value:
+        def run(outer: JsObject) -> Value:
             value, scope = subject(outer), names.scope(machine, outer)
             hoist(scope, scope)
             first = next((place for place, test in tests if binary(machine, "===", value, test(scope))), default)
@@ -234,13 +234,15 @@ class Statements(Expressions):
 
     # Loops
 
-    def _loop(self, node: Node, begin_turn: Callable[[Box, bool], Box | None], after: Code | None = None) -> Code:
+    def _loop(
+        self, node: Node, begin_turn: Callable[[JsObject, bool], JsObject | None], after: Code | None = None
+    ) -> Code:
         """`begin_turn` is told whether the turn is the first. It gives the body's scope, or None to end the loop."""
         body, machine, line = self.sequence([part(node, "body")]), self.machine, line_of(node)
         work = WORK_PER_TURN + node.descendant_count
         own_labels = {None, *labels_of(node)}
 
-        def run(scope: Box) -> Value:
+        def run(scope: JsObject) -> Value:
             before_turn, is_first = machine.enter_loop(), True
             while True:
                 machine.line = line
@@ -256,7 +258,7 @@ class Statements(Expressions):
 
         return run
 
-    def _test_of(self, node: Node) -> Callable[[Box], Box | None]:
+    def _test_of(self, node: Node) -> Callable[[JsObject], JsObject | None]:
         """It gives back the scope if the loop goes on."""
         condition = part(node, "condition")
         test = None if condition.type == "empty_statement" else self.compile(condition)
@@ -281,24 +283,24 @@ class Statements(Expressions):
         return self._in_own_scope(node, lambda scope: start(scope) or loop(scope))
 
     def _loop_with_new_variables_each_turn(
-        self, node: Node, test: Callable[[Box], Box | None], after: Code | None
+        self, node: Node, test: Callable[[JsObject], JsObject | None], after: Code | None
     ) -> Code:
         """So it is with every `let` loop, but only a function that is made in the loop can tell."""
         machine = self.machine
 
-        def copy_into(holder: Box, scope: Box) -> Box:
+        def copy_into(holder: JsObject, scope: JsObject) -> JsObject:
             (copy := machine.scope(scope.outer)).update(scope)
             machine.write(holder, Hidden.TURN, copy)
             return copy
 
-        def end_turn(holder: Box) -> None:
+        def end_turn(holder: JsObject) -> None:
             scope = copy_into(holder, holder[Hidden.TURN])
             if after:
                 after(scope)
 
         loop = self._loop(node, lambda holder, _: test(holder[Hidden.TURN]), end_turn)
 
-        def run(scope: Box) -> Value:
+        def run(scope: JsObject) -> Value:
             copy_into(holder := machine.scope(None), scope)
             return loop(holder)
 
@@ -309,7 +311,7 @@ class Statements(Expressions):
         target = self.target(part(node, "left"), declares=bool(names.values))
         takes_items = part(node, "operator").type == "of"
 
-        def begin_turn(holder: Box, _: bool) -> Box | None:
+        def begin_turn(holder: JsObject, _: bool) -> JsObject | None:
             while (item := take_next(machine, holder[Hidden.VALUES])) is not ABSENT:
                 if takes_items or has_member(machine, holder[Hidden.SOURCE], as_key(machine, item)):
                     scope = names.scope(machine, holder)
@@ -319,7 +321,7 @@ class Statements(Expressions):
 
         loop = self._loop(node, begin_turn)
 
-        def run(outer: Box) -> Value:
+        def run(outer: JsObject) -> Value:
             given = source(names.scope(machine, outer))
             items = given if takes_items else machine.array(map(str, _keys_to_visit(machine, given)))
             holder = machine.scope(outer)

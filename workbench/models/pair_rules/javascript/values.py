@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import Any, Literal, TypeGuard
 
 Value = Any
-"""A float, bool or str; None for undefined; NULL; an Unknown; or a Box. A str holds UTF-16 code units."""
+"""A float, bool or str; None for undefined; NULL; an Unknown; or a JsObject. A str holds UTF-16 code units."""
 NULL = object()
 ABSENT = object()
 """What is read from a place that does not exist, such as a hole in an array."""
@@ -17,7 +17,7 @@ Kind = Literal["scope", "Object", "Array", "Function", "Map", "Set", "Iterator",
 
 
 class Hidden(Enum):
-    """The keys of what a box holds out of a rule's sight."""
+    """The keys of what an object holds out of a rule's sight."""
 
     ORDER = auto()
     """An object's enumerable keys other than whole numbers, oldest first."""
@@ -41,18 +41,18 @@ class Unusable:
     may_be_set: bool = True
 
 
-class Box(dict[Any, Value]):
-    """An object, an array (whole-number keys and a length), or the variables of a scope. Compare boxes with `is`."""
+class JsObject(dict[Any, Value]):
+    """An object, an array (whole-number keys and a length), or the variables of a scope. Compare objects with `is`."""
 
     __slots__ = ("constants", "kind", "outer", "serial")
     serial: int
     kind: Kind
-    outer: Box | None
+    outer: JsObject | None
     """Where a missing key is looked for: a scope's outer scope, or an object's prototype."""
     constants: frozenset[str]
 
 
-class Function(Box):
+class Function(JsObject):
     __slots__ = ("call", "captured", "construct", "needs")
     call: Callable[[Value, list[Value]], Value]
     """Takes `this` and the arguments."""
@@ -63,8 +63,8 @@ class Function(Box):
     """The text and line of each parameter, or None for one that has a default."""
 
 
-def is_array(value: Value) -> TypeGuard[Box]:
-    return isinstance(value, Box) and value.kind == "Array"
+def is_array(value: Value) -> TypeGuard[JsObject]:
+    return isinstance(value, JsObject) and value.kind == "Array"
 
 
 def is_nullish(value: Value) -> bool:
