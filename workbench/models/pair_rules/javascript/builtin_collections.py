@@ -21,7 +21,7 @@ from workbench.models.pair_rules.javascript.values import ABSENT, Hidden, JsObje
 
 
 def _empty(machine: Machine, kind: Kind) -> JsObject:
-    made = machine.new_object(kind)
+    made = machine.empty_object(kind)
     made.update({Hidden.KEYS: machine.array([]), Hidden.VALUES: machine.array([])})
     return made
 

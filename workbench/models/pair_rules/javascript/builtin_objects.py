@@ -81,7 +81,7 @@ def _create(machine: Machine, prototype: Value, descriptors: Value) -> JsObject:
     is_plain = isinstance(prototype, JsObject) and prototype.kind == "Object" and not prototype.constants
     if descriptors is not None or not (is_plain or prototype is NULL):
         machine.refuse("Object.create can be given only null or a plain object")
-    made = machine.new_object()
+    made = machine.empty_object()
     made.outer = prototype if is_plain else None
     return made
 
@@ -189,7 +189,7 @@ def _clone(machine: Machine, *arguments: Value) -> Value:
         if value.kind not in ("Array", "Object"):
             machine.refuse("structuredClone can be given only arrays, plain objects and plain values")
         if value.serial not in copies:
-            copies[value.serial] = machine.array(slots(machine, value)) if is_array(value) else machine.new_object()
+            copies[value.serial] = machine.array(slots(machine, value)) if is_array(value) else machine.empty_object()
             for key, item in own_members(machine, value):
                 put(machine, copies[value.serial], key, copied(item))
         return copies[value.serial]

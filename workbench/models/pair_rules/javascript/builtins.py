@@ -2,6 +2,12 @@
 
 from functools import partial
 
+from workbench.models.pair_rules.javascript import (  # noqa: F401 (importing these declares their functions)
+    builtin_arrays,
+    builtin_collections,
+    builtin_objects,
+    builtin_strings,
+)
 from workbench.models.pair_rules.javascript.builtin_numbers import CONSTANTS
 from workbench.models.pair_rules.javascript.machine import Machine
 from workbench.models.pair_rules.javascript.members import new_object
@@ -64,14 +70,14 @@ def global_scope(machine: Machine) -> JsObject:
     scope = machine.scope(None)
     holders = {"": scope}
     for name in _CLASSES:
-        prototype = holders[f"{name}.prototype"] = machine.new_object("prototype")
+        prototype = holders[f"{name}.prototype"] = machine.empty_object("prototype")
         prototype.outer = machine.prototypes.get("Object")
         prototype["constructor"] = _left_out("constructor")
         machine.prototypes[name] = prototype
     for name in _CLASSES:
         scope[name] = holders[name] = _class(machine, name)
     for name in _NAMESPACES:
-        scope[name] = holders[name] = machine.new_object()
+        scope[name] = holders[name] = machine.empty_object()
     fixed = {**CONSTANTS, "undefined": None}
     functions = {
         name: machine.function(partial(function.call, machine))

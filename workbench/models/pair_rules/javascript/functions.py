@@ -132,14 +132,14 @@ class Compiler(Statements):
 
         def construct(arguments: list[Value]) -> Value:
             machine.charge(WORK_PER_TURN)
-            made = machine.new_object()
+            made = machine.empty_object()
             made.outer = get(machine, function, "prototype")
             if not (isinstance(made.outer, JsObject) and made.outer.kind == "Object"):
                 machine.refuse("a prototype must be a plain object")
             return result if isinstance(result := initialise(made, arguments), JsObject) else made
 
         function.construct = construct
-        function["prototype"] = machine.new_object()
+        function["prototype"] = machine.empty_object()
         function["prototype"]["constructor"] = function
         return function
 

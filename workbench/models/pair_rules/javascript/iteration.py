@@ -16,7 +16,7 @@ def is_iterable(value: Value) -> bool:
 
 
 def new_iterator(machine: Machine, source: JsObject, yields: Yields) -> JsObject:
-    made = machine.new_object("Iterator")
+    made = machine.empty_object("Iterator")
     made.update({Hidden.SOURCE: source, Hidden.YIELDS: yields, Hidden.POSITION: 0})
     return made
 

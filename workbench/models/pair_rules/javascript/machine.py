@@ -56,7 +56,7 @@ class Machine:
     def scope(self, outer: JsObject | None, constants: frozenset[str] = _NO_CONSTANTS) -> JsObject:
         return self._numbered(JsObject(), "scope", outer, constants)
 
-    def new_object(self, kind: Kind = "Object") -> JsObject:
+    def empty_object(self, kind: Kind = "Object") -> JsObject:
         return self._numbered(JsObject(), kind, self.prototypes.get(kind), _NO_CONSTANTS)
 
     def function(self, call: Callable[[Value, list[Value]], Value], *captured: Value) -> Function:
@@ -81,7 +81,7 @@ class Machine:
         listed = list(items)
         self.charge(len(listed))
         self.check_length(len(listed))
-        made = self.new_object("Array")
+        made = self.empty_object("Array")
         made.update((index, item) for index, item in enumerate(listed) if item is not ABSENT)
         made["length"] = float(len(listed))
         return made

@@ -112,7 +112,7 @@ def own_members(machine: Machine, owner: Value) -> list[tuple[Key, Value]]:
 
 
 def new_object(machine: Machine, members: Iterable[tuple[Key, Value]]) -> JsObject:
-    made = machine.new_object()
+    made = machine.empty_object()
     made.update(members)
     machine.charge(len(made))
     made[Hidden.ORDER] = tuple(key for key in made if isinstance(key, str))
