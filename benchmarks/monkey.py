@@ -161,7 +161,7 @@ class Monkey:
             print(f"Not at rest: {session.worker.busy}, {[feed for feed in session.feeds if feed.waiting]}")
             faulthandler.dump_traceback()
             raise
-        self.app.ask(lambda stage: stage.run.check_invariants())
+        self.app.ask(lambda open_run: open_run.run.check_invariants())
         self.app.open(workbench.new(lively("microcosm")))
         pause(1)
         gc.collect()

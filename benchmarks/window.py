@@ -50,7 +50,7 @@ def standard_job(window, name):
     session = window.session
     session.open(lambda _: workbench.new(base_enval=0.0527))
     settle(window)
-    session.do(lambda stage: stage.selection.select_kin(("lineage", 1)))
+    session.do(lambda open_run: open_run.selection.select_kin(("lineage", 1)))
     session.set_speed(None)
     settle(window)
     session.play(True)
@@ -128,7 +128,9 @@ def main():
     report("panning it while it runs", gaps, f", {session.status.tick / gaps.sum() * 1000:.0f} ticks/s")
     settle(window)
     for kind in ("add_enval", "add_molecules", "place_founders", "kill"):
-        session.do(lambda stage, kind=kind: stage.change(Change("", kind, {}), {"x": 1000, "y": 1000, "radius": 50}))
+        session.do(
+            lambda open_run, kind=kind: open_run.change(Change("", kind, {}), {"x": 1000, "y": 1000, "radius": 50})
+        )
         print(f"{kind} on a disc of radius 50, until drawn: {settle(window):.2f} s")
     session.travel(lambda run, progress: run.undo(progress), "")
     print(f"undo: {settle(window):.2f} s")

@@ -138,7 +138,7 @@ class Driver:
         return self
 
     def ask(self, question):
-        """What a function of the stage gives, on the worker's thread."""
+        """What a function of the open run gives, on the worker's thread."""
         answers = []
         self.settle().session.do(question, answers.append)
         self.settle()
@@ -148,11 +148,11 @@ class Driver:
     def run(self):
         """The run, which is safe to read while the window is paused and idle."""
         assert not self.session.playing
-        return self.settle().session.worker.stage.run
+        return self.settle().session.worker.open_run.run
 
     @property
     def selected(self):
-        return sorted(self.ask(lambda stage: stage.selection.sites()).tolist())
+        return sorted(self.ask(lambda open_run: open_run.selection.sites()).tolist())
 
     @property
     def message(self):

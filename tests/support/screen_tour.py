@@ -67,7 +67,7 @@ def main():
         check(window, model)
         if number == 0:
             for _ in range(12):  # which some dialogs list
-                window.session.do(lambda stage: stage.run.edit("add_enval", amount=0.01))
+                window.session.do(lambda open_run: open_run.run.edit("add_enval", amount=0.01))
             wait_until(lambda: window.session.is_idle)
             for name in DIALOGS:
                 check_dialog(window, name)

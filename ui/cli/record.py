@@ -55,7 +55,7 @@ def check_options(options: argparse.Namespace) -> None:
         raise InputError("--fps is for videos: a sequence of PNG pictures has no frame rate")
 
 
-def _look(options: argparse.Namespace, run: Run) -> LayerChoice:
+def _layer_choice(options: argparse.Namespace, run: Run) -> LayerChoice:
     """The names are those of the world as it stands, since an edit may have added or removed a layer."""
     usual = LayerChoice.usual(run.model, run.parameters)
     channel = layer_named("channel", run.channels, options.channel or usual.channel).name
@@ -90,7 +90,7 @@ def execute(options: argparse.Namespace) -> None:
     output, inputs = _settings(options, _ANY_SIZE).output, [options.snapshot_in, options.scenario]
     with claiming([output], inputs, force=options.force), noting_signals() as signals:
         run = _starting_run(options, signals)
-        look = _look(options, run)
+        layer_choice = _layer_choice(options, run)
         extent = run.model.lattice.extent(run.parameters["width"], run.parameters["height"])
         settings = _settings(options, crisp_size(extent))
 
@@ -108,6 +108,6 @@ def execute(options: argparse.Namespace) -> None:
             report(0, options.steps)
             for old in settings.existing_pictures():
                 old.unlink()
-            film(recorder, run, options.steps, look, Shot(()), report)
+            film(recorder, run, options.steps, layer_choice, Shot(()), report)
     where = f"{settings.picture_path(0)} and on" if settings.format == "png" else settings.path
     print(f"{options.steps // settings.every + 1} frames in {where}")

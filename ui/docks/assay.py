@@ -63,7 +63,7 @@ class AssayDialog(CheckedDialog[tuple[int, int, Design]]):
         return (
             values["ticks"],
             values["pairs"],
-            lambda stage: (title, contest(stage.run, resident, challenger, values["founders"])),
+            lambda open_run: (title, contest(open_run.run, resident, challenger, values["founders"])),
         )
 
 
@@ -141,7 +141,9 @@ class AssayPanel(Panel):
             f"{title}, in reseeded forks of this tick. "
             f"Each has a control on the same seed, and the {kin[0]}'s cells are counted in both."
         )
-        self._ask(explanation, lambda stage: (title, knockout(stage.run, kin[1], change.kind, **change.arguments)))
+        self._ask(
+            explanation, lambda open_run: (title, knockout(open_run.run, kin[1], change.kind, **change.arguments))
+        )
 
     def ask_for_contest(self) -> None:
         explanation = (

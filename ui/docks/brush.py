@@ -114,6 +114,6 @@ class BrushPanel(QWidget):
             self._session.message.emit(str(error))
             return
         self._session.do(
-            lambda stage: stage.change(change, None) if everywhere else stage.change_selected(change),
+            lambda open_run: open_run.change(change, None) if everywhere else open_run.change_selected(change),
             label=change.label,
         )

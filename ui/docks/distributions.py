@@ -31,10 +31,10 @@ def binned(values: NDArray[Any], most: int) -> tuple[NDArray[np.int64], NDArray[
     return np.minimum((values - edges[0]) / (edges[1] - edges[0]), len(edges) - 2).astype(np.int64), edges
 
 
-def _values(stage: OpenRun, names: list[str]) -> Table:
+def _values(open_run: OpenRun, names: list[str]) -> Table:
     """An edit may just have taken a trait away."""
-    if set(names) <= {trait.name for trait in stage.run.traits}:
-        return stage.run.cell_columns(names)
+    if set(names) <= {trait.name for trait in open_run.run.traits}:
+        return open_run.run.cell_columns(names)
     return dict.fromkeys(names, np.empty(0))
 
 
@@ -88,7 +88,7 @@ class _Distribution(Panel):
                 np.all([(cells[name] >= low) & (cells[name] <= high) for name, (low, high) in bounds], axis=0)
             )
 
-        self.session.do(lambda stage: stage.selection.select_where(traits, inside, add=add))
+        self.session.do(lambda open_run: open_run.selection.select_where(traits, inside, add=add))
 
 
 class HistogramPanel(_Distribution):
@@ -104,8 +104,8 @@ class HistogramPanel(_Distribution):
     def reading(self) -> Callable[[OpenRun], Any]:
         (trait,) = self.traits
 
-        def count(stage: OpenRun) -> tuple[NDArray[Any], NDArray[Any]]:
-            bins, edges = binned(_values(stage, [trait])[trait], _BARS)
+        def count(open_run: OpenRun) -> tuple[NDArray[Any], NDArray[Any]]:
+            bins, edges = binned(_values(open_run, [trait])[trait], _BARS)
             return np.bincount(bins, minlength=len(edges) - 1), edges
 
         return count
@@ -137,8 +137,8 @@ class ScatterPanel(_Distribution):
     def reading(self) -> Callable[[OpenRun], Any]:
         traits = self.traits
 
-        def count(stage: OpenRun) -> tuple[NDArray[Any], QRectF]:
-            cells = _values(stage, traits)
+        def count(open_run: OpenRun) -> tuple[NDArray[Any], QRectF]:
+            cells = _values(open_run, traits)
             (across, x), (up, y) = (binned(cells[name], _SCATTER_BINS) for name in traits)
             counts = np.bincount(across * (len(y) - 1) + up, minlength=(len(x) - 1) * (len(y) - 1))
             return counts.reshape(len(x) - 1, -1), QRectF(x[0], y[0], x[-1] - x[0], y[-1] - y[0])

@@ -54,8 +54,8 @@ class ModelPanel(Panel):
         """Makes a logged edit of the parameters, unless it changes nothing."""
         shown = self.parameters
 
-        def work(stage: OpenRun) -> None:
-            parameters = stage.run.parameters
+        def work(open_run: OpenRun) -> None:
+            parameters = open_run.run.parameters
             try:
                 wanted = change(parameters)
             except LookupError:
@@ -64,7 +64,7 @@ class ModelPanel(Panel):
                 # An edit or an undo was still on its way when the user pointed at the entry.
                 raise InputError("that entry has been deleted") from None
             if changes := {name: value for name, value in wanted.items() if value != parameters[name]}:
-                stage.run.set(**changes)
+                open_run.run.set(**changes)
 
         self.problem.report()
         self.work_on_world(work, done, "Applying the change")

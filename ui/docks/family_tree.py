@@ -57,9 +57,9 @@ class Family:
     """The trait by which the map colours lineages."""
 
     @staticmethod
-    def of(stage: OpenRun) -> "Family":
-        tree, kin = stage.phylogeny(), stage.selection.kin
-        kinship = layer_named("trait", stage.run.traits, stage.run.model.kinships[-1])
+    def of(open_run: OpenRun) -> "Family":
+        tree, kin = open_run.phylogeny(), open_run.selection.kin
+        kinship = layer_named("trait", open_run.run.traits, open_run.run.model.kinships[-1])
         return Family(tree, tree.row_of(kin[1] if kin and kin[0] == CLADE else None), kinship)
 
     def colours(self) -> NDArray[np.uint8]:
@@ -147,7 +147,7 @@ class _FamilyPanel(Panel):
     def choose(self, chosen: int | None) -> None:
         kin = None if chosen is None or self.family is None else (CLADE, int(self.family.tree.taxa["taxon"][chosen]))
         self.session.do(
-            lambda stage: stage.selection.select_kin(kin) if kin else stage.selection.clear(),
+            lambda open_run: open_run.selection.select_kin(kin) if kin else open_run.selection.clear(),
             lambda _: self.invalidate(),
         )
 
@@ -161,7 +161,7 @@ class TreePanel(_FamilyPanel):
         self.plot.add_legend()
         item.getAxis("left").setStyle(showValues=False, tickLength=0)
         item.invertY(True)
-        item.getViewBox().sigRangeChangedManually.connect(lambda _: self._look(whole=False))
+        item.getViewBox().sigRangeChangedManually.connect(lambda _: self._follow_whole_tree(whole=False))
         item.getViewBox().sigResized.connect(lambda _: self.invalidate())
         self.lines = {
             "living": LineageLines("living"),
@@ -178,7 +178,7 @@ class TreePanel(_FamilyPanel):
         self.caption.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.plot.setToolTip("Scroll to zoom in on the small clades. Double-click a taxon to go to its origin.")
         self.all = button(
-            "arrow-expand-all", "Show the whole tree, and follow it", lambda: self._look(whole=True), "All"
+            "arrow-expand-all", "Show the whole tree, and follow it", lambda: self._follow_whole_tree(whole=True), "All"
         )
         self.up = button("arrow-up-left", "Choose this taxon's parent", self._choose_parent, "Parent")
         self.go = button("history", "Go to the tick at which this taxon arose", self._go_to_origin, "Its origin")
@@ -189,7 +189,7 @@ class TreePanel(_FamilyPanel):
         super().rebuild(status)
         self._whole = True
 
-    def _look(self, *, whole: bool) -> None:
+    def _follow_whole_tree(self, *, whole: bool) -> None:
         self._whole = whole
         self.invalidate()
 
@@ -210,8 +210,8 @@ class TreePanel(_FamilyPanel):
         box = self.plot.item.getViewBox()
         pixels, view = (max(1, box.width()), max(1, box.height())), None if self._whole else box.viewRange()
 
-        def lay_out(stage: OpenRun) -> tuple[Family, dict[str, Any]]:
-            family = Family.of(stage)
+        def lay_out(open_run: OpenRun) -> tuple[Family, dict[str, Any]]:
+            family = Family.of(open_run)
             taxa, places, tick = family.tree.taxa, family.tree.layout[0], family.tree.tick
             (left, right), (top, bottom) = view or ((0, max(1, tick)), (0, max(1, len(places))))
             grain = (right - left) / pixels[0], (bottom - top) / pixels[1]
@@ -284,8 +284,8 @@ class MullerPanel(_FamilyPanel):
     def reading(self) -> Callable[[OpenRun], Any]:
         as_shares = self.shares.isChecked()
 
-        def paint(stage: OpenRun) -> tuple[Family, NDArray[np.int32], NDArray[np.uint8], float]:
-            family = Family.of(stage)
+        def paint(open_run: OpenRun) -> tuple[Family, NDArray[np.int32], NDArray[np.uint8], float]:
+            family = Family.of(open_run)
             owners, height = family.tree.muller(*_MULLER_SIZE, as_shares=as_shares)
             inks = np.vstack([family.colours(), (0, 0, 0), _REST_OF_THE_CELLS])
             opacity = np.append(np.where(family.in_chosen_clade() | (family.chosen is None), 255, _FADED), (0, 160))

@@ -34,12 +34,12 @@ class Inspection:
     kin: Kin | None = None
 
 
-def inspect(stage: OpenRun) -> Inspection:
-    selection, run, individual = stage.selection, stage.run, stage.run.model.individual
+def inspect(open_run: OpenRun) -> Inspection:
+    selection, run, individual = open_run.selection, open_run.run, open_run.run.model.individual
     if selection.site is None:
-        values = stage.run.statistics()
+        values = open_run.run.statistics()
         nodes = [
-            Node(statistic.name, values[statistic.name], statistic.help) for statistic in stage.run.model.statistics
+            Node(statistic.name, values[statistic.name], statistic.help) for statistic in open_run.run.model.statistics
         ]
         return Inspection("The whole world. Click anything in it to inspect it.", Description(nodes))
     if selection.cell is None:
@@ -150,9 +150,9 @@ class InspectorPanel(Panel):
         self.reactions.clear()
         if story:
             self.reactions.setHeaderLabels(["tick", "reaction", *story[0].details])
-        for happening in reversed(story):
-            figures = (f"{value:+.4f}" if isinstance(value, float) else value for value in happening.details.values())
-            QTreeWidgetItem(self.reactions, [shown(happening.tick), happening.text, *figures])
+        for event in reversed(story):
+            figures = (f"{value:+.4f}" if isinstance(value, float) else value for value in event.details.values())
+            QTreeWidgetItem(self.reactions, [shown(event.tick), event.text, *figures])
         for place in range(self.reactions.columnCount()):
             self.reactions.resizeColumnToContents(place)
         self.reactions.verticalScrollBar().setValue(position)
@@ -160,14 +160,14 @@ class InspectorPanel(Panel):
     def _change(self, change: Change) -> None:
         everyone, seen = self.whole_selection.isChecked(), self._description
 
-        def make(stage: OpenRun) -> None:
-            (site,) = stage.run.locate(np.array([seen.cell]))
+        def make(open_run: OpenRun) -> None:
+            (site,) = open_run.run.locate(np.array([seen.cell]))
             if site < 0:
-                raise InputError(f"this {stage.run.model.individual} is no longer alive")
+                raise InputError(f"this {open_run.run.model.individual} is no longer alive")
             # An enzyme is named by its place, which another may have taken in a running world.
-            if stage.run.describe(int(site), seen.cell).patch != seen.patch:
+            if open_run.run.describe(int(site), seen.cell).patch != seen.patch:
                 raise InputError("this cell's genome changed meanwhile; look at it again")
-            stage.change_selected(change) if everyone else stage.change(change, [site])
+            open_run.change_selected(change) if everyone else open_run.change(change, [site])
 
         self.problem.report()
         self.session.do(make, failed=self.problem.report)

@@ -24,23 +24,23 @@ _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
-def tabulate(stage: OpenRun) -> tuple[Table, Layer, Kin | None]:
-    kinship = layer_named("trait", traits := stage.run.traits, stage.run.model.kinships[-1])
+def tabulate(open_run: OpenRun) -> tuple[Table, Layer, Kin | None]:
+    kinship = layer_named("trait", traits := open_run.run.traits, open_run.run.model.kinships[-1])
     averaged = [trait for trait in traits if trait.scale in ("sequential", "diverging")][:_AVERAGED_TRAITS]
-    cells = stage.run.cell_columns([trait.name for trait in (kinship, *averaged)])
+    cells = open_run.run.cell_columns([trait.name for trait in (kinship, *averaged)])
     members = cells[kinship.name]
     sizes = np.bincount(members)
     alive = np.flatnonzero(sizes)
     table: Table = {
         kinship.label: alive,
-        f"{stage.run.model.individual.title()}s": sizes[alive],
+        f"{open_run.run.model.individual.title()}s": sizes[alive],
         "Share %": np.round(100 * sizes[alive] / max(1, len(members)), 1),
     }
     for trait in averaged:
         table[f"Mean {trait.label.lower()}"] = np.round(
             np.bincount(members, cells[trait.name])[alive] / sizes[alive], 2
         )
-    return table, kinship, stage.selection.kin
+    return table, kinship, open_run.selection.kin
 
 
 class _Rows(QAbstractTableModel):
@@ -139,4 +139,4 @@ class LineagesPanel(Panel):
         rows = self.view.selectionModel().selectedRows()
         if rows and (kin := self._kin_at(rows[0].row())) != self._chosen:
             self._chosen = kin
-            self.session.do(lambda stage: stage.selection.select_kin((stage.run.model.kinships[-1], kin)))
+            self.session.do(lambda open_run: open_run.selection.select_kin((open_run.run.model.kinships[-1], kin)))

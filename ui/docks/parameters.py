@@ -30,10 +30,10 @@ class ParameterRow:
     value: object = _UNSHOWN
 
 
-def _set(quantity: Quantity, value: Any, stage: OpenRun) -> None:
+def _set(quantity: Quantity, value: Any, open_run: OpenRun) -> None:
     """Only the run knows whether this is a change: another may have been on its way when it was typed."""
-    if value != stage.run.parameters[quantity.name]:
-        stage.run.set(**{quantity.name: value})
+    if value != open_run.run.parameters[quantity.name]:
+        open_run.run.set(**{quantity.name: value})
 
 
 class ParametersPanel(Panel):
@@ -63,9 +63,9 @@ class ParametersPanel(Panel):
 
     def reading(self) -> Callable[[OpenRun], Values]:
         # What only shapes a new world is shown as the scenario gave it, which may be "not set".
-        return lambda stage: {
-            name: (stage.run.parameters if quantity.live else stage.run.history.scenario.parameters)[name]
-            for name, quantity in stage.run.model.parameters.items()
+        return lambda open_run: {
+            name: (open_run.run.parameters if quantity.live else open_run.run.history.scenario.parameters)[name]
+            for name, quantity in open_run.run.model.parameters.items()
             if isinstance(quantity, Quantity)
         }
 

@@ -24,7 +24,7 @@ class PauseOnPanel(QWidget):
         super().__init__()
         self._session = session
         self.boxes: dict[str, QCheckBox] = {}
-        self._wires: dict[str, Callable[[], PauseCondition]] = {}
+        self._conditions: dict[str, Callable[[], PauseCondition]] = {}
         self._armed: frozenset[str] = frozenset()
         self._model: object = None
         self._area = scroller()
@@ -42,15 +42,15 @@ class PauseOnPanel(QWidget):
         is_share = status.model.statistics[0].unit == "share"
         self.statistic, self.value = narrow_combo(), input_for(replace(_VALUE, default=0.5) if is_share else _VALUE)
         self.statistic.addItems([statistic.name for statistic in status.model.statistics])
-        self._wires = {}
+        self._conditions = {}
         if status.model.kinships:
             individual, kinship = status.model.individual, status.kinship(-1)
-            self._wires[f"Inspected {individual} dies"] = partial(CellDeath, f"the inspected {individual} died")
-            self._wires[f"Its {kinship} dies out"] = partial(LineageDeath, f"the selected {kinship} died out")
+            self._conditions[f"Inspected {individual} dies"] = partial(CellDeath, f"the inspected {individual} died")
+            self._conditions[f"Its {kinship} dies out"] = partial(LineageDeath, f"the selected {kinship} died out")
         for milestone in status.model.milestones:
-            self._wires[milestone.label] = partial(Crossing, milestone.statistic, milestone.value, milestone.label)
-        self._wires[_CROSSING] = self._crossing
-        self.boxes = {name: QCheckBox(name) for name in self._wires}
+            self._conditions[milestone.label] = partial(Crossing, milestone.statistic, milestone.value, milestone.label)
+        self._conditions[_CROSSING] = self._crossing
+        self.boxes = {name: QCheckBox(name) for name in self._conditions}
         for name, box in self.boxes.items():
             box.clicked.connect(lambda _=False, name=name: self._arm(name))
         self.statistic.activated.connect(lambda: self._arm(_CROSSING))
@@ -65,13 +65,13 @@ class PauseOnPanel(QWidget):
         return Crossing(name, value, f"{name} reached {shown(value)}")
 
     def _arm(self, name: str) -> None:
-        wire = None
+        condition = None
         try:
-            wire = self._wires[name]() if self.boxes[name].isChecked() else None
+            condition = self._conditions[name]() if self.boxes[name].isChecked() else None
         except InputError as error:
             self.value.problem.report(str(error))
             self.boxes[name].setChecked(False)
-        self._session.do(lambda stage: stage.set_tripwire(name, wire))
+        self._session.do(lambda open_run: open_run.set_pause_condition(name, condition))
 
     def _show(self, status: Status) -> None:
         for name in (self._armed - status.armed) & self.boxes.keys():

@@ -98,13 +98,13 @@ class SpecimensPanel(Panel):
         self._list(name)
 
     def keep_inspected(self) -> None:
-        def sample(stage: OpenRun) -> tuple[str, Any]:
-            if (site := stage.selection.inspected_site()) is None:
+        def sample(open_run: OpenRun) -> tuple[str, Any]:
+            if (site := open_run.selection.inspected_site()) is None:
                 raise InputError("click a living cell first")
-            specimen, kin = stage.run.describe(site).specimen, stage.selection.inspected_kin
+            specimen, kin = open_run.run.describe(site).specimen, open_run.selection.inspected_kin
             if specimen is None or kin is None:
                 raise InputError("this cell carries no genome to keep")
-            return f"{kin[0].capitalize()} {kin[1]}, tick {stage.run.tick}", specimen
+            return f"{kin[0].capitalize()} {kin[1]}, tick {open_run.run.tick}", specimen
 
         self.session.do(
             sample, lambda named: self._try(lambda library: self._add(library, *named)), self.problem.report

@@ -200,12 +200,12 @@ class TimeSeriesPanel(Panel):
         self._draw()
 
     def reading(self) -> Callable[[OpenRun], Any]:
-        return lambda stage: (
-            stage.run.series(),
-            stage.comparison.series(),
-            f"Branch {stage.comparison.number}",
-            stage.run.tick,
-            stage.run.history.branch.end,
+        return lambda open_run: (
+            open_run.run.series(),
+            open_run.comparison.series(),
+            f"Branch {open_run.comparison.number}",
+            open_run.run.tick,
+            open_run.run.history.branch.end,
         )
 
     def present(self, result: tuple[Table, Table | None, str, int, int]) -> None:

@@ -133,10 +133,10 @@ class Documents(QObject):
         seed = self.next_seed if seed is None else seed
         parameters = {**self.next_parameters, **(parameters or {})}
         self.scenario_as_set().changed(seed, parameters)
-        meant, is_busy = session.status.stage, bool((busy := session.worker.busy) and busy[1] is not None)
+        meant, is_busy = session.status.run_number, bool((busy := session.worker.busy) and busy[1] is not None)
 
         def go_on() -> None:
-            if (status := session.status) is None or status.stage != meant:
+            if (status := session.status) is None or status.run_number != meant:
                 return
             try:
                 scenario = self.scenario_as_set().changed(seed, parameters)
@@ -183,7 +183,7 @@ class Documents(QObject):
         path = self._session.status.path if self._session.status else None
         chosen = path if path and not rename else ask_path(self._window, "Save", _RUN, str(path or f"run{SUFFIX}"))
         if chosen:
-            self._session.do(lambda stage: stage.save(chosen), lambda _: then(), label="Saving")
+            self._session.do(lambda open_run: open_run.save(chosen), lambda _: then(), label="Saving")
         return chosen is not None
 
     def save_scenario(self) -> None:
@@ -195,9 +195,9 @@ class Documents(QObject):
         if not (path := ask_path(self._window, title, kinds, name)):
             return
 
-        def work(stage: OpenRun) -> None:
-            with claiming([path], [stage.path], force=True):
-                write(stage.run, path)
+        def work(open_run: OpenRun) -> None:
+            with claiming([path], [open_run.path], force=True):
+                write(open_run.run, path)
 
         self._session.do(work, label=title)
 
@@ -235,8 +235,10 @@ class Documents(QObject):
     def enlarge(self) -> None:
         worker = self._session.worker
 
-        def work(stage: OpenRun) -> None:
-            worker.put_on_stage(OpenRun(stage.run.enlarged(worker.progress), stage.path, worker, unsaved=True))
+        def work(open_run: OpenRun) -> None:
+            worker.replace_open_run(
+                OpenRun(open_run.run.enlarged(worker.progress), open_run.path, worker, unsaved=True)
+            )
 
         self._session.opening.emit()
         self._session.do(work, label="Enlarging the world")
@@ -281,9 +283,9 @@ class Documents(QObject):
                 worker.tell(f"the autosave would not load, so the run was replayed. It is kept as {recovery.set_aside}")
             run = recovery.resume(self._session.device(), worker.progress)
             worker.playing = False
-            worker.put_on_stage(stage := OpenRun(run, None, worker, unsaved=True))
+            worker.replace_open_run(open_run := OpenRun(run, None, worker, unsaved=True))
             # The old journal goes only once the new one holds the same work.
-            stage.flush_journal()
+            open_run.flush_journal()
             journal.discard()
 
         def failed(message: str) -> None:

@@ -159,12 +159,12 @@ class Session(QObject):
     ) -> None:
         """The same for the run that the window shows now, and for no other that is opened meanwhile."""
         before, sent = self.status, time.monotonic()
-        meant = before.stage if before else None
+        meant = before.run_number if before else None
 
-        def on_stage() -> Any:
-            if self.worker.stage.number != meant:
+        def on_open_run() -> Any:
+            if self.worker.open_run.number != meant:
                 raise WorkbenchError("another world was opened meanwhile, so that was not done")
-            return work(self.worker.stage)
+            return work(self.worker.open_run)
 
         def succeeded(result: Any) -> None:
             if before and self.status and self.status.stamp != before.stamp:
@@ -172,7 +172,7 @@ class Session(QObject):
             if done:
                 done(result)
 
-        self.send(on_stage, succeeded, failed, label)
+        self.send(on_open_run, succeeded, failed, label)
 
     def device(self) -> Device:
         """The one that was asked for; else the one chosen last time, if it is still there; else the best."""
@@ -184,10 +184,10 @@ class Session(QObject):
     def open(
         self, make: Callable[[Device], Run], path: Path | None = None, *, play: bool = False, new_design: bool = False
     ) -> None:
-        """Puts another run on the stage. If it cannot be made, the present one stays."""
+        """Opens another run. If it cannot be made, the present one stays."""
 
         def work() -> None:
-            self.worker.put_on_stage(OpenRun(make(self.device()), path, self.worker, new_design=new_design))
+            self.worker.replace_open_run(OpenRun(make(self.device()), path, self.worker, new_design=new_design))
             self.worker.playing = self._plays_once_open
 
         def ended(_: object = None) -> None:
@@ -229,7 +229,7 @@ class Session(QObject):
     def travel(self, move: Callable[[Run, Callable[[int, int], None]], Any], label: str) -> None:
         """Pauses, and makes a move through time that may take a while."""
         self.play(False)
-        self.do(lambda stage: move(stage.run, self.worker.progress), label=label)
+        self.do(lambda open_run: move(open_run.run, self.worker.progress), label=label)
 
     def seek(self, tick: int) -> None:
         """While a drag sends many, only the newest is followed."""
@@ -255,7 +255,7 @@ class Session(QObject):
         old, new = self.status, self.worker.status
         if new is old or new is None:
             return
-        another_world = old is None or new.stage != old.stage
+        another_world = old is None or new.run_number != old.run_number
         # A dialog asks about the world in view, from widgets that the next world would replace.
         if old and another_world and QApplication.activeModalWidget():
             return
@@ -287,17 +287,17 @@ class Session(QObject):
 
     def _refresh(self, feed: _Feed) -> None:
         assert self.status is not None
-        stage_number, feed.shown = self.status.stage, self.status.stamp
+        run_number, feed.shown = self.status.run_number, self.status.stamp
         if (reading := feed.panel.reading()) is None:
             return
 
         def work() -> tuple[Any, float] | None:
-            stage, began = self.worker.stage, time.monotonic()
-            return (reading(stage), time.monotonic() - began) if stage.number == stage_number else None
+            open_run, began = self.worker.open_run, time.monotonic()
+            return (reading(open_run), time.monotonic() - began) if open_run.number == run_number else None
 
         def done(answer: tuple[Any, float] | None) -> None:
             feed.waiting = False
-            if answer and self.status and self.status.stage == stage_number:
+            if answer and self.status and self.status.run_number == run_number:
                 feed.due = time.monotonic() + max(feed.panel.period, _REST_PER_COST * answer[1])
                 feed.panel.present(answer[0])
 

@@ -43,12 +43,12 @@ class Comparison:
     def series(self) -> Table | None:
         return self._other.series() if self._other else None
 
-    def frames(self, frame: Frame, look: LayerChoice) -> tuple[Frame, ...]:
+    def frames(self, frame: Frame, layer_choice: LayerChoice) -> tuple[Frame, ...]:
         """What to show, given the present branch's frame."""
         if (other := self._in_step()) is None:
             return (frame,)
         return (
-            (difference(frame, capture(other, look), look),)
+            (difference(frame, capture(other, layer_choice), layer_choice),)
             if self.difference
-            else side_by_side(frame, capture(other, look))
+            else side_by_side(frame, capture(other, layer_choice))
         )

@@ -1,4 +1,4 @@
-"""The open run and all that follows it. Only the worker's thread touches a OpenRun."""
+"""The open run and all that follows it. Only the worker's thread touches an OpenRun."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ _NUMBERS = itertools.count()
 class Status:
     """What the window may know without asking."""
 
-    stage: int
+    run_number: int
     """Tells one opened run from another."""
     stamp: tuple[int, ...]
     """Changes whenever a panel might show something else."""
@@ -87,9 +87,9 @@ class Status:
 
 
 class Host(Protocol):
-    """What a stage needs of the worker."""
+    """What an open run needs of the worker."""
 
-    sight: ViewState | None
+    view_state: ViewState | None
 
     def tell(self, message: str) -> None: ...
 
@@ -106,7 +106,7 @@ class OpenRun:
         self.number = next(_NUMBERS)
         self.selection, self.comparison = Selection(run), Comparison(run, host.progress)
         self.recording: Recording | None = None
-        self._tripwires: dict[str, PauseCondition] = {}
+        self._pause_conditions: dict[str, PauseCondition] = {}
         self._autosave, self._autosave_failed = Autosave(run), False
         self._new_design = new_design
         self._saved_work = None if unsaved else self._work_done()
@@ -129,7 +129,7 @@ class OpenRun:
         run, branch = self.run, self.run.history.branch
         undoable = run.undoable
         return Status(
-            stage=self.number,
+            run_number=self.number,
             stamp=(self.number, run.tick, run.revision, self.selection.version, self.comparison.version),
             scenario=run.history.scenario,
             path=self.path,
@@ -145,7 +145,7 @@ class OpenRun:
             branches={other.number: other.name for other in run.history.branches},
             compared=self.comparison.number,
             difference=self.comparison.difference,
-            armed=frozenset(self._tripwires),
+            armed=frozenset(self._pause_conditions),
             recorded=self.recording.frames if self.recording else None,
             start=branch.start,
             end=branch.end,
@@ -165,18 +165,18 @@ class OpenRun:
                 self._record_frame()
             before, sides = sides, self._sides()
             if tripped := [name for name in sides if trips(before[name], sides[name])]:
-                causes = "; ".join(self._tripwires.pop(name).message for name in tripped)
+                causes = "; ".join(self._pause_conditions.pop(name).message for name in tripped)
                 self._host.tell(f"paused at tick {run.tick:,}: {causes[0].lower()}{causes[1:]}")
                 return False
         return True
 
     def _sides(self) -> dict[str, int]:
-        return {name: wire.side(self.run, self.selection) for name, wire in self._tripwires.items()}
+        return {name: condition.side(self.run, self.selection) for name, condition in self._pause_conditions.items()}
 
-    def set_tripwire(self, name: str, wire: PauseCondition | None) -> None:
-        self._tripwires.pop(name, None)
-        if wire:
-            self._tripwires[name] = wire
+    def set_pause_condition(self, name: str, condition: PauseCondition | None) -> None:
+        self._pause_conditions.pop(name, None)
+        if condition:
+            self._pause_conditions[name] = condition
 
     def start_recording(self, settings: VideoSettings, *, as_seen: bool) -> None:
         self.stop_recording()
@@ -184,11 +184,15 @@ class OpenRun:
         self._record_frame()
 
     def _record_frame(self) -> None:
-        recording, sight = self.recording, self._host.sight
-        if recording and sight:
+        recording, view_state = self.recording, self._host.view_state
+        if recording and view_state:
             try:
-                frames = self.frames(sight.look) if recording.as_seen else (capture(self.run, sight.look),)
-                recording.add(self.run, frames, sight)
+                frames = (
+                    self.frames(view_state.layer_choice)
+                    if recording.as_seen
+                    else (capture(self.run, view_state.layer_choice),)
+                )
+                recording.add(self.run, frames, view_state)
             except OutputError as error:
                 self.recording = None
                 self._host.tell(f"the recording stopped: {error}")
@@ -237,10 +241,12 @@ class OpenRun:
 
         return self.run.phylogeny(progress)
 
-    def frames(self, look: LayerChoice) -> tuple[Frame, ...]:
+    def frames(self, layer_choice: LayerChoice) -> tuple[Frame, ...]:
         cells, sites = self.selection.cells_and_sites()
-        frame = replace(capture(self.run, look), selected=sites, selected_cells=cells, focus=self.selection.site)
-        return self.comparison.frames(frame, look)
+        frame = replace(
+            capture(self.run, layer_choice), selected=sites, selected_cells=cells, focus=self.selection.site
+        )
+        return self.comparison.frames(frame, layer_choice)
 
     def change(self, change: Change, where: object) -> None:
         """`where` is passed over by an edit that names its cell."""

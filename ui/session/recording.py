@@ -14,7 +14,7 @@ from ..view.frame import Frame, LayerChoice
 class ViewState:
     """What the view shows at this moment."""
 
-    look: LayerChoice
+    layer_choice: LayerChoice
     framing: Shot
     """The camera and background, with no frames."""
 
@@ -28,6 +28,6 @@ class Recording:
     def ticks_to_next_frame(self, tick: int) -> int:
         return self.recorder.settings.every - (tick - self._first_tick) % self.recorder.settings.every
 
-    def add(self, run: Run, frames: tuple[Frame, ...], sight: ViewState) -> None:
-        add_shot(self.recorder, run, replace(sight.framing, frames=frames) if self.as_seen else Shot(frames))
+    def add(self, run: Run, frames: tuple[Frame, ...], view_state: ViewState) -> None:
+        add_shot(self.recorder, run, replace(view_state.framing, frames=frames) if self.as_seen else Shot(frames))
         self.frames += 1

@@ -127,13 +127,13 @@ class Selection:
         self.site = self.site if site is None else site
         if run.model.narrate is None:
             return
-        kept = [happening for happening in self.story if happening.tick <= min(run.tick, self._shared_until())]
+        kept = [event for event in self.story if event.tick <= min(run.tick, self._shared_until())]
         self.story = deque(kept, STORY_LENGTH)
-        for happening in run.model.narrate(run.take_events()):
-            if happening.fatal:
-                self.end = happening
+        for event in run.model.narrate(run.take_events()):
+            if event.fatal:
+                self.end = event
             else:
-                self.story.append(happening)
+                self.story.append(event)
         if self.end and (self.end.tick > run.tick or site is not None):
             self.end = None
         self._log = run.log

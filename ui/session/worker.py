@@ -51,10 +51,10 @@ class Worker:
         """`deliver` runs a callback on the window's thread, and `tell` shows a message there."""
         self._deliver_now, self._tell = deliver, tell
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-        self._stage: OpenRun | None = None
+        self._open_run: OpenRun | None = None
         self._cancelled, self._stopping = threading.Event(), threading.Event()
-        self._changing_stage = threading.RLock()
-        """Held to settle or replace the stage, which `stop` may have to close from the window's thread."""
+        self._changing_run = threading.RLock()
+        """Held to settle or replace the open run, which `stop` may have to close from the window's thread."""
         self._essential_sent = self._essential_done = 0
         self._keeps_journal = False
         self._next_tick_due = self._next_rescue = 0.0
@@ -63,7 +63,7 @@ class Worker:
         self.status: Status | None = None
         self.busy: tuple[str, float | None] | None = None
         """A long job's label, and the share of it that is done if that is known."""
-        self.sight: ViewState | None = None
+        self.view_state: ViewState | None = None
         self.playing = False
         self.speed: int | None = REAL_TIME
         """Ticks per second, or None for flat out."""
@@ -85,7 +85,7 @@ class Worker:
         self._cancelled.set()
 
     def stop(self, *, keep_journal: bool, meanwhile: Callable[[], object]) -> None:
-        """Returns once all that must be kept is written, and the stage is closed."""
+        """Returns once all that must be kept is written, and the run is closed."""
         deadline = time.monotonic() + _SECONDS_TO_STOP
         self.playing, self._keeps_journal = False, keep_journal
         self._stopping.set()
@@ -94,19 +94,19 @@ class Worker:
         self._thread.join(max(0, deadline - time.monotonic()))
         while self._thread.is_alive() and (self.has_essential_work or (self.status and self.status.recorded)):
             self._thread.join(_SECONDS_PER_BUNCH)
-        self.put_on_stage(None)
+        self.replace_open_run(None)
 
     # The rest runs on the worker's thread.
 
     @property
-    def stage(self) -> OpenRun:
-        if self._stage is None:
+    def open_run(self) -> OpenRun:
+        if self._open_run is None:
             raise WorkbenchError("no world is open")
-        return self._stage
+        return self._open_run
 
-    def put_on_stage(self, stage: OpenRun | None) -> None:
-        with self._changing_stage:
-            old, self._stage = self._stage, stage
+    def replace_open_run(self, open_run: OpenRun | None) -> None:
+        with self._changing_run:
+            old, self._open_run = self._open_run, open_run
             self._seconds_per_tick = _SECONDS_PER_BUNCH
             if old:
                 old.close(keep_journal=self._keeps_journal)
@@ -135,13 +135,13 @@ class Worker:
     def _serve(self) -> None:
         yield_to_the_window()
         while True:
-            stepping = self.playing and self._stage is not None
+            stepping = self.playing and self._open_run is not None
             try:
                 job = self._jobs.get(timeout=max(0, self._next_tick_due - time.monotonic()) if stepping else None)
             except queue.Empty:
                 job = Job(self._play, dispensable=True)
             if job is None:
-                self._perform(Job(lambda: self.put_on_stage(None), dispensable=True))
+                self._perform(Job(lambda: self.replace_open_run(None), dispensable=True))
                 return
             if not (job.dispensable and self._stopping.is_set()):
                 self._perform(job)
@@ -151,7 +151,7 @@ class Worker:
             return
         began, speed = time.monotonic(), self.speed
         ticks = max(1, int(_SECONDS_PER_BUNCH / max(self._seconds_per_tick, 1 / speed if speed else 0)))
-        if not self.stage.advance(ticks):
+        if not self.open_run.advance(ticks):
             self.playing = False
         self._seconds_per_tick = (self._seconds_per_tick + (time.monotonic() - began) / ticks) / 2
         # A short hold-up is made good, and a long one is not.
@@ -164,9 +164,9 @@ class Worker:
             try:
                 result = job.work()
             finally:
-                with self._changing_stage:
-                    if self._stage and not job.reads_only:
-                        self._settle(self._stage)
+                with self._changing_run:
+                    if self._open_run and not job.reads_only:
+                        self._settle(self._open_run)
         except Exception as error:
             self._report(job, error)
         else:
@@ -176,18 +176,18 @@ class Worker:
         if not job.dispensable:
             self._essential_done += 1
 
-    def _settle(self, stage: OpenRun) -> None:
+    def _settle(self, open_run: OpenRun) -> None:
         try:
-            stage.settle(resting=not self.playing)
+            open_run.settle(resting=not self.playing)
         finally:
-            self.status = stage.status()
+            self.status = open_run.status()
 
     def _report(self, job: Job, error: Exception) -> None:
         message = str(error)
         if isinstance(error, MemoryError):
             message = "this machine has too little free memory for that"
         elif isinstance(error, DeviceLostError):
-            message += _STILL_SAVABLE * (self._stage is not None)
+            message += _STILL_SAVABLE * (self._open_run is not None)
         elif not isinstance(error, WorkbenchError):
             logging.getLogger(__name__).error("a job failed", exc_info=error)
             message = f"an internal error stopped that: {error!r}"
@@ -196,16 +196,18 @@ class Worker:
         failed = job.failed or self._tell
         self._deliver(lambda: failed(message))
         may_rescue = time.monotonic() > self._next_rescue and not self._stopping.is_set()
-        if isinstance(error, DeviceLostError) and self._stage and may_rescue:
-            self._rescue(self._stage)
+        if isinstance(error, DeviceLostError) and self._open_run and may_rescue:
+            self._rescue(self._open_run)
 
-    def _rescue(self, stage: OpenRun) -> None:
+    def _rescue(self, open_run: OpenRun) -> None:
         """Rebuilds the world from its history, on whichever device now works."""
         self.playing, self.busy = False, ("Moving the world to a working device", None)
         self._next_rescue = time.monotonic() + _SECONDS_BETWEEN_RESCUES
         try:
-            stage.move_to(reopen_device())
-            self.tell(f"the OpenCL device failed, so the world was rebuilt on {stage.run.device.name}; nothing is lost")
+            open_run.move_to(reopen_device())
+            self.tell(
+                f"the OpenCL device failed, so the world was rebuilt on {open_run.run.device.name}; nothing is lost"
+            )
         except WorkbenchError as error:
             self.tell(f"{error}{_STILL_SAVABLE}")
-        self.status = stage.status()
+        self.status = open_run.status()

@@ -54,7 +54,7 @@ class Brush:
             view.session.message.emit(str(error))
         else:
             whole = replace(change, arguments={**change.arguments, **pulled})
-            view.session.do(lambda stage: stage.change(whole, where), label=change.label)
+            view.session.do(lambda open_run: open_run.change(whole, where), label=change.label)
 
 
 class Gesture:
@@ -81,9 +81,9 @@ class Gesture:
             frame, point = self.view.frame, self.view.camera.to_world(self.points[0])
             cells = [] if frame is None or (cell := frame.cell_at(point)) is None else [cell]
             among = cells if frame and frame.discs else None
-            self.view.session.do(lambda stage: stage.selection.click(site, among, toggle=self.shift))
+            self.view.session.do(lambda open_run: open_run.selection.click(site, among, toggle=self.shift))
         elif not self.shift:
-            self.view.session.do(lambda stage: stage.selection.clear())
+            self.view.session.do(lambda open_run: open_run.selection.clear())
 
     def finish(self) -> None:
         pass
@@ -99,7 +99,7 @@ class Lasso(Gesture):
     def finish(self) -> None:
         inside = self.mask().ravel()
         self.view.session.do(
-            lambda stage: stage.selection.select_where([], lambda cells: inside[cells["tile"]], add=self.shift)
+            lambda open_run: open_run.selection.select_where([], lambda cells: inside[cells["tile"]], add=self.shift)
         )
 
 

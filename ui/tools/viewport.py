@@ -49,7 +49,7 @@ class Viewport(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.look: LayerChoice | None = None
+        self.layer_choice: LayerChoice | None = None
         self.frames: tuple[Frame, ...] = ()
         """The present branch's, and then that of a branch that it is compared with."""
         self.camera = Camera.fitted((1, 1), (1, 1))
@@ -93,32 +93,32 @@ class Viewport(Panel):
             LayerChoice.usual(status.model, status.parameters),
             [None, *(trait.name for trait in status.traits)],
         )
-        if self.look is None or (status.model, usual) != self._usual or self.look.trait not in traits:
+        if self.layer_choice is None or (status.model, usual) != self._usual or self.layer_choice.trait not in traits:
             self._usual = status.model, usual
-            self.set_look(usual)
+            self.set_layer_choice(usual)
 
     @property
     def frame(self) -> Frame | None:
         return self.frames[0] if self.frames else None
 
-    def sight(self) -> ViewState:
-        assert self.look is not None
+    def view_state(self) -> ViewState:
+        assert self.layer_choice is not None
         colour = self.palette().window().color()
-        return ViewState(self.look, Shot((), self.camera, (colour.redF(), colour.greenF(), colour.blueF())))
+        return ViewState(self.layer_choice, Shot((), self.camera, (colour.redF(), colour.greenF(), colour.blueF())))
 
-    def _tell_stage(self) -> None:
+    def _tell_worker(self) -> None:
         """A recording follows the view."""
-        if self.look:
-            self.session.worker.sight = self.sight()
+        if self.layer_choice:
+            self.session.worker.view_state = self.view_state()
 
-    def set_look(self, look: LayerChoice) -> None:
-        self.look = look
-        self._tell_stage()
+    def set_layer_choice(self, layer_choice: LayerChoice) -> None:
+        self.layer_choice = layer_choice
+        self._tell_worker()
         self.invalidate()
 
     def reading(self) -> Callable[[OpenRun], tuple[Frame, ...]] | None:
-        look = self.look
-        return (lambda stage: stage.frames(look)) if look else None
+        layer_choice = self.layer_choice
+        return (lambda open_run: open_run.frames(layer_choice)) if layer_choice else None
 
     def present(self, result: tuple[Frame, ...]) -> None:
         self.frames = result
@@ -132,7 +132,7 @@ class Viewport(Panel):
 
     def set_camera(self, camera: Camera) -> None:
         self.camera = camera
-        self._tell_stage()
+        self._tell_worker()
         self.canvas.update()
 
     def set_marks(self, marks: Marks) -> None:
@@ -211,7 +211,7 @@ class Viewport(Panel):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.tool != "brush" and event.button() == Qt.MouseButton.LeftButton and not event.modifiers():
-            self.session.do(lambda stage: stage.selection.select_inspected_kin())
+            self.session.do(lambda open_run: open_run.selection.select_inspected_kin())
         else:
             self.mousePressEvent(event)
 
@@ -242,7 +242,7 @@ class Viewport(Panel):
             self._gesture = None
             self.set_overlay(None)
         elif self.frame:
-            self.session.do(lambda stage: stage.selection.clear())
+            self.session.do(lambda open_run: open_run.selection.clear())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if direction := _PAN_KEYS.get(Qt.Key(event.key())):
@@ -259,11 +259,11 @@ class Viewport(Panel):
             event.mimeData().data(SPECIMEN_MIME).toStdString(),
         )
 
-        def place(stage: OpenRun) -> None:
-            if site in stage.run.cell_columns([])["tile"]:
+        def place(open_run: OpenRun) -> None:
+            if site in open_run.run.cell_columns([])["tile"]:
                 raise InputError("that tile already has a cell; drop the specimen on an empty one")
-            stage.change(Change("", placing_edit(stage.run.model).name, {SPECIMEN: parse_json(text)}), [site])
-            stage.selection.click(site or 0)
+            open_run.change(Change("", placing_edit(open_run.run.model).name, {SPECIMEN: parse_json(text)}), [site])
+            open_run.selection.click(site or 0)
 
         if site is not None and not self._pane:
             event.acceptProposedAction()

@@ -29,9 +29,11 @@ def add_shot(recorder: ShotTaker, run: Run, shot: Shot) -> None:
     recorder.add(shot)
 
 
-def film(recorder: ShotTaker, run: Run, ticks: int, look: LayerChoice, framing: Shot, progress: Progress) -> None:
+def film(
+    recorder: ShotTaker, run: Run, ticks: int, layer_choice: LayerChoice, framing: Shot, progress: Progress
+) -> None:
     """The first frame is the present tick. `framing` gives the camera and the background."""
     first, every = run.tick, recorder.settings.every
     for tick in range(first, first + ticks + 1, every):
         run.step(tick - run.tick, lambda *_: progress(run.tick - first, ticks))
-        add_shot(recorder, run, replace(framing, frames=(capture(run, look),)))
+        add_shot(recorder, run, replace(framing, frames=(capture(run, layer_choice),)))

@@ -120,15 +120,15 @@ def _layer(layers: Sequence[Layer], name: str) -> Layer:
 
 
 @device_errors()
-def capture(run: Run, look: LayerChoice) -> Frame:
-    channel = _layer(run.channels, look.channel)
+def capture(run: Run, layer_choice: LayerChoice) -> Frame:
+    channel = _layer(run.channels, layer_choice.channel)
     values = run.channel(channel.name)
-    frame = Frame(run.tick, _painted(channel, values, look.channel_range), None, run.model.lattice)
-    if look.trait is None:
+    frame = Frame(run.tick, _painted(channel, values, layer_choice.channel_range), None, run.model.lattice)
+    if layer_choice.trait is None:
         return frame
-    trait, figures = _layer(run.traits, look.trait), run.figures()
+    trait, figures = _layer(run.traits, layer_choice.trait), run.figures()
     values = run.trait_map(trait.name)
-    cells = _painted(trait, values, look.trait_range)
+    cells = _painted(trait, values, layer_choice.trait_range)
     frame = replace(frame, cells=replace(cells, values=np.fmax(values, np.float32(NO_CELL), out=values)))
     if isinstance(figures, Discs):
         return replace(frame, discs=figures, disc_values=run.cell_columns([trait.name])[trait.name])
@@ -147,7 +147,7 @@ def side_by_side(one: Frame, other: Frame) -> tuple[Frame, Frame]:
     return replace(one, tiles=tiles[0], cells=cells[0]), replace(other, tiles=tiles[1], cells=cells[1])
 
 
-def difference(one: Frame, other: Frame, look: LayerChoice) -> Frame:
+def difference(one: Frame, other: Frame, layer_choice: LayerChoice) -> Frame:
     """The first's channel less the second's, under the cells whose trait differs between them."""
     one, other = side_by_side(one, other)
     layer = Layer(one.tiles.layer.name, f"{one.tiles.layer.label} difference", one.tiles.layer.help, "diverging")
@@ -158,7 +158,7 @@ def difference(one: Frame, other: Frame, look: LayerChoice) -> Frame:
         cells = replace(one.cells, values=np.where(ours == theirs, np.float32(NO_CELL), either))
     return Frame(
         one.tick,
-        _painted(layer, values, look.channel_range),
+        _painted(layer, values, layer_choice.channel_range),
         cells,
         one.lattice,
         selected=one.selected,

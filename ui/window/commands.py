@@ -129,7 +129,7 @@ class Commands:
         self._add(
             menu,
             "Select &Whole Lineage",
-            lambda: session.do(lambda stage: stage.selection.select_inspected_kin()),
+            lambda: session.do(lambda open_run: open_run.selection.select_inspected_kin()),
             "Ctrl+L",
         )
         self._add(menu, "Select &None", self._window.escape, "Esc", confirms_typing=False)
@@ -148,7 +148,7 @@ class Commands:
 
     def _select_all(self) -> None:
         self._window.session.do(
-            lambda stage: stage.selection.select_where([], lambda cells: np.ones_like(cells["id"], bool))
+            lambda open_run: open_run.selection.select_where([], lambda cells: np.ones_like(cells["id"], bool))
         )
 
     def _run_menu(self, menu: QMenu) -> None:
@@ -176,7 +176,7 @@ class Commands:
 
     def _step(self) -> None:
         self._window.session.play(False)
-        self._window.session.do(lambda stage: stage.advance(1))
+        self._window.session.do(lambda open_run: open_run.advance(1))
 
     def _step_back(self) -> None:
         self._window.session.travel(

@@ -105,7 +105,7 @@ class DeviceDialog(QDialog):
         def switch() -> str:
             device = open_device(number)
             if any_world:
-                session.worker.stage.move_to(device)
+                session.worker.open_run.move_to(device)
             return device.name
 
         def remember(name: str) -> None:

@@ -139,24 +139,24 @@ class Legend(QWidget):
         viewport.framed.connect(self._show_frame)
 
     def _rebuild(self, status: Status) -> None:
-        look = self._viewport.look or LayerChoice.usual(status.model, status.parameters)
-        for layer_row, fixed in ((self.tiles, look.channel_range), (self.cells, look.trait_range)):
+        layer_choice = self._viewport.layer_choice or LayerChoice.usual(status.model, status.parameters)
+        for layer_row, fixed in ((self.tiles, layer_choice.channel_range), (self.cells, layer_choice.trait_range)):
             layer_row.fixed = fixed
             layer_row.auto.setChecked(fixed is None)
         self.cells.title.setText(f"{status.model.individual.title()}s")
         for widget in self.cells.widgets:
             widget.setVisible(bool(status.traits))
-        list_layers(self.tiles.chooser, status.channels, look.channel)
-        list_layers(self.cells.chooser, status.traits, look.trait)
+        list_layers(self.tiles.chooser, status.channels, layer_choice.channel)
+        list_layers(self.cells.chooser, status.traits, layer_choice.trait)
         self.cells.chooser.addItem("Hidden", None)
-        if look.trait is None:
+        if layer_choice.trait is None:
             self.cells.chooser.setCurrentIndex(self.cells.chooser.count() - 1)
 
     def _choose(self) -> None:
-        if look := self._viewport.look:
+        if layer_choice := self._viewport.layer_choice:
             layers = {"channel": self.tiles.chooser.currentData(), "trait": self.cells.chooser.currentData()}
-            self._viewport.set_look(
-                replace(look, **layers, channel_range=self.tiles.fixed, trait_range=self.cells.fixed)
+            self._viewport.set_layer_choice(
+                replace(layer_choice, **layers, channel_range=self.tiles.fixed, trait_range=self.cells.fixed)
             )
 
     def _show_frame(self) -> None:

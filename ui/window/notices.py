@@ -97,7 +97,7 @@ class StatusLine(Panel):
         self._recent.clear()
 
     def reading(self) -> Callable[[OpenRun], tuple[object, int]]:
-        return lambda stage: (stage.run.statistics().get("population"), len(stage.selection.sites()))
+        return lambda open_run: (open_run.run.statistics().get("population"), len(open_run.selection.sites()))
 
     def present(self, result: tuple[int | None, int]) -> None:
         population, selected = result

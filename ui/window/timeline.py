@@ -142,7 +142,7 @@ class Timeline(QWidget):
             prompt = f"A name for tick {status.tick:,}. An empty one removes the bookmark."
             name, accepted = QInputDialog.getText(self, "Bookmark", prompt, text=status.bookmarks.get(status.tick, ""))
             if accepted:
-                self._session.do(lambda stage: stage.run.bookmark(name, status.tick))
+                self._session.do(lambda open_run: open_run.run.bookmark(name, status.tick))
 
 
 class BranchBar(QWidget):
@@ -168,7 +168,7 @@ class BranchBar(QWidget):
         self.hide()
 
     def _show(self, status: Status) -> None:
-        listed = status.stage, status.branch, status.compared, status.difference, list(status.branches)
+        listed = status.run_number, status.branch, status.compared, status.difference, list(status.branches)
         if listed != self._listed:
             self._listed = listed
             self.setVisible(len(status.branches) > 1)
@@ -192,9 +192,11 @@ class BranchBar(QWidget):
 
     def _compare(self) -> None:
         number, difference = self.compared.currentData(), self.difference.isChecked()
-        self._session.do(lambda stage: stage.compare_with(number, difference=difference), label="Opening the branch")
+        self._session.do(
+            lambda open_run: open_run.compare_with(number, difference=difference), label="Opening the branch"
+        )
 
     def _delete(self) -> None:
         number = self.compared.currentData()
         if confirm(self, f"Delete branch {number} for good?"):
-            self._session.do(lambda stage: stage.run.delete_branch(number))
+            self._session.do(lambda open_run: open_run.run.delete_branch(number))

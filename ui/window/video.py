@@ -53,7 +53,7 @@ class VideoDialog(CheckedDialog[Callable[[OpenRun], str | None]]):
             self.format.addItem(name, suffix)
         self.framing.addItems(["The whole world", "What the view shows"])
         self.framing.currentIndexChanged.connect(self._suggest_size)
-        list_layers(self.channel, status.channels, viewport.sight().look.channel)
+        list_layers(self.channel, status.channels, viewport.view_state().layer_choice.channel)
         self.plot.addItem("None", None)
         for statistic in status.model.statistics:
             self.plot.addItem(statistic.name, statistic.name)
@@ -112,21 +112,23 @@ class VideoDialog(CheckedDialog[Callable[[OpenRun], str | None]]):
         if settings.existing_pictures():
             raise InputError(f"{settings.picture_path(0).name} exists; choose another name or folder")
         if not self._afterwards:
-            return lambda stage: stage.start_recording(settings, as_seen=as_seen)
+            return lambda open_run: open_run.start_recording(settings, as_seen=as_seen)
 
-        sight, progress = self._viewport.sight(), self._viewport.session.worker.progress
-        look = sight.look
-        if self.channel.currentData() != look.channel:
-            look = replace(look, channel=self.channel.currentData(), channel_range=None)
+        view_state, progress = self._viewport.view_state(), self._viewport.session.worker.progress
+        layer_choice = view_state.layer_choice
+        if self.channel.currentData() != layer_choice.channel:
+            layer_choice = replace(layer_choice, channel=self.channel.currentData(), channel_range=None)
 
-        def render(stage: OpenRun) -> str:
-            # A run of its own, so that the one on stage stays where it is.
-            history = stage.run.history.copy()
+        def render(open_run: OpenRun) -> str:
+            # A run of its own, so that the open one stays where it is.
+            history = open_run.run.history.copy()
             start, history.keyframe_budget = history.keyframe_before(history.branch, first), 0
-            run = Run(history, start, stage.run.device).seek(first, progress)
+            run = Run(history, start, open_run.run.device).seek(first, progress)
             with closing(BackgroundRecorder(settings)) as recorder:
                 try:
-                    film(recorder, run, last - first, look, sight.framing if as_seen else Shot(()), progress)
+                    film(
+                        recorder, run, last - first, layer_choice, view_state.framing if as_seen else Shot(()), progress
+                    )
                 except CancelledError:
                     return f"stopped at tick {run.tick:,}; {path} holds the frames up to there"
             return f"saved {(last - first) // settings.every + 1:,} frames as {path}"

@@ -50,9 +50,9 @@ def test_a_sweep_runs_the_world_as_it_was_painted_and_edited(launch, tmp_path):
     app = launch(busy())
     app.window.commands.tools["brush"].trigger()
     drag(app.view, app.at(3, 3), app.at(9, 6))
-    app.ask(lambda stage: stage.run.step(10).set(diffusion_base=0.3))
-    app.ask(lambda stage: stage.run.step(10).edit("kill", range(50)))
-    digest = app.ask(lambda stage: stage.run.step(10).digest())
+    app.ask(lambda open_run: open_run.run.step(10).set(diffusion_base=0.3))
+    app.ask(lambda open_run: open_run.run.step(10).edit("kill", range(50)))
+    digest = app.ask(lambda open_run: open_run.run.step(10).digest())
     app.session.seek(15)
     assert run_sweep(app.settle(), plan)[0]["digest"] == digest != busy().step(30).digest()
 

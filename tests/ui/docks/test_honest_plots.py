@@ -80,9 +80,9 @@ def test_a_sweeps_plot_gives_each_points_n(app, tmp_path):
 
 def test_an_export_while_comparing_has_both_curves(launch, tmp_path):
     app = launch(busy().step(100).seek(20))
-    app.ask(lambda stage: stage.fork())
-    app.ask(lambda stage: stage.run.edit("kill", range(120)))
-    app.ask(lambda stage: stage.advance(30))
+    app.ask(lambda open_run: open_run.fork())
+    app.ask(lambda open_run: open_run.run.edit("kill", range(120)))
+    app.ask(lambda open_run: open_run.advance(30))
     panel = app.panel("Time series")
     app.will_answer(file_named(tmp_path / "plots.csv"))
     click(panel.export)

@@ -129,7 +129,7 @@ def test_the_last_64_reactions_read_as_equations_and_follow_a_rewind(launch):
         "-0.5400",
         "0 anabolase",
     ]
-    app.ask(lambda stage: stage.advance(49))
+    app.ask(lambda open_run: open_run.advance(49))
     assert (listing.topLevelItemCount(), listing.topLevelItem(0).text(0), listing.topLevelItem(63).text(0)) == (
         64,
         "50",
@@ -145,7 +145,7 @@ def test_selection_follows_the_cell_and_says_when_and_why_it_died(launch):
     click(app.view, app.at(4, 4))
     app.press("Step")
     assert row(app, "cell", "energy").text(1) == "2"
-    app.ask(lambda stage: (stage.advance(9), stage.run.edit("place_founders")))
+    app.ask(lambda open_run: (open_run.advance(9), open_run.run.edit("place_founders")))
     assert app.panels["Inspector"].heading.text().endswith("died at tick 3: it ran out of energy.")
     assert app.selected == []
     app.session.seek(2)
@@ -158,13 +158,13 @@ def test_watching_inspecting_and_selecting_never_change_the_digest(app):
         app.panel(title)
         click(app.view, app.at(5 + turn % 4, 5), times=1 + turn % 2)
         choose(app.window.legend.tiles.chooser, app.run.channels[turn].label)
-        app.ask(lambda stage: stage.advance(20))
+        app.ask(lambda open_run: open_run.advance(20))
     assert app.run.digest() == garden().step(20 * len(titles)).digest()
 
 
 def test_a_cell_that_appears_on_the_clicked_tile_can_be_edited(app):
     click(app.view, app.at(30, 10))
-    app.ask(lambda stage: stage.run.edit("place_founders", {"x": 30, "y": 10}))
+    app.ask(lambda open_run: open_run.run.edit("place_founders", {"x": 30, "y": 10}))
     pick_from_menu(app, "Add attackase", "enzymes")
     assert app.run.trait_map("attack")[10, 30] == 100
 
@@ -172,7 +172,7 @@ def test_a_cell_that_appears_on_the_clicked_tile_can_be_edited(app):
 def test_an_edit_is_refused_if_the_enzyme_moved_while_it_was_typed(app):
     click(app.view, app.at(5, 5))
     tree = click_value(app, "enzymes", "0", "enval_sigma", times=2)
-    app.ask(lambda stage: stage.run.edit("patch_genome", patch={"enzymes": [{"op": "remove", "index": 0}]}))
+    app.ask(lambda open_run: open_run.run.edit("patch_genome", patch={"enzymes": [{"op": "remove", "index": 0}]}))
     type_into(next(line for line in tree.findChildren(QLineEdit) if line.isVisible()), "0.77")
     assert (len(app.run.log), "changed meanwhile" in app.panels["Inspector"].problem.text()) == (1, True)
     assert row(app, "enzymes", "0").text(1) == "catabolase ABC"

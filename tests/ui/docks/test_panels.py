@@ -36,7 +36,7 @@ class TestTimeSeries:
 
     def test_population_is_plotted_live(self, app):
         (plot,) = app.panels["Time series"].plots
-        app.ask(lambda stage: stage.advance(100))
+        app.ask(lambda open_run: open_run.advance(100))
         np.testing.assert_equal(
             plot.curves["population"].getData(), [app.run.series()[name] for name in ("tick", "population")]
         )
@@ -123,7 +123,7 @@ def test_dragging_in_the_scatter_selects_those_cells(app):
 
 def test_an_extinct_world_leaves_every_panel_working(launch):
     app = launch(garden())
-    app.ask(lambda stage: (stage.run.edit("kill"), stage.advance(30)))
+    app.ask(lambda open_run: (open_run.run.edit("kill"), open_run.advance(30)))
     for title in app.panels:
         app.panel(title)
     assert (app.panels["Histogram"].note.text(), app.panels["Lineages"].rows.rowCount(), app.message) == (

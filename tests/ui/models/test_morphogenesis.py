@@ -125,7 +125,7 @@ def test_the_inspector_says_what_decided_each_gene(app):
 
 
 def test_the_edge_is_reported_the_grid_enlarged_and_the_organism_exported(app, tmp_path):
-    app.ask(lambda stage: stage.advance(70))
+    app.ask(lambda open_run: open_run.advance(70))
     assert "Enlarge World" in app.message
     app.press("Enlarge World")
     assert (app.run.tick, app.view.camera.world, app.run.statistics()["edge_cells"], app.message) == (

@@ -122,9 +122,9 @@ def test_a_rule_of_ones_own_is_unsaved_work_after_each_init_and_a_built_in_one_i
     panel = app.panel("Rule")
     retype(panel, "0.38", "0.2")
     for _ in range(2):
-        stage = app.session.status.stage
+        run_number = app.session.status.run_number
         click(panel.init)
-        wait_until(lambda stage=stage: app.session.status.stage != stage)
+        wait_until(lambda run_number=run_number: app.session.status.run_number != run_number)
         assert ("0.2" in app.run.parameters["rule"], app.session.status.unsaved) == (True, True)
     app.will_answer(button_named("Discard"))
     choose(panel.chooser, "War")

@@ -23,7 +23,7 @@ def test_click_and_shift_click(app):
 
 def test_a_double_click_selects_the_lineage_with_cells_yet_to_be_born(app):
     click(app.view, app.at(10, 20), times=2)
-    app.ask(lambda stage: stage.run.edit("patch_genome", patch={"genome": {"repro_threshold": 0.5}}))
+    app.ask(lambda open_run: open_run.run.edit("patch_genome", patch={"genome": {"repro_threshold": 0.5}}))
     app.press("Step")
     cells = app.run.cells()
     assert app.selected == cells["tile"][cells["lineage"] == 2].tolist()
@@ -166,7 +166,7 @@ def test_a_stroke_on_a_running_world_undoes_to_its_tick_and_redoes_to_the_tick_l
 
 def test_a_kept_specimen_can_be_dragged_into_another_world(app, launch):
     click(app.view, app.at(15, 20))
-    original = app.ask(lambda stage: stage.run.engine.describe(0, 20 * 40 + 15).specimen)
+    original = app.ask(lambda open_run: open_run.run.engine.describe(0, 20 * 40 + 15).specimen)
     click(app.panels["Specimens"].keep)
     app.settle()
     other = launch(garden(seed="other", width=50))

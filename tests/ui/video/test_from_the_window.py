@@ -59,11 +59,11 @@ def test_recording_captures_what_the_view_shows_and_drops_no_frame(app, tmp_path
 
 def test_the_past_is_rendered_with_its_edits_in_any_channel_as_the_command_renders_it(app, tmp_path):
     app.ask(
-        lambda stage: (
-            stage.advance(25),
-            stage.run.edit("clear_molecules"),
-            stage.advance(75),
-            stage.save(tmp_path / "a.microcosm"),
+        lambda open_run: (
+            open_run.advance(25),
+            open_run.run.edit("clear_molecules"),
+            open_run.advance(75),
+            open_run.save(tmp_path / "a.microcosm"),
         )
     )
     digest = app.run.digest()
@@ -96,7 +96,7 @@ def test_rendering_shows_progress_and_can_be_cancelled(launch, tmp_path):
 def test_a_full_disk_stops_the_recording_and_leaves_the_run_going(app, tmp_path):
     (tmp_path / "full.mp4").symlink_to("/dev/full")
     settings = VideoSettings(tmp_path / "full.mp4", (64, 48), every=1)
-    app.ask(lambda stage: stage.start_recording(settings, as_seen=False))
+    app.ask(lambda open_run: open_run.start_recording(settings, as_seen=False))
     app.press("Play")
     assert_the_run_outlives_the_recording(app, "No space left")
 

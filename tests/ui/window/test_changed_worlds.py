@@ -27,7 +27,7 @@ def test_a_new_world_keeps_its_regions_at_another_size_or_says_why_not(app):
 
 def test_a_run_with_a_cleared_parameter_is_saved_as_a_scenario(app, tmp_path):
     app.open(workbench.new(preset="succession"))
-    app.ask(lambda stage: (stage.advance(3), stage.run.set(breakdown_prob=None), stage.advance(3)))
+    app.ask(lambda open_run: (open_run.advance(3), open_run.run.set(breakdown_prob=None), open_run.advance(3)))
     app.will_answer(lambda writer: writer.accept(), file_named(tmp_path / "a.toml"))
     app.press("Save as Scenario")
     app.settle()

@@ -20,7 +20,11 @@ from workbench.runs.scenario import Scenario
 
 def edit(app):
     app.ask(
-        lambda stage: (stage.advance(5), stage.run.edit("add_enval", {"x": 3, "y": 3, "radius": 2}), stage.advance(5))
+        lambda open_run: (
+            open_run.advance(5),
+            open_run.run.edit("add_enval", {"x": 3, "y": 3, "radius": 2}),
+            open_run.advance(5),
+        )
     )
     return app.run.digest()
 
@@ -86,12 +90,12 @@ def test_a_prompt_comes_before_unsaved_work_is_lost(app, tmp_path):
     assert app.run.digest() == digest
 
     (tmp_path / "folder.microcosm").mkdir()
-    app.ask(lambda stage: setattr(stage, "path", tmp_path / "folder.microcosm"))
+    app.ask(lambda open_run: setattr(open_run, "path", tmp_path / "folder.microcosm"))
     app.will_answer(button_named("Save"))
     app.window.close()
     assert ("Cannot write" in app.message, app.window.isVisible()) == (True, True)
 
-    app.ask(lambda stage: setattr(stage, "path", None))
+    app.ask(lambda open_run: setattr(open_run, "path", None))
     app.will_answer(button_named("Save"), file_named(tmp_path / "a.microcosm"))
     app.window.close()
     wait_until(lambda: not app.window.isVisible())
@@ -113,9 +117,9 @@ def test_exports(app, tmp_path):
     assert (np.load(tmp_path / "fields.npz")["enval"] == app.run.channel("enval")).all()
     assert read_csv(tmp_path / "statistics.csv")[0]["seed"] == "garden"
     app.will_answer(file_named(tmp_path / "run.replay"), button_named("Discard"))
-    stage = app.session.status.stage
+    run_number = app.session.status.run_number
     app.press("Open")
-    assert (app.run.digest(), app.session.status.stage != stage) == (digest, True)
+    assert (app.run.digest(), app.session.status.run_number != run_number) == (digest, True)
 
 
 def test_a_scenario_hands_on_the_edits_and_can_repeat_them(app, tmp_path):
@@ -179,7 +183,7 @@ from support.worlds import garden
 app = Driver().open(garden())
 app.key("b")
 for x in (10, 20, 30):
-    app.ask(lambda stage: stage.advance(40))
+    app.ask(lambda open_run: open_run.advance(40))
     click(app.view, app.at(x, 10))
 print(app.run.digest(), flush=True)
 app.press("Play")
@@ -230,7 +234,7 @@ def test_with_no_display_there_is_one_clear_message():
 
 def test_saving_or_editing_while_another_world_opens_touches_neither(app, tmp_path):
     digest, path, slow = edit(app), tmp_path / "precious.microcosm", threading.Event()
-    app.ask(lambda stage: stage.save(path))
+    app.ask(lambda open_run: open_run.save(path))
     app.session.open(lambda _: slow.wait(60) and garden(seed="other"))
     app.press("Save")
     click(app.panels["Brush"].to_world)
@@ -242,7 +246,7 @@ def test_saving_or_editing_while_another_world_opens_touches_neither(app, tmp_pa
 def test_reset_keeps_the_users_parameters_and_not_the_scheduled_ones(launch):
     schedule = [{"tick": 5, "kind": "set_parameters", "enval_smoothing": 0.5}]
     app = launch(workbench.new(Scenario.from_json({"parameters": {"width": 8, "height": 8}, "edits": schedule})))
-    app.ask(lambda stage: (stage.advance(9), stage.run.set(predation=False)))
+    app.ask(lambda open_run: (open_run.advance(9), open_run.run.set(predation=False)))
     app.will_answer(button_named("Discard"))
     app.press("Reset")
     assert (app.run.tick, app.run.parameters["enval_smoothing"], app.run.parameters["predation"]) == (0, 0.18, False)

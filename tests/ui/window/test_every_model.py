@@ -49,7 +49,7 @@ def test_every_layer_and_panel_of_one_model_after_another(launch):
                 assert layer in (app.settle().view.frame.tiles.layer, getattr(app.view.frame.cells, "layer", None))
         app.press("Fork and Compare")
         app.press("Step")
-        app.ask(lambda stage: stage.compare_with(1, difference=True))
+        app.ask(lambda open_run: open_run.compare_with(1, difference=True))
         assert app.message == ""
 
 
@@ -96,7 +96,7 @@ def planted(launch):
 
 def test_a_double_click_selects_one_plant_as_it_grows(planted):
     click(planted.view, planted.at(6, 12), times=2)
-    planted.ask(lambda stage: stage.advance(60))
+    planted.ask(lambda open_run: open_run.advance(60))
     cells = planted.run.cells()
     assert planted.selected == cells["tile"][cells["organism"] == 12 * 32 + 6].tolist()
     assert 10 < len(planted.selected) < len(cells["tile"])

@@ -43,7 +43,7 @@ def test_safe_mode_neither_reads_nor_writes_settings(launch):
 
 def test_the_device_dialog_lists_tests_and_switches_without_losing_the_run(launch):
     app = launch(garden(device=(other := Device(open_device().handle))))
-    app.ask(lambda stage: (stage.advance(30), stage.run.edit("kill", [205]), stage.advance(30)))
+    app.ask(lambda open_run: (open_run.advance(30), open_run.run.edit("kill", [205]), open_run.advance(30)))
     digest, dialog = app.run.digest(), app.window.device_dialog
     app.press("Devices")
     click(app.settle().window.device_dialog.test)

@@ -70,7 +70,7 @@ def test_a_decimal_comma_is_taken_in_every_panel(german, app):
     click(app.window.brush.to_world)
     assert app.run.log[-1].edit.arguments["amount"] == 0.25
     type_into(app.window.legend.tiles.ends[1], "0,75")
-    assert app.view.look.channel_range[1] == 0.75
+    assert app.view.layer_choice.channel_range[1] == 0.75
     type_into((pause_on := app.panel("Pause on")).value.line, "20,5")
     assert pause_on.value.value() == 20.5
 
@@ -95,7 +95,7 @@ def test_a_decimal_comma_is_taken_in_a_genomes_amounts(german, launch):
 
 
 def test_a_tick_with_a_decimal_comma_is_not_read_as_a_larger_one(app):
-    app.ask(lambda stage: stage.advance(30))
+    app.ask(lambda open_run: open_run.advance(30))
     type_into(app.window.timeline.tick, "1,5")
     assert (app.run.tick, "the tick must be" in app.window.timeline.problem.text()) == (30, True)
 

@@ -33,7 +33,7 @@ def test_edits_and_bookmarks_are_marked_and_a_click_snaps_to_them(app, tmp_path)
         dialog.setTextValue("<boom>")
         dialog.accept()
 
-    app.ask(lambda stage: (stage.run.edit("kill"), stage.advance(3600), stage.run.seek(1234)))
+    app.ask(lambda open_run: (open_run.run.edit("kill"), open_run.advance(3600), open_run.run.seek(1234)))
     app.will_answer(name_it)
     app.key("Ctrl+B")
     track = app.settle().window.timeline.track
@@ -65,9 +65,9 @@ def test_editing_in_the_past_starts_a_branch_and_the_old_future_is_kept(app):
 def test_fork_and_compare(app):
     app.press("Fork and Compare")
     app.ask(
-        lambda stage: (
-            stage.run.edit("kill", {"x": 5, "y": 5}),
-            stage.run.edit("add_enval", {"x": 30, "y": 5}, amount=-1),
+        lambda open_run: (
+            open_run.run.edit("kill", {"x": 5, "y": 5}),
+            open_run.run.edit("add_enval", {"x": 30, "y": 5}, amount=-1),
         )
     )
     drag(app.view, app.at(20, 15), app.at(25, 17), app.at(30, 19))
@@ -82,7 +82,7 @@ def test_fork_and_compare(app):
         lineage_colour(1),
     ]
 
-    app.ask(lambda stage: stage.advance(100))
+    app.ask(lambda open_run: open_run.advance(100))
     (plot,) = app.panels["Time series"].plots
     np.testing.assert_equal(plot.compared["population"].getData()[1], garden().step(500).series()["population"])
     np.testing.assert_equal(plot.curves["population"].getData()[1], app.run.series()["population"])
@@ -128,9 +128,9 @@ def test_a_world_that_opens_behind_the_question_keeps_its_branches(app):
     other.fork()
 
     def answer_late(box):
-        shown = app.session.status.stage
+        shown = app.session.status.run_number
         app.session.open(lambda _: other)
-        wait_until(lambda: app.session.worker.status.stage != shown)
+        wait_until(lambda: app.session.worker.status.run_number != shown)
         pause(0.1)
         button_named("Yes")(box)
 

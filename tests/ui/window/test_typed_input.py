@@ -52,7 +52,7 @@ def test_a_dialog_knows_of_the_value_that_was_being_typed(app):
 
 
 def test_save_as_scenario_names_what_it_leaves_out(app):
-    app.ask(lambda stage: (stage.advance(10), stage.run.edit("kill", [205]), stage.run.seek(5)))
+    app.ask(lambda open_run: (open_run.advance(10), open_run.run.edit("kill", [205]), open_run.run.seek(5)))
     type_into(parameter(app, "width").line, "48")
     advice = []
     app.will_answer(lambda dialog: (advice.append(dialog.advice.text()), dialog.reject()))
@@ -77,13 +77,13 @@ def test_a_new_world_with_these_takes_the_toolbars_seed(app):
 
 
 def test_a_refused_value_stops_a_new_start(app):
-    stage, panel = app.session.status.stage, app.panel("Parameters")
+    run_number, panel = app.session.status.run_number, app.panel("Parameters")
     type_into(parameter(app, "width").line, "48")
     type_into(parameter(app, "height").line, "tall", enter=False)
     shortcut("Ctrl+R")
     assert "Height must be" in app.message
     click(panel.restart)
-    assert (app.settle().session.status.stage, "height must be" in panel.problem.text()) == (stage, True)
+    assert (app.settle().session.status.run_number, "height must be" in panel.problem.text()) == (run_number, True)
 
 
 def test_escape_gives_up_what_is_being_typed(app):
@@ -95,7 +95,7 @@ def test_escape_gives_up_what_is_being_typed(app):
 
 
 def test_a_typed_tick_is_gone_to_before_a_fork(app):
-    app.ask(lambda stage: stage.advance(30))
+    app.ask(lambda open_run: open_run.advance(30))
     type_into(app.window.timeline.tick, "10", enter=False)
     shortcut("Ctrl+K")
     assert (app.run.tick, len(app.run.history.branches)) == (10, 2)
@@ -143,7 +143,7 @@ def test_enter_in_a_scenarios_table_keeps_the_tick_and_a_blank_one_is_refused(ap
 
 
 def test_a_video_keeps_its_typed_size_and_refuses_a_name_of_another_format(app, tmp_path):
-    app.ask(lambda stage: stage.advance(30))
+    app.ask(lambda open_run: open_run.advance(30))
     dialog = shown(VideoDialog(app.window, app.view, app.session.status, afterwards=True))
     type_into(dialog.inputs["width"].line, "320", enter=False)
     choose(dialog.framing, "What the view shows")

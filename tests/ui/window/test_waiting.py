@@ -67,7 +67,7 @@ def test_news_is_not_swept_away_before_it_can_be_read(app, monkeypatch):
 
 @pytest.mark.parametrize("keep_journal", [False, True])
 def test_leaving_does_not_wait_for_a_compiler_and_settles_the_journal(app, compiler, keep_journal):
-    app.ask(lambda stage: stage.run.edit("kill", [205]))
+    app.ask(lambda open_run: open_run.run.edit("kill", [205]))
     app.session.open(lambda _: compiler.compile() or workbench.new(lively("plants")))
     wait_until(compiler.begun.is_set)
     app.window.leave(keep_journal=keep_journal)
@@ -86,7 +86,7 @@ def test_closing_is_not_queued_behind_a_compiler(app, compiler):
 
 
 def test_leaving_waits_for_a_save(app, compiler, tmp_path):
-    app.session.do(lambda stage: compiler.compile() or stage.save(tmp_path / "run.microcosm"))
+    app.session.do(lambda open_run: compiler.compile() or open_run.save(tmp_path / "run.microcosm"))
     (timer := threading.Timer(1.5, compiler.may_end.set)).start()
     app.window.leave()
     timer.join()

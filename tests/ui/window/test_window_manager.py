@@ -80,10 +80,12 @@ def test_space_pauses_a_new_world_though_a_field_had_the_focus(launch, first):
             line.setText("64")
         gallery.accept()
 
-    stage = app.session.status.stage
+    run_number = app.session.status.run_number
     app.will_answer(choose_microcosm)
     app.press("New World")
-    wait_until(lambda: app.session.status.stage != stage and app.session.playing and app.window.isActiveWindow())
+    wait_until(
+        lambda: app.session.status.run_number != run_number and app.session.playing and app.window.isActiveWindow()
+    )
     press_space()
     assert (app.session.playing, app.window.brush.forms["add_enval"].inputs["amount"].value()) == (False, 0.5)
 

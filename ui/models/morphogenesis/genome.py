@@ -125,8 +125,8 @@ class GenomePanel(ModelPanel):
         self.documents.restart()
 
     def _keep_cells(self) -> None:
-        def keep(stage: OpenRun) -> None:
-            stage.run.set(cells=as_starting_cells(stage.run.state().tables, stage.run.parameters))
+        def keep(open_run: OpenRun) -> None:
+            open_run.run.set(cells=as_starting_cells(open_run.run.state().tables, open_run.run.parameters))
 
         self.work_on_world(keep, lambda: None, "Keeping the cells")
 

@@ -42,7 +42,7 @@ class NeighboursPanel(ModelPanel):
             heading.setToolTip(tooltip(f"Neighbours of the type {own.name}"))
 
     def reading(self) -> Callable[[OpenRun], Statistics]:
-        return lambda stage: stage.run.statistics()
+        return lambda open_run: open_run.run.statistics()
 
     def present(self, result: Statistics) -> None:
         types = range(self.table.rowCount() - 1)

@@ -160,14 +160,14 @@ class RulePanel(ModelPanel):
     def _apply(self) -> None:
         text = self._text
 
-        def work(stage: OpenRun) -> None:
-            rule, running = check_rule(text), stage.run.parameters["rule"]
+        def work(open_run: OpenRun) -> None:
+            rule, running = check_rule(text), open_run.run.parameters["rule"]
             if (types := len(table_of(rule).weights)) != (present := len(table_of(running).weights)):
                 raise InputError(
                     f"the rule has {types} types and this world has {present}, so it needs a new world: press Init"
                 )
             if rule != running or misreading_of(running):
-                stage.run.set(rule=rule)
+                open_run.run.set(rule=rule)
 
         self._refused_text = None
         self.problem.report()
