@@ -14,7 +14,7 @@ from workbench.runs.scenario import Scenario
 from workbench.sdk.engine import TracesTaxa
 
 from ..terminal import options as shared
-from ..terminal.console import print_result, progress_bar
+from ..terminal.console import print_result, progress_bar, show_progress
 from .peer import compare_with_peer
 
 
@@ -47,13 +47,11 @@ def _measure(options: argparse.Namespace) -> dict[str, Any]:
     before, goal = batch.statistics()[0], batch.tick + options.steps
     device.finish()
     device.kernel_seconds.clear()
-    seconds = 0.0
+    first, began = batch.tick, time.perf_counter()
     with progress_bar(options.steps) as bar:
-        while batch.tick < goal:
-            ticks, began = min(goal - batch.tick, batch.ticks_per_wait), time.perf_counter()
-            batch.step(ticks)
-            seconds += time.perf_counter() - began
-            bar.update(ticks)
+        for _ in batch.advance(goal):
+            show_progress(bar, batch.tick - first, options.steps)
+        seconds = time.perf_counter() - began
     profile = {"kernel_seconds": dict(device.kernel_seconds)} if options.profile else {}
     after = batch.statistics()[0]
     cell_steps = (after.get("cell_steps") or 0) - (before.get("cell_steps") or 0)
@@ -64,7 +62,7 @@ def _measure(options: argparse.Namespace) -> dict[str, Any]:
         "ticks_per_second": options.steps / seconds,
         "cell_steps": cell_steps,
         "cell_steps_per_second": cell_steps / seconds,
-        "population": after.get("population"),
+        "population": after[batch.model.cells.population] if batch.model.cells else None,
         "resident_bytes": psutil.Process().memory_info().rss,
         **profile,
     }

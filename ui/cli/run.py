@@ -12,6 +12,7 @@ from workbench.errors import InputError, OutputError
 from workbench.outputs import Output, claiming
 from workbench.runs.batch import Batch
 from workbench.runs.runfile import STORED_KEYFRAME_BUDGET, Saved, write_run
+from workbench.runs.statistic_names import statistic_names
 from workbench.sdk.state import LAST_TICK
 from workbench.seeds import entered_seed, replicate_seed
 from workbench.tabular import GrowingCsv
@@ -61,6 +62,7 @@ class _Job:
     def __init__(self, options: argparse.Namespace, signals: list[int]) -> None:
         self._options, self._signals = options, signals
         self._csv: GrowingCsv | None = None
+        self._names: list[str] = []
         self._said: set[str] = set()
         if options.snapshot_in:
             self._saved = shared.snapshot_to_go_on_from(options, with_keyframes=bool(options.snapshot_out))
@@ -96,11 +98,11 @@ class _Job:
             for history, values in zip(batch.histories, statistics, strict=True):
                 history.branch.add_sample(batch.tick, values)
         if options.csv:
-            self._csv = self._csv or files.enter_context(
-                closing(GrowingCsv(options.csv, ["seed", "tick", *statistics[0]]))
-            )
+            if self._csv is None:
+                self._names = statistic_names(self._scenario, [header.parameters for header in batch.headers])
+                self._csv = files.enter_context(closing(GrowingCsv(options.csv, ["seed", "tick", *self._names])))
             rows = zip(batch.headers, statistics, strict=True)
-            self._csv.add([header.seed, batch.tick, *values.values()] for header, values in rows)
+            self._csv.add([header.seed, batch.tick, *map(values.get, self._names)] for header, values in rows)
 
     def _save(self, batch: Batch, replicates: range) -> None:
         if self._options.snapshot_out:
@@ -115,12 +117,10 @@ class _Job:
         periods.append(max(_KEYFRAME_TICKS, options.steps // _KEYFRAMES) if options.snapshot_out else 0)
         self._sample(batch, files)
         self._say_notices(batch)
-        ended = batch.tick == goal
-        while not ended:
-            waits = (period - batch.tick % period for period in periods if period)
-            ticks = min(goal - batch.tick, batch.ticks_per_wait, *waits)
-            batch.step(ticks)
-            bar.update(ticks * len(replicates))
+        reached = batch.tick
+        for _ in batch.advance(goal, periods):
+            bar.update((batch.tick - reached) * len(replicates))
+            reached = batch.tick
             self._say_notices(batch)
             ended = batch.tick == goal or bool(self._signals)
             samples, saves, checks, keeps = (period and batch.tick % period == 0 for period in periods)
@@ -132,7 +132,9 @@ class _Job:
                 for world, history in enumerate(batch.histories):
                     history.keyframe_budget = STORED_KEYFRAME_BUDGET // len(replicates)
                     history.keep(batch.keyframe(world))
-            if saves and not ended:
+            if ended:
+                return
+            if saves:
                 self._save(batch, replicates)
 
     def _report(self, batch: Batch) -> None:

@@ -173,9 +173,10 @@ class SweepPanel(QWidget):
     def _list_runs(self, item: QTreeWidgetItem) -> None:
         assert self.sweep is not None
         for run in () if item.childCount() else self._summaries[item.data(1, _PLACE)].runs[:_MOST_LISTED]:
-            made = self.sweep.described(self.sweep.rows[run])
-            ending = made.get("error") or f"{made['status']} at tick {made['tick']:,}"
-            ending += f"; {made['notice']}" if made.get("notice") else ""
+            ended = self.sweep.rows[run]
+            made = self.sweep.described(ended)
+            ending = ended["error"] or f"{ended['status']} at tick {ended['tick']:,}"
+            ending += f"; {ended['notice']}" if ended["notice"] else ""
             child = QTreeWidgetItem(
                 item, [f"seed {made['seed']}: {shown(made.get(self.measure.currentText()))} ({ending})"]
             )
@@ -206,9 +207,9 @@ class SweepPanel(QWidget):
 
         def replayed(device: Device) -> Run:
             run = Run(History(sweep.scenario_of(made["run"])), None, device).step(
-                int(made.get("tick") or 0), self._session.worker.progress
+                made["tick"] or 0, self._session.worker.progress
             )
-            if made.get("digest", run.digest()) != run.digest():
+            if made["digest"] not in (None, run.digest()):
                 raise InputError(
                     "that run was made under other rules, or its folder has been changed, so it cannot be repeated"
                 )

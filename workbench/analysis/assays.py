@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from workbench.analysis.changes import changed_tiles
 from workbench.analysis.intervals import mean_and_margin
-from workbench.analysis.pacing import paced_steps
 from workbench.device.device import Device
 from workbench.errors import InputError, quoted, within
 from workbench.runs.batch import Batch
@@ -194,7 +193,7 @@ class Assay:
                 _edit(batch, world, Change("", RESEED, {"seed": seeds[(first + world) // 2]}))
                 counted.append(self._treatment.set_up(state, batch, world, world % 2 == 0))
             for sample, tick in enumerate(sampled.tolist()):
-                for _ in paced_steps(batch, tick):
+                for _ in batch.advance(tick):
                     yield (first + len(worlds) * (batch.tick - state.tick) / ticks) / (2 * pairs), outcome
                 counts[first : first + len(worlds), sample] = [
                     (_kin(batch, world)[1] == counted[world]).sum() for world in worlds

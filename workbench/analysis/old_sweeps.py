@@ -17,12 +17,12 @@ from workbench.runs.scenario import Scenario, archive_for
 from workbench.sdk.fields import parse_changes
 from workbench.seeds import replicate_seed
 
-ROW_FORMAT = {"format_version": 2}
-"""Part of each row that is made now."""
+ROW_FORMAT = 2
+"""The version of each row that is made now."""
 
 
 def is_old(row: Row) -> bool:
-    return "format_version" not in row
+    return row["format_version"] is None
 
 
 def is_old_journal(path: Path) -> bool:
@@ -31,7 +31,7 @@ def is_old_journal(path: Path) -> bool:
         return False
     with within(path), refusing_damage(), path.open("rb") as journal:
         line = journal.readline()
-        return line.endswith(b"\n") and is_old(json.loads(line))
+        return line.endswith(b"\n") and "format_version" not in json.loads(line)
 
 
 def read_old_scenario(path: Path) -> Scenario:
@@ -48,7 +48,7 @@ def old_scenario_of(plan: Plan, run: int) -> Scenario:
 
 
 def may_have_ended_early(plan: Plan, row: Row) -> bool:
-    return is_old(row) and row["status"] == "extinct" and may_be_refilled(plan, row.get("tick") or 0)
+    return is_old(row) and row["status"] == "extinct" and may_be_refilled(plan, row["tick"] or 0)
 
 
 def refusal_to_go_on(change: str) -> str:

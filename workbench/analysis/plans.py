@@ -16,6 +16,7 @@ from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, user_path
 from workbench.runs.overriding import value_of
 from workbench.runs.scenario import Scenario, choose_scenario
+from workbench.runs.statistic_names import own_statistic_names, statistic_names
 from workbench.sdk.draws import Draws
 from workbench.sdk.fields import (
     Document,
@@ -80,6 +81,7 @@ class Plan:
         # The world of a stored run may hold values as an earlier version read them, and a new sweep must not.
         afresh = Scenario.from_json(scenario.model.archive().afresh(scenario.to_json()))
         plan = Plan.as_stored(replace(afresh, notices=scenario.notices), data)
+        plan._check_statistics()
         plan._check_ranges()
         plan.check_points()
         plan._check_grid()
@@ -91,7 +93,7 @@ class Plan:
         if "steps" not in data:
             raise InputError("a plan needs steps, the most ticks that a run takes")
         settings = parse_record("key", SETTINGS, {key: data[key] for key in SETTINGS if key in data})
-        statistics = [statistic.name for statistic in scenario.model.statistics]
+        statistics = statistic_names(scenario)
         settings["watch"] = settings["watch"] or statistics[0]
         with within("stop"):
             stop = parse_values("key", _STOP, data.get("stop", {}))
@@ -128,6 +130,11 @@ class Plan:
             field = self.scenario.model.parameters.get(name)
             if field and name not in self.grid and not isinstance(field, Real | Whole):
                 raise InputError(f"{name} is not a number, so it cannot be drawn; list its values under [grid]")
+
+    def _check_statistics(self) -> None:
+        """A stop on a statistic that this world never has, such as a ninth type's share, would never come."""
+        if self.stop and self.stop["statistic"] not in own_statistic_names(self.scenario):
+            raise InputError(f"stop: this world has no {self.stop['statistic']}")
 
     def _check_ranges(self) -> None:
         if self.stop.get("at_most", -math.inf) >= self.stop.get("at_least", math.inf):
@@ -196,7 +203,7 @@ class Plan:
         return self.scenario.changed(replicate_seed(self.scenario.seed, replicate), self.points[point])
 
     def stops_at(self, statistics: Mapping[str, Any]) -> bool:
-        value = statistics[self.stop["statistic"]] if self.stop else None
+        value = statistics.get(self.stop["statistic"]) if self.stop else None
         return value is not None and not self.stop.get("at_most", -math.inf) < value < self.stop.get(
             "at_least", math.inf
         )

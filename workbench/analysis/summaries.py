@@ -33,8 +33,9 @@ class Summary:
 def summarise(point: Values, rows: Sequence[Row], measure: str, replicates: int) -> Summary:
     by_seed: dict[int, list[float]] = {}
     for row in rows:
-        if row.get(measure) is not None:
-            by_seed.setdefault(row["run"] % replicates, []).append(row[measure])
+        value = row["tick"] if measure == "tick" else row["measures"].get(measure)
+        if value is not None:
+            by_seed.setdefault(row["run"] % replicates, []).append(value)
     mean, margin = mean_and_margin(np.array([sum(values) / len(values) for values in by_seed.values()], float))
     return Summary(
         point=point,

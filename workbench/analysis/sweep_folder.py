@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -29,12 +29,13 @@ from workbench.analysis.old_sweeps import (
 )
 from workbench.analysis.plans import Plan, read_plan, read_stored_plan
 from workbench.analysis.summaries import Summary, summarise
-from workbench.analysis.sweep_runs import STATUSES, Row, Rows, batches, run_batch
+from workbench.analysis.sweep_runs import STATUSES, Row, Rows, batches, row_from_json, row_to_json, run_batch
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
 from workbench.errors import InputError, quoted, within
 from workbench.files import PathLike, read_text, refusing_damage, user_path, write_text, writing
 from workbench.runs.scenario import Scenario, read_scenario
+from workbench.runs.statistic_names import statistic_names
 from workbench.sdk.state import Table
 from workbench.seeds import entered_seed, replicate_seed
 from workbench.tabular import write_csv
@@ -145,14 +146,15 @@ class Sweep:
                 numbers = all(isinstance(row.get(name), int | float | None) for name in self.measures)
                 if row["run"] not in range(self.plan.runs) or row["status"] not in STATUSES or not numbers:
                     raise InputError("a row does not belong to this plan")
-                rows[int(row["run"])] = row
+                rows[int(row["run"])] = row_from_json(row, self.measures)
         self.rows, self._length = rows, len(whole) + bool(whole)
 
     def _keep(self, row: Row) -> None:
-        row |= {"rules_version": self.plan.scenario.model.rules_version, "seal": self._seal, **ROW_FORMAT}
+        row["rules_version"], row["format_version"] = self.plan.scenario.model.rules_version, ROW_FORMAT
+        line = json.dumps(row_to_json(row) | {"seal": self._seal})
         with writing(self.folder / JOURNAL), (self.folder / JOURNAL).open("ab") as file:
             file.truncate(self._length)
-            self._length += file.write(json.dumps(row).encode() + b"\n")
+            self._length += file.write(line.encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
         self.rows[row["run"]] = row
@@ -166,7 +168,7 @@ class Sweep:
             for run in range(self.plan.runs)
             if (row := self.rows.get(run)) is None
             or row["status"] == "failed"
-            or row.get("rules_version") != version
+            or row["rules_version"] != version
             or may_have_ended_early(self.plan, row)
         ]
 
@@ -199,10 +201,10 @@ class Sweep:
         standing = [row for run, row in self.rows.items() if run not in unfinished]
         if not unfinished or not standing or not all(map(is_old, standing)):
             return
-        old = max(standing, key=lambda row: row.get("tick") or 0)
+        old = max(standing, key=lambda row: row["tick"] or 0)
         with closing(self._rows_of([old["run"]], device, scheduler)) as rows:
             for row in rows:
-                if row and row.get("digest") != old.get("digest"):
+                if row and row["digest"] != old["digest"]:
                     ending = f"fails ({row['error']})" if row["status"] == "failed" else "ends with another digest"
                     refusal = refusal_to_go_on(f"its run {old['run']} now {ending}")
                     raise InputError(f"{self.folder}: {refusal}")
@@ -228,12 +230,12 @@ class Sweep:
     def write_table(self) -> None:
         write_csv(self.folder / RESULTS, self.table())
 
-    @property
+    @cached_property
     def measures(self) -> list[str]:
-        return [*(statistic.name for statistic in self.plan.scenario.model.statistics), *SUMMARIES]
+        return [*statistic_names(self.plan.scenario), *SUMMARIES]
 
-    def described(self, row: Mapping[str, Any]) -> Row:
-        """With all that is needed to repeat it. Its command is for the sweep's folder."""
+    def described(self, row: Row) -> dict[str, object]:
+        """Its line of the table, with all that is needed to repeat it. Its command is for the sweep's folder."""
         plan, (point, replicate) = self.plan, divmod(row["run"], self.plan.replicates)
         seed, values = replicate_seed(plan.scenario.seed, replicate), plan.points[point]
         options = [
@@ -241,9 +243,10 @@ class Sweep:
             f"--seed={seed}",
             *(f"--set={name}={value}" for name, value in values.items()),
         ]
-        command = shlex.join(["microcosm", "run", *options, f"--steps={row.get('tick', plan.steps)}"])
+        steps = plan.steps if row["tick"] is None else row["tick"]
+        command = shlex.join(["microcosm", "run", *options, f"--steps={steps}"])
         return {
-            **row,
+            **row_to_json(row),
             **values,
             "point": point,
             "replicate": replicate,

@@ -2,11 +2,10 @@
 
 import functools
 import math
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
-from workbench.analysis.pacing import paced_steps
 from workbench.analysis.plans import Plan
 from workbench.device.device import Device
 from workbench.errors import WorkbenchError
@@ -14,7 +13,44 @@ from workbench.runs.batch import Batch
 from workbench.runs.history import History
 from workbench.sdk.declarations import Statistics
 
-Row = dict[str, Any]
+
+class Row(TypedDict):
+    """How one run of a sweep ended."""
+
+    run: int
+    status: str
+    """One of STATUSES."""
+    tick: int | None
+    digest: str | None
+    measures: Statistics
+    """Its last statistics, with the watched one's `peak` and `booms`. A failed run has none."""
+    notice: str | None
+    """Of a scheduled edit that was left out."""
+    error: str | None
+    rules_version: int | None
+    format_version: int | None
+    """Of the line in a folder's journal. Version 0.2.0 wrote none."""
+
+
+def row_from_json(line: Mapping[str, Any], measures: Iterable[str]) -> Row:
+    """From a line of the journal, in which the measures stand beside the rest."""
+    return Row(
+        run=int(line["run"]),
+        status=line["status"],
+        tick=line.get("tick"),
+        digest=line.get("digest"),
+        measures={name: line[name] for name in measures if name in line and name != "tick"},
+        notice=line.get("notice"),
+        error=line.get("error"),
+        rules_version=line.get("rules_version"),
+        format_version=line.get("format_version"),
+    )
+
+
+def row_to_json(row: Row) -> dict[str, object]:
+    return {name: value for name, value in row.items() if name != "measures" and value is not None} | row["measures"]
+
+
 Rows = Generator[Row | None, None, None]
 """None only says that the work goes on, and lets the caller stop it."""
 
@@ -80,7 +116,7 @@ def may_be_refilled(plan: Plan, tick: int) -> bool:
 
 
 def failure(run: int, problem: str) -> Row:
-    return {"run": run, "status": "failed", "error": " ".join(problem.split())[:500]}
+    return row_from_json({"run": run, "status": "failed", "error": " ".join(problem.split())[:500]}, ())
 
 
 class _Watch:
@@ -97,12 +133,13 @@ class _Watch:
         """Gives the row, if the run has ended."""
         plan, is_last = self._plan, batch.tick == self._plan.steps
         self._notice = self._notice or batch.left_out.get(world)
-        if (watched := values[plan.watch]) is not None:
+        if (watched := values.get(plan.watch)) is not None:
             self._booms.see(watched)
-        if values.get("population"):
+        population = values[batch.model.cells.population] if batch.model.cells else None
+        if population:
             self._was_populated, self._extinction = True, None
         # A world that is filled by a scheduled edit is not extinct before that.
-        if values.get("population") == 0 and (self._was_populated or is_last):
+        if population == 0 and (self._was_populated or is_last):
             self._extinction = self._extinction or self._row("extinct", batch, world, values)
             return None if may_be_refilled(plan, batch.tick) and not plan.stops_at(values) else self._extinction
         if plan.stops_at(values):
@@ -110,16 +147,18 @@ class _Watch:
         return self._row("finished", batch, world, values) if is_last else None
 
     def _row(self, status: str, batch: Batch, world: int, values: Statistics) -> Row:
-        return {
-            "run": self.run,
-            "status": status,
-            "tick": batch.tick,
-            "digest": batch.state(world).digest(),
-            "peak": self._booms.highest if self._booms.highest > -math.inf else None,
-            "booms": self._booms.count,
-            "notice": self._notice,
-            **values,
-        }
+        peak = self._booms.highest if self._booms.highest > -math.inf else None
+        return Row(
+            run=self.run,
+            status=status,
+            tick=batch.tick,
+            digest=batch.state(world).digest(),
+            measures={"peak": peak, "booms": self._booms.count, **values},
+            notice=self._notice,
+            error=None,
+            rules_version=None,
+            format_version=None,
+        )
 
 
 def _run_together(plan: Plan, runs: Sequence[int], device: Device) -> Rows:
@@ -137,7 +176,7 @@ def _run_together(plan: Plan, runs: Sequence[int], device: Device) -> Rows:
         if 2 * len(watches) <= len(batch.histories):
             batch = Batch(device, [batch.histories[world] for world in watches], list(map(batch.keyframe, watches)))
             watches = dict(enumerate(watches.values()))
-        yield from paced_steps(batch, min(plan.steps, batch.tick + plan.every))
+        yield from batch.advance(min(plan.steps, batch.tick + plan.every))
 
 
 def run_batch(plan: Plan, runs: Sequence[int], device: Device) -> Rows:

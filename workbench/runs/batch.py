@@ -5,7 +5,7 @@ from __future__ import annotations
 import signal
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -26,6 +26,7 @@ from workbench.sdk.state import LAST_TICK, State
 _TILE_TICKS_PER_WAIT = 2**22
 """Ticks are enqueued in bunches of about this much work, which bounds the queue and the wait for Ctrl-C."""
 _MOST_TICKS_PER_WAIT = 200
+_STRETCH_SECONDS = 0.1
 
 
 @contextmanager
@@ -68,7 +69,7 @@ class Batch:
         """The first such notice of each world."""
         model, width, height = scenario.model, scenario.parameters["width"], scenario.parameters["height"]
         self.model, self.tiles = model, width * height
-        self.ticks_per_wait = max(1, min(_MOST_TICKS_PER_WAIT, _TILE_TICKS_PER_WAIT // (self.tiles * len(histories))))
+        self._ticks_per_wait = max(1, min(_MOST_TICKS_PER_WAIT, _TILE_TICKS_PER_WAIT // (self.tiles * len(histories))))
         if starts is None:
             sizes = [size * len(histories) for size in model.device_bytes(scenario.parameters)]
             device.require_memory(f"a {width} × {height} world", sizes)
@@ -82,6 +83,7 @@ class Batch:
         self._replayed = [len(start.log) for start in starts] if starts else [0] * len(histories)
         traced = range(len(histories)) if traces and model.genealogy else ()
         self.tracers = [Tracer(self.engine, world, starts[world].ancestry if starts else None) for world in traced]
+        self._stretch = 1
         self._statistics: list[Statistics] | None = None
         self.seconds = 0.0
         """The time spent on ticks and edits, which a replay would take again."""
@@ -117,14 +119,30 @@ class Batch:
         """Frees the device's memory now, for a world too big to be there twice."""
         self._engine, self.tracers = None, []
 
-    @device_errors()
-    def step(self, ticks: int) -> None:
-        goal = self.tick + ticks
+    def advance(self, goal: int, periods: Iterable[int | None] = ()) -> Iterator[None]:
+        """Steps to a tick, and yields after each stretch so that the caller can look, report or stop.
+
+        A stretch ends at each multiple of the periods that are not 0 or None. Otherwise it goes by the clock, since a
+        tick's cost depends on the model, on its cells and on whatever shares the device. Stretches change no result.
+        """
         if goal > LAST_TICK:
             raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
+        given = list(filter(None, periods))
+        while self.tick < goal:
+            ticks = min(goal - self.tick, self._stretch, *(period - self.tick % period for period in given))
+            began = time.perf_counter()
+            self.step(ticks)
+            seconds_per_tick = max(time.perf_counter() - began, 1e-6) / ticks
+            self._stretch = max(1, min(self._ticks_per_wait, int(_STRETCH_SECONDS / seconds_per_tick)))
+            yield
+
+    @device_errors()
+    def step(self, ticks: int) -> None:
+        """Goes on in one stretch, making the scheduled and logged edits on the way."""
+        goal = self.tick + ticks
         while self.tick < goal:
             with self._changing():
-                self.engine.step(min(goal, self.tick + self.ticks_per_wait, *self._ticks_to_stop_at()) - self.tick)
+                self.engine.step(min(goal, self.tick + self._ticks_per_wait, *self._ticks_to_stop_at()) - self.tick)
                 self.tick = self.engine.tick
                 for tracer in self.tracers if self.tick % CENSUS_EVERY == 0 else ():
                     tracer.take_census()

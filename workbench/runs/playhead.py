@@ -39,10 +39,8 @@ class Playhead:
         return self.batch.tick
 
     def step_to(self, goal: int, progress: Progress | None = None) -> None:
-        first, every = self.tick, self.history.sample_every
-        while self.tick < goal:
-            next_sample = self.tick + every - self.tick % every if every else goal
-            self.batch.step(min(goal, next_sample, self.tick + self.batch.ticks_per_wait) - self.tick)
+        first = self.tick
+        for _ in self.batch.advance(goal, [self.history.sample_every]):
             self._keep_keyframe_if_it_saves(max(_KEYFRAME_SECONDS, _KEYFRAME_COSTS * self.keyframe_cost))
             if progress:
                 progress(self.tick - first, goal - first)

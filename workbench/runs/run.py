@@ -137,8 +137,6 @@ class Run:
         """Advances. From a tick in the past, it follows the branch's recorded edits."""
         goal = self.tick + _TICKS.parse(ticks)
         _check_progress(progress)
-        if goal > LAST_TICK:
-            raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
         self._playhead.step_to(goal, progress)
         return self
 

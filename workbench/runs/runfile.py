@@ -101,8 +101,9 @@ def image_of(saved: Saved, keyframe_budget: int) -> io.BytesIO:
         for number, keyframe in enumerate(keyframes):
             _write_keyframe(file.create_group(f"keyframes/{number}"), model, keyframe)
         for branch in history.branches:
+            group = file.create_group(f"series/{branch.number}", track_order=True)
             for name, column in branch.series.columns().items():
-                _write_array(file, f"series/{branch.number}/{name}", column)
+                _write_array(group, name, column)
     return image
 
 

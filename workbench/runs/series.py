@@ -28,8 +28,9 @@ class Series:
 
     @staticmethod
     def from_columns(names: Iterable[str], columns: Mapping[str, NDArray[Any]]) -> Series:
-        """A statistic that the columns lack is blank. Raises InputError unless the ticks are whole and rising."""
-        names, ticks = list(names), np.asarray(columns["tick"], np.float64)
+        """It has these names and any others that the columns have. Raises InputError unless the ticks are in order."""
+        names = [name for name in dict.fromkeys([*names, *columns]) if name != "tick"]
+        ticks = np.asarray(columns["tick"], np.float64)
         in_order = (np.diff(ticks, prepend=-1, append=LAST_TICK + 1) > 0).all()
         require(in_order and not (ticks % 1).any(), "the samples are out of order")
         blank = np.full(len(ticks), np.nan)
@@ -47,13 +48,21 @@ class Series:
         return int(self._samples[0, self._count - 1]) if self._count else -1
 
     def add(self, tick: int, statistics: Statistics) -> None:
+        """A statistic that is new to the series, as of a type that a genome has gained, is blank until now."""
         assert tick > self.last_tick
+        self._widen(statistics)
         if self._count == self._samples.shape[1] or self._count < self._shared:
             larger = np.empty((len(self._samples), self._count * 3 // 2 + 64))
             larger[:, : self._count] = self._samples[:, : self._count]
             self._samples, self._shared = larger, 0
-        self._samples[:, self._count] = [tick, *(statistics[name] for name in self._names)]
+        self._samples[:, self._count] = [tick, *map(statistics.get, self._names)]
         self._count += 1
+
+    def _widen(self, names: Iterable[str]) -> None:
+        known = set(self._names)
+        if new := [name for name in names if name not in known]:
+            self._samples = np.vstack([self._samples, np.full((len(new), self._samples.shape[1]), np.nan)])
+            self._names, self._shared = [*self._names, *new], 0
 
     def drop_last(self) -> None:
         self._count -= 1
@@ -74,8 +83,9 @@ class Series:
 
     def merged(self, other: Series) -> Series:
         """The samples of both. Where both have a tick, the other's counts."""
-        both = np.hstack([other._samples[:, : other._count], self._samples[:, : self._count]])
-        return Series(self._names, both.take(np.unique(both[0], return_index=True)[1], axis=1))
+        names = list(dict.fromkeys([*self._names, *other._names]))
+        both = np.hstack([Series.from_columns(names, series.columns())._samples for series in (other, self)])
+        return Series(names, both.take(np.unique(both[0], return_index=True)[1], axis=1))
 
 
 def envelope(

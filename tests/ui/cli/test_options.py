@@ -149,13 +149,15 @@ def outcome(inputs, tmp_path, monkeypatch, capsys):
         begin(SimpleNamespace(session=session, documents=SimpleNamespace(open=done.append)))
         done.append(safe_mode)
 
-    def step_batch(batch, ticks, step=run_command.Batch.step):
-        step(batch, ticks)
-        done.append((batch.tick, bool(batch.tracers), batch.state(0).digest()))
+    def advance_batch(batch, goal, periods=(), advance=run_command.Batch.advance):
+        for _ in advance(batch, goal, periods):
+            if batch.tick == goal:
+                done.append((batch.tick, list(periods), bool(batch.tracers), batch.state(0).digest()))
+            yield
 
     monkeypatch.setitem(sys.modules, "workbench.ui.video.recorder", SimpleNamespace(Recorder=Recorder))
     monkeypatch.setitem(sys.modules, "workbench.ui.window.app", SimpleNamespace(show_window=show_window))
-    monkeypatch.setattr(run_command.Batch, "step", step_batch)
+    monkeypatch.setattr(run_command.Batch, "advance", advance_batch)
     monkeypatch.setattr(experiment, "TRIAL_STEPS", 0)
     for name, value in (("EGL_PLATFORM", "surfaceless"), ("QT_QPA_PLATFORM", "xcb")):
         monkeypatch.setenv(name, value)
