@@ -152,7 +152,7 @@ def outcome(inputs, tmp_path, monkeypatch, capsys):
     def advance_batch(batch, goal, periods=(), advance=run_command.Batch.advance):
         for _ in advance(batch, goal, periods):
             if batch.tick == goal:
-                done.append((batch.tick, list(periods), bool(batch.tracers), batch.state(0).digest()))
+                done.append((batch.tick, bool(batch.tracers), batch.state(0).digest(), list(periods)))
             yield
 
     monkeypatch.setitem(sys.modules, "workbench.ui.video.recorder", SimpleNamespace(Recorder=Recorder))
