@@ -36,15 +36,16 @@ from PySide6.QtWidgets import (
 )
 from support.driver import Driver, borrowed_objects, click, drag, pause, scroll, type_into, wait_until
 from support.lively import lively
+from workbench.ui.kit.tasks import Task
 from workbench.ui.window.app import prepare_qt
 from workbench.ui.window.timeline import Track
 
 import workbench
 from workbench.models.registry import MODELS
 
-LEFT_ALONE = {"Quit", "Log File", "Devices", "About", "Render the Past"}
+LEFT_ALONE = {"quit", "log", "devices", "about", "render-past"}
 """They leave the program, or take minutes."""
-FAVOURITES = ["Undo", "Redo", "Play", "Brush", "Step Back"] * 3
+FAVOURITES = ["undo", "redo", "play", "brush-tool", "step-back"] * 3
 TYPED = ["0", "1", "-1", "0.5", "20", "abc", "", "1e9", "AB"]
 STUCK_SECONDS = 120
 
@@ -92,7 +93,7 @@ class Monkey:
         self.window.documents.start(lively(self.random.choice(list(MODELS))), play=True)
 
     def use_a_command(self):
-        actions = self.window.commands.actions
+        actions = self.window.menus.actions
         action = actions[self.random.choice([name for name in actions if name not in LEFT_ALONE] + FAVOURITES)]
         if action.isEnabled() and action.isVisible():
             action.trigger()
@@ -151,7 +152,7 @@ class Monkey:
     def holdings(self):
         """With one small world open and no task running, so that they can be compared."""
         pause(0.5)
-        for task in self.window.findChildren(type(self.window.sweep.task)):
+        for task in self.window.findChildren(Task):
             task.stop()
         session = self.app.session
         # A new world that was asked for earlier may still open, and play.

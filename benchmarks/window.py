@@ -17,7 +17,7 @@ from workbench.runs.scenario import choose_scenario
 from workbench.runs.series import Series
 from workbench.sdk.inspection import Change
 
-FAMILY = ("Tree", "Muller")
+FAMILY = ("tree", "muller")
 
 
 def stalls(seconds, each_beat=lambda: None, until=lambda: False):
@@ -63,10 +63,10 @@ def large_tree(window):
     run = workbench.new(base_enval=0.0527, mutation_rate=0.3)
     while len(run.phylogeny()) < 10_000:
         run.step(200)
-    taxa, tree = len(run.phylogeny()), window.panels["Tree"]
+    taxa, tree = len(run.phylogeny()), window.panels["tree"].widget
     window.session.open(lambda _: run)
-    for title in FAMILY:
-        window.docks.bring_forward(title)
+    for panel_id in FAMILY:
+        window.docks.bring_forward(panel_id)
     settle(window)
     box = tree.plot.item.getViewBox()
     box.scaleBy(y=0.2)
@@ -89,9 +89,11 @@ def main():
     session.open(lambda _: workbench.new())
     settle(window)
     areas = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
-    for number, (title, dock) in enumerate((title, dock) for title, dock in docks.items() if not dock.isHidden()):
+    for number, (panel_id, dock) in enumerate(
+        (panel_id, dock) for panel_id, dock in docks.items() if not dock.isHidden()
+    ):
         window.removeDockWidget(dock)
-        window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea if title in FAMILY else areas[number % 2], dock)
+        window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea if panel_id in FAMILY else areas[number % 2], dock)
         dock.show()
     standard_job(window, "flat out, every dock in view")
     view.setFixedSize(view.size())
@@ -113,7 +115,7 @@ def main():
 
     session.open(with_a_million_samples)
     settle(window)
-    box = window.panels["Time series"].plots[0].plot.item.getViewBox()
+    box = window.panels["time-series"].widget.plots[0].plot.item.getViewBox()
     report(
         "dragging a plot of a million samples",
         stalls(5, lambda: (box.translateBy(x=50), box.sigRangeChangedManually.emit([True, False]))),

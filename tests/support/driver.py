@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox, QTabBar
 from shiboken6 import Shiboken
 from workbench.ui.window.main_window import MainWindow
+from workbench.ui.window.menus import plain_title
 
 LEFT, NO_KEY, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 PATIENCE = 90
@@ -109,7 +110,9 @@ def button_named(text):
 class Driver:
     def __init__(self, **options):
         self.window = window = MainWindow(**options)
-        self.session, self.view, self.panels = window.session, window.viewport, window.panels
+        self.session, self.view = window.session, window.viewport
+        self.panels = {panel.spec.title: panel.widget for panel in window.panels.values()}
+        """By title. Where two models use one title, `panel` gives the one on offer."""
         self._answers, self._answered, self._timers = [], [], []
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(1366, 768)
@@ -164,11 +167,19 @@ class Driver:
         combination = QKeySequence(keys)[0]
         QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
 
+    def action(self, name):
+        """The action with this id, or the one on offer that the menus call so."""
+        actions = self.window.menus.actions
+        if name in actions:
+            return actions[name]
+        (action,) = (one for one in actions.values() if one.isVisible() and plain_title(one.text()) == name)
+        return action
+
     def press(self, name):
         """Clicks a toolbar button, or picks a menu entry that has none."""
-        action = self.window.commands.actions[name]
+        action = self.action(name)
         assert action.isEnabled()
-        button = self.window.commands.toolbar.widgetForAction(action)
+        button = self.window.toolbar.widgetForAction(action)
         click(button) if button else action.trigger()
 
     def will_answer(self, *answers):
@@ -191,13 +202,16 @@ class Driver:
                 dialog.reject()
                 raise
 
-    def panel(self, title):
-        """Brings a dock forward by a click on its tab."""
+    def panel(self, name):
+        """Brings a dock on offer forward by a click on its tab. It is given by its id or its title."""
+        panels = self.window.panels
+        (panel_id,) = (one for one in self.window.docks.offered if name in (one, panels[one].spec.title))
         for bar in self.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             for index in range(bar.count()):
-                if bar.isVisible() and bar.tabText(index) == self.window.docks.docks[title].windowTitle():
+                if bar.isVisible() and bar.tabText(index) == self.window.docks.docks[panel_id].windowTitle():
                     click(bar, bar.tabRect(index).center())
-        return self.settle().panels[title]
+        self.settle()
+        return panels[panel_id].widget
 
     def at(self, x, y):
         """The pixel in the middle of a tile."""

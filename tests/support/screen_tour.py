@@ -11,15 +11,14 @@ from PySide6.QtWidgets import QApplication, QDialog
 from workbench.ui.kit.dialogs import CheckedDialog
 from workbench.ui.window.app import prepare_qt
 from workbench.ui.window.main_window import MainWindow
-from workbench.ui.window.model_panels import OWN_PANELS
 
 import workbench
 from support.driver import clipped_labels, pause, wait_until
 from support.lively import lively
 from workbench.models.registry import MODELS
 
-DIALOGS = ["New World", "Open", "Save As", "Save as Scenario", "Bookmark This Tick", "Record", "Render the Past"]
-DIALOGS += ["Contest of Two Specimens", "New Sweep", "Devices", "Using the Workbench", "About"]
+DIALOGS = ["new", "open", "save-as", "save-scenario", "bookmark", "record", "render-past"]
+DIALOGS += ["contest", "new-sweep", "devices", "manual", "about"]
 LONG_MESSAGE = "this is a message that takes several lines to say what went wrong, " * 2
 
 
@@ -51,7 +50,7 @@ def check_dialog(window, name):
 
     looked = []
     QTimer.singleShot(0, look)
-    window.commands.actions[name].trigger()
+    window.menus.actions[name].trigger()
     wait_until(lambda: looked and window.session.is_idle)
 
 
@@ -71,14 +70,14 @@ def main():
             wait_until(lambda: window.session.is_idle)
             for name in DIALOGS:
                 check_dialog(window, name)
-        window.commands.actions["Fork and Compare"].trigger()
+        window.menus.actions["fork"].trigger()
         wait_until(lambda: window.session.is_idle)
         window.banner.report(LONG_MESSAGE)
-        for title in sorted(window.docks.offered):
-            if number == 0 or title in OWN_PANELS:
-                window.docks.bring_forward(title)
+        for panel_id in sorted(window.docks.offered):
+            if number == 0 or window.panels[panel_id].owner:
+                window.docks.bring_forward(panel_id)
                 wait_until(lambda: window.session.is_idle)
-                check(window, f"{model} {title}")
+                check(window, f"{model} {window.panels[panel_id].spec.title}")
         window.docks.reset()
     print("Toured a screen of {} × {}".format(*application.primaryScreen().size().toTuple()))
     window.leave()

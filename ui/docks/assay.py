@@ -5,24 +5,24 @@ from dataclasses import dataclass
 from functools import partial
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QProgressBar, QWidget
 
 from workbench import InputError, WorkbenchError
 from workbench.analysis.assays import FOUNDERS, PAIRS, TICKS, Assay, Outcome, contest, knockout
-from workbench.runs.specimens import Library, has_specimens
+from workbench.runs.specimens import Library
 from workbench.sdk.inspection import Change
-from workbench.sdk.model import Model
 from workbench.tabular import write_csv
 
 from ..kit.dialogs import CheckedDialog
 from ..kit.figures import figure_button
 from ..kit.forms import input_for
 from ..kit.plots import CURVE_COLOURS, Plot
-from ..kit.session import Panel, Session
+from ..kit.session import Panel
 from ..kit.tasks import Task
 from ..kit.widgets import ProblemLabel, ask_path, button, column, label, narrow_combo, row, tooltip
 from ..session.open_run import OpenRun
+from .declarations import Context
 
 _ADVICE = "Right-click an enzyme or a gene in the Inspector to knock it out, or start a contest of two specimens."
 _BUSY = "an assay is running; stop it, or wait for it"
@@ -86,17 +86,16 @@ def _verdict(outcome: Outcome) -> str:
     )
 
 
-class AssayPanel(Panel):
-    started = Signal()
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+class AssayPanel(Panel[None]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session)
+        self._context = context
         self._results: list[_Result] = []
         """Of every assay since the window opened. The last is the one that may be running."""
         self.chooser = narrow_combo()
         self.chooser.setToolTip("The assay to show")
         self.chooser.currentIndexChanged.connect(self._show)
-        self.task, self.plot, self.progress = Task(session, self), Plot(), QProgressBar()
+        self.task, self.plot, self.progress = Task(self.session, self), Plot(), QProgressBar()
         self.heading, self.verdict, self.problem = label(_ADVICE, wraps=True), label(wraps=True), ProblemLabel()
         self.plot.name_axes("tick", "cells, less the control's")
         self.plot.item.setXRange(0, TICKS.default, padding=0)
@@ -131,9 +130,6 @@ class AssayPanel(Panel):
     def outcome(self) -> Outcome | None:
         """Of the assay that is shown."""
         return self._results[self.chooser.currentIndex()].outcome if self._results else None
-
-    def suits(self, model: Model) -> bool:
-        return has_specimens(model)
 
     def ask_for_knockout(self, change: Change, kin: tuple[str, int]) -> None:
         title = f"{change.label} in {kin[0]} {kin[1]}"
@@ -170,7 +166,7 @@ class AssayPanel(Panel):
         self.chooser.addItem(f"Assay {len(self._results)}")
         self.chooser.setItemData(len(self._results) - 1, tooltip(title), Qt.ItemDataRole.ToolTipRole)
         self.chooser.setCurrentIndex(len(self._results) - 1)
-        self.started.emit()
+        self._context.show_panel("assay")
 
     def _take(self, news: tuple[float, Outcome | None]) -> None:
         share, outcome = news

@@ -1,6 +1,5 @@
 """Chooses what the brush does, from the model's declared edits."""
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QPushButton, QWidget
 
 from workbench import InputError
@@ -13,7 +12,7 @@ from ..kit.forms import Input, JsonInput, WholeBox, input_for
 from ..kit.widgets import column, label, narrow_combo, row, scroller, tooltip
 from ..session.open_run import Status
 from ..tools.gestures import Brush
-from ..tools.viewport import Viewport
+from .declarations import Context
 from .specimens import SpecimensPanel
 
 _SIZE = Whole("the brush's size", Brush.size, "The brush's width.", 1, 200, unit="tiles")
@@ -34,18 +33,18 @@ class EditForm(QWidget):
         form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         form.addRow(label(kind.help, wraps=True))
         for name, field_input in self.inputs.items():
-            form.addRow(field_input) if isinstance(field_input, JsonInput) else form.addRow(
-                name.replace("_", " ").capitalize(), field_input
-            )
+            if isinstance(field_input, JsonInput):
+                form.addRow(field_input)
+            else:
+                form.addRow(name.replace("_", " ").capitalize(), field_input)
 
 
 class BrushPanel(QWidget):
-    chosen = Signal()
-    """The user has picked an edit, and so means to paint."""
-
-    def __init__(self, viewport: Viewport, specimens: SpecimensPanel) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._viewport, self._specimens, self._session = viewport, specimens, viewport.session
+        self._viewport = context.viewport
+        self._session = context.session
+        self._specimens = context.panel("specimens", SpecimensPanel)
         self._model: object = None
         self.forms: dict[str, EditForm] = {}
         self.kinds, self.brush_size, self.brush_shape = narrow_combo(), WholeBox(_SIZE), QComboBox()
@@ -62,7 +61,7 @@ class BrushPanel(QWidget):
             self.brush_shape.currentIndexChanged,
         ):
             signal.connect(self._load_brush)
-        self.kinds.activated.connect(self.chosen)
+        self.kinds.activated.connect(lambda: self._viewport.set_tool("brush"))  # to pick an edit is to mean to paint
         self.to_selection.clicked.connect(lambda: self._apply(everywhere=False))
         self.to_world.clicked.connect(lambda: self._apply(everywhere=True))
         self._session.opened.connect(self._rebuild)
@@ -77,8 +76,8 @@ class BrushPanel(QWidget):
         if status.model is self._model:
             return
         self._model = status.model
-        self.to_selection.setText(f"Apply to selected {status.model.individual}s")
-        self.to_selection.setVisible(bool(status.model.kinships))
+        self.to_selection.setText(f"Apply to selected {status.model.cell_noun.many}")
+        self.to_selection.setVisible(status.model.cells is not None)
         self.forms = {name: EditForm(kind) for name, kind in status.model.edits.items()}
         holder = QWidget()
         holder.setLayout(column(*self.forms.values(), None, margin=0))

@@ -1,20 +1,21 @@
 """The histogram and the scatter of cell traits. Dragging in either selects those cells."""
 
 from collections.abc import Callable
-from typing import Any
+from itertools import cycle
+from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
-from workbench.sdk.model import Model
 from workbench.sdk.state import Table
 
 from ..kit.plots import CURVE_COLOURS, MarkingBox, Plot
-from ..kit.session import Panel, Session
-from ..kit.widgets import ShrinkingLabel, column, label, list_layers, narrow_combo, row
+from ..kit.session import Panel
+from ..kit.widgets import ShrinkingLabel, capitalised, column, label, list_layers, narrow_combo, row
 from ..session.open_run import OpenRun, Status
+from .declarations import Context
 
 _BARS, _SCATTER_BINS = 50, 80
 
@@ -38,11 +39,16 @@ def _values(open_run: OpenRun, names: list[str]) -> Table:
     return dict.fromkeys(names, np.empty(0))
 
 
-class _Distribution(Panel):
+_Reading = TypeVar("_Reading")
+_Counts = NDArray[np.int64]
+_Edges = NDArray[np.float64]
+
+
+class _Distribution(Panel[_Reading]):
     period = 0.5
 
-    def __init__(self, session: Session, axes: list[str]) -> None:
-        super().__init__(session)
+    def __init__(self, context: Context, axes: list[str]) -> None:
+        super().__init__(context.session)
         self.choosers = [narrow_combo() for _ in axes]
         self.box = MarkingBox(self._select, band=len(axes) == 1)
         self.plot, self.note = Plot(self.box), ShrinkingLabel()
@@ -51,33 +57,35 @@ class _Distribution(Panel):
             top.addWidget(label(name))
             top.addWidget(chooser, 1)
             chooser.activated.connect(self._choose)
-        session.configured.connect(self._list_traits)
+        self.session.configured.connect(self._list_traits)
         self.setLayout(column(top, (self.plot, 1), self.note))
 
     @property
     def traits(self) -> list[str]:
         return [chooser.currentData() for chooser in self.choosers]
 
-    def suits(self, model: Model) -> bool:
-        return bool(model.kinships)
-
     def _list_traits(self, status: Status) -> None:
+        if not self.suits(status.model):
+            return
         traits = [trait for trait in status.traits if trait.scale != "rgb"]
-        measured = [trait.name for trait in traits if trait.scale != "categorical"]
-        for chooser, usual in zip(self.choosers, measured, strict=False):
-            list_layers(
-                chooser, traits, chooser.currentData() if chooser.currentData() in (t.name for t in traits) else usual
-            )
+        names = [trait.name for trait in traits]
+        # Measured traits make the better plots, but a model may have too few of them.
+        preferred = [trait.name for trait in sorted(traits, key=lambda trait: trait.scale == "categorical")]
+        for chooser, usual in zip(self.choosers, cycle(preferred)):
+            list_layers(chooser, traits, chooser.currentData() if chooser.currentData() in names else usual)
         self._choose()
 
     def _choose(self) -> None:
         self.box.mark.hide()
-        self.plot.name_axes(*[*(chooser.currentText() for chooser in self.choosers), f"{self.individual.title()}s"][:2])
+        names = [*(chooser.currentText() for chooser in self.choosers), capitalised(self.cell_noun.many)]
+        self.plot.name_axes(*names[:2])
         self.invalidate()
 
     def _note_count(self, cells: int) -> None:
-        noun = self.individual
-        self.note.setText(f"{cells:,} {noun}s. Drag to select some; Shift adds." if cells else f"No {noun} is alive.")
+        if cells:
+            self.note.setText(f"{self.cell_noun.counted(cells)}. Drag to select some; Shift adds.")
+        else:
+            self.note.setText(f"No {self.cell_noun.one} is alive.")
 
     def _select(self, area: QRectF, add: bool) -> None:
         traits = self.traits
@@ -91,9 +99,9 @@ class _Distribution(Panel):
         self.session.do(lambda open_run: open_run.selection.select_where(traits, inside, add=add))
 
 
-class HistogramPanel(_Distribution):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, ["Trait"])
+class HistogramPanel(_Distribution[tuple[_Counts, _Edges]]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, ["Trait"])
         self.bars = pg.BarGraphItem(x0=[], x1=[], height=[], brush=CURVE_COLOURS[0], pen=pg.mkPen(None))
         self.plot.item.addItem(self.bars)
 
@@ -101,16 +109,16 @@ class HistogramPanel(_Distribution):
         self.bars.setOpts(x0=[], x1=[], height=[])
         self.note.setText("")
 
-    def reading(self) -> Callable[[OpenRun], Any]:
+    def reading(self) -> Callable[[OpenRun], tuple[_Counts, _Edges]]:
         (trait,) = self.traits
 
-        def count(open_run: OpenRun) -> tuple[NDArray[Any], NDArray[Any]]:
+        def count(open_run: OpenRun) -> tuple[_Counts, _Edges]:
             bins, edges = binned(_values(open_run, [trait])[trait], _BARS)
             return np.bincount(bins, minlength=len(edges) - 1), edges
 
         return count
 
-    def present(self, result: tuple[NDArray[Any], NDArray[Any]]) -> None:
+    def present(self, result: tuple[_Counts, _Edges]) -> None:
         counts, edges = result
         if not self.box.dragging:
             self.bars.setOpts(x0=edges[:-1], x1=edges[1:], height=counts)
@@ -118,11 +126,11 @@ class HistogramPanel(_Distribution):
             self._note_count(counts.sum())
 
 
-class ScatterPanel(_Distribution):
+class ScatterPanel(_Distribution[tuple[_Counts, QRectF]]):
     """Draws every cell, however many: the more that share a spot, the stronger its colour."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, ["Across", "Up"])
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, ["Across", "Up"])
         self.image = pg.ImageItem()
         shades = pg.ColorMap([0, 0.5, 1], ["#56B4E9", "#0072B2", "#D55E00"]).getLookupTable(nPts=256, alpha=True)
         shades[0] = 0
@@ -134,10 +142,10 @@ class ScatterPanel(_Distribution):
         self.image.clear()
         self.note.setText("")
 
-    def reading(self) -> Callable[[OpenRun], Any]:
+    def reading(self) -> Callable[[OpenRun], tuple[_Counts, QRectF]]:
         traits = self.traits
 
-        def count(open_run: OpenRun) -> tuple[NDArray[Any], QRectF]:
+        def count(open_run: OpenRun) -> tuple[_Counts, QRectF]:
             cells = _values(open_run, traits)
             (across, x), (up, y) = (binned(cells[name], _SCATTER_BINS) for name in traits)
             counts = np.bincount(across * (len(y) - 1) + up, minlength=(len(x) - 1) * (len(y) - 1))
@@ -145,7 +153,7 @@ class ScatterPanel(_Distribution):
 
         return count
 
-    def present(self, result: tuple[NDArray[Any], QRectF]) -> None:
+    def present(self, result: tuple[_Counts, QRectF]) -> None:
         counts, area = result
         if not self.box.dragging:
             shades = (counts > 0) * (1 + 254 * np.log(np.maximum(counts, 1)) / np.log(max(8, counts.max())))

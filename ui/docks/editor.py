@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QIcon
@@ -10,48 +10,58 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QSplitt
 
 from workbench import InputError, WorkbenchError
 from workbench.sdk.fields import Field, Values
-from workbench.sdk.model import Model
 
-from ..documents.documents import Documents
 from ..kit.forms import Input, input_for
-from ..kit.session import Panel, Session
+from ..kit.session import Panel
 from ..kit.widgets import ProblemLabel, Renewable, button, column, row, scroller
 from ..session.open_run import OpenRun, Status
+from .declarations import Context
 
 Redesign = Callable[[Values], Mapping[str, Any]]
 """Gives the parameters to change, from those in force. It may raise InputError."""
 
 
-class ModelPanel(Panel):
-    """Its widgets are made when its model is first opened."""
+_Reading = TypeVar("_Reading")
 
-    model: ClassVar[Model]
 
-    def __init__(self, session: Session, documents: Documents) -> None:
-        super().__init__(session)
-        self.documents, self.problem = documents, ProblemLabel()
+class ModelPanel(Panel[_Reading]):
+    """The base of a model's own panel. Make its widgets in `build`, and show the world with `reading` and `present`.
+
+    If one of the methods that it overrides raises, the panel is reported by name and the rest of the window goes on.
+    """
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session)
+        self.declare("", lambda _: False)  # until the window has taken it, which it never does if making it fails
+        self.context = context
+        self.documents = context.documents
+        self.problem = ProblemLabel()
+        """Shows why a change was refused. A panel that makes changes puts it in its layout."""
         self.parameters: Values = {}
-        session.opened.connect(lambda: self.problem.report())
-        session.configured.connect(self._configure)
-
-    def suits(self, model: Model) -> bool:
-        return model is self.model
+        """The world's parameters as they are now. They are empty until `build` has returned."""
+        self.session.opened.connect(lambda: self.problem.report())
+        self.session.configured.connect(self._configure)
 
     def _configure(self, status: Status) -> None:
         if self.suits(status.model):
-            if not self.parameters:
-                self.build()
-            self.parameters = status.parameters
-            self.follow_parameters()
+            with self.guarded():
+                if not self.parameters:
+                    self.build()
+                self.parameters = status.parameters
+                self.follow_parameters()
 
     def build(self) -> None:
-        raise NotImplementedError
+        """Override it to make the widgets and the layout. It is called once, when the model is first opened."""
+        raise NotImplementedError("a model's panel must have a method `build`")
 
     def follow_parameters(self) -> None:
-        """Called when the parameters have changed, whether by this panel, an undo or another world."""
+        """Override it to show `parameters`. It is called after `build`, and whenever they may have changed."""
 
     def redesign(self, change: Redesign, done: Callable[[], object] = lambda: None) -> None:
-        """Makes a logged edit of the parameters, unless it changes nothing."""
+        """Makes a logged edit of the parameters, unless it changes nothing, and then calls `done`.
+
+        `change` is called on the worker's thread, and what it raises goes to `refused`.
+        """
         shown = self.parameters
 
         def work(open_run: OpenRun) -> None:
@@ -70,11 +80,13 @@ class ModelPanel(Panel):
         self.work_on_world(work, done, "Applying the change")
 
     def work_on_world(self, work: Callable[[OpenRun], object], done: Callable[[], object], label: str) -> None:
-        """A field is also left, or a dialog closed, after a world of another model has put this panel away."""
+        """As `Session.do`, but an error goes to `refused`, and nothing is done to a world of another model."""
+        # A field is also left, or a dialog closed, after such a world has put this panel away.
         if self.session.status and self.suits(self.session.status.model):
             self.session.do(work, lambda _: done(), self.refused, label)
 
     def attempt(self, action: Callable[[], object]) -> None:
+        """Calls `action` now, on the window's thread. A WorkbenchError from it goes to `refused`."""
         self.problem.report()
         try:
             action()
@@ -82,6 +94,7 @@ class ModelPanel(Panel):
             self.refused(str(error))
 
     def refused(self, message: str) -> None:
+        """Shows why a change was not made. Extend it to put back what the widgets showed before."""
         self.problem.report(message)
 
 

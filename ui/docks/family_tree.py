@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,18 +13,17 @@ from PySide6.QtWidgets import QCheckBox
 from workbench.lineage.phylogeny import Phylogeny
 from workbench.lineage.trees import clade_sums, path_sums
 from workbench.sdk.columns import NOBODY
-from workbench.sdk.declarations import Layer, layer_named
+from workbench.sdk.declarations import Layer, Noun, layer_named
 from workbench.sdk.genealogy import CAUSES
-from workbench.sdk.model import Model
 
-from ..documents.documents import Documents
 from ..kit.figures import figure_button
 from ..kit.plots import Plot
-from ..kit.session import Panel, Session
+from ..kit.session import Panel
 from ..kit.widgets import ShrinkingLabel, button, column, label, row
 from ..session.open_run import OpenRun, Status
 from ..session.selection import CLADE
 from ..view.colours import STEPS, category_colour, clade_colours
+from .declarations import Context
 from .lineage_lines import LineageLines, Segments
 
 _MARK_INK = "#808080"
@@ -55,12 +54,16 @@ class Family:
     """A row."""
     kinship: Layer
     """The trait by which the map colours lineages."""
+    noun: Noun
+    """What the cells are called."""
 
     @staticmethod
     def of(open_run: OpenRun) -> "Family":
         tree, kin = open_run.phylogeny(), open_run.selection.kin
-        kinship = layer_named("trait", open_run.run.traits, open_run.run.model.kinships[-1])
-        return Family(tree, tree.row_of(kin[1] if kin and kin[0] == CLADE else None), kinship)
+        cells = open_run.run.model.cells
+        assert cells is not None
+        kinship = layer_named("trait", open_run.run.traits, cells.lineage.trait)
+        return Family(tree, tree.row_of(kin[1] if kin and kin[0] == CLADE else None), kinship, cells.noun)
 
     def colours(self) -> NDArray[np.uint8]:
         """Each taxon's shade of its lineage's colour. It follows from nothing that a pruning changes."""
@@ -91,17 +94,17 @@ class Family:
     def caption(self) -> str:
         tree, taxa = self.tree, self.tree.taxa
         if self.chosen is None:
-            since = f", traced from tick {tree.traced_from:,}" * bool(tree.traced_from)
+            since = f", traced from tick {tree.traced_from:,}" if tree.traced_from else ""
             return f"{len(tree):,} taxa, {np.count_nonzero(taxa['cells']):,} alive{since}. Click a clade."
         own = {name: int(values[self.chosen]) for name, values in taxa.items()}
         how = _HOW[CAUSES[own["cause"]]].format(
             parent=tree.numbers_of(own["parent"]), donor=tree.numbers_of(own["donor"])
         )
-        life = f"{own['cells']:,} cells" if own["cells"] else f"gone by tick {own['end']:,}"
+        life = self.noun.counted(own["cells"]) if own["cells"] else f"gone by tick {own['end']:,}"
         difference = f": {words}" if (words := tree.difference(self.chosen)) else ""
         return (
             f"Taxon {own['taxon']} arose at tick {own['origin']:,}, {how}{difference}. "
-            f"It has {tree.genotype(self.chosen)}; {life}. Its clade has {own['clade_cells']:,} cells."
+            f"It has {tree.genotype(self.chosen)}; {life}. Its clade has {self.noun.counted(own['clade_cells'])}."
         )
 
 
@@ -113,18 +116,33 @@ def _segments(ends: NDArray[Any], grain: tuple[float, float]) -> tuple[NDArray[A
     return ends[distinct][:, ::2].ravel(), ends[distinct][:, 1::2].ravel()
 
 
-class _FamilyPanel(Panel):
+class TreeDrawing(NamedTuple):
+    family: Family
+    segments: dict[str, Segments]
+    """By the kind of line."""
+
+
+class MullerDrawing(NamedTuple):
+    family: Family
+    owners: NDArray[np.int32]
+    """The row of the taxon at each pixel."""
+    picture: NDArray[np.uint8]
+    height: float
+    """What the top of the picture stands for."""
+
+
+_Drawing = TypeVar("_Drawing")
+
+
+class _FamilyPanel(Panel[_Drawing]):
     period = 1
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session)
         self.plot = Plot()
-        self.figure = figure_button(self.plot, "family", session.message.emit)
+        self.figure = figure_button(self.plot, "family", self.session.message.emit)
         self.family: Family | None = None
         self.plot.graph.scene().sigMouseClicked.connect(self._click)
-
-    def suits(self, model: Model) -> bool:
-        return model.genealogy is not None
 
     def rebuild(self, status: Status) -> None:
         self.family = None
@@ -152,9 +170,9 @@ class _FamilyPanel(Panel):
         )
 
 
-class TreePanel(_FamilyPanel):
-    def __init__(self, session: Session, documents: Documents) -> None:
-        super().__init__(session)
+class TreePanel(_FamilyPanel[TreeDrawing]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self._whole = True
         item = self.plot.item
         self.plot.name_axes("tick", "taxa")
@@ -182,7 +200,9 @@ class TreePanel(_FamilyPanel):
         )
         self.up = button("arrow-up-left", "Choose this taxon's parent", self._choose_parent, "Parent")
         self.go = button("history", "Go to the tick at which this taxon arose", self._go_to_origin, "Its origin")
-        export = button("export", "Save the tree as ALife Data Standard CSV or Newick", documents.export_phylogeny)
+        export = button(
+            "export", "Save the tree as ALife Data Standard CSV or Newick", context.documents.export_phylogeny
+        )
         self.setLayout(column((self.plot, 1), self.caption, row(self.all, self.up, self.go, None, self.figure, export)))
 
     def rebuild(self, status: Status) -> None:
@@ -206,11 +226,11 @@ class TreePanel(_FamilyPanel):
     def _go_to_origin(self) -> None:
         self.session.seek(self._chosen("origin"))
 
-    def reading(self) -> Callable[[OpenRun], Any]:
+    def reading(self) -> Callable[[OpenRun], TreeDrawing]:
         box = self.plot.item.getViewBox()
         pixels, view = (max(1, box.width()), max(1, box.height())), None if self._whole else box.viewRange()
 
-        def lay_out(open_run: OpenRun) -> tuple[Family, dict[str, Any]]:
+        def lay_out(open_run: OpenRun) -> TreeDrawing:
             family = Family.of(open_run)
             taxa, places, tick = family.tree.taxa, family.tree.layout[0], family.tree.tick
             (left, right), (top, bottom) = view or ((0, max(1, tick)), (0, max(1, len(places))))
@@ -235,11 +255,11 @@ class TreePanel(_FamilyPanel):
                     members.setdefault(category_colour(family.kinship, hue), []).append(hue)
                 return {ink: _segments(own_lines[np.isin(own_hues, same)], grain) for ink, same in members.items()}
 
-            return family, {kind: by_colour(seen & (kinds == kind)) for kind in self.lines}
+            return TreeDrawing(family, {kind: by_colour(seen & (kinds == kind)) for kind in self.lines})
 
         return lay_out
 
-    def present(self, result: tuple[Family, dict[str, Any]]) -> None:
+    def present(self, result: TreeDrawing) -> None:
         self.family, segments = result
         tree, places = self.family.tree, self.family.tree.layout[0]
         for kind, line in self.lines.items():
@@ -270,9 +290,9 @@ class TreePanel(_FamilyPanel):
         return int(near[tree.taxa["clade_cells"][near].argmax()]) if len(near) else None
 
 
-class MullerPanel(_FamilyPanel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+class MullerPanel(_FamilyPanel[MullerDrawing]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self.image, self.shares, self.caption = pg.ImageItem(), QCheckBox("Shares"), ShrinkingLabel()
         self._owners, self._area = np.zeros((0, 0), np.int32), QRectF()
         self.plot.item.addItem(self.image)
@@ -281,27 +301,28 @@ class MullerPanel(_FamilyPanel):
         self.shares.toggled.connect(self.invalidate)
         self.setLayout(column((self.plot, 1), row(self.shares, (self.caption, 1), self.figure)))
 
-    def reading(self) -> Callable[[OpenRun], Any]:
+    def reading(self) -> Callable[[OpenRun], MullerDrawing]:
         as_shares = self.shares.isChecked()
 
-        def paint(open_run: OpenRun) -> tuple[Family, NDArray[np.int32], NDArray[np.uint8], float]:
+        def paint(open_run: OpenRun) -> MullerDrawing:
             family = Family.of(open_run)
             owners, height = family.tree.muller(*_MULLER_SIZE, as_shares=as_shares)
             inks = np.vstack([family.colours(), (0, 0, 0), _REST_OF_THE_CELLS])
             opacity = np.append(np.where(family.in_chosen_clade() | (family.chosen is None), 255, _FADED), (0, 160))
             picture = np.column_stack([inks, opacity]).astype(np.uint8)[owners]
             picture[(owners == NOBODY) & _HATCHING] = 0
-            return family, owners, picture, height
+            return MullerDrawing(family, owners, picture, height)
 
         return paint
 
-    def present(self, result: tuple[Family, NDArray[np.int32], NDArray[np.uint8], float]) -> None:
+    def present(self, result: MullerDrawing) -> None:
         self.family, self._owners, picture, height = result
         first = self.family.tree.traced_from
         self._area = QRectF(first, 0, max(1, self.family.tree.tick - first), height)
         self.image.setImage(picture, levels=(0, 255), rect=self._area)
         self.plot.item.setRange(self._area, padding=0)
-        self.plot.name_axes("tick", "share of cells" if self.shares.isChecked() else "cells")
+        cells = self.family.noun.many
+        self.plot.name_axes("tick", f"share of {cells}" if self.shares.isChecked() else cells)
         self.caption.setText(self.family.caption())
 
     def row_at(self, point: QPointF) -> int | None:

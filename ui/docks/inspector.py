@@ -16,11 +16,12 @@ from workbench.sdk.inspection import CellEvent, Change, Chart, Description, Node
 from ..kit.forms import save_json
 from ..kit.node_tree import NodeTree, copy_json
 from ..kit.plots import Plot, curve_pen
-from ..kit.session import Panel, Session
-from ..kit.widgets import ProblemLabel, button, column, label, row, shown, tooltip
+from ..kit.session import Panel
+from ..kit.widgets import ProblemLabel, button, capitalised, column, label, row, shown, tooltip
 from ..session.open_run import OpenRun, Status
 from ..session.selection import Kin
 from .assay import AssayPanel
+from .declarations import Context
 from .specimens import SpecimensPanel
 
 
@@ -35,7 +36,8 @@ class Inspection:
 
 
 def inspect(open_run: OpenRun) -> Inspection:
-    selection, run, individual = open_run.selection, open_run.run, open_run.run.model.individual
+    selection, run = open_run.selection, open_run.run
+    noun = capitalised(run.model.cell_noun.one)
     if selection.site is None:
         values = open_run.run.statistics()
         nodes = [
@@ -47,22 +49,23 @@ def inspect(open_run: OpenRun) -> Inspection:
     site, end, story = selection.inspected_site(), selection.end, tuple(selection.story)
     if site is not None:
         return Inspection(
-            f"{individual.title()} {selection.cell}. Double-click a blue value to change it.",
+            f"{noun} {selection.cell}. Double-click a blue value to change it.",
             run.describe(site, selection.cell),
             selection.cell,
             story,
             selection.inspected_kin,
         )
     fate = f"died at tick {end.tick:,}: {end.text}" if end else "is not alive at this tick"
-    return Inspection(
-        f"{individual.title()} {selection.cell} {fate}.", None, selection.cell, story, selection.inspected_kin
-    )
+    return Inspection(f"{noun} {selection.cell} {fate}.", None, selection.cell, story, selection.inspected_kin)
 
 
-class InspectorPanel(Panel):
-    def __init__(self, session: Session, specimens: SpecimensPanel, assay: AssayPanel) -> None:
-        super().__init__(session)
-        self._shown, self._description = Inspection(""), Description([])
+class InspectorPanel(Panel[Inspection]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session)
+        specimens = context.panel("specimens", SpecimensPanel)
+        assay = context.panel("assay", AssayPanel)
+        self._shown = Inspection("")
+        self._description = Description([])
         self.heading, self.problem = label(wraps=True), ProblemLabel()
         self.heading.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.tree, self.response, self.reactions = NodeTree(), Plot(), QTreeWidget()
@@ -163,7 +166,7 @@ class InspectorPanel(Panel):
         def make(open_run: OpenRun) -> None:
             (site,) = open_run.run.locate(np.array([seen.cell]))
             if site < 0:
-                raise InputError(f"this {open_run.run.model.individual} is no longer alive")
+                raise InputError(f"this {open_run.run.model.cell_noun.one} is no longer alive")
             # An enzyme is named by its place, which another may have taken in a running world.
             if open_run.run.describe(int(site), seen.cell).patch != seen.patch:
                 raise InputError("this cell's genome changed meanwhile; look at it again")

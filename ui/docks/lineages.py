@@ -1,7 +1,7 @@
 """A sortable table of the living lineages, clans or types. Choosing one highlights it on the map."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -9,14 +9,14 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from workbench.sdk.declarations import Layer, layer_named
-from workbench.sdk.model import Model
 from workbench.sdk.state import Table, select_rows
 
-from ..kit.session import Panel, Session
-from ..kit.widgets import column, shown
+from ..kit.session import Panel
+from ..kit.widgets import capitalised, column, shown
 from ..session.open_run import OpenRun
 from ..session.selection import Kin
 from ..view.colours import category_colour, category_name
+from .declarations import Context
 
 _AVERAGED_TRAITS = 6
 _Index = QModelIndex | QPersistentModelIndex
@@ -24,8 +24,18 @@ _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
-def tabulate(open_run: OpenRun) -> tuple[Table, Layer, Kin | None]:
-    kinship = layer_named("trait", traits := open_run.run.traits, open_run.run.model.kinships[-1])
+class Census(NamedTuple):
+    table: Table
+    """A row for each living lineage, under the columns' headings."""
+    kinship: Layer
+    """The trait that tells lineages apart."""
+    selected: Kin | None
+
+
+def tabulate(open_run: OpenRun) -> Census:
+    declared, traits = open_run.run.model.cells, open_run.run.traits
+    assert declared is not None
+    kinship = layer_named("trait", traits, declared.lineage.trait)
     averaged = [trait for trait in traits if trait.scale in ("sequential", "diverging")][:_AVERAGED_TRAITS]
     cells = open_run.run.cell_columns([trait.name for trait in (kinship, *averaged)])
     members = cells[kinship.name]
@@ -33,14 +43,14 @@ def tabulate(open_run: OpenRun) -> tuple[Table, Layer, Kin | None]:
     alive = np.flatnonzero(sizes)
     table: Table = {
         kinship.label: alive,
-        f"{open_run.run.model.individual.title()}s": sizes[alive],
+        capitalised(declared.noun.many): sizes[alive],
         "Share %": np.round(100 * sizes[alive] / max(1, len(members)), 1),
     }
     for trait in averaged:
         table[f"Mean {trait.label.lower()}"] = np.round(
             np.bincount(members, cells[trait.name])[alive] / sizes[alive], 2
         )
-    return table, kinship, open_run.selection.kin
+    return Census(table, kinship, open_run.selection.kin)
 
 
 class _Rows(QAbstractTableModel):
@@ -92,11 +102,11 @@ class _Rows(QAbstractTableModel):
 _DISPLAY, _DECORATION = int(_Role.DisplayRole), int(_Role.DecorationRole)
 
 
-class LineagesPanel(Panel):
+class LineagesPanel(Panel[Census]):
     period = 1
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session)
         self.rows, self.view = _Rows(), QTableView()
         self.view.setShowGrid(False)
         self._chosen: int | None = None
@@ -114,13 +124,10 @@ class LineagesPanel(Panel):
         self.rows.modelReset.connect(self._mark_chosen)
         self.setLayout(column(self.view))
 
-    def suits(self, model: Model) -> bool:
-        return bool(model.kinships)
-
-    def reading(self) -> Callable[[OpenRun], Any]:
+    def reading(self) -> Callable[[OpenRun], Census]:
         return tabulate
 
-    def present(self, result: tuple[Table, Layer, Kin | None]) -> None:
+    def present(self, result: Census) -> None:
         table, self.rows.kinship, kin = result
         self._chosen = kin[1] if kin and kin[0] == self.rows.kinship.name else None
         fresh = table.keys() != self.rows.table.keys()
@@ -139,4 +146,5 @@ class LineagesPanel(Panel):
         rows = self.view.selectionModel().selectedRows()
         if rows and (kin := self._kin_at(rows[0].row())) != self._chosen:
             self._chosen = kin
-            self.session.do(lambda open_run: open_run.selection.select_kin((open_run.run.model.kinships[-1], kin)))
+            trait = self.rows.kinship.name
+            self.session.do(lambda open_run: open_run.selection.select_kin((trait, kin)))

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QTool
 from workbench import InputError
 from workbench.sdk.fields import Quantity, Values
 
-from ..documents.documents import Documents
 from ..kit.forms import Input, help_text, input_for
-from ..kit.session import Panel, Session
+from ..kit.session import Panel
 from ..kit.widgets import ProblemLabel, button, column, label, scroller
 from ..session.open_run import OpenRun, Status
+from .declarations import Context
 
 _UNSHOWN = object()
 
@@ -36,10 +36,10 @@ def _set(quantity: Quantity, value: Any, open_run: OpenRun) -> None:
         open_run.run.set(**{quantity.name: value})
 
 
-class ParametersPanel(Panel):
-    def __init__(self, session: Session, documents: Documents) -> None:
-        super().__init__(session)
-        self._documents = documents
+class ParametersPanel(Panel[Values]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session)
+        self._documents = context.documents
         self._model: object = None
         self.rows: dict[str, ParameterRow] = {}
         self.search = QLineEdit()

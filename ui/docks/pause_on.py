@@ -10,19 +10,19 @@ from workbench import InputError
 from workbench.sdk.fields import Real
 
 from ..kit.forms import input_for
-from ..kit.session import Session
 from ..kit.widgets import column, label, narrow_combo, scroller, shown
 from ..session.open_run import Status
 from ..session.pause_conditions import CellDeath, Crossing, LineageDeath, PauseCondition
+from .declarations import Context
 
 _CROSSING = "Statistic reaches:"
 _VALUE = Real("the value", 10_000, "The world pauses when the statistic reaches or passes this.", -1e15, 1e15, bits=40)
 
 
 class PauseOnPanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._session = session
+        self._session = session = context.session
         self.boxes: dict[str, QCheckBox] = {}
         self._conditions: dict[str, Callable[[], PauseCondition]] = {}
         self._armed: frozenset[str] = frozenset()
@@ -43,8 +43,8 @@ class PauseOnPanel(QWidget):
         self.statistic, self.value = narrow_combo(), input_for(replace(_VALUE, default=0.5) if is_share else _VALUE)
         self.statistic.addItems([statistic.name for statistic in status.model.statistics])
         self._conditions = {}
-        if status.model.kinships:
-            individual, kinship = status.model.individual, status.kinship(-1)
+        if cells := status.model.cells:
+            individual, kinship = cells.noun.one, cells.lineage.noun.one
             self._conditions[f"Inspected {individual} dies"] = partial(CellDeath, f"the inspected {individual} died")
             self._conditions[f"Its {kinship} dies out"] = partial(LineageDeath, f"the selected {kinship} died out")
         for milestone in status.model.milestones:

@@ -10,14 +10,14 @@ from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from workbench import InputError, WorkbenchError
-from workbench.runs.specimens import Library, has_specimens, read_specimen
-from workbench.sdk.model import Model
+from workbench.runs.specimens import Library, read_specimen
 
 from ..kit.forms import save_json
-from ..kit.session import Panel, Session
+from ..kit.session import Panel
 from ..kit.widgets import ProblemLabel, ask_path, button, column, confirm, label, row
 from ..session.open_run import OpenRun, Status
 from ..tools.viewport import SPECIMEN_MIME
+from .declarations import Context
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -35,9 +35,9 @@ class _Shelf(QListWidget):
         return data
 
 
-class SpecimensPanel(Panel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+class SpecimensPanel(Panel[None]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session)
         self._library: Library | None = None
         self.shelf, self.problem, self.advice = _Shelf(self.chosen), ProblemLabel(), label(wraps=True)
         self.keep = button("plus", "Keep the inspected cell as a specimen", self.keep_inspected, "Keep")
@@ -49,9 +49,6 @@ class SpecimensPanel(Panel):
         )
         self.shelf.currentItemChanged.connect(self._check_chosen)
         self.shelf.itemChanged.connect(self._take_name)
-
-    def suits(self, model: Model) -> bool:
-        return has_specimens(model)
 
     def chosen(self) -> Any:
         """Raises InputError."""

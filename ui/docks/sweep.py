@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QProgressBar, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench import InputError, Run, WorkbenchError
@@ -15,9 +15,7 @@ from workbench.analysis.sweep_runs import STATUSES
 from workbench.device.device import Device
 from workbench.runs.history import History
 
-from ..documents.documents import Documents
 from ..kit.figures import figure_button
-from ..kit.session import Session
 from ..kit.tasks import Task
 from ..kit.widgets import (
     ProblemLabel,
@@ -31,6 +29,7 @@ from ..kit.widgets import (
     shown,
     tooltip,
 )
+from .declarations import Context
 from .sweep_dialog import PlanDialog
 from .sweep_plot import SweepPlot
 
@@ -40,14 +39,15 @@ _PLACE = Qt.ItemDataRole.UserRole
 
 
 class SweepPanel(QWidget):
-    opened = Signal()
-
-    def __init__(self, session: Session, documents: Documents) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._session, self._documents, self._scheduler = session, documents, ""
+        self._context = context
+        self._session = context.session
+        self._documents = context.documents
+        self._scheduler = ""
         self.sweep: Sweep | None = None
         self._summaries: list[Summary] = []
-        self.task, self._redraw = Task(session, self), QTimer(self)
+        self.task, self._redraw = Task(self._session, self), QTimer(self)
         self._redraw.setSingleShot(True)
         self._redraw.timeout.connect(self._draw)
         self.task.yielded.connect(
@@ -118,7 +118,7 @@ class SweepPanel(QWidget):
         self.measure.setCurrentText(sweep.plan.watch)
         self.up.setCurrentIndex(2 if len(varied) > 1 else 0)
         self._end("")
-        self.opened.emit()
+        self._context.show_panel("sweep")
 
     def _run(self) -> None:
         if (sweep := self.sweep) and not self.task.running:

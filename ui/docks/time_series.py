@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -18,9 +18,10 @@ from workbench.tabular import write_csv
 
 from ..kit.figures import FIGURE_KINDS, save_figure
 from ..kit.plots import Plot, curve_pen
-from ..kit.session import Panel, Session
+from ..kit.session import Panel
 from ..kit.widgets import ShrinkingLabel, ask_path, button, column, row, scroller, shown, tooltip
 from ..session.open_run import OpenRun, Status
+from .declarations import Context
 
 _AXIS_WIDTH = 62
 """Or more, for long labels. It is the same in every plot, so that their ticks line up."""
@@ -118,9 +119,23 @@ class SeriesPlot(QWidget):
         self.read_out.setText(f"tick {tick:,.0f}: {values(series)}{compared}")
 
 
-class TimeSeriesPanel(Panel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+class Samples(NamedTuple):
+    series: Table
+    compared: Table | None
+    """The series of the branch that is shown beside the present one."""
+    compared_name: str
+    tick: int
+    end: int
+
+
+def _samples(open_run: OpenRun) -> Samples:
+    run, comparison = open_run.run, open_run.comparison
+    return Samples(run.series(), comparison.series(), f"Branch {comparison.number}", run.tick, run.history.branch.end)
+
+
+class TimeSeriesPanel(Panel[Samples]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session)
         self.plots: list[SeriesPlot] = []
         self._series: Table = {}
         self._other: Table | None = None
@@ -140,7 +155,7 @@ class TimeSeriesPanel(Panel):
         self.export = button(
             "export", "Save the plots' data as CSV, or their picture as PNG or SVG", self._export, "Export…"
         )
-        session.configured.connect(self._set_up_plots)
+        self.session.configured.connect(self._set_up_plots)
         self.setLayout(column((area, 1), row(self.add, self.whole, None, self.export)))
 
     def rebuild(self, status: Status) -> None:
@@ -199,16 +214,10 @@ class TimeSeriesPanel(Panel):
             self.session.settings.set(f"plots of {status.model.name}", described)
         self._draw()
 
-    def reading(self) -> Callable[[OpenRun], Any]:
-        return lambda open_run: (
-            open_run.run.series(),
-            open_run.comparison.series(),
-            f"Branch {open_run.comparison.number}",
-            open_run.run.tick,
-            open_run.run.history.branch.end,
-        )
+    def reading(self) -> Callable[[OpenRun], Samples]:
+        return _samples
 
-    def present(self, result: tuple[Table, Table | None, str, int, int]) -> None:
+    def present(self, result: Samples) -> None:
         self._series, self._other, self._other_name, tick, end = result
         for plot in self.plots:
             plot.present_line.setPos(tick)

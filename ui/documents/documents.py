@@ -48,6 +48,8 @@ def _is_only_a_design(status: Status) -> bool:
 
 
 class Documents(QObject):
+    """Replaces and saves the open run as the File menu does. Each method returns before its work is done."""
+
     chosen = Signal()
     """The user has chosen another world, from the gallery or a file."""
 
@@ -106,11 +108,13 @@ class Documents(QObject):
             self._session.after_jobs(decide)
 
     def start(self, scenario: Scenario, *, play: bool = True) -> None:
+        """Opens a new world, once the user has saved or given up any unsaved work."""
         session = self._session
         self.chosen.emit()
         self.when_work_is_safe(lambda: session.open(lambda device: Run(History(scenario), None, device), play=play))
 
     def new(self) -> None:
+        """Lets the user choose a new world from the gallery."""
         status = self._session.status
         if scenario := Gallery(self._window, status.model.name if status else DEFAULT_MODEL).ask():
             self.start(scenario)
@@ -154,6 +158,7 @@ class Documents(QObject):
             session.after_jobs(go_on)  # so that a value whose field has only just been left is part of it
 
     def open(self, path: Path | None = None) -> None:
+        """Opens a run, a replay or a scenario. Without a path, it asks for one."""
         session = self._session
         chosen = path or ask_path(
             self._window, "Open", _RUN | {suffix[1:]: name for suffix, name in scenario_kinds().items()} | _REPLAY
@@ -203,7 +208,8 @@ class Documents(QObject):
 
     def export_cells(self) -> None:
         if status := self._session.status:
-            self._export(f"Export {status.model.individual}s", _CSV, f"{status.model.individual}s", write_cells)
+            cells = status.model.cell_noun.many
+            self._export(f"Export {cells}", _CSV, cells, write_cells)
 
     def export_fields(self) -> None:
         self._export("Export fields", {"npz": "NumPy arrays"}, "fields", write_fields)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import gc
+import logging
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from workbench import Run, WorkbenchError
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.sdk.declarations import Noun
 from workbench.sdk.model import Model
 
 from ..session.open_run import OpenRun, Status
@@ -29,66 +31,136 @@ _REST_PER_COST = 4
 """While the world runs, a panel waits this many times as long as its last reading took."""
 
 
-class Panel(QWidget):
-    """A widget that shows something of the run. It is asked for nothing while it is hidden."""
+_Reading = TypeVar("_Reading")
+_Result = TypeVar("_Result")
+
+
+class Panel(QWidget, Generic[_Reading]):
+    """A widget that shows something of the open run, and is kept up to date while it can be seen.
+
+    The run lives on the worker's thread, so a panel never touches it. Its `reading` gives a function that is called
+    there, and `present` is handed the result. `Panel[int]` is one whose reading gives an int.
+    """
 
     period = 0.25
     """The least seconds between readings while the world runs."""
 
+    broke = Signal()
+    """Its own code has failed, so it is of no more use."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self._name = ""
+        self._offered: Callable[[Model], bool] = lambda _: True
+        self._is_broken = False
         self._feed = _Feed(self)
         session.feeds.append(self._feed)
-        session.opened.connect(lambda status: self.rebuild(status) if self.suits(status.model) else None)
-
-    @property
-    def individual(self) -> str:
-        """What users call a cell of the open model."""
-        return self.session.status.model.individual if self.session.status else ""
-
-    def suits(self, model: Model) -> bool:
-        """Whether it has anything to show of this model. If not, its dock is put away."""
-        return True
+        session.opened.connect(self._take_up)
 
     def rebuild(self, status: Status) -> None:
-        """Called when another run has been opened."""
+        """Override it to forget the last run. It is called when another has been opened, before any reading of it."""
 
-    def reading(self) -> Callable[[OpenRun], Any] | None:
-        """What to work out on the worker's thread. It must touch no widget."""
+    def reading(self) -> Callable[[OpenRun], _Reading] | None:
+        """Override it to give the function that reads the run, or None if there is nothing to read.
+
+        The function is called on the worker's thread. It must touch no widget and leave the run unchanged, so take
+        what it needs from the widgets here. It is asked for whenever the world or the selection has changed.
+        """
         return None
 
-    def present(self, result: Any) -> None:
-        """Shows what the reading returned."""
+    def present(self, result: _Reading) -> None:
+        """Override it to show what the reading gave. It is never handed the result of a run that has been closed."""
 
     def invalidate(self) -> None:
-        """Asks for a new reading, though the world has not changed."""
-        self._feed.shown, self._feed.due = None, 0
+        """Asks for a new reading though the world has not changed, as when the user chooses something else to see."""
+        self._feed.shown = None
+        self._feed.due = 0
+
+    @property
+    def cell_noun(self) -> Noun:
+        """What users call the cells of the open model. A world must be open."""
+        assert self.session.status is not None
+        return self.session.status.model.cell_noun
+
+    def suits(self, model: Model) -> bool:
+        """Whether it is offered for this model. Its declaration decides that."""
+        return not self._is_broken and self._offered(model)
+
+    def declare(self, name: str, offered: Callable[[Model], bool]) -> None:
+        """The window tells it what messages call it, and the models for which it is offered."""
+        self._name = name
+        self._offered = offered
+
+    def explain(self, what_happened: str, cause: str) -> str:
+        """A message that names the panel, if it has a name."""
+        return f"{self._name} {what_happened}: {cause}" if self._name else cause
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """If the code within fails, a declared panel is reported by name and put away, and the window goes on."""
+        try:
+            yield
+        except Exception as error:
+            if not self._name:
+                raise
+            logging.getLogger(__name__).exception("%s failed", self._name)
+            self._is_broken = True
+            self.session.notice.emit(self.explain("failed, and was put away", cause_of(error)))
+            self.broke.emit()
+
+    def _take_up(self, status: Status) -> None:
+        self._feed.is_failing = False
+        if self.suits(status.model):
+            with self.guarded():
+                self.rebuild(status)
+
+
+def cause_of(error: Exception) -> str:
+    """An error in words. An unforeseen one needs its type to make sense."""
+    return str(error) if isinstance(error, WorkbenchError) else f"{type(error).__name__}: {error}"
 
 
 @dataclass
 class _Feed:
-    panel: Panel
+    """How up to date one panel is."""
+
+    panel: Panel[Any]
     shown: object = None
+    """The stamp of the status that was last read for it."""
     due: float = 0
     waiting: bool = False
+    is_failing: bool = False
+    """Whether its last reading failed. Only the first of a row of failures is reported."""
 
 
 class Session(QObject):
+    """The window's way to the open run, which lives on the worker's thread.
+
+    `status` says what is known of the run without asking, and is None until the first is open. `do` works on the run,
+    and a `Panel` reads it. Use a session only from the window's thread, where its signals also arrive.
+    """
+
     opening = Signal()
+    """Another run has been asked for."""
     opened = Signal(object)
+    """Another run is open. It comes with the Status, as the next two do."""
     configured = Signal(object)
     """After `opened`, and whenever a parameter has changed."""
     changed = Signal(object)
+    """After every step, edit or other job."""
     closing = Signal()
+    """The window is closing."""
     polled = Signal()
+    """A hundred times a second, whether or not anything has changed."""
     message = Signal(str)
-    """An answer to what the user has just done."""
+    """Emit it with an answer to what the user has just done, in lower case. The banner shows it."""
     notice = Signal(str)
     """News that came of its own accord, and so may not be seen at once."""
     moved_on = Signal(float)
     """The user has done something else, which outdates the messages from before this `time.monotonic()`."""
     failed_to_start = Signal(str)
+    """The first world could not be opened, for this reason."""
     _delivered = Signal(object)
 
     def __init__(self, settings: Settings, device: str | None, parent: QObject) -> None:
@@ -108,6 +180,7 @@ class Session(QObject):
         self._timer.start(_POLL_MILLISECONDS)
 
     def close(self, *, keep_journal: bool) -> None:
+        """Returns once all that must be kept is written. A journal that is kept is offered at the next launch."""
         self._timer.stop()
         self.worker.stop(keep_journal=keep_journal, meanwhile=self.closing.emit)
         self._collector.timer.stop()
@@ -120,15 +193,19 @@ class Session(QObject):
 
     def send(
         self,
-        work: Callable[[], Any],
-        done: Callable[[Any], object] | None = None,
+        work: Callable[[], _Result],
+        done: Callable[[_Result], object] | None = None,
         failed: Callable[[str], None] | None = None,
         label: str = "",
         *,
         reads_only: bool = False,
         dispensable: bool = False,
     ) -> None:
-        """Runs `work` on the worker's thread, and then `done` or `failed` on this one."""
+        """Runs `work` on the worker's thread, and then `done` or `failed` on this one.
+
+        It is for work that needs no run; `do` says what the arguments are. A job that is `dispensable` is dropped if
+        the window closes first. One that `reads_only` is dispensable too, and the status is not renewed after it.
+        """
 
         def answering(callback: Callable[[Any], object] | None) -> Callable[[Any], None]:
             def answer(value: Any) -> None:
@@ -152,21 +229,26 @@ class Session(QObject):
 
     def do(
         self,
-        work: Callable[[OpenRun], Any],
-        done: Callable[[Any], object] | None = None,
+        work: Callable[[OpenRun], _Result],
+        done: Callable[[_Result], object] | None = None,
         failed: Callable[[str], None] | None = None,
         label: str = "",
     ) -> None:
-        """The same for the run that the window shows now, and for no other that is opened meanwhile."""
+        """Works on the open run, as in `session.do(lambda open_run: open_run.run.edit("kill"))`. It returns at once.
+
+        `work` is called on the worker's thread, after the jobs sent before it, and must touch no widget. It is refused
+        if another run has been opened meanwhile. Then, on the window's thread, `done` gets its result, or `failed` the
+        message of its error, which otherwise goes to the banner. The status bar shows `label` if it takes long.
+        """
         before, sent = self.status, time.monotonic()
         meant = before.run_number if before else None
 
-        def on_open_run() -> Any:
+        def on_open_run() -> _Result:
             if self.worker.open_run.number != meant:
                 raise WorkbenchError("another world was opened meanwhile, so that was not done")
             return work(self.worker.open_run)
 
-        def succeeded(result: Any) -> None:
+        def succeeded(result: _Result) -> None:
             if before and self.status and self.status.stamp != before.stamp:
                 self.moved_on.emit(sent)
             if done:
@@ -184,7 +266,11 @@ class Session(QObject):
     def open(
         self, make: Callable[[Device], Run], path: Path | None = None, *, play: bool = False, new_design: bool = False
     ) -> None:
-        """Opens another run. If it cannot be made, the present one stays."""
+        """Opens the run that `make` gives on the worker's thread. If it cannot be made, the present one stays.
+
+        It does not ask about unsaved work, as `Documents.start` does. `path` is the file that Save writes, and
+        `new_design` says that the run has a rule or a genome that is kept nowhere else.
+        """
 
         def work() -> None:
             self.worker.replace_open_run(OpenRun(make(self.device()), path, self.worker, new_design=new_design))
@@ -209,30 +295,33 @@ class Session(QObject):
         """Whether a world is on its way."""
         return self._openings > 0 or (self.status is None and self.worker.busy is not None)
 
-    def is_awaited(self, panel: Panel) -> bool:
+    def is_awaited(self, panel: Panel[Any]) -> bool:
         """Whether the panel has yet to be given its reading of the world as it is."""
         return any(feed.panel is panel and (feed.waiting or self._is_stale(feed)) for feed in self.feeds)
 
     @property
     def playing(self) -> bool:
+        """Whether the world is running by itself."""
         return self.worker.playing
 
     def play(self, playing: bool) -> None:
+        """Lets the world run, or pauses it."""
         self._plays_once_open &= playing  # a pause holds for a world that is still being prepared
         self.worker.playing = playing
         self.send(lambda: None, dispensable=True)
 
     def set_speed(self, speed: int | None) -> None:
+        """In ticks a second, or None for flat out."""
         self.worker.speed = speed
         self.send(self.worker.reset_pacing, dispensable=True)
 
-    def travel(self, move: Callable[[Run, Callable[[int, int], None]], Any], label: str) -> None:
-        """Pauses, and makes a move through time that may take a while."""
+    def travel(self, move: Callable[[Run, Callable[[int, int], None]], object], label: str) -> None:
+        """Pauses, and makes a move through time that may take a while. `move` gets the run and a `progress`."""
         self.play(False)
         self.do(lambda open_run: move(open_run.run, self.worker.progress), label=label)
 
     def seek(self, tick: int) -> None:
-        """While a drag sends many, only the newest is followed."""
+        """Pauses, and goes to a tick of the branch. While a drag sends many, only the newest is followed."""
         self._seek_goal = tick
 
         def move(run: Run, progress: Callable[[int, int], None]) -> None:
@@ -252,6 +341,7 @@ class Session(QObject):
         return not self._unanswered and self.status is self.worker.status and not any(map(self._is_stale, self.feeds))
 
     def take_status(self) -> None:
+        """Takes the worker's newest status, and signals what has changed."""
         old, new = self.status, self.worker.status
         if new is old or new is None:
             return
@@ -287,23 +377,30 @@ class Session(QObject):
 
     def _refresh(self, feed: _Feed) -> None:
         assert self.status is not None
-        run_number, feed.shown = self.status.run_number, self.status.stamp
-        if (reading := feed.panel.reading()) is None:
-            return
+        feed.shown = self.status.stamp
+        with feed.panel.guarded():
+            if reading := feed.panel.reading():
+                self._read(feed, reading, self.status.run_number)
 
-        def work() -> tuple[Any, float] | None:
+    def _read(self, feed: _Feed, reading: Callable[[OpenRun], _Reading], run_number: int) -> None:
+        def work() -> tuple[_Reading, float] | None:
             open_run, began = self.worker.open_run, time.monotonic()
             return (reading(open_run), time.monotonic() - began) if open_run.number == run_number else None
 
-        def done(answer: tuple[Any, float] | None) -> None:
-            feed.waiting = False
+        def done(answer: tuple[_Reading, float] | None) -> None:
+            feed.waiting = feed.is_failing = False
             if answer and self.status and self.status.run_number == run_number:
-                feed.due = time.monotonic() + max(feed.panel.period, _REST_PER_COST * answer[1])
-                feed.panel.present(answer[0])
+                result, seconds = answer
+                feed.due = time.monotonic() + max(feed.panel.period, _REST_PER_COST * seconds)
+                with feed.panel.guarded():
+                    feed.panel.present(result)
 
         def failed(message: str) -> None:
             feed.waiting = False
-            self.message.emit(message)
+            feed.due = time.monotonic() + feed.panel.period
+            if message and not feed.is_failing:
+                feed.is_failing = True
+                self.message.emit(feed.panel.explain("could not read the world", message))
 
         feed.waiting = True
         self.send(work, done, failed, reads_only=True)

@@ -4,7 +4,6 @@ import functools
 import html
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
 import qtawesome
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -61,7 +60,13 @@ def sentence(message: str) -> str:
     return message[:1].upper() + message[1:] if message.split(" ")[0].isalpha() else message
 
 
-def shown(value: Any) -> str:
+def capitalised(words: str) -> str:
+    """With a capital first, and the rest as it is."""
+    return words[:1].upper() + words[1:]
+
+
+def shown(value: object) -> str:
+    """A value as people read it: a real number has five figures, and one that is missing is blank."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -70,6 +75,7 @@ def shown(value: Any) -> str:
 
 
 def label(text: str = "", *, wraps: bool = False) -> QLabel:
+    """A label whose text is never read as markup."""
     made = WrappingLabel() if wraps else QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -123,6 +129,7 @@ class ProblemLabel(WrappingLabel):
         self.hide()
 
     def report(self, message: str = "") -> None:
+        """Shows the message, or hides the label if there is none."""
         self.setText(message)
         self.setVisible(bool(message))
         if message:
@@ -155,7 +162,7 @@ class Renewable(QWidget):
 
 
 def button(name: str, tip: str, clicked: Callable[[], object], text: str = "") -> QToolButton:
-    """A flat button with an icon, and perhaps a text."""
+    """A flat button with an icon, and perhaps a text. `name` is that of a Material Design icon, such as "undo"."""
     made = QToolButton()
     made.setAutoRaise(True)
     made.setIcon(icon(name))
@@ -206,16 +213,20 @@ def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int) -> None:
             layout.addStretch(1)
         elif isinstance(part, QLayout):
             layout.addLayout(part)
+        elif isinstance(part, tuple):
+            layout.addWidget(*part)
         else:
-            layout.addWidget(*part) if isinstance(part, tuple) else layout.addWidget(part)
+            layout.addWidget(part)
 
 
 def row(*parts: Part, margin: int = 0) -> QHBoxLayout:
+    """A layout of these parts from left to right."""
     _fill(layout := QHBoxLayout(), parts, margin)
     return layout
 
 
 def column(*parts: Part, margin: int = 4) -> QVBoxLayout:
+    """A layout of these parts from top to bottom."""
     _fill(layout := QVBoxLayout(), parts, margin)
     return layout
 

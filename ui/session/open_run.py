@@ -19,7 +19,7 @@ from workbench.runs.log import Log
 from workbench.runs.outline import last_number
 from workbench.runs.runfile import write_run
 from workbench.runs.scenario import Scenario
-from workbench.sdk.declarations import Layer, layer_named
+from workbench.sdk.declarations import Layer, Statistic
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Change
 from workbench.sdk.model import Model
@@ -40,34 +40,48 @@ _NUMBERS = itertools.count()
 
 @dataclass(frozen=True)
 class Status:
-    """What the window may know without asking."""
+    """What the window may know of the open run without asking. It stays as it is while the run goes on."""
 
     run_number: int
     """Tells one opened run from another."""
     stamp: tuple[int, ...]
     """Changes whenever a panel might show something else."""
     scenario: Scenario
+    """What the run began as."""
     path: Path | None
+    """The file that it is saved in."""
     device: str
+    """The name of the device that runs it."""
     tick: int
     seed: str
     parameters: Values
+    """Those in force at this tick."""
     unsaved: bool
     new_design: bool
     """Whether its scenario has a rule or a genome that is kept nowhere else."""
     undo: str | None
+    """The edit that Undo would take back, in words."""
     can_redo: bool
     branch: int
+    """The number of the present branch."""
     branches: dict[int, str]
+    """The name of each branch, by its number."""
     compared: int | None
+    """The number of the branch that is shown beside it."""
     difference: bool
+    """Whether the view shows the difference between the two."""
     armed: frozenset[str]
+    """The ids of the conditions that will pause the world."""
     recorded: int | None
     """The frames so far, if a recording is under way."""
     start: int
+    """The first tick that the branch can go back to."""
     end: int
+    """The last tick that it has reached."""
     log: Log
+    """The branch's edits, including any after this tick."""
     bookmarks: dict[int, str]
+    """Their names, by tick."""
 
     @property
     def model(self) -> Model:
@@ -75,15 +89,18 @@ class Status:
 
     @property
     def channels(self) -> Sequence[Layer]:
+        """What can colour this world's tiles."""
         return self.model.channels(self.parameters)
 
     @property
     def traits(self) -> Sequence[Layer]:
+        """What can colour its cells."""
         return self.model.traits(self.parameters)
 
-    def kinship(self, place: int) -> str:
-        """What one of the model's kinships is called."""
-        return layer_named("trait", self.traits, self.model.kinships[place]).label.removeprefix("Cell ").lower()
+    @property
+    def world_statistics(self) -> Sequence[Statistic]:
+        """The statistics that mean something in this world, with their labels."""
+        return self.model.statistics_in(self.parameters)
 
 
 class Host(Protocol):
@@ -99,6 +116,12 @@ class Host(Protocol):
 
 
 class OpenRun:
+    """What a panel's reading and a session's job are handed, on the worker's thread.
+
+    `run` is the Run, with all of its Python API. `selection` knows the selected and the inspected cells, and
+    `comparison` the branch that is shown beside it. Keep none of them once the reading or the job has returned.
+    """
+
     def __init__(
         self, run: Run, path: Path | None, host: Host, *, unsaved: bool = False, new_design: bool = False
     ) -> None:
@@ -174,6 +197,7 @@ class OpenRun:
         return {name: condition.side(self.run, self.selection) for name, condition in self._pause_conditions.items()}
 
     def set_pause_condition(self, name: str, condition: PauseCondition | None) -> None:
+        """Arms a condition in place of any with this id, or disarms that one."""
         self._pause_conditions.pop(name, None)
         if condition:
             self._pause_conditions[name] = condition
@@ -249,14 +273,15 @@ class OpenRun:
         return self.comparison.frames(frame, layer_choice)
 
     def change(self, change: Change, where: object) -> None:
-        """`where` is passed over by an edit that names its cell."""
+        """Makes a logged edit on some tiles. `where` is passed over by an edit that names its cell."""
         run = self.run
         where = where if run.model.edits[change.kind].tool == "brush" else None
         run.edit(change.kind, where, **change.arguments)
 
     def change_selected(self, change: Change) -> None:
+        """Makes a logged edit on the tiles of the selected cells."""
         if not len(sites := np.unique(self.selection.sites())):
-            raise WorkbenchError(f"no living {self.run.model.individual} is selected")
+            raise WorkbenchError(f"no living {self.run.model.cell_noun.one} is selected")
         self.change(change, sites)
 
     def save(self, path: Path) -> None:

@@ -21,6 +21,8 @@ Kin = tuple[str, int]
 
 
 class Selection:
+    """The selected cells, which the view outlines, and the one cell or site that the Inspector shows."""
+
     def __init__(self, run: Run) -> None:
         self._run = run
         self.version = 0
@@ -34,7 +36,7 @@ class Selection:
         self.cell: int | None = None
         """The inspected cell's id."""
         self.inspected_kin: Kin | None = None
-        """By the model's last kinship, which lasts."""
+        """Its lineage."""
         self.story: deque[CellEvent] = deque(maxlen=STORY_LENGTH)
         self.end: CellEvent | None = None
         self._log = run.log
@@ -61,6 +63,7 @@ class Selection:
             return np.zeros(len(self._run.cell_columns([])["tile"]), bool)
 
     def sites(self) -> NDArray[np.int32]:
+        """Where the selected cells that are alive stand."""
         return self.cells_and_sites()[1]
 
     def _kin_among(self, cells: Table, trait: str) -> Kin | None:
@@ -81,7 +84,8 @@ class Selection:
                 self._run.take_events()
                 self._run.listen(watched=[] if cell is None else [cell], every_tick=False)
             self.cell, self.end = cell, None
-            self.inspected_kin = self._kin_of_inspected(self._run.model.kinships[-1])
+            cells = self._run.model.cells
+            self.inspected_kin = self._kin_of_inspected(cells.lineage.trait) if cells else None
             self.story.clear()
         self.version += 1
 
@@ -92,6 +96,7 @@ class Selection:
         self._choose(ids, site, cell, kin)
 
     def clear(self) -> None:
+        """Selects and inspects nothing."""
         self._choose(self._ids[:0], None, None)
 
     def click(self, site: int, among: list[int] | None = None, *, toggle: bool = False) -> None:
@@ -111,11 +116,14 @@ class Selection:
         self._choose_cells(np.union1d(self.cells_and_sites()[0], ids) if add else ids)
 
     def select_kin(self, kin: Kin, *, follows_inspected: bool = False) -> None:
+        """Selects every cell with this value of a trait, from now on."""
         self.kin, self._follows_inspected = kin, follows_inspected
         self._choose_cells(self.cells_and_sites()[0], kin)
 
     def select_inspected_kin(self) -> None:
-        if self.cell is not None and (kin := self._kin_of_inspected(self._run.model.kinships[0]) or self.inspected_kin):
+        """Selects the body that the inspected cell is part of, or its lineage if the cell has died."""
+        cells = self._run.model.cells
+        if cells and (kin := self._kin_of_inspected(cells.body.trait) or self.inspected_kin):
             self.select_kin(kin, follows_inspected=True)
 
     def catch_up(self) -> None:

@@ -42,10 +42,13 @@ def _in_words(layer: Layer, value: float) -> str:
     return f"#{int(value):06x}" if layer.scale == "rgb" else shown(value)
 
 
-class Viewport(Panel):
+class Viewport(Panel[tuple[Frame, ...]]):
+    """Draws the world, and turns the mouse on it into selections and edits."""
+
     period = 1 / _FRAMES_PER_SECOND
     framed = Signal()
     hovered = Signal(str)
+    tool_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -147,6 +150,7 @@ class Viewport(Panel):
         self.tool = tool
         self.setCursor(Qt.CursorShape.ArrowCursor if tool == "select" else Qt.CursorShape.CrossCursor)
         self._point_at(self._pointer)
+        self.tool_changed.emit()
 
     def fit(self) -> None:
         self.set_camera(Camera.fitted(self.camera.world, self.camera.view, self.camera.lattice))

@@ -13,7 +13,7 @@ from workbench.sdk.declarations import Layer
 from workbench.sdk.fields import Real
 
 from ..kit.numbers import parse_typed, unambiguous
-from ..kit.widgets import ProblemLabel, label, list_layers, narrow_combo, row, shown, tooltip
+from ..kit.widgets import ProblemLabel, capitalised, label, list_layers, narrow_combo, row, shown, tooltip
 from ..session.open_run import Status
 from ..tools.viewport import Viewport
 from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
@@ -143,7 +143,7 @@ class Legend(QWidget):
         for layer_row, fixed in ((self.tiles, layer_choice.channel_range), (self.cells, layer_choice.trait_range)):
             layer_row.fixed = fixed
             layer_row.auto.setChecked(fixed is None)
-        self.cells.title.setText(f"{status.model.individual.title()}s")
+        self.cells.title.setText(capitalised(status.model.cell_noun.many))
         for widget in self.cells.widgets:
             widget.setVisible(bool(status.traits))
         list_layers(self.tiles.chooser, status.channels, layer_choice.channel)

@@ -5,41 +5,33 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenu, QMessageBox, QWidget
 
-from workbench.models.registry import MODELS
+from workbench.models.registry import MODELS, problems
 from workbench.sdk.model import Model
 
-from ..docks.assay import AssayPanel
-from ..docks.brush import BrushPanel
-from ..docks.distributions import HistogramPanel, ScatterPanel
-from ..docks.family_tree import MullerPanel, TreePanel
-from ..docks.inspector import InspectorPanel
-from ..docks.lineages import LineagesPanel
-from ..docks.parameters import ParametersPanel
-from ..docks.pause_on import PauseOnPanel
-from ..docks.specimens import SpecimensPanel
-from ..docks.sweep import SweepPanel
-from ..docks.time_series import TimeSeriesPanel
+from ..docks.declarations import Menu
 from ..documents.documents import Documents
 from ..kit.keyboard import FocusKeeper, confirm_typing, give_up_typing
 from ..kit.scrolling import BarHolder
-from ..kit.session import Panel, Session
+from ..kit.session import Session
 from ..kit.style import apply_style
 from ..kit.theme import apply_theme
-from ..kit.widgets import TITLE, column
+from ..kit.widgets import TITLE, column, sentence
 from ..session.open_run import Status
 from ..session.settings import Settings
 from ..tools.viewport import Viewport
-from .commands import Commands
+from .actions import shared_actions
 from .devices import DeviceDialog
 from .help import Manual
 from .layout import Layout
 from .legend import Legend
-from .model_panels import OWN_PANELS
+from .menus import Menus
 from .notices import Banner, StatusLine
+from .panel_set import PanelSet
 from .support import diagnostics, log_path
 from .timeline import BranchBar, Timeline
+from .toolbar import Toolbar
 from .welcome import Welcome, WorldWait
 
 
@@ -73,60 +65,61 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
         self.statusBar().addWidget(self.status_line, 1)
 
-        self.specimens = SpecimensPanel(session)
-        self.brush = BrushPanel(self.viewport, self.specimens)
-        self.assay, self.sweep = AssayPanel(session), SweepPanel(session, self.documents)
-        self.panels: dict[str, QWidget] = {
-            "Brush": self.brush,
-            "Specimens": self.specimens,
-            "Pause on": PauseOnPanel(session),
-            "Inspector": InspectorPanel(session, self.specimens, self.assay),
-            "Lineages": LineagesPanel(session),
-            "Parameters": ParametersPanel(session, self.documents),
-            "Tree": TreePanel(session, self.documents),
-            "Time series": TimeSeriesPanel(session),
-            "Histogram": HistogramPanel(session),
-            "Scatter": ScatterPanel(session),
-            "Muller": MullerPanel(session),
-            "Assay": self.assay,
-            "Sweep": self.sweep,
-        }
-        self.panels |= {title: own.make(session, self.documents) for title, own in OWN_PANELS.items()}
-        self.docks = Layout(self, self.panels, {title: own.beside for title, own in OWN_PANELS.items()}, settings)
-        self.commands = Commands(self)
+        panel_set = PanelSet(self, self.documents, self.viewport)
+        self.panels = panel_set.panels
+        self.docks = Layout(self, self.panels, settings)
+        self.toolbar = Toolbar(panel_set.context_for(None))
+        self.menus = Menus(self, session, panel_set, shared_actions(self))
+        self._add_lists_to_menus()
+        self.toolbar.fill(self.menus.actions)
+        self.addToolBar(self.toolbar)
         self.docks.restore()
 
-        session.opened.connect(self._offer_panels)
+        session.opened.connect(self._take_up)
         session.changed.connect(self._show_title)
+        panel_set.wanted.connect(self.docks.bring_forward)
+        panel_set.broke.connect(self._offer_panels)
         self.viewport.hovered.connect(self.status_line.pointer.setText)
-        self.brush.chosen.connect(lambda: self.commands.tools["brush"].setChecked(True))
-        self.assay.started.connect(lambda: self.docks.bring_forward("Assay"))
-        self.sweep.opened.connect(lambda: self.docks.bring_forward("Sweep"))
+        self.viewport.tool_changed.connect(self.menus.refresh)
         FocusKeeper(self.viewport)
         self.documents.chosen.connect(self.viewport.setFocus)
         self.viewport.setFocus()
+        self._report_broken_plugins()
 
-    def _offer_panels(self, status: Status) -> None:
+    def _add_lists_to_menus(self) -> None:
+        """The recent files and the panels are listed above a line that the actions have put there."""
+        files, panels = self.menus.menu(Menu.FILE), self.menus.menu(Menu.PANELS)
+        self.recent = QMenu("Open &Recent", files)
+        self.recent.aboutToShow.connect(lambda: self.documents.list_recent(self.recent))
+        files.insertMenu(next(action for action in files.actions() if action.isSeparator()), self.recent)
+        panels.insertActions(panels.actions()[0], [dock.toggleViewAction() for dock in self.docks.docks.values()])
+
+    def _report_broken_plugins(self) -> None:
+        self.session.notice.emit("\n".join(map(sentence, problems())))
+
+    def _take_up(self, status: Status) -> None:
+        if self._model is None:
+            self._report_broken_plugins()  # again, since asking for a world clears the banner
         if status.model is not self._model:
             self._model = status.model
             self.viewport.setFocus()
-        titles = {title for title, one in self.panels.items() if not isinstance(one, Panel) or one.suits(status.model)}
-        if self.isFullScreen() and titles != self.docks.offered:
+        self._offer_panels()
+
+    def _offer_panels(self) -> None:
+        assert self.session.status is not None
+        model = self.session.status.model
+        offered = {panel_id for panel_id, panel in self.panels.items() if panel.suits(model)}
+        if self.isFullScreen() and offered != self.docks.offered:
             self.toggle_full_screen()  # which would otherwise bring back the last model's panels
-        self.docks.offer(titles)
-        if status.model.kinships:
-            self.docks.docks["Lineages"].setWindowTitle(f"{status.kinship(-1).capitalize()}s")
+        self.docks.offer(offered)
+        self.docks.entitle(model)
 
     def _show_title(self, status: Status) -> None:
-        self.setWindowTitle(f"{status.path.name}{' •' * status.unsaved} – {TITLE}" if status.path else TITLE)
+        mark = " •" if status.unsaved else ""
+        self.setWindowTitle(f"{status.path.name}{mark} – {TITLE}" if status.path else TITLE)
         if status.path and status.path != self._path:
             self.documents.remember(status.path)
         self._path = status.path
-
-    def set_theme(self, theme: str) -> None:
-        self.session.settings.set("theme", theme)
-        apply_theme(theme)
-        self.viewport.canvas.update()
 
     def toggle_full_screen(self) -> None:
         """The world alone fills the screen. Shortcuts go on working."""
@@ -134,7 +127,7 @@ class MainWindow(QMainWindow):
         if entering:
             around = [
                 self.menuBar(),
-                self.commands.toolbar,
+                self.toolbar,
                 self.statusBar(),
                 self.timeline,
                 self.legend,

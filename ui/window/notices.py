@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QToolButton
@@ -72,7 +73,19 @@ class Banner(QFrame):
             self.hide()
 
 
-class StatusLine(Panel):
+class Counts(NamedTuple):
+    population: int | None
+    """None in a model without cells."""
+    selected: int
+
+
+def _count(open_run: OpenRun) -> Counts:
+    cells = open_run.run.model.cells
+    population = int(open_run.run.statistics()[cells.population] or 0) if cells else None
+    return Counts(population, len(open_run.selection.sites()))
+
+
+class StatusLine(Panel[Counts]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.clock, self.counts, self.pointer, self.job = label(), label(), ShrinkingLabel(), label()
@@ -96,13 +109,13 @@ class StatusLine(Panel):
         self.counts.clear()
         self._recent.clear()
 
-    def reading(self) -> Callable[[OpenRun], tuple[object, int]]:
-        return lambda open_run: (open_run.run.statistics().get("population"), len(open_run.selection.sites()))
+    def reading(self) -> Callable[[OpenRun], Counts]:
+        return _count
 
-    def present(self, result: tuple[int | None, int]) -> None:
-        population, selected = result
-        parts = [] if population is None else [f"{population:,} {self.individual}{'s' * (population != 1)}"]
-        parts += [f"{selected:,} selected"] * bool(selected)
+    def present(self, result: Counts) -> None:
+        parts = [] if result.population is None else [self.cell_noun.counted(result.population)]
+        if result.selected:
+            parts.append(f"{result.selected:,} selected")
         if self.session.playing and self.session.status:
             self._recent.append((time.monotonic(), self.session.status.tick))
             (began, first), (ended, last) = self._recent[0], self._recent[-1]

@@ -5,13 +5,52 @@ Qt trusts those bytes: it leaves a window in pieces if they are cut off, and han
 
 import io
 import struct
-from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 _START = bytes.fromhex("000000ff 00000000 fd")
 _TABS, _DOCK, _NEST, _TOOLBARS = 0xFA, 0xFB, 0xFC, 0xFC
 _SIDES = 4
 _MOST_PIXELS = 2**15
+_IDS_OF_TITLES = {
+    "Brush": "brush",
+    "Specimens": "specimens",
+    "Pause on": "pause-on",
+    "Inspector": "inspector",
+    "Lineages": "lineages",
+    "Parameters": "parameters",
+    "Tree": "tree",
+    "Time series": "time-series",
+    "Histogram": "histogram",
+    "Scatter": "scatter",
+    "Muller": "muller",
+    "Assay": "assay",
+    "Sweep": "sweep",
+    "Rule": "pair-rules/rule",
+    "Neighbours": "pair-rules/neighbours",
+    "Genome": "morphogenesis/genome",
+    "Reactions": "atoms/reactions",
+    "Experiment": "atoms/experiment",
+}
+"""Version 0.2.0 stored its docks under their titles. No panel is ever added here."""
+
+
+def present_id(stored_name: str) -> str:
+    """The id of the panel that was stored under this name."""
+    return _IDS_OF_TITLES.get(stored_name, stored_name)
+
+
+@dataclass(frozen=True)
+class StoredLayout:
+    state: bytes
+    """For `QMainWindow.restoreState`, with each dock under its present id."""
+    ids: frozenset[str]
+    """The docks that it places."""
+
+
+def _as_qt_writes(name: str) -> bytes:
+    encoded = name.encode("utf-16-be")
+    return struct.pack(">Bi", _DOCK, len(encoded)) + encoded
 
 
 class _Reader(io.BytesIO):
@@ -68,12 +107,12 @@ class _Reader(io.BytesIO):
                 self.take("Biiii")
 
 
-def places_all(state: bytes, titles: Collection[str]) -> bool:
-    """Whether it is a whole layout of just these docks."""
+def read_layout(state: bytes) -> StoredLayout | None:
+    """The layout in these bytes, or None unless they hold a whole one and nothing else."""
     reader, names = _Reader(state), []
     try:
         if reader.read(len(_START)) != _START:
-            return False
+            return None
         for _ in range(reader.number(0, _SIDES)):
             reader.number(0, _SIDES - 1)
             reader.skip_pixels(2)
@@ -83,5 +122,10 @@ def places_all(state: bytes, titles: Collection[str]) -> bool:
             reader.number(1, 8)  # the side that a corner belongs to
         reader.skip_toolbars()
     except (ValueError, struct.error, RecursionError):
-        return False
-    return sorted(names) == sorted(titles) and not reader.read()
+        return None
+    ids = frozenset(map(present_id, names))
+    if reader.read() or len(ids) != len(names):
+        return None
+    for name in names:
+        state = state.replace(_as_qt_writes(name), _as_qt_writes(present_id(name)))
+    return StoredLayout(state, ids)

@@ -78,7 +78,7 @@ def fill(**values):
 
 def test_a_knockout_starts_from_the_inspector_and_runs_beside_the_world(app, tmp_path):
     click(app.view, app.at(5, 5))
-    nodes, assay, digest = app.panel("Inspector").tree, app.window.assay, app.run.digest()
+    nodes, assay, digest = app.panel("Inspector").tree, app.panels["Assay"], app.run.digest()
     place = nodes.visualItemRect(nodes.topLevelItem(0).child(0)).center()
     click(nodes.viewport(), place, button=Qt.MouseButton.RightButton)
     wait_until(QApplication.activePopupWidget)
@@ -96,7 +96,7 @@ def test_a_knockout_starts_from_the_inspector_and_runs_beside_the_world(app, tmp
 def test_a_long_contest_can_be_stopped(app):
     app.will_answer(fill(ticks=10_000_000, pairs=2, founders=3))
     app.press("Contest of Two Specimens")
-    assay = app.window.assay
+    assay = app.panels["Assay"]
     wait_until(lambda: assay.task.running and assay.stop.isVisible())
     pause(0.1)
     click(assay.stop)
@@ -119,7 +119,7 @@ def test_a_sweep_is_planned_run_plotted_and_opened(launch, tmp_path):
     app = launch(busy())
     app.will_answer(plan)
     app.press("New Sweep")
-    sweep = app.window.sweep
+    sweep = app.panels["Sweep"]
     wait_until(lambda: sweep.sweep and not sweep.task.running)
     rows = read_csv(tmp_path / "sweep/results.csv")
     means = np.reshape([int(row["population"]) for row in rows], (3, 3, 2)).mean(axis=2)
@@ -142,7 +142,7 @@ def test_a_sweep_from_the_command_line_opens_in_the_panel(app, tmp_path):
     workbench.sweep(tmp_path / "a.toml", tmp_path / "out")
     app.will_answer(file_named(tmp_path / "out/plan.toml"))
     app.press("Open a Sweep")
-    sweep = app.settle().window.sweep
+    sweep = app.settle().panels["Sweep"]
     assert (sweep.results.topLevelItemCount(), sweep.resume.isEnabled()) == (20, False)
     pause(0.1)
     click(sweep.results.viewport(), sweep.results.visualItemRect(sweep.results.topLevelItem(0)).center(), times=2)

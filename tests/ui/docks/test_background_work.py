@@ -31,8 +31,8 @@ def refusal(dialog):
 def run_sweep(app, answer):
     app.will_answer(answer)
     app.press("New Sweep")
-    wait_until(lambda: app.window.sweep.sweep and not app.window.sweep.task.running)
-    return read_csv(app.window.sweep.sweep.folder / "results.csv")
+    wait_until(lambda: app.panels["Sweep"].sweep and not app.panels["Sweep"].task.running)
+    return read_csv(app.panels["Sweep"].sweep.folder / "results.csv")
 
 
 def listed(dialog):
@@ -48,7 +48,7 @@ def test_a_sweep_runs_the_world_as_it_was_painted_and_edited(launch, tmp_path):
         dialog.accept()
 
     app = launch(busy())
-    app.window.commands.tools["brush"].trigger()
+    app.window.menus.actions["brush-tool"].trigger()
     drag(app.view, app.at(3, 3), app.at(9, 6))
     app.ask(lambda open_run: open_run.run.step(10).set(diffusion_base=0.3))
     app.ask(lambda open_run: open_run.run.step(10).edit("kill", range(50)))
@@ -105,7 +105,7 @@ def test_an_old_sweep_whose_factor_was_overridden_says_so_and_its_runs_open(app,
     shutil.copytree(Path(__file__).parents[2] / "released/sweeps/overridden", tmp_path / "old")
     app.will_answer(file_named(tmp_path / "old/plan.toml"))
     app.press("Open a Sweep")
-    sweep = app.settle().window.sweep
+    sweep = app.settle().panels["Sweep"]
     assert ("an edit at tick 0 overrode" in sweep.problem.text(), sweep.resume.isEnabled()) == (True, False)
     sweep.results.itemDoubleClicked.emit(sweep.results.topLevelItem(1), 0)
     wait_until(lambda: app.session.status.tick == 60)
@@ -129,7 +129,7 @@ def test_an_assays_result_is_kept_when_another_starts_or_is_refused(app, tmp_pat
         start_assay(app, lambda: assay.ask_for_knockout(change, ("lineage", 1)), ticks=10, pairs=3)
         wait_until(lambda: not assay.task.running)
 
-    assay = app.window.assay
+    assay = app.panels["Assay"]
     knock_out("anabolase")
     first, verdict = assay.outcome, assay.verdict.text()
     assert verdict.startswith("It changed 16 cells in each fork. At tick 10")
@@ -169,7 +169,7 @@ def test_closing_waits_for_no_sweep_or_contest_and_keeps_the_rows(launch, tmp_pa
     app.will_answer(plan)
     app.press("New Sweep")
     wait_until(reached.is_set)
-    start_assay(app, app.window.assay.ask_for_contest, ticks=10_000_000, pairs=2, founders=3)
+    start_assay(app, app.panels["Assay"].ask_for_contest, ticks=10_000_000, pairs=2, founders=3)
     tasks = [thread for thread in threading.enumerate() if thread.name == "task"]
     app.window.leave()
     assert (len(tasks), tasks[0].is_alive() >= is_stuck, app.window.isVisible()) == (2, True, False)

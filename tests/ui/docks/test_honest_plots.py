@@ -67,7 +67,7 @@ def test_a_sweeps_plot_gives_each_points_n(app, tmp_path):
     workbench.sweep(tmp_path / "a.toml", tmp_path / "out")
     app.will_answer(file_named(tmp_path / "out/plan.toml"))
     app.press("Open a Sweep")
-    sweep = app.settle().window.sweep
+    sweep = app.settle().panels["Sweep"]
     choose(sweep.measure, "mean_generation")
     assert [row["status"] for row in read_csv(tmp_path / "out/results.csv")].count("extinct") == 8
     assert [label.toPlainText() for label in sweep.plot.labels] == ["n = 2", "n = 2", "n = 0", "n = 0"]

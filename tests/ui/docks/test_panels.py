@@ -124,7 +124,7 @@ def test_dragging_in_the_scatter_selects_those_cells(app):
 def test_an_extinct_world_leaves_every_panel_working(launch):
     app = launch(garden())
     app.ask(lambda open_run: (open_run.run.edit("kill"), open_run.advance(30)))
-    for title in app.panels:
+    for title in app.window.docks.offered:
         app.panel(title)
     assert (app.panels["Histogram"].note.text(), app.panels["Lineages"].rows.rowCount(), app.message) == (
         "No cell is alive.",
@@ -174,7 +174,7 @@ class TestParameters:
         app.settle()
         QTest.keyClick(app.window.windowHandle(), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
         assert app.run.parameters["enval_smoothing"] == 0.18
-        app.press("Undo")
+        app.press("undo")
         assert (app.run.parameters["enval_smoothing"], line.input.line.text()) == (0, "0")
         click(self.line(app, "predation").input.box, QPoint(6, 8))
         assert app.run.parameters["predation"] is False

@@ -44,7 +44,7 @@ def test_picking_and_drawing_agree_with_the_hexagons(app):
 
 
 def test_a_round_brush_and_a_box_cover_whole_hexagons(app):
-    app.window.brush.brush_size.setValue(3)
+    app.panels["Brush"].brush_size.setValue(3)
     app.key("M")
     (left, top), (right, bottom) = app.at(12, 11), app.at(13, 9)
     drag(app.view, (left - 3, top - 3), (right + 3, bottom + 3))
@@ -82,7 +82,7 @@ def test_a_new_gene_is_put_together_takes_effect_and_is_undone(app):
     assert (len(app.run.log), panel.lists["genes"].entries.currentItem().text()) == (6, sentence)
     app.press("Step")
     assert app.run.statistics()["population"] == 1
-    app.press("Undo")
+    app.press("undo")
     assert (app.run.statistics()["population"], panel.lists["genes"].entries.currentItem().text()[-11:]) == (
         7,
         "do nothing.",
@@ -108,8 +108,8 @@ def test_deleting_the_gene_in_view_falls_back_on_the_usual_colours(app):
 def test_a_palette_cell_is_designed_and_painted(app):
     click(open_tab(app, "Palette").cells.add)
     type_into(app.settle().panels["Genome"].forms["palette"].inputs["amounts"].lines["1"], "12.5")
-    choose(app.settle().window.brush.kinds, "Paint from the palette")
-    choose(app.window.brush.forms["paint_palette"].inputs["entry"].combo, "Cell 3")
+    choose(app.settle().panels["Brush"].kinds, "Paint from the palette")
+    choose(app.panels["Brush"].forms["paint_palette"].inputs["entry"].combo, "Cell 3")
     click(app.view, app.at(3, 3))
     assert app.run.trait_map("morphogen_1")[3, 3] == 12.5
 
@@ -135,7 +135,7 @@ def test_the_edge_is_reported_the_grid_enlarged_and_the_organism_exported(app, t
         "",
     )
     app.will_answer(file_named(tmp_path / "body"))
-    app.press("Model's Own File")
+    app.press("export-own-file")
     assert np.array_equal(app.run.cells()["r"], workbench.new(tmp_path / "body.csim").cells()["r"])
 
 

@@ -34,13 +34,13 @@ def named(name):
 
 def test_an_edit_applies_while_it_runs_and_is_undone(app):
     panel, original = app.panel("Rule"), app.run.parameters["rule"]
-    app.press("Play")
+    app.press("play")
     retype(panel, "0.38", "1")
     QTest.keyClick(panel.code, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
     wait_until(lambda: app.session.status.log and app.session.status.tick > app.session.status.log[0].tick + 3)
-    app.press("Play")
+    app.press("play")
     assert (app.run.statistics()["share_1"] < 0.1, panel.state.text()) == (True, "This rule is running.")
-    app.press("Undo")
+    app.press("undo")
     assert app.run.parameters["rule"] == panel.code.toPlainText() == original
 
 
@@ -92,7 +92,7 @@ def test_a_type_is_named_and_painted(app):
     panel.tabs.setCurrentIndex(1)
     type_into(panel.types[0][0].line, "<b>ash")
     app.settle()
-    choose(app.window.brush.forms["paint"].inputs["type"].combo, "<b>ash")
+    choose(app.panels["Brush"].forms["paint"].inputs["type"].combo, "<b>ash")
     app.key("B")
     drag(app.view, app.at(10, 10), app.at(20, 10))
     assert (app.run.channel("type")[10, 10:21].any(), "// type 0: <b>ash #000000" in panel.code.toPlainText()) == (
@@ -191,5 +191,5 @@ def test_a_rule_that_was_misread_says_so_keeps_its_table_when_renamed_and_is_men
     assert (app.settle().run.table("outcomes")["new_actor"].max(), "0.2.0 misread" in panel.state.text()) == (0, True)
     click(panel.apply)
     assert (app.settle().run.table("outcomes")["new_actor"].min(), panel.state.text()) == (1, "This rule is running.")
-    app.press("Undo")
+    app.press("undo")
     assert (app.settle().run.table("outcomes")["new_actor"].max(), "0.2.0 misread" in panel.state.text()) == (0, True)

@@ -152,11 +152,11 @@ def test_an_edit_can_be_applied_to_the_selection_or_the_whole_world(app):
 
 def test_a_stroke_on_a_running_world_undoes_to_its_tick_and_redoes_to_the_tick_left(app):
     brush(app, "Add enval", 9)
-    app.press("Play")
+    app.press("play")
     wait_until(lambda: app.session.status.tick > 5)
     drag(app.view, app.at(5, 5), app.at(20, 20))
     wait_until(lambda: app.session.status.log and app.session.status.tick > app.session.status.log[0].tick + 10)
-    app.press("Play")
+    app.press("play")
     edited_at, left, picture = app.run.log[0].tick, app.run.digest(), app.picture()
     app.key("Ctrl+Z")
     assert app.run.digest() == garden().step(edited_at).digest()

@@ -23,7 +23,7 @@ def filled_in(suffix="png", combos=None, **texts):
 
 def record(app, path, **texts):
     app.will_answer(filled_in(path.suffix[1:], **texts), file_named(path))
-    app.press("Record")
+    app.press("record")
 
 
 def picture_at(app, tick):
@@ -35,15 +35,15 @@ def picture_at(app, tick):
 @pytest.mark.parametrize("suffix", ["mp4", "webm", "gif", "png"])
 def test_recording_captures_what_the_view_shows_and_drops_no_frame(app, tmp_path, suffix):
     scroll(app.view, app.at(8, 8), 3)
-    choose(app.window.commands.speed, "Flat out")
+    choose(app.window.toolbar.speed, "Flat out")
     height, width, _ = app.picture().shape
     record(app, path := tmp_path / f"a é.{suffix}", ticks_per_frame=7)
     wait_until(lambda: app.session.status.tick > 70)
-    app.press("Play")
+    app.press("play")
     last = app.run.tick
-    assert app.window.commands.actions["Record"].text() == "Stop &Recording"
-    app.press("Record")
-    assert app.settle().window.commands.actions["Record"].text() == "&Record…"
+    assert app.window.menus.actions["record"].text() == "Stop &Recording"
+    app.press("record")
+    assert app.settle().window.menus.actions["record"].text() == "&Record…"
     assert f"Saved {last // 7 + 1} frames" in app.message
     frames = decoded(path)
     assert len(frames) == last // 7 + 1
@@ -97,7 +97,7 @@ def test_a_full_disk_stops_the_recording_and_leaves_the_run_going(app, tmp_path)
     (tmp_path / "full.mp4").symlink_to("/dev/full")
     settings = VideoSettings(tmp_path / "full.mp4", (64, 48), every=1)
     app.ask(lambda open_run: open_run.start_recording(settings, as_seen=False))
-    app.press("Play")
+    app.press("play")
     assert_the_run_outlives_the_recording(app, "No space left")
 
 

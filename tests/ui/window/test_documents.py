@@ -46,7 +46,7 @@ def test_a_new_world_from_the_gallery(app):
     app.will_answer(pick_the_pond)
     app.press("New World")
     wait_until(lambda: app.session.status.scenario.title == "Pond" and app.session.status.tick > 3)
-    app.press("Play")
+    app.press("play")
     assert app.run.digest() == workbench.new(preset="pond", width=50).step(app.run.tick).digest()
 
 
@@ -59,7 +59,7 @@ def test_save_then_open_from_the_recent_files_and_by_dropping(app, tmp_path):
     assert list(user_folder("journals").iterdir()) == []
 
     app.press("Reset")
-    recent = app.settle().window.commands.recent
+    recent = app.settle().window.recent
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     assert app.run.digest() == digest
@@ -186,7 +186,7 @@ for x in (10, 20, 30):
     app.ask(lambda open_run: open_run.advance(40))
     click(app.view, app.at(x, 10))
 print(app.run.digest(), flush=True)
-app.press("Play")
+app.press("play")
 application.exec()
 """
 

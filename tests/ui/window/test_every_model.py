@@ -18,7 +18,8 @@ OWN_PANELS = {"pair-rules": {"Rule", "Neighbours"}, "morphogenesis": {"Genome"},
 
 
 def docks_on_offer(app):
-    return {title for title, dock in app.settle().window.docks.docks.items() if not dock.isHidden()}
+    window = app.settle().window
+    return {window.panels[panel_id].spec.title for panel_id, dock in window.docks.docks.items() if not dock.isHidden()}
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -66,7 +67,7 @@ def test_an_editor_that_was_put_away_leaves_the_other_models_world_alone(launch,
 
 def test_a_dock_that_the_user_closed_stays_closed_and_the_others_come_back(launch):
     app = launch(workbench.new(lively("atoms")))
-    app.window.docks.docks["Experiment"].close()
+    app.window.docks.docks["atoms/experiment"].close()
     app.open(workbench.new(lively("pair-rules"))).window.leave()
     assert docks_on_offer(launch(workbench.new(lively("atoms")))) & {
         "Rule",
@@ -129,7 +130,11 @@ def test_a_model_that_is_opened_in_full_screen_gets_its_own_panels(launch):
     app.press("Full Screen")
     app.open(workbench.new(model="atoms"))
     docks = app.window.docks.docks
-    assert (app.window.isFullScreen(), docks["Genome"].isHidden(), docks["Reactions"].isHidden()) == (
+    assert (
+        app.window.isFullScreen(),
+        docks["morphogenesis/genome"].isHidden(),
+        docks["atoms/reactions"].isHidden(),
+    ) == (
         False,
         True,
         False,

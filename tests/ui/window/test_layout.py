@@ -38,7 +38,7 @@ def test_a_hidden_dock_is_asked_for_nothing(app, monkeypatch):
     asked = []
     for title in ("Histogram", "Inspector", "Time series"):
         monkeypatch.setattr(app.panels[title], "reading", lambda title=title: asked.append(title))
-    app.window.docks.docks["Inspector"].close()
+    app.window.docks.docks["inspector"].close()
     app.press("Step")
     app.settle()
     assert asked == ["Time series"]
@@ -46,17 +46,17 @@ def test_a_hidden_dock_is_asked_for_nothing(app, monkeypatch):
 
 def test_the_layout_is_remembered_and_can_be_reset(app, launch):
     bottom = Qt.DockWidgetArea.BottomDockWidgetArea
-    app.window.addDockWidget(bottom, app.window.docks.docks["Scatter"])
-    app.window.docks.docks["Brush"].close()
+    app.window.addDockWidget(bottom, app.window.docks.docks["scatter"])
+    app.window.docks.docks["brush"].close()
     app.window.close()
     wait_until(lambda: not app.window.isVisible())
     again = launch(garden())
     docks = again.window.docks.docks
-    assert (again.window.dockWidgetArea(docks["Scatter"]), docks["Brush"].isVisible()) == (bottom, False)
+    assert (again.window.dockWidgetArea(docks["scatter"]), docks["brush"].isVisible()) == (bottom, False)
     again.press("Reset Layout")
     assert (
-        docks["Scatter"] in again.settle().window.tabifiedDockWidgets(docks["Histogram"]),
-        docks["Brush"].isVisible(),
+        docks["scatter"] in again.settle().window.tabifiedDockWidgets(docks["histogram"]),
+        docks["brush"].isVisible(),
     ) == (True, True)
 
 
@@ -95,8 +95,8 @@ def test_corrupt_settings_never_stop_the_window(launch, stored):
     app = launch(garden())
     assert app.colour_at(5, 5) == lineage_colour(1)
     assert {title for title, dock in app.window.docks.docks.items() if dock.isVisible()} == app.window.docks.offered - {
-        "Assay",
-        "Sweep",
+        "assay",
+        "sweep",
     }
 
 

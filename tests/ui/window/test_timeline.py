@@ -89,10 +89,10 @@ def test_fork_and_compare(app):
 
 
 def play_until_paused(app, box):
-    choose(app.window.commands.speed, "Flat out")
+    choose(app.window.toolbar.speed, "Flat out")
     box = app.panel("Pause on").boxes[box]
     click(box, (6, 8))
-    app.settle().press("Play")
+    app.settle().press("play")
     wait_until(lambda: not app.session.playing)
     assert f"Paused at tick {app.run.tick:,}" in app.message
     assert not box.isChecked()

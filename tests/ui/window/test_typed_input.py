@@ -70,7 +70,7 @@ def test_reset_takes_the_waiting_values_and_the_one_being_typed(app):
 
 
 def test_a_new_world_with_these_takes_the_toolbars_seed(app):
-    type_into(app.window.commands.seed, "another", enter=False)
+    type_into(app.window.toolbar.seed, "another", enter=False)
     type_into(parameter(app, "width").line, "48")
     click(app.settle().panels["Parameters"].restart)
     assert (app.run.seed, app.run.parameters["width"]) == ("another", 48)

@@ -79,20 +79,20 @@ def test_hovering_reads_out_the_tile(app):
 
 def test_full_screen_shows_the_world_alone_and_gives_the_docks_back(app):
     docks = app.window.docks.docks
-    docks["Scatter"].close()
+    docks["scatter"].close()
     app.key("F11")
     assert not any(dock.isVisible() for dock in docks.values())
     assert app.colour_at(5, 5) == lineage_colour(1)
     app.key("Esc")
-    assert (app.window.isFullScreen(), docks["Brush"].isVisible(), docks["Scatter"].isVisible()) == (False, True, False)
+    assert (app.window.isFullScreen(), docks["brush"].isVisible(), docks["scatter"].isVisible()) == (False, True, False)
 
 
 def test_play_pause_step_and_speed(app):
     before = app.picture()
     app.press("Step")
     assert app.run.tick == 1
-    choose(app.window.commands.speed, "Flat out")
-    app.press("Play")
+    choose(app.window.toolbar.speed, "Flat out")
+    app.press("play")
     wait_until(lambda: app.session.status.tick > 300)
     app.key("Space")
     stopped = app.run.tick
@@ -103,11 +103,11 @@ def test_play_pause_step_and_speed(app):
 
 
 def test_a_set_speed_is_not_exceeded(app):
-    choose(app.window.commands.speed, "1 tick/s")
+    choose(app.window.toolbar.speed, "1 tick/s")
     began = time.monotonic()
-    app.press("Play")
+    app.press("play")
     pause(0.5)
-    app.press("Play")
+    app.press("play")
     assert 1 <= app.run.tick <= time.monotonic() - began + 2
 
 
@@ -115,7 +115,7 @@ def test_reset_and_seed(app):
     app.press("Step")
     app.settle().press("Reset")
     assert app.run.digest() == garden().digest()
-    type_into(app.window.commands.seed, "<b>another</b>")
+    type_into(app.window.toolbar.seed, "<b>another</b>")
     assert app.run.digest() == garden(seed="<b>another</b>").digest()
-    type_into(app.window.commands.seed, "")
+    type_into(app.window.toolbar.seed, "")
     assert "A seed is" in app.message

@@ -45,8 +45,8 @@ def test_the_wheel_over_a_rules_action_scrolls_the_form(launch):
 @pytest.mark.parametrize("model", ["microcosm", "pair-rules", "atoms"])
 def test_no_control_takes_the_wheel_without_the_focus(launch, model):
     app, tried = launch(workbench.new(lively(model))), set()
-    for title in sorted(app.window.docks.offered):
-        app.window.docks.bring_forward(title)
+    for panel_id in sorted(app.window.docks.offered):
+        app.window.docks.bring_forward(panel_id)
         app.settle()
         for kind in (QComboBox, QAbstractSpinBox, QTabBar):
             for control in set(app.window.findChildren(kind)) - tried:
@@ -56,13 +56,13 @@ def test_no_control_takes_the_wheel_without_the_focus(launch, model):
                     before = state()
                     for notches in (-1, 1):
                         scroll(control, own_part(control), notches)
-                        assert (state(), control.hasFocus()) == (before, False), title
+                        assert (state(), control.hasFocus()) == (before, False), panel_id
     assert len(tried) > 8
     assert app.run.log == ()
 
 
 def test_a_control_with_the_focus_takes_the_wheel(app):
-    size = app.window.brush.brush_size
+    size = app.panels["Brush"].brush_size
     click(size)
     scroll(size, own_part(size), 1)
     assert size.value() == 6
@@ -71,7 +71,7 @@ def test_a_control_with_the_focus_takes_the_wheel(app):
 @pytest.mark.parametrize("first", ["atoms", "microcosm"])
 def test_space_pauses_a_new_world_though_a_field_had_the_focus(launch, first):
     app = launch(workbench.new(lively(first)))
-    form = app.window.brush.forms[app.window.brush.kinds.currentData()]
+    form = app.panels["Brush"].forms[app.panels["Brush"].kinds.currentData()]
     click(next(iter(form.inputs.values())).line)
 
     def choose_microcosm(gallery):
@@ -87,7 +87,7 @@ def test_space_pauses_a_new_world_though_a_field_had_the_focus(launch, first):
         lambda: app.session.status.run_number != run_number and app.session.playing and app.window.isActiveWindow()
     )
     press_space()
-    assert (app.session.playing, app.window.brush.forms["add_enval"].inputs["amount"].value()) == (False, 0.5)
+    assert (app.session.playing, app.panels["Brush"].forms["add_enval"].inputs["amount"].value()) == (False, 0.5)
 
 
 def test_space_plays_after_the_focused_field_has_gone_behind_a_tab(app):
@@ -108,11 +108,11 @@ def test_space_plays_after_the_focused_button_has_gone(app):
 
 
 def test_floating_panels_come_back_in_front_and_stay_there(app, launch):
-    for title in ("Brush", "Inspector"):
-        app.window.docks.docks[title].setFloating(True)
+    for panel_id in ("brush", "inspector"):
+        app.window.docks.docks[panel_id].setFloating(True)
     app.settle().window.leave()
     again = launch(garden())
-    windows = [again.window, again.window.docks.docks["Brush"], again.window.docks.docks["Inspector"]]
+    windows = [again.window, again.window.docks.docks["brush"], again.window.docks.docks["inspector"]]
 
     def main_window_is_behind():
         order, ids = stacking_order(), [window.winId() for window in windows]

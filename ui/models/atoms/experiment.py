@@ -51,9 +51,7 @@ def _evolve(experiment: Experiment, goal: int, device: Device) -> Generator[Expe
         yield experiment
 
 
-class ExperimentPanel(ModelPanel):
-    model = ATOMS
-
+class ExperimentPanel(ModelPanel[None]):
     def build(self) -> None:
         self.experiments: dict[str, Experiment] = {}
         for mode in MODES:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
 
 from workbench.models.atoms import reactions
 from workbench.models.atoms.engine import TRAITS
-from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import CENTRE, PATTERN_OFFSETS, RULE_FIELDS, SYMBOLS, TYPE_NAMES, TYPES, Rule
 from workbench.sdk.fields import Values
 
@@ -69,9 +68,7 @@ class PatternGrid(QWidget):
             )
 
 
-class ReactionsPanel(ModelPanel):
-    model = ATOMS
-
+class ReactionsPanel(ModelPanel[None]):
     def build(self) -> None:
         self.pattern, self.form = PatternGrid(), RecordForm()
         self.rules = editor = ListEditor("rule", self.pattern, self.form)

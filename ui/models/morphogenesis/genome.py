@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QStackedWidget, QWidget
 
 from workbench.models.morphogenesis import designing
 from workbench.models.morphogenesis.genome import NOUNS, fields_of, names_in
-from workbench.models.morphogenesis.model import MORPHOGENESIS
 from workbench.models.morphogenesis.parameters import PALETTE_CELL, VIEW
 from workbench.models.morphogenesis.state import as_starting_cells
 from workbench.sdk.fields import Values
@@ -28,9 +27,7 @@ _TITLES = {
 }
 
 
-class GenomePanel(ModelPanel):
-    model = MORPHOGENESIS
-
+class GenomePanel(ModelPanel[None]):
     def build(self) -> None:
         self.forms = {name: RecordForm(genome_input) for name in (*_TITLES, "palette", "view")}
         self.lists = {table: ListEditor(NOUNS[table], self.forms[table]) for table in _TITLES}

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from workbench.models.pair_rules.model import PAIR_RULES
 from workbench.models.pair_rules.parameters import type_labels
 from workbench.sdk.declarations import Statistics
 
@@ -18,8 +17,7 @@ def _percent(share: float) -> str:
     return f"{share:.2%}".replace("100.00", "100")
 
 
-class NeighboursPanel(ModelPanel):
-    model = PAIR_RULES
+class NeighboursPanel(ModelPanel[Statistics]):
     period = 0.1
 
     def build(self) -> None:

@@ -31,9 +31,7 @@ _DRAFT = "rule draft"
 _NAME, _COLOUR = Text("name", "", "The type's name.", LONGEST_NAME), Colour("colour", "#000000", "The type's colour.")
 
 
-class RulePanel(ModelPanel):
-    model = PAIR_RULES
-
+class RulePanel(ModelPanel[None]):
     def build(self) -> None:
         self._library, self._built_in = NamedFiles(user_folder("rules"), ".js", "rule"), presets(PAIR_RULES)
         self._running = ""

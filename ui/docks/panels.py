@@ -1,0 +1,48 @@
+"""The panels that any model may have, in the order of their tabs and of the Panels menu."""
+
+from workbench.runs.specimens import has_specimens
+from workbench.sdk.model import Model
+
+from ..kit.widgets import capitalised
+from .assay import AssayPanel
+from .brush import BrushPanel
+from .declarations import PanelSpec, Place
+from .distributions import HistogramPanel, ScatterPanel
+from .family_tree import MullerPanel, TreePanel
+from .inspector import InspectorPanel
+from .lineages import LineagesPanel
+from .parameters import ParametersPanel
+from .pause_on import PauseOnPanel
+from .specimens import SpecimensPanel
+from .sweep import SweepPanel
+from .time_series import TimeSeriesPanel
+
+
+def _has_cells(model: Model) -> bool:
+    return model.cells is not None
+
+
+def _has_family_tree(model: Model) -> bool:
+    return model.genealogy is not None
+
+
+def _lineages_title(model: Model) -> str:
+    assert model.cells is not None
+    return capitalised(model.cells.lineage.noun.many)
+
+
+PANELS = (
+    PanelSpec("brush", "Brush", BrushPanel, Place.UPPER_LEFT),
+    PanelSpec("specimens", "Specimens", SpecimensPanel, Place.LOWER_LEFT, offered=has_specimens),
+    PanelSpec("pause-on", "Pause on", PauseOnPanel, Place.LOWER_LEFT),
+    PanelSpec("inspector", "Inspector", InspectorPanel, Place.UPPER_RIGHT),
+    PanelSpec("lineages", "Lineages", LineagesPanel, Place.UPPER_RIGHT, offered=_has_cells, title_for=_lineages_title),
+    PanelSpec("parameters", "Parameters", ParametersPanel, Place.UPPER_RIGHT),
+    PanelSpec("tree", "Tree", TreePanel, Place.UPPER_RIGHT, offered=_has_family_tree),
+    PanelSpec("time-series", "Time series", TimeSeriesPanel, Place.LOWER_RIGHT),
+    PanelSpec("histogram", "Histogram", HistogramPanel, Place.LOWER_RIGHT, offered=_has_cells),
+    PanelSpec("scatter", "Scatter", ScatterPanel, Place.LOWER_RIGHT, offered=_has_cells),
+    PanelSpec("muller", "Muller", MullerPanel, Place.LOWER_RIGHT, offered=_has_family_tree),
+    PanelSpec("assay", "Assay", AssayPanel, Place.BOTTOM, offered=has_specimens),
+    PanelSpec("sweep", "Sweep", SweepPanel, Place.BOTTOM),
+)

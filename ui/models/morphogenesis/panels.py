@@ -1,0 +1,6 @@
+"""What morphogenesis adds to the window."""
+
+from ...docks.declarations import PanelSpec, Place
+from .genome import GenomePanel
+
+PANELS = (PanelSpec("genome", "Genome", GenomePanel, Place.LOWER_LEFT),)

@@ -1,0 +1,10 @@
+"""What the pair rules add to the window."""
+
+from ...docks.declarations import PanelSpec, Place
+from .neighbours import NeighboursPanel
+from .rule import RulePanel
+
+PANELS = (
+    PanelSpec("rule", "Rule", RulePanel, Place.LOWER_LEFT),
+    PanelSpec("neighbours", "Neighbours", NeighboursPanel, Place.UPPER_RIGHT),
+)
