@@ -17,7 +17,8 @@ from workbench.runs.scenario import presets
 
 RESOURCES = Path(__file__).parents[1] / "resources"
 SIZE = 400, 300
-TICKS = {"microcosm": 4100, "plants": 1200, "pair-rules": 400, "morphogenesis": 400, "atoms": 300}
+USUAL_TICKS = 400
+TICKS = {"microcosm": 4100, "plants": 1200, "atoms": 300}
 OWN_TICKS = {("plants", "original"): 16_000, ("atoms", "maxwell"): 0}
 CLOSE_UPS = {("atoms", "maxwell"): {"centre": (41, 17), "zoom": 3.6}}
 
@@ -38,7 +39,7 @@ def draw_presets() -> None:
     for model in map(MODELS.__getitem__, sys.argv[1:] or MODELS):
         for name, scenario in presets(model).items():
             frame = capture(
-                workbench.new(scenario).step(OWN_TICKS.get((model.name, name), TICKS[model.name])),
+                workbench.new(scenario).step(OWN_TICKS.get((model.name, name), TICKS.get(model.name, USUAL_TICKS))),
                 LayerChoice.usual(model, scenario.parameters),
             )
             camera = Camera.fitted(frame.size, SIZE, model.lattice)

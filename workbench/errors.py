@@ -13,6 +13,10 @@ class InputError(WorkbenchError, ValueError):
     """A value, option or file that cannot be used."""
 
 
+class MissingModelError(InputError):
+    """Something needs a model that is not installed, or whose plug-in is broken. It may itself be sound."""
+
+
 class OutputError(WorkbenchError):
     """A file could not be written."""
 
@@ -53,5 +57,7 @@ def within(place: object) -> Iterator[None]:
     """Says where, such as in which file or entry, any bad input was met."""
     try:
         yield
+    except MissingModelError as error:
+        raise MissingModelError(f"{place}: {error}") from error
     except InputError as error:
         raise InputError(f"{place}: {error}") from error

@@ -10,7 +10,6 @@ from workbench.ui.cli.main import main
 
 import workbench
 from workbench.folders import user_folder
-from workbench.models.registry import MODELS
 from workbench.runs.journal import Journal
 
 HERE = Path(__file__).parent / "0.2.0"
@@ -31,7 +30,7 @@ def assert_every_branch_is_true(run, every):
         np.testing.assert_equal(branch.series.columns(), replayed_plainly(run, branch, every).series())
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", DIGESTS)
 def test_a_run_opens_whole_rewinds_and_goes_on(model):
     run, (saved, later, unedited) = workbench.load(HERE / f"{model}.microcosm"), DIGESTS[model]
     assert (run.tick, run.digest()[:16], run.history.branch.bookmarks) == (120, saved, {20: "edited"})
@@ -44,7 +43,7 @@ def test_a_run_opens_whole_rewinds_and_goes_on(model):
     assert run.digest()[:16] == unedited
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", DIGESTS)
 def test_a_replay_gives_the_same_run(model):
     run = workbench.replay(HERE / f"{model}.replay")
     assert (run.digest()[:16], run.history.branch.bookmarks) == (DIGESTS[model][0], {20: "edited"})

@@ -3,28 +3,47 @@
 import argparse
 import io
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from importlib.metadata import version
 
 from workbench.errors import InputError, WorkbenchError, quoted
 from workbench.files import reason
+from workbench.models.registry import MODELS, guarding, interface_module
 
-from ..models.atoms import evolve
-from ..terminal.console import say
+from ..terminal.command import Command
+from ..terminal.console import say, say_plugin_problems
 from . import bench, devices, export, inspect, record, replay, run, sweep, window
 
-COMMANDS = {
-    "run": run,
-    "bench": bench,
-    "record": record,
-    "inspect": inspect,
-    "export": export,
-    "replay": replay,
-    "sweep": sweep,
-    "evolve": evolve,
-    "devices": devices,
-}
+_SHARED = (run, bench, record, inspect, export, replay, sweep, devices)
+COMMANDS = {command.name: command for command in map(Command.of_module, _SHARED)}
+"""Those that belong to no one model."""
+_WINDOW = Command.of_module(window)
+
+
+def _checked(command: object, taken: Container[str]) -> Command:
+    if not isinstance(command, Command):
+        raise InputError(f"COMMANDS holds a {type(command).__name__}, not a Command")
+    if command.name in taken:
+        raise InputError(f"the command {quoted(command.name)} takes a name that is in use")
+    if not re.fullmatch("[a-z][a-z0-9-]*", command.name):
+        raise InputError(f"a command's name is a word in lower case, not {quoted(command.name)}")
+    command.add_options(argparse.ArgumentParser())
+    return command
+
+
+def all_commands() -> dict[str, Command]:
+    """The shared commands, and then each model's own. A plug-in with a broken one brings none."""
+    found = dict(COMMANDS)
+    for model in MODELS.values():
+        if module := interface_module(model, "commands"):
+            with guarding(model.name, "commands"):
+                own: dict[str, Command] = {}
+                for command in module.COMMANDS:
+                    own[command.name] = _checked(command, found | own)
+                found |= own
+    return found
 
 
 class _StoreOnce(argparse.Action):
@@ -40,12 +59,14 @@ class _StoreOnce(argparse.Action):
 
 def parser_of(name: str | None) -> argparse.ArgumentParser:
     """Of a command, or of the window if there is no name. Its result's `given` holds the flags that had a value."""
-    command = COMMANDS[name] if name else window
-    listing = "".join(f"\n  {other:<9} {module.__doc__}" for other, module in COMMANDS.items())
+    commands = all_commands()
+    command = commands[name] if name else _WINDOW
+    listing = "".join(f"\n  {other.name:<9} {other.help}" for other in commands.values())
+    epilog = None if name else f"commands (see `microcosm COMMAND --help`):{listing}"
     parser = argparse.ArgumentParser(
         prog=f"microcosm {name}" if name else "microcosm",
-        description=command.__doc__,
-        epilog=None if name else f"commands (see `microcosm COMMAND --help`):{listing}",
+        description=command.help,
+        epilog=epilog,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -53,19 +74,19 @@ def parser_of(name: str | None) -> argparse.ArgumentParser:
     if not name:
         parser.add_argument("--version", action="version", version=version("microcosm-workbench"))
     command.add_options(parser)
-    parser.set_defaults(command=command, commands=list(COMMANDS), given={}, faults=[])
+    parser.set_defaults(command=command, commands=list(commands), given={}, faults=[])
     return parser
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    name = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    commands = all_commands()
+    say_plugin_problems()
+    name = arguments[0] if arguments and arguments[0] in commands else None
     return parser_of(name).parse_args(arguments[1:] if name else arguments)
 
 
 def _execute(options: argparse.Namespace) -> None:
-    """A command whose options depend on one another has a `check_options`, which reads no file."""
-    if hasattr(options.command, "check_options"):
-        options.command.check_options(options)
+    options.command.check_options(options)
     if options.faults:
         raise InputError(options.faults[0])
     options.command.execute(options)

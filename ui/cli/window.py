@@ -12,6 +12,7 @@ from workbench.runs.scenario import is_scenario_name
 
 from ..platforms import require_display
 from ..terminal import options as shared
+from ..terminal.console import say_plugin_problems
 
 if TYPE_CHECKING:
     from ..window.main_window import MainWindow
@@ -48,6 +49,7 @@ def execute(options: argparse.Namespace) -> None:
     from ..window.app import show_window
 
     def begin(window: "MainWindow") -> None:
+        say_plugin_problems()  # Broken panels are found only now.
         if make_run:
             window.session.open(make_run, options.snapshot_in, play=options.snapshot_in is None)
         else:

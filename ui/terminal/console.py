@@ -10,12 +10,23 @@ from typing import Any
 from tqdm import tqdm
 
 from workbench.errors import WorkbenchError
+from workbench.models.registry import problems
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.state import State
+
+_said_problems: set[str] = set()
 
 
 def say(message: str) -> None:
     tqdm.write(f"microcosm: {message}", file=sys.stderr)
+
+
+def say_plugin_problems() -> None:
+    """Names each broken plug-in that has not been named yet."""
+    for problem in problems():
+        if problem not in _said_problems:
+            _said_problems.add(problem)
+            say(problem)
 
 
 def progress_bar(total: int, unit: str = "tick") -> Any:

@@ -10,8 +10,8 @@ from workbench.analysis.plans import Plan
 from workbench.analysis.sweep_runs import Row, Rows, batches, failure, run_batch
 from workbench.device.device import BATCH_TILES_ON_A_CPU, Device
 from workbench.device.discovery import open_device, open_nth_device
-from workbench.errors import InputError, WorkbenchError
-from workbench.models.registry import MODELS
+from workbench.errors import InputError, WorkbenchError, within
+from workbench.models.registry import model_named
 from workbench.runs.scenario import Scenario
 
 _CONNECT_SECONDS, _POLL_SECONDS = 10, 0.1
@@ -20,8 +20,14 @@ _plans: dict[str, Plan] = {}
 """The last one that this worker read."""
 
 
-def _edition() -> tuple[str, list[int]]:
-    return version("microcosm-workbench"), [model.rules_version for model in MODELS.values()]
+def _check_edition(workbench_version: str, model: str, rules_version: int) -> None:
+    """A worker must share these with the client. Any other model may differ, or be missing."""
+    if version("microcosm-workbench") != workbench_version:
+        raise WorkbenchError("a worker has another version of Microcosm Workbench")
+    with within("a worker"):
+        own_rules = model_named(model).rules_version
+    if own_rules != rules_version:
+        raise WorkbenchError(f"a worker has version {own_rules} of the rules of {model}, not {rules_version}")
 
 
 def ranks_on_hosts(hosts: Mapping[str, str]) -> dict[str, int]:
@@ -37,10 +43,9 @@ def _own_device(ranks: Mapping[str, int], wanted: str | None) -> Device:
 
 
 def _work(
-    plan_text: str, runs: Sequence[int], ranks: Mapping[str, int], wanted: str | None, edition: object
+    plan_text: str, runs: Sequence[int], ranks: Mapping[str, int], wanted: str | None, edition: tuple[str, str, int]
 ) -> list[Row]:
-    if edition != _edition():
-        raise WorkbenchError("a worker has another version of Microcosm Workbench")
+    _check_edition(*edition)
     if (plan := _plans.get(plan_text)) is None:
         world, settings = json.loads(plan_text)
         _plans.clear()
@@ -68,8 +73,9 @@ def run_on_cluster(plan: Plan, runs: Sequence[int], address: str, device: str | 
             raise WorkbenchError(f"the scheduler at {address} has no workers")
         ranks = ranks_on_hosts({worker: facts["host"] for worker, facts in workers.items()})
         text = json.dumps([plan.scenario.to_json(), plan.to_json()])
+        edition = version("microcosm-workbench"), plan.scenario.model.name, plan.scenario.model.rules_version
         waiting = {
-            client.submit(_work, text, batch, ranks, device, _edition(), pure=False): batch
+            client.submit(_work, text, batch, ranks, device, edition, pure=False): batch
             for batch in batches(plan, runs, 4 * BATCH_TILES_ON_A_CPU, _BATCHES_PER_WORKER * len(workers))
         }
         while waiting:

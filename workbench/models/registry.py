@@ -19,7 +19,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Literal
 
-from workbench.errors import InputError, WorkbenchError, quoted, suggestion
+from workbench.errors import InputError, MissingModelError, WorkbenchError, quoted, suggestion
 from workbench.files import read_text
 from workbench.sdk.model import Model
 
@@ -29,10 +29,6 @@ DEFAULT_MODEL = "microcosm"
 
 _NAME = re.compile("[a-z][a-z0-9-]*")
 _OUR_SUFFIXES = (".toml", ".microcosm", ".replay")
-
-
-class MissingModelError(InputError):
-    """Something needs a model that is not installed, or whose plug-in is broken."""
 
 
 def _find_built_in() -> dict[str, Model]:

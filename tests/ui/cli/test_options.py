@@ -185,7 +185,7 @@ def contents(path):
 
 
 def test_every_option_has_a_case():
-    assert CASES.keys() == {*COMMANDS, None}
+    assert CASES.keys() == {*COMMANDS, "evolve", None}
     for command, (_, examples) in CASES.items():
         flags = set(re.findall(r"^  (?:-h, )?(--[a-z-]+)", parser_of(command).format_help(), re.MULTILINE))
         assert flags - TRIED_ELSEWHERE == examples.keys()

@@ -52,7 +52,7 @@ def refusal(capsys):
 
 
 def test_every_command_that_writes_is_tried():
-    forced = {name for name in COMMANDS if "--force" in parser_of(name).format_help()}
+    forced = {name for name in (*COMMANDS, "evolve") if "--force" in parser_of(name).format_help()}
     assert forced == {line.split()[0] for line in WRITERS} | {"sweep"}
 
 
