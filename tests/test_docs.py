@@ -6,9 +6,9 @@ import pytest
 import workbench
 from workbench.analysis.plans import read_plan
 from workbench.files import parse_json
-from workbench.models.reference import reference
-from workbench.models.registry import MODELS
+from workbench.models.registry import BUILT_IN
 from workbench.runs.scenario import presets
+from workbench.sdk.reference import reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -19,7 +19,9 @@ def example(page, language):
 
 
 def test_the_reference_is_up_to_date():
-    assert (ROOT / "docs" / "reference.md").read_text("utf-8") == reference()
+    pages = {path.stem: path.read_text("utf-8") for path in (ROOT / "docs" / "reference").iterdir()}
+    assert pages == {name: reference(model) for name, model in BUILT_IN.items()}, "run packaging/make_reference.py"
+    assert (ROOT / "docs" / "reference.md").read_text("utf-8").startswith("# Reference\n")
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
@@ -48,7 +50,7 @@ def test_the_rule_plan_and_assay_examples_run(tmp_path, capsys):
     assert re.fullmatch(r"-\d+ ± \d+ cells\n", capsys.readouterr().out)
 
 
-@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+@pytest.mark.parametrize("model", BUILT_IN.values(), ids=BUILT_IN)
 def test_each_model_has_a_page_with_its_presets(model):
     page = (ROOT / "docs" / f"{model.name}.md").read_text("utf-8")
     assert [name for name in presets(model) if f"`{name}`" not in page] == []

@@ -20,6 +20,8 @@ OTHER_WORLDS = {
     ("atoms", "maxwell"): "302a73f4cd123e0b",
 }
 """How each digest begins after 50 ticks."""
+MODELS = [path.stem for path in (Path(__file__).parents[2] / "docs" / "reference").glob("*.md")]
+"""Every built-in model, as each has a reference page."""
 PLAN = 'preset = "pond"\nseed = "smoke"\nsteps = 300\nreplicates = 2\n[grid]\nmutation_rate = [0.06, 0.5]\n'
 
 
@@ -30,6 +32,9 @@ def smoke_test(command: list[str], folder: Path, *, device: bool = True) -> None
         return subprocess.run([*command, *arguments], cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     assert call("--version").strip() == version("microcosm-workbench")
+    offered = "".join(call("--help").partition("one of:")[2].partition("--preset")[0].split())
+    assert sorted(offered.split(",")) == sorted(MODELS)
+    assert "--generations" in call("evolve", "--help")
     if not device:
         return
     print(call("devices"), end="")
@@ -42,6 +47,8 @@ def smoke_test(command: list[str], folder: Path, *, device: bool = True) -> None
     for (model, preset), digest in OTHER_WORLDS.items():
         world = [f"--model={model}", f"--preset={preset}", f"--snapshot-out={model}.microcosm"]
         assert json.loads(call("run", *world, "--steps=50", "--check-invariants", "--json"))["digest"][:16] == digest
+    for model in set(MODELS) - {"microcosm", *(model for model, _ in OTHER_WORLDS)}:
+        assert json.loads(call("run", f"--model={model}", "--steps=1", "--json"))["tick"] == 1
     (folder / "plan.toml").write_text(PLAN)
     call("sweep", "plan.toml", "--out=café sweep")
     rows = list(csv.DictReader((folder / "café sweep" / "results.csv").read_text("utf-8").splitlines()))

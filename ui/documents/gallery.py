@@ -1,6 +1,8 @@
 """The dialog that chooses a new world."""
 
-from PySide6.QtCore import QSize
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QTabBar, QWidget
 
@@ -12,6 +14,17 @@ from ..kit.numbers import parse_typed
 from ..kit.widgets import column, label, row
 
 _PICTURE = QSize(200, 150)
+
+
+def _icon(path: Path) -> QIcon:
+    """A preset with no picture gets a grey one, so that it still looks like something to choose."""
+    picture = QPixmap(str(path))
+    if picture.isNull():
+        picture = QPixmap(_PICTURE)
+        picture.fill(Qt.GlobalColor.darkGray)
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)
+    return icon
 
 
 class Gallery(CheckedDialog[Scenario]):
@@ -29,10 +42,7 @@ class Gallery(CheckedDialog[Scenario]):
         for model in MODELS.values():
             self.models.addTab(model.title)
             for name, scenario in sorted(presets(model).items(), key=lambda pair: pair[0] != model.showcase):
-                picture = QPixmap(str(model.home.presets / f"{name}.png"))
-                pictured = QIcon(picture)
-                pictured.addPixmap(picture, QIcon.Mode.Selected)
-                QListWidgetItem(pictured, scenario.title, self.presets)
+                QListWidgetItem(_icon(model.home.presets / f"{name}.png"), scenario.title or name, self.presets)
                 self._scenarios.append(scenario)
         self.seed = QLineEdit()
         self.numbers = {name: QLineEdit() for name in ("width", "height")}

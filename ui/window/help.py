@@ -1,19 +1,21 @@
 """The manual, offline."""
 
 from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextDocument
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
+from workbench.files import read_text
 from workbench.models.registry import MODELS
+from workbench.sdk.reference import reference
 
 from ..kit.widgets import row
 
-_PAGES = (
-    "workbench",
-    *MODELS,
-    "reference",
+_FIRST_PAGE = "workbench"
+_PAGES_AFTER_THE_MODELS = (
     "scenarios",
     "history",
     "analysis",
@@ -21,31 +23,51 @@ _PAGES = (
     "video",
     "command-line",
     "python",
+    "writing-a-model",
     "files",
     "installing",
 )
+_FOLDER = Path(str(files("workbench.manual")))
+_REFERENCES = _FOLDER / "reference"
+
+
+def _text_of(path: Path) -> str:
+    """A reference page comes from its model's declarations, as a plug-in has no file for it."""
+    return reference(MODELS[path.stem]) if path.parent == _REFERENCES else read_text(path)
+
+
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, url: QUrl | str) -> Any:
+        path = Path(QUrl(url).toLocalFile())
+        return _text_of(path) if path.parent == _REFERENCES else super().loadResource(kind, url)
 
 
 class Manual(QDialog):
+    """The workbench's pages, with each installed model's page and its reference among them."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Microcosm Workbench manual")
-        self._folder = files("workbench.manual")
-        self.contents, self.page = QListWidget(), QTextBrowser()
+        self.contents, self.page = QListWidget(), _Browser()
         self.page.setOpenExternalLinks(True)
-        for name in _PAGES:
-            title = (self._folder / f"{name}.md").read_text("utf-8").partition("\n")[0].lstrip("# ")
-            QListWidgetItem(title, self.contents).setData(Qt.ItemDataRole.UserRole, name)
-        self.contents.currentItemChanged.connect(lambda item: self.turn_to(item.data(Qt.ItemDataRole.UserRole)))
+        self._paths = [_FOLDER / f"{_FIRST_PAGE}.md"]
+        for model in MODELS.values():
+            self._paths += [model.home.manual, _REFERENCES / f"{model.name}.md"]
+        self._paths += [_FOLDER / f"{name}.md" for name in _PAGES_AFTER_THE_MODELS]
+        self.contents.addItems([_text_of(path).strip().partition("\n")[0].lstrip("# ") for path in self._paths])
+        self.contents.currentRowChanged.connect(self._show_row)
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 20)
         self.page.document().setDocumentMargin(16)
         self.setLayout(row(self.contents, (self.page, 1), margin=4))
         self.resize(parent.size() * 0.85)
 
     def turn_to(self, name: str) -> None:
-        self.contents.setCurrentRow(_PAGES.index(name))
-        self.page.setSource(
-            QUrl.fromLocalFile(str(self._folder / f"{name}.md")), QTextDocument.ResourceType.MarkdownResource
-        )
+        """Opens at the page of the model with this name, or else at the workbench's own NAME.md."""
+        line = self._paths.index(MODELS[name].home.manual if name in MODELS else _FOLDER / f"{name}.md")
+        self.contents.setCurrentRow(line)
+        self._show_row(line)  # A link may have led away from the row that is already chosen.
         self.show()
         self.raise_()
+
+    def _show_row(self, line: int) -> None:
+        self.page.setSource(QUrl.fromLocalFile(str(self._paths[line])), QTextDocument.ResourceType.MarkdownResource)

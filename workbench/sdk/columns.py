@@ -24,15 +24,17 @@ _F = TypeVar("_F", bound=Field)
 
 
 def placed_ids(edit: int, tiles: NDArray[Any]) -> NDArray[np.int64]:
+    """Ids for the cells that the edit with this number places on these tiles. No other cell can have them."""
     return edit << ID_TICK_SHIFT | ID_PLACED | tiles.astype(np.int64)
 
 
 def counter(name: str, help: str) -> Whole:
-    """A running total. One that is read from a file must leave room to grow."""
+    """A column for a running total. Its range leaves a total that is read from a file room to grow."""
     return Whole(name, None, help, -(2**62) + 1, 2**62 - 1)
 
 
 def sides(default: int, longest: int = LONGEST_SIDE) -> list[Whole]:
+    """The parameters `width` and `height`, which every model has."""
     return [
         Whole(name, default, f"The number of {what}.", 8, longest, unit="tiles")
         for name, what in (("width", "columns"), ("height", "rows"))
@@ -40,4 +42,5 @@ def sides(default: int, longest: int = LONGEST_SIDE) -> list[Whole]:
 
 
 def grouped(title: str, *fields: _F, live: bool) -> list[_F]:
+    """The fields under one heading of the form and the reference, all live or all not."""
     return [replace(field, group=title, live=live) for field in fields]

@@ -29,9 +29,11 @@ class Draws:
         return np.asarray(bits ^ (bits >> 31), np.uint64)
 
     def unit(self, purpose: str) -> NDArray[np.int64]:
+        """Uniform in [0, 1)."""
         return (self.bits(purpose) >> (64 - FIXED_BITS)).astype(np.int64)
 
     def between(self, purpose: str, low: int, high: int) -> NDArray[np.int64]:
+        """Uniform from `low` up to, but not including, `high`."""
         return low + (((high - low) * self.unit(purpose)) >> FIXED_BITS)
 
     def gaussian(self, purpose: str) -> NDArray[np.int64]:

@@ -24,7 +24,9 @@ class EditKind:
     """One of the model's ways to change a world."""
 
     name: str
+    """What scenarios, files and `Run.edit` call it."""
     label: str
+    """What people call it, as in the Brush panel."""
     help: str
     arguments: Mapping[str, Field]
     tool: Tool = "brush"
@@ -41,6 +43,16 @@ DENSITY = Real("density", 1, "The chance that each empty tile gets a cell.", 0, 
 
 
 class Edits(dict[str, EditKind]):
+    """A model's edits, by name. Make one, and declare each edit with it:
+
+    EDITS = Edits()
+
+    @EDITS.declare("Pour sand", Whole("grains", 4, "How many land on each tile.", 1, 1000))
+    def pour(draft, grains):
+        "Adds grains to each tile."
+        draft.tables["tiles"]["grains"][draft.sites] += grains
+    """
+
     def __init__(self) -> None:
         self.editors: dict[str, Editor] = {}
         self.use_checks: dict[str, UseCheck] = {}
@@ -48,7 +60,12 @@ class Edits(dict[str, EditKind]):
     def declare(
         self, label: str, *arguments: Field, tool: Tool = "brush", genetic: bool = False, check: UseCheck | None = None
     ) -> Callable[[Editor], Editor]:
-        """Declares a function as an edit. Its name is the edit's, and its docstring the help."""
+        """Declares a function as an edit. Its name is the edit's, and its docstring the help.
+
+        In a `TableEngine` it is called with a `Draft`, and with each argument by name, checked and in real units. It
+        may raise InputError to refuse. `tool` is how the mouse makes it, `genetic` says that it can begin taxa, and
+        `check` refuses an argument that would have no effect.
+        """
 
         def add(editor: Editor) -> Editor:
             name = editor.__name__
@@ -72,21 +89,26 @@ class Draft:
 
     tables: dict[str, Table]
     sites: Sites
+    """The tiles to edit, in rising order. A tile is y × width + x."""
     seed: str
     parameters: Values
     tick: int
     number: int
+    """Which of the world's edits this is, from 1."""
 
     def draws(self, sites: NDArray[Any]) -> Draws:
+        """Random numbers for these sites, which are the same whenever this edit is replayed."""
         return Draws(self.seed, self.number, sites)
 
     def thinned(self, density: float, keys: NDArray[Any] | None = None) -> Sites:
-        """Each site's draw follows from its key, which is by default its index."""
+        """Each of `sites`, with this chance. A site's draw follows from its key, which is by default its index."""
         return self.sites[self.draws(self.sites if keys is None else keys).unit("density") < DENSITY.encode(density)]
 
     def empty(self, sites: Sites, table: str = "cells") -> Sites:
+        """Those of these sites that are not the `tile` of any row of the table."""
         return sites[~np.isin(sites, self.tables[table]["tile"])]
 
     def add_to_totals(self, **amounts: Any) -> None:
+        """Adds to the columns of the table `totals`, which has one row."""
         for name, amount in amounts.items():
             self.tables["totals"][name] += amount

@@ -29,18 +29,24 @@ Values = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Field(ABC):
-    """Something that a user can enter."""
+    """Something that a user can enter: a parameter, or an argument of an edit. It also declares a table's column.
+
+    Each kind takes a name, a default and a sentence of help, and then what limits it, as in
+    `Real("rain", 0.01, "The chance of a grain.", 0, 1, live=True)`. A column's default is None.
+    """
 
     name: str
     default: Any
     help: str
     _: KW_ONLY
     unit: str = ""
+    """What it is measured in, such as tiles."""
     optional: bool = False
     """Whether it may be left unset, as None."""
     live: bool = False
     """Whether a parameter may change during a run."""
     group: str = ""
+    """The heading that a parameter stands under."""
 
     def parse(self, value: object) -> Any:
         """A checked value, from typed text or from a file or program."""
@@ -66,6 +72,7 @@ class Document(Field):
     """A field with a structure of its own, such as a formula or a genome patch."""
 
     noun: str
+    """What a valid value is, in words that can follow "must be"."""
     check: Callable[[object], Any]
     """Returns the value in its standard form as JSON data, or raises InputError."""
 
@@ -87,6 +94,7 @@ class Document(Field):
         return {"": value} if type(value) in (int, float) else found
 
     def with_number(self, value: Any, path: str, number: float) -> Any:
+        """A copy of the value, with another number at one of the paths that `numbers` gives."""
         key, _, rest = path.partition(".")
         if isinstance(value, list):
             return [
@@ -98,6 +106,8 @@ class Document(Field):
 
 @dataclass(frozen=True)
 class Text(Field):
+    """One line of text."""
+
     longest: int = 200
 
     def _parse(self, value: object) -> str | None:
@@ -115,6 +125,8 @@ class Text(Field):
 
 @dataclass(frozen=True)
 class Colour(Field):
+    """A colour, as #rrggbb."""
+
     def _parse(self, value: object) -> str | None:
         return value.lower() if isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value) else None
 
@@ -129,10 +141,12 @@ class Quantity(Field):
 
     _: KW_ONLY
     dtype: str = "i8"
+    """The NumPy type of a column that stores it."""
 
     @property
     @abstractmethod
-    def stored_range(self) -> tuple[int, int]: ...
+    def stored_range(self) -> tuple[int, int]:
+        """The least and the greatest integer that may be stored."""
 
     @property
     def scale(self) -> float:
@@ -140,12 +154,15 @@ class Quantity(Field):
         return 1
 
     def encode(self, value: Any) -> int:
+        """The integer that stores a checked value."""
         return int(value)
 
     def decode(self, stored: int) -> Any:
+        """The value that a stored integer stands for."""
         return int(stored)
 
     def decode_array(self, stored: NDArray[Any]) -> NDArray[Any]:
+        """The values that a stored column stands for."""
         return stored.astype(np.int64)
 
 
@@ -173,10 +190,13 @@ def plain(number: float) -> str:
 
 @dataclass(frozen=True)
 class Real(Quantity):
+    """A number from `low` to `high`. It is stored in fixed point, which kernels know as the type `fixed`."""
+
     low: float
     high: float
     _: KW_ONLY
     bits: int = FIXED_BITS
+    """The binary places that are stored."""
     decimals: int | None = None
     """Given in place of `bits` for a quantity that is stored in decimal fractions."""
 
@@ -222,6 +242,8 @@ class Real(Quantity):
 
 @dataclass(frozen=True)
 class Whole(Quantity):
+    """A whole number from `low` to `high`."""
+
     low: int
     high: int
 
@@ -253,6 +275,8 @@ class Named(Whole):
 
 @dataclass(frozen=True)
 class Switch(Quantity):
+    """True or false, stored as 1 or 0."""
+
     def _parse(self, value: object) -> bool | None:
         word = str(value).strip().lower()
         return True if word in ("true", "on", "yes", "1") else False if word in ("false", "off", "no", "0") else None
@@ -274,6 +298,8 @@ class Switch(Quantity):
 
 @dataclass(frozen=True)
 class Choice(Quantity):
+    """One of some words, stored as its place among the `options`."""
+
     options: tuple[str, ...]
 
     def _parse(self, value: object) -> str | None:
@@ -330,6 +356,7 @@ _Q = TypeVar("_Q", bound=Field)
 
 
 def by_name(*quantities: _Q) -> dict[str, _Q]:
+    """The fields under their names, as `Model.parameters` and each table's columns are given."""
     return {quantity.name: quantity for quantity in quantities}
 
 
@@ -397,12 +424,13 @@ def parse_record(kind: str, declared: Mapping[str, Field], given: object) -> dic
 
 
 def encoded(declared: Mapping[str, Field], values: Values) -> dict[str, int]:
-    """Those of the values that are set, and are stored as integers."""
+    """The integers that store these values."""
     fields = ((name, field) for name, field in declared.items() if values.get(name) is not None)
     return {name: field.encode(values[name]) for name, field in fields if isinstance(field, Quantity)}
 
 
 def defaults(quantities: Iterable[Field]) -> dict[str, Any]:
+    """Each field's default, under its name."""
     return {quantity.name: quantity.parse(quantity.default) for quantity in quantities}
 
 

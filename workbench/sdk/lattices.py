@@ -13,6 +13,8 @@ _HEXAGON_RADIUS = 1 / math.sqrt(3)
 
 @dataclass(frozen=True)
 class Lattice:
+    """The shape of a world's sites and of its edges. A model takes TORUS, BOX or HEXAGONS."""
+
     wraps: bool
     """A torus, whose rows count down the screen. Otherwise the world has edges, and its rows count up."""
     hexagonal: bool = False
@@ -24,6 +26,7 @@ class Lattice:
         return _HEXAGON_PITCH if self.hexagonal else 1
 
     def extent(self, width: int, height: int) -> tuple[float, float]:
+        """How wide and high a world with these columns and rows is."""
         if self.hexagonal:
             return (width - 1) * self.pitch + 2 * _HEXAGON_RADIUS, height + 0.5
         return width, height
@@ -57,5 +60,8 @@ class Lattice:
 
 
 TORUS = Lattice(wraps=True)
+"""Squares, in a world that wraps round both ways."""
 BOX = Lattice(wraps=False)
+"""Squares, in a world with edges."""
 HEXAGONS = Lattice(wraps=False, hexagonal=True)
+"""Hexagons, in a world with edges."""

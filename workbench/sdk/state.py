@@ -18,6 +18,7 @@ Table = dict[str, NDArray[Any]]
 """Columns of equal length, by name."""
 
 Columns = Mapping[str, Quantity]
+"""The declarations of a table's columns, by name."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +27,12 @@ class State:
 
     seed: str
     parameters: Values
+    """Every one of the model's, in real units."""
     tick: int
     edits: int
     """How many edits have been made. It numbers the next one's random draws and ids."""
     tables: Mapping[str, Table]
+    """Each of the model's `tables`, with every column in its declared `dtype`."""
 
     def digest(self) -> str:
         """A hash that is equal for equal worlds, however and wherever they were computed."""
@@ -45,14 +48,17 @@ class State:
 
 
 def row_count(table: Table) -> int:
+    """The length of a table's columns."""
     return len(next(iter(table.values())))
 
 
 def blank_table(columns: Columns, rows: int) -> Table:
+    """A table of zeros, in the declared types."""
     return {name: np.zeros(rows, column.dtype) for name, column in columns.items()}
 
 
 def select_rows(table: Table, rows: NDArray[Any] | slice) -> Table:
+    """The rows that a mask, an array of indices or a slice picks."""
     return {name: column[rows] for name, column in table.items()}
 
 
@@ -65,11 +71,12 @@ def joined(*tables: Table) -> Table:
 
 
 def sorted_by(table: Table, name: str) -> Table:
+    """The rows in rising order of one column. Equal ones keep their order."""
     return select_rows(table, np.argsort(table[name], kind="stable"))
 
 
 def require(holds: object, otherwise: str) -> None:
-    """For the laws that a state must keep."""
+    """Raises InputError with the message `otherwise` unless `holds` is true. It is for `Model.check_state`."""
     if not holds:
         raise InputError(otherwise)
 

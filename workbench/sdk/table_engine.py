@@ -19,7 +19,14 @@ Memory = TypeVar("Memory")
 
 
 class TableEngine(Engine, Generic[Memory]):
+    """An engine whose edits are plain functions of the world's tables. It suits all but the largest states.
+
+    A subclass sets `edits`, and gives `lay_out`, `read_tables`, `step`, `statistics` and `channel`. `Memory` is
+    whatever `lay_out` returns, usually a `DeviceWorlds`. Always reach it through `memory`, as an edit replaces it.
+    """
+
     edits: ClassVar[Edits]
+    """The same object as the model's `edits`."""
 
     def __init__(self, device: Device, states: Sequence[State]) -> None:
         self.device, self._tick = device, states[0].tick
@@ -31,10 +38,12 @@ class TableEngine(Engine, Generic[Memory]):
         self._memory = self.lay_out(states)
 
     @abstractmethod
-    def lay_out(self, states: Sequence[State]) -> Memory: ...
+    def lay_out(self, states: Sequence[State]) -> Memory:
+        """Puts these states on `self.device`. It is called at first, and again after edits or new parameters."""
 
     @abstractmethod
-    def read_tables(self, memory: Memory, world: int) -> dict[str, Table]: ...
+    def read_tables(self, memory: Memory, world: int) -> dict[str, Table]:
+        """The tables of one world as they now are on the device, in new arrays of the declared types."""
 
     def adapt(self, tables: dict[str, Table], old: Values, new: Values) -> None:
         """Makes a copy of a world's tables fit new parameters, or raises InputError."""
@@ -45,11 +54,13 @@ class TableEngine(Engine, Generic[Memory]):
 
     @property
     def memory(self) -> Memory:
+        """What is on the device, with every edit so far."""
         if self._changed:
             self.lay_out_afresh()
         return self._memory
 
     def lay_out_afresh(self) -> None:
+        """Reads every world back and lays the batch out again, such as to give it more room."""
         headers = enumerate(self.headers)
         self._memory = self.lay_out([replace(one, tick=self.tick, tables=self.tables(world)) for world, one in headers])
         self._changed = {}
@@ -80,6 +91,21 @@ class TableEngine(Engine, Generic[Memory]):
                 Draft(tables, sites, header.seed, header.parameters, self.tick, number), **edit.arguments
             ),
         )
+
+
+class TickByTickEngine(TableEngine[Memory]):
+    """A TableEngine that launches the same kernels in every tick. It needs `run_tick` in place of `step`."""
+
+    @abstractmethod
+    def run_tick(self, memory: Memory, tick: int) -> None:
+        """Launches the kernels that bring every world to this tick. It need not wait for them."""
+
+    def step(self, ticks: int) -> None:
+        memory = self.memory
+        for tick in range(self._tick + 1, self._tick + ticks + 1):
+            self.run_tick(memory, tick)
+        self._tick += ticks
+        self.device.finish()
 
 
 class TableEngineWithCells(TableEngine[Memory], HasCells):

@@ -1,16 +1,20 @@
-"""The reference manual, from the declarations: `python -m workbench.models.reference > docs/reference.md`."""
+"""A model's reference page, from its declarations."""
 
 from collections.abc import Iterable, Iterator
+from inspect import cleandoc
 from itertools import groupby
 
-from workbench.models.registry import MODELS
 from workbench.sdk.fields import Document, Field, defaults
 from workbench.sdk.model import Model
 
 
+def _cell(value: object) -> str:
+    return " ".join(str(value).split()).replace("|", "\\|")
+
+
 def _table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     header = list(header)
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
+    return "\n".join(f"| {' | '.join(map(_cell, row))} |" for row in (header, ["---"] * len(header), *rows))
 
 
 def _fields(fields: Iterable[Field]) -> str:
@@ -27,39 +31,38 @@ def _fields(fields: Iterable[Field]) -> str:
 
 
 def _sections(model: Model) -> Iterator[str]:
-    yield f"## {model.title}: parameters"
+    yield "## Parameters"
     for (group, live), members in groupby(model.parameters.values(), lambda field: (field.group, field.live)):
-        yield f"### {group}"
+        if group:
+            yield f"### {group}"
         yield "These can change during a run." if live else "These shape a new world only."
         yield _fields(members)
-    yield f"## {model.title}: statistics"
-    yield _table(("Name", "Unit", "Meaning"), ((f"`{one.name}`", one.unit, one.help) for one in model.statistics))
+    yield "## Statistics"
+    statistics = ((f"`{one.name}`", one.label, one.unit, one.help) for one in model.statistics)
+    yield _table(("Name", "Label", "Unit", "Meaning"), statistics)
     usual = defaults(model.parameters.values())
-    for title, layers in (("channels", model.channels(usual)), ("traits", model.traits(usual))):
+    for title, layers in (("Channels", model.channels(usual)), ("Traits", model.traits(usual))):
         if layers:
-            yield f"## {model.title}: {title}"
+            yield f"## {title}"
             yield _table(("Name", "Meaning"), ((f"`{layer.name}`", layer.help) for layer in layers))
-    yield f"## {model.title}: edits"
+    yield "## Edits"
     for kind in model.edits.values():
         yield f"### {kind.name}"
-        yield kind.help
+        yield cleandoc(kind.help)
         if kind.arguments:
             yield _fields(kind.arguments.values())
-    for title, tables in (("state", model.tables), ("events", model.events)):
+    for title, tables in (("State", model.tables), ("Events", model.events)):
         if tables:
-            yield f"## {model.title}: {title}"
+            yield f"## {title}"
         for name, columns in tables.items():
             yield f"### {name}"
             yield _table(("Column", "Meaning"), ((f"`{column.name}`", column.help) for column in columns.values()))
 
 
-def reference() -> str:
+def reference(model: Model) -> str:
+    """The model's reference page, in Markdown."""
     opening = [
-        "# Reference",
-        "Every parameter, statistic, channel, trait, edit and column, as the models declare them.",
+        f"# {model.title}: reference",
+        "Every parameter, statistic, channel, trait, edit and column, as the model declares them.",
     ]
-    return "\n\n".join([*opening, *(section for model in MODELS.values() for section in _sections(model))]) + "\n"
-
-
-if __name__ == "__main__":
-    print(reference(), end="")
+    return "\n\n".join([*opening, *_sections(model)]) + "\n"
