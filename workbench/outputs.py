@@ -14,7 +14,7 @@ import stat
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,8 +26,11 @@ from workbench.files import PathLike, real_path, reason, user_path
 
 _CLAIM = ".microcosm-claim-"
 _NUMBERED = re.compile(r"(.*)-[0-9]{6,}(\.[^.]*)", re.DOTALL)
+_TAKEN = "is being written by another job; wait for it, or choose another name"
 _ATTEMPTS = 6
 _LONGEST_PAUSE_SECONDS = 0.1
+
+_listings_of_this_process: set[Path] = set()
 
 
 @dataclass(frozen=True)
@@ -142,11 +145,11 @@ def _is_held(listing: Path) -> bool:
     return False
 
 
-def _first_taken(names: dict[str, PathLike], own: Path) -> PathLike | None:
-    """The first of these outputs that another living claim in the same folder holds."""
+def _first_taken(names: dict[str, PathLike], folder: Path, own: Container[Path]) -> PathLike | None:
+    """The first of these outputs in the folder that a living claim holds, other than those listed as `own`."""
     taken: set[str] = set()
-    for listing in own.parent.glob(f"{_CLAIM}*.names"):
-        if listing != own and _is_held(listing):
+    for listing in folder.glob(f"{_CLAIM}*.names"):
+        if listing not in own and _is_held(listing):
             with suppress(OSError):
                 taken.update(os.fsdecode(listing.read_bytes()).split("\0"))
     sequences = set(map(_sequence_of, taken))
@@ -166,22 +169,31 @@ def _claiming_names(folder: Path, names: dict[str, PathLike]) -> Iterator[None]:
     try:
         try:
             lock.acquire()
+            _listings_of_this_process.add(listing)
             # Each job shows its claim before it looks at the others'. Two that start together see each other, and
             # both step back for a time that differs.
             for _ in range(_ATTEMPTS):
                 listing.write_bytes(os.fsencode("\0".join(names)))
-                if (taken := _first_taken(names, listing)) is None:
+                if (taken := _first_taken(names, folder, [listing])) is None:
                     break
                 listing.unlink()
                 time.sleep(random.SystemRandom().uniform(0, _LONGEST_PAUSE_SECONDS))
             else:
-                raise InputError(f"{taken} is being written by another job; wait for it, or choose another name")
+                raise InputError(f"{taken} {_TAKEN}")
         except OSError as error:
             raise InputError(f"cannot write {first}: {reason(error)}") from error
         yield
     finally:
         lock.release()
         _remove_claim(listing)
+        _listings_of_this_process.discard(listing)
+
+
+def refuse_if_claimed_elsewhere(path: PathLike) -> None:
+    """For a file that is written in one step. Another process's job would later write over it."""
+    target = real_path(path)
+    if _first_taken({_folded(target.name): path}, target.parent, _listings_of_this_process):
+        raise InputError(f"{path} {_TAKEN}")
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from workbench.ui.cli.main import main
 import workbench
 from workbench.folders import user_folder
 from workbench.runs.journal import Journal
+from workbench.runs.opening import PAST_IS_LOST
 
 HERE = Path(__file__).parent / "0.2.0"
 
@@ -77,6 +78,24 @@ def test_a_file_whose_edits_are_out_of_order_goes_on_from_its_state(tmp_path):
     run = workbench.load(tmp_path / "a.microcosm")
     run.switch_branch(1)
     assert run.seek(100).digest() == workbench.new(width=16, height=16).step(100).digest()
+
+
+def test_a_file_whose_scenario_a_caller_altered_has_one_past_and_says_so(tmp_path, capsys):
+    path = HERE / "faulty" / "altered-scenario.microcosm"
+    run = workbench.load(path)
+    assert (run.tick, run.history.branch.start, run.take_notices()) == (30, 30, [PAST_IS_LOST])
+    with pytest.raises(workbench.InputError, match="cannot be replayed"):
+        run.seek(10)
+    assert main(["run", f"--snapshot-in={path}", "--steps=5", f"--snapshot-out={tmp_path}/a.microcosm"]) == 0
+    assert workbench.load(tmp_path / "a.microcosm").history.branch.start == 30
+    assert main(["export", str(path), f"--replay={tmp_path}/a.replay"]) == 2
+    assert "cannot be replayed" in capsys.readouterr().err
+
+
+def test_a_file_in_which_a_genome_was_only_set_again_keeps_its_past():
+    run = workbench.load(HERE / "same-genome.microcosm")
+    assert (run.history.branch.start, run.take_notices()) == (0, [])
+    assert_every_branch_is_true(run, 5)
 
 
 def test_a_crash_journal_is_recovered_with_every_sample():

@@ -7,12 +7,13 @@ from dataclasses import replace
 import h5py
 import numpy as np
 import pytest
-from support.worlds import busy, replayed_plainly
+from support.worlds import busy, python, replayed_plainly
 from workbench.ui.cli.main import main
 from workbench.ui.session.comparison import Comparison
 
 import workbench
 from workbench import InputError, OutputError
+from workbench.outputs import claiming
 from workbench.runs.batch import Batch
 from workbench.runs.journal import Journal
 from workbench.runs.keyframes import RECENT
@@ -110,6 +111,14 @@ def test_a_file_that_would_not_open_replaces_nothing(path):
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
+def test_a_save_is_refused_while_another_process_has_claimed_the_file(path):
+    job = f"import workbench\nworkbench.new(width=8, height=8).save({str(path)!r})"
+    with claiming([path], force=True):
+        assert "is being written by another job" in python(job).stderr
+        busy().save(path)
+    assert workbench.load(path).digest() == busy().digest()
+
+
 @pytest.fixture
 def edits_made(monkeypatch):
     """Counts the edits that are made or replayed. The clock stands still, but for a hundredth of a second for each."""
@@ -189,6 +198,17 @@ def test_a_saturated_value_is_told_of_once():
     (notice,) = run.step(5).take_notices()
     assert "limit of its number format" in notice
     assert run.seek(0).step(20).take_notices() == []
+
+
+def test_replay_and_bench_tell_of_it_too(tmp_path, capsys):
+    run = busy()
+    for _ in range(2):
+        run.edit("add_enval", amount=60)
+    workbench.save_replay(run, tmp_path / "a.replay")
+    (tmp_path / "a.toml").write_text('[[edits]]\nkind = "add_enval"\namount = 60\nevery = 1\n')
+    assert main(["replay", str(tmp_path / "a.replay")]) == 0
+    assert main(["bench", f"--scenario={tmp_path}/a.toml", "--width=8", "--height=8", "--steps=3"]) == 0
+    assert capsys.readouterr().err.count("limit of its number format") == 2
 
 
 def test_the_command_tells_of_it_once_for_all_its_batches(tmp_path, capsys, monkeypatch):

@@ -14,7 +14,7 @@ from workbench.runs.scenario import Scenario
 from workbench.sdk.engine import TracesTaxa
 
 from ..terminal import options as shared
-from ..terminal.console import print_result, progress_bar, show_progress
+from ..terminal.console import print_result, progress_bar, say, show_progress
 from .peer import compare_with_peer
 
 
@@ -52,6 +52,8 @@ def _measure(options: argparse.Namespace) -> dict[str, Any]:
         for _ in batch.advance(goal):
             show_progress(bar, batch.tick - first, options.steps)
         seconds = time.perf_counter() - began
+    for notice in batch.notices:
+        say(notice)
     profile = {"kernel_seconds": dict(device.kernel_seconds)} if options.profile else {}
     after = batch.statistics()[0]
     cell_steps = (after.get("cell_steps") or 0) - (before.get("cell_steps") or 0)

@@ -7,7 +7,15 @@ from pathlib import Path
 from workbench.errors import InputError
 from workbench.lineage.phylogeny import check_phylogeny_path
 from workbench.outputs import claiming
-from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny, write_statistics
+from workbench.runs.exports import (
+    check_own_suffix,
+    write_cells,
+    write_fields,
+    write_own_file,
+    write_phylogeny,
+    write_statistics,
+)
+from workbench.runs.opening import verified
 from workbench.runs.replays import save_replay, write_replay
 from workbench.runs.run import Run
 from workbench.runs.runfile import Saved, read_run, resumable
@@ -56,6 +64,8 @@ def _check_offered(options: argparse.Namespace, saved: Saved) -> None:
         raise InputError(f"--phylogeny: {TracesTaxa.lacking}")
     if options.own and model.own_file is None:
         raise InputError(f"--own: the model {model.name} has no kind of file of its own")
+    if options.own and model.own_file:
+        check_own_suffix(model, options.own)
 
 
 def execute(options: argparse.Namespace) -> None:
@@ -63,6 +73,7 @@ def execute(options: argparse.Namespace) -> None:
     with claiming([options.csv, options.replay, *(path for path, _ in writers)], [options.file], force=options.force):
         saved = read_run(options.file, with_keyframes=bool(options.replay or options.csv))
         _check_offered(options, saved)
+        saved = verified(saved, options.device)
         # A machine with no device can still export what the file holds as it is.
         if options.replay and (options.device or not saved.is_at_the_end):
             writers.append((options.replay, save_replay))

@@ -7,7 +7,7 @@ from workbench.outputs import claiming
 from workbench.runs.replays import replay
 
 from ..terminal import options as shared
-from ..terminal.console import print_result, progress_bar, show_progress, summary
+from ..terminal.console import print_result, progress_bar, say, show_progress, summary
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -23,5 +23,7 @@ def execute(options: argparse.Namespace) -> None:
         run = replay(options.file, device=options.device, progress=partial(show_progress, bar))
         if options.snapshot_out:
             run.save(options.snapshot_out)
+    for notice in run.take_notices():
+        say(notice)
     saved = run.saved()
     print_result(summary(run.model.name, saved.present.state, saved.statistics), as_json=options.json)

@@ -15,7 +15,7 @@ from workbench.runs.batch import Batch
 from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.history import History
 from workbench.runs.log import log_until
-from workbench.runs.opening import resume
+from workbench.runs.opening import resume, verified
 from workbench.runs.playhead import Progress
 from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, resumable
@@ -84,7 +84,7 @@ def scenario_of(options: argparse.Namespace) -> Scenario:
 
 
 def snapshot_of(options: argparse.Namespace, *, with_keyframes: bool) -> Saved:
-    saved = read_run(options.snapshot_in, with_keyframes=with_keyframes)
+    saved = verified(read_run(options.snapshot_in, with_keyframes=with_keyframes), options.device)
     model = saved.history.scenario.model
     if options.model is not None and model_named(options.model) is not model:
         raise InputError(f"{options.snapshot_in} is a run of {model.name}, not of {options.model}")

@@ -145,6 +145,12 @@ class Plan:
         for name, ends in {**self.random, **self.log_random}.items():
             if isinstance(self.scenario.model.parameters.get(name), Whole) and any(end % 1 for end in ends):
                 raise InputError(f"{name} is a whole number, so its lowest and highest must be whole too")
+            low, high = ends
+            if not isinstance(self.scenario.model.parameters.get(name), Whole) and 0 < high - low < abs(high) / 100:
+                raise InputError(
+                    f"{name} is drawn to four digits, so its lowest and highest must differ by a hundredth or more; "
+                    "list closer values under [grid]"
+                )
 
     def check_points(self) -> None:
         """Refuses a point that its world would not take, or would override."""

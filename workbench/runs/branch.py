@@ -11,6 +11,9 @@ from workbench.runs.series import Series
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.state import require
 
+NO_RULES = 0
+"""The rules version of a branch that no replay could repeat."""
+
 
 def ticks_due(every: int, after: int, last: int) -> range:
     """The ticks after one and up to another at which a sample is due. There are none if `every` is 0."""

@@ -55,7 +55,10 @@ def describe_edit(model: Model, edit: Edit) -> str:
         return kind.label + f" on {len(edit.sites):,} tile{'s' * (len(edit.sites) != 1)}" * (kind.tool == "brush")
     if edit.kind == CHANGE_RULES:
         return f"Go on under rules version {edit.arguments['version']}"
-    return "Set " + ", ".join(
-        f"the {name}" if isinstance(model.parameters.get(name), Document) else f"{name} = {value}"
-        for name, value in edit.arguments.items()
-    )
+    return "Set " + ", ".join(_describe_setting(model, name, value) for name, value in edit.arguments.items())
+
+
+def _describe_setting(model: Model, name: str, value: object) -> str:
+    if isinstance(model.parameters.get(name), Document):
+        return f"the {name}"
+    return f"{name} to nothing" if value is None else f"{name} = {value}"

@@ -1,5 +1,7 @@
 """A world's cells and fields, for other programs."""
 
+from pathlib import Path
+
 import numpy as np
 
 from workbench.errors import InputError
@@ -7,6 +9,8 @@ from workbench.files import PathLike, replacing
 from workbench.runs.playhead import Progress
 from workbench.runs.retracing import retraced
 from workbench.runs.run import Run
+from workbench.runs.scenario import scenario_kinds
+from workbench.sdk.model import Model
 from workbench.tabular import write_csv
 
 
@@ -29,11 +33,19 @@ def write_fields(run: Run, path: PathLike) -> None:
         np.savez_compressed(file, allow_pickle=False, **fields)
 
 
+def check_own_suffix(model: Model, path: PathLike) -> None:
+    """Refuses a name by which the file would later be opened as something else."""
+    suffix = Path(path).suffix.lower()
+    if model.own_file and suffix in scenario_kinds() and suffix not in model.own_file.suffixes:
+        raise InputError(f"{model.own_file.label} are written as {model.own_file.suffixes[0]}, not as {suffix}")
+
+
 def write_own_file(run: Run, path: PathLike) -> None:
     """The world as it stands, in its model's own kind of file."""
     if run.model.own_file is None:
         raise InputError(f"the model {run.model.name} has no kind of file of its own")
-    run.model.own_file.write(path, run.saved().present.state)
+    check_own_suffix(run.model, path)
+    run.model.own_file.write(path, run.state())
 
 
 def write_phylogeny(run: Run, path: PathLike, progress: Progress | None = None) -> None:

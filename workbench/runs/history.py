@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.errors import InputError, unknown
 from workbench.lineage.tracing import is_provisional
-from workbench.runs.branch import Branch
+from workbench.runs.branch import NO_RULES, Branch
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED
 from workbench.runs.keyframes import Keyframe, thinned, with_newest
 from workbench.runs.log import Entry, Log, log_until
@@ -162,6 +162,11 @@ class History:
             self.fork(log_until(self._branch.log, tick), tick)
         self._entries_made += 1
         self._branch.append(Entry(self._entries_made, tick, edit))
+
+    def without_replays(self) -> History:
+        """The same branches and samples, marked as having run under other rules, so that none is replayed."""
+        branches = [branch.until(branch.end, branch.log, branch.number, NO_RULES) for branch in self._branches]
+        return History(self._scenario, branches, self._branch.number, self._sample_every)
 
     def adopt_present_rules(self, state: State) -> Keyframe:
         """Goes on from a state that was stored under other rules, in a marked branch. Gives its first keyframe."""

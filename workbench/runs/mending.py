@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.runs.branch import ticks_due
+from workbench.runs.branch import NO_RULES, ticks_due
+from workbench.runs.edit_parsing import SET_PARAMETERS
+from workbench.runs.history import History
 from workbench.runs.outline import StoredBranch
 
 Ticks = NDArray[np.int64]
@@ -30,9 +32,24 @@ def with_logs_in_order(outline: Mapping[str, Any]) -> dict[str, Any]:
             spoiled.add(entry["number"])
         entries[entry["number"]] = entry | {"tick": max(entry["tick"], earliest)}
     branches = [
-        branch | {"rules_version": 0} if branch["last_entry"] in spoiled else branch for branch in outline["branches"]
+        branch | {"rules_version": NO_RULES} if branch["last_entry"] in spoiled else branch
+        for branch in outline["branches"]
     ]
     return {**outline, "entries": list(entries.values()), "branches": branches}
+
+
+def may_have_been_altered(history: History) -> bool:
+    """A caller could change a genome or a list of rules within the scenario or an earlier edit, and then set it.
+
+    That leaves an edit which sets such a value to what it already was. Only a replay can tell whether it did harm.
+    """
+    for branch in history.branches:
+        parameters = dict(history.scenario.parameters)
+        for changes in (entry.edit.arguments for entry in branch.log if entry.edit.kind == SET_PARAMETERS):
+            if any(isinstance(value, dict | list) and value == parameters[name] for name, value in changes.items()):
+                return True
+            parameters |= changes
+    return False
 
 
 def _steady_spacings(ticks: Ticks) -> set[int]:

@@ -1,9 +1,14 @@
 """The ways to get a Run: a new world, or a saved one."""
 
+from dataclasses import replace
+
+from workbench.device.discovery import open_device
 from workbench.errors import InputError
 from workbench.files import PathLike
+from workbench.runs.branch import NO_RULES
 from workbench.runs.history import History
 from workbench.runs.playhead import Progress
+from workbench.runs.retracing import retraced
 from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.scenario import Scenario, choose_scenario
@@ -29,11 +34,31 @@ def new(
     return Run(History(scenario.changed(seed, parameters)), None, device, sample_every)
 
 
+PAST_IS_LOST = (
+    "an earlier version stored this run with a past that does not lead to it, so it goes on in a new, marked branch "
+    "and cannot be rewound"
+)
+
+
+def verified(saved: Saved, device: DeviceChoice = None, progress: Progress | None = None) -> Saved:
+    """A run that is in doubt is replayed. If that gives another state, its branches are marked as past replaying."""
+    history = saved.history
+    if not saved.is_in_doubt or not history.can_replay(history.branch):
+        return saved
+    if retraced(history, saved.present, open_device(device), progress):
+        return replace(saved, is_in_doubt=False)
+    return replace(saved, history=history.without_replays(), is_in_doubt=False)
+
+
 def resume(
     saved: Saved, device: DeviceChoice = None, sample_every: int | None = None, progress: Progress | None = None
 ) -> Run:
     """Goes on from a run that has been read, with all its samples."""
+    saved = verified(saved, device, progress)
+    has_lost_its_past = saved.history.branch.rules_version == NO_RULES
     run = Run(saved.history, resumable(saved), device, sample_every)
+    if has_lost_its_past:
+        run.add_notice(PAST_IS_LOST)
     run.take_owed_samples(progress)
     return run
 

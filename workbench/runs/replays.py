@@ -14,7 +14,9 @@ from workbench.files import (
     refusing_damage,
     write_text,
 )
+from workbench.outputs import refuse_if_claimed_elsewhere
 from workbench.runs import outline
+from workbench.runs.branch import NO_RULES
 from workbench.runs.edit_parsing import edit_from_json
 from workbench.runs.history import History
 from workbench.runs.log import Entry, count_until
@@ -32,6 +34,7 @@ _MOST_DIGESTS = 12
 
 def save_replay(run: Run, path: PathLike, progress: Progress | None = None) -> None:
     """Writes all of the present branch, wherever on it the run stands."""
+    refuse_if_claimed_elsewhere(path)
     branch = run.history.branch
     at_the_end = run if run.tick == branch.end else run.beside(branch.number, branch.end, progress)
     write_replay(path, at_the_end.saved())
@@ -41,7 +44,7 @@ def write_replay(path: PathLike, saved: Saved) -> None:
     """Of a run that stands at the end of its branch. It needs no device."""
     history, branch = saved.history, saved.history.branch
     assert saved.is_at_the_end
-    if branch.rules_change:
+    if branch.rules_change or branch.rules_version == NO_RULES:
         raise InputError("this run began under other rules, so it cannot be replayed from its scenario")
     # Only a keyframe that has had all its tick's edits is a state that a replay passes through.
     states = {

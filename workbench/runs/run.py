@@ -14,6 +14,7 @@ from workbench.errors import DeviceError, InputError, quoted, unknown
 from workbench.files import PathLike
 from workbench.lineage.phylogeny import Phylogeny
 from workbench.lineage.tracing import Tracer
+from workbench.outputs import refuse_if_claimed_elsewhere
 from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
@@ -130,6 +131,9 @@ class Run:
     def take_notices(self) -> list[str]:
         """Messages for the user, such as of scheduled edits that did not fit the world. Each is given once."""
         return self._reports.take_notices(self._batch)
+
+    def add_notice(self, notice: str) -> None:
+        self._batch.notices.append(notice)
 
     # Stepping
 
@@ -415,4 +419,5 @@ class Run:
 
     def save(self, path: PathLike) -> None:
         """Writes a .microcosm file. If that fails, a file already there is left whole."""
+        refuse_if_claimed_elsewhere(path)
         write_run(path, self.saved())

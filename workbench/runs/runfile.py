@@ -17,7 +17,7 @@ from workbench.lineage.tracing import ANCESTRY, UNNUMBERED_ANCESTRY, Ancestry, c
 from workbench.runs import outline
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe, thinned, worth_storing
-from workbench.runs.mending import mended, with_logs_in_order
+from workbench.runs.mending import may_have_been_altered, mended, with_logs_in_order
 from workbench.runs.scenario import Scenario, archive_for
 from workbench.runs.series import Series
 from workbench.sdk.archive import Archive
@@ -42,6 +42,8 @@ class Saved:
     present: Keyframe
     statistics: Statistics
     """Of the present state, so that a file can be inspected without a device."""
+    is_in_doubt: bool = False
+    """Whether an earlier version may have stored a past that does not lead to the present."""
 
     @property
     def is_at_the_end(self) -> bool:
@@ -216,7 +218,7 @@ def _read(reader: _Reader, with_keyframes: bool) -> Saved:
     statistics = reader.json("statistics")
     if not all(value is None or isinstance(value, int | float) for value in statistics.values()):
         raise InputError("the file is damaged: a statistic is not a number")
-    return Saved(history, present, statistics)
+    return Saved(history, present, statistics, needs_mending and may_have_been_altered(history))
 
 
 def _read_stream(stream: BinaryIO, with_keyframes: bool) -> Saved:
