@@ -1,9 +1,13 @@
+import ast
+import inspect
 import re
 from pathlib import Path
+from typing import get_origin
 
 import pytest
 
 import workbench
+from workbench import sdk
 from workbench.analysis.plans import read_plan
 from workbench.files import parse_json
 from workbench.models.registry import BUILT_IN
@@ -48,6 +52,24 @@ def test_the_rule_plan_and_assay_examples_run(tmp_path, capsys):
     assert read_plan(tmp_path / "plan.toml").runs == 48
     exec(example("analysis.md", "python"), {})
     assert re.fullmatch(r"-\d+ ± \d+ cells\n", capsys.readouterr().out)
+
+
+def test_the_example_model_is_short_and_its_page_quotes_it_truly():
+    example = ROOT / "docs" / "example-model"
+    paths = [path for path in example.rglob("*") if path.suffix in (".py", ".cl", ".toml", ".md")]
+    whole = "".join(path.read_text("utf-8") for path in paths if "build" not in path.relative_to(example).parts)
+    assert whole.count("\n") < 200
+    page = (ROOT / "docs" / "writing-a-model.md").read_text("utf-8")
+    quotations = re.findall("```(?:python|c|toml)\n(.*?)```", page, re.DOTALL)
+    assert quotations
+    assert [quotation for quotation in quotations if quotation not in whole] == []
+
+
+def test_all_that_the_sdk_offers_has_a_docstring_of_its_own():
+    offered = [getattr(sdk, name) for name in sdk.__all__]
+    defined = [one for one in offered if inspect.isfunction(one) or (inspect.isclass(one) and not get_origin(one))]
+    sources = {one.__name__: ast.parse(inspect.getsource(one)).body[0] for one in defined}
+    assert [name for name, source in sources.items() if not ast.get_docstring(source)] == []
 
 
 @pytest.mark.parametrize("model", BUILT_IN.values(), ids=BUILT_IN)

@@ -3,6 +3,8 @@
 import os
 import signal
 import socket
+from dataclasses import replace
+from importlib.metadata import version
 
 import pytest
 from distributed import Client, LocalCluster
@@ -13,6 +15,7 @@ import workbench
 from workbench.analysis import cluster
 from workbench.analysis.plans import Plan
 from workbench.analysis.sweep_folder import Sweep
+from workbench.models.registry import BUILT_IN
 
 PLAN = Plan.from_json(lively("microcosm"), {"steps": 1500, "replicates": 8, "grid": {"mutation_rate": [0.1, 0.8]}})
 
@@ -61,3 +64,19 @@ def test_a_scheduler_that_is_not_there_is_named(tmp_path, monkeypatch):
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(workbench.WorkbenchError, match=r"no Dask scheduler answers at tcp://127\.0\.0\.1"):
             finished(tmp_path, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+
+
+def test_a_worker_must_share_only_the_model_in_use(client, tmp_path, monkeypatch):
+    def rows(folder):
+        plan = Plan.from_json(lively("plants"), {"steps": 2, "replicates": 1, "grid": {"light_base": [5, 6]}})
+        return list(filter(None, Sweep.begin(plan, tmp_path / folder).running(scheduler=client.scheduler.address)))
+
+    monkeypatch.setitem(BUILT_IN, "atoms", replace(BUILT_IN["atoms"], rules_version=2))
+    assert [row["error"] for row in rows("other model") if row["status"] == "failed"] == []
+    monkeypatch.setitem(BUILT_IN, "plants", replace(BUILT_IN["plants"], rules_version=2))
+    assert [row["error"] for row in rows("own model")] == ["a worker has version 1 of the rules of plants, not 2"] * 2
+
+
+def test_a_worker_that_lacks_the_model_names_it():
+    with pytest.raises(workbench.InputError, match=r"a worker: .*'sandpile'.* not installed"):
+        cluster._check_edition(version("microcosm-workbench"), "sandpile", 1)

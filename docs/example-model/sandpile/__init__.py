@@ -11,8 +11,8 @@ PARAMETERS = sdk.by_name(
     sdk.Real("rain", 0.001, "The chance that a grain lands on a tile in a tick.", 0, 1, live=True),
 )
 STATISTICS = [
-    sdk.Statistic("grains", "The grains on the table.", "grains", label="Grains"),
     sdk.Statistic("topplings", "The times that a tile has toppled since tick 0.", label="Topplings"),
+    sdk.Statistic("grains", "The grains on the table.", "grains", label="Grains"),
 ]
 TABLES = {
     "tiles": sdk.by_name(sdk.Whole("grains", None, "The grains on the tile.", 0, 2**60)),
