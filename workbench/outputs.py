@@ -117,7 +117,7 @@ def _check_replaceable(output: Output, force: bool) -> None:
         if (status := _status(path)) is None:
             continue
         if stat.S_ISDIR(status.st_mode):
-            raise InputError(f"{path} is a folder")
+            raise InputError(f"cannot write {path}: it is a folder")
         if not stat.S_ISREG(status.st_mode):
             raise InputError(f"cannot write {path}: it is not an ordinary file")
         if not force and not output.may_exist:

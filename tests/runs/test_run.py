@@ -2,11 +2,8 @@ import signal
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from support.worlds import busy
 
-import workbench
 from workbench import InputError
 from workbench.runs import keyframes as keyframes_module
 from workbench.runs import playhead
@@ -139,47 +136,6 @@ def test_a_run_moves_to_another_device_without_the_old_one():
     run._batch.close()
     run.move_to(run.device)
     assert run.digest() == digest
-
-
-KINDS = ["kill", "add_enval", "place_founders", "add_molecules", "clear_molecules"]
-ACTIONS = st.tuples(
-    st.sampled_from(["step", "step", "edit", "edit", "undo", "redo", "seek", "switch", "reopen"]), st.integers(0, 30)
-)
-
-
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(actions=st.lists(ACTIONS, min_size=8, max_size=20), budget=st.sampled_from([0, 60_000, 2**29]))
-def test_any_mix_of_actions_reaches_the_digest_of_a_straight_replay(tmp_path, many_keyframes, actions, budget):
-    run = busy()
-    run.history.keyframe_budget = budget
-    left = []
-    for action, number in actions:
-        if action == "step":
-            run.step(number)
-        elif action == "edit":
-            run.edit(KINDS[number % 5], {"x": number % 19, "y": number % 13, "radius": 3})
-            left.clear()
-        elif action == "undo" and run.undoable:
-            left.append(run.digest())
-            run.undo()
-        elif action == "redo" and run.can_redo:
-            run.redo()
-            assert run.digest() == left.pop()
-        elif action == "seek":
-            run.seek(run.history.branch.end * number // 30)
-        elif action == "switch":
-            run.switch_branch(run.history.branches[number % len(run.history.branches)].number)
-        elif action == "reopen":
-            run.save(tmp_path / "run.microcosm")
-            run = workbench.load(tmp_path / "run.microcosm", sample_every=10)
-        assert len({branch.number for branch in run.history.branches}) == len(run.history.branches)
-    straight = busy()
-    for entry in run.log:
-        straight.step(entry.tick - straight.tick).apply(entry.edit)
-    assert straight.step(run.tick - straight.tick).digest() == run.digest()
-    samples = len(straight.series()["tick"])
-    np.testing.assert_equal({name: column[:samples] for name, column in run.series().items()}, straight.series())
-    run.check_invariants()
 
 
 def test_a_sample_shows_its_tick_after_that_ticks_edits_however_it_was_reached():

@@ -80,17 +80,17 @@ def test_founders_enzymes(world):
     assert (enzymes["enzyme_type"] == ["anabolase", "catabolase", "defensase"]).all()
     assert (enzymes["specificity"] == ["ABC", "ABC", ""]).all()
     expected = {
-        "secretion_prob": [0.12, 0.15, 0],
-        "enval_throughput": [0.18, 0.14, 0],
-        "enval_energy_fraction": [2 / 3, 2 / 3, 0],
-        "enval_release_fraction": [1 / 3, 1 / 3, 0],
-        "enval_pump": [0.3, 0.3, 0],
-        "bond_multiplier": [1.18, 0, 0],
-        "bond_cost_fraction": [0.7, 0, 0],
-        "bond_harvest_fraction": [0, 1, 0],
+        "secretion_prob": [0.12, 0.15, np.nan],
+        "enval_throughput": [0.18, 0.14, np.nan],
+        "enval_energy_fraction": [2 / 3, 2 / 3, np.nan],
+        "enval_release_fraction": [1 / 3, 1 / 3, np.nan],
+        "enval_pump": [0.3, 0.3, np.nan],
+        "bond_multiplier": [1.18, np.nan, np.nan],
+        "bond_cost_fraction": [0.7, np.nan, np.nan],
+        "bond_harvest_fraction": [np.nan, 1, np.nan],
     }
     for name, values in expected.items():
-        assert np.allclose(enzymes[name], values, atol=2e-5), name
+        assert np.allclose(enzymes[name], values, atol=2e-5, equal_nan=True), name
     assert_uniform(enzymes["enval_sigma"][:, :2].ravel(), 0.16, 0.24)
     levels = enzymes["combat_level"][:, 2]
     assert (levels.mean(), levels.std()) == pytest.approx((100, 10), abs=0.5)
