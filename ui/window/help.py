@@ -70,4 +70,6 @@ class Manual(QDialog):
         self.raise_()
 
     def _show_row(self, line: int) -> None:
-        self.page.setSource(QUrl.fromLocalFile(str(self._paths[line])), QTextDocument.ResourceType.MarkdownResource)
+        url = QUrl.fromLocalFile(str(self._paths[line]))
+        self.page.document().setBaseUrl(url)  # Qt would look for its pictures beside the last page.
+        self.page.setSource(url, QTextDocument.ResourceType.MarkdownResource)
