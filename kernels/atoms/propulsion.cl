@@ -13,15 +13,17 @@ enum { UNPICKED, PICKED_WEIGHT, PICKED_X, PICKED_Y };
 #define COARSER 4096
 
 static void propel(const World *w) {
-    global const Propulsion *end = w->propulsions + w->desk->propulsions;
-    if (!w->desk->propulsions) return;
+    global const Propulsion *end = w->propulsions + w->counts->propulsions;
+    if (!w->counts->propulsions) return;
     FOR_ATOMS(atom->sums[UNPICKED] = atom->sums[PICKED_WEIGHT] = atom->sums[PICKED_X] = atom->sums[PICKED_Y] = 0)
     FOR_DUE(atom->sums[UNPICKED] += entry->weight)
-    // A point below max(W, 1): the pick is the entry that it falls in.
+    // A point below the sum of the weights, or below 1 if that is more. The pick is the entry that it falls in.
     FOR_ATOMS(if (atom->sums[UNPICKED])
-        atom->sums[UNPICKED] = most(atom->sums[UNPICKED], ONE) * (draw_for(w, atom->id, 0, PROPEL) >> 4) >> 28)
+        atom->sums[UNPICKED] = most(atom->sums[UNPICKED], ONE) * (draw_for(w, atom->id, 0, ACTION_PROPEL) >> 4) >> 28)
     FOR_DUE({
-        if (atom->sums[UNPICKED] >= 0 && (atom->sums[UNPICKED] -= entry->weight) < 0) {
+        if (atom->sums[UNPICKED] < 0) continue;  // it has picked
+        atom->sums[UNPICKED] -= entry->weight;
+        if (atom->sums[UNPICKED] < 0) {
             global long *picks = first_of(w, atom)->sums;
             picks[PICKED_WEIGHT] += entry->weight;
             picks[PICKED_X] += (long)entry->weight * entry->force_x / COARSER;
@@ -40,5 +42,5 @@ static void propel(const World *w) {
         if (is_due(w, entry->last_due)) w->atoms[entry->atom].propulsions--;
         else *kept++ = *entry;
     }
-    w->desk->propulsions = kept - w->propulsions;
+    w->counts->propulsions = kept - w->propulsions;
 }

@@ -1,9 +1,9 @@
 // Runs whole steps, a work item for each world. A world is a few hundred atoms, too few to share out.
 
 static void run_step(World *w) {
-    w->tick_key = key_of_tick(w->desk->seed, w->tick);
+    w->tick_key = key_of_tick(w->parameters->seed, w->tick);
     w->regroups = false;
-    w->desk->cell_steps += w->desk->atoms;
+    w->counts->cell_steps += w->counts->atoms;
     move(w);
     take_snapshot(w);
     collide(w);
@@ -20,30 +20,28 @@ static void run_step(World *w) {
 }
 
 static void take_census(const World *w) {
-    w->desk->molecules = 0;
-    for (int type = 0; type < TYPE_COUNT; type++) w->desk->of_type[type] = 0;
+    w->counts->molecules = 0;
+    for (int type = 0; type < TYPE_COUNT; type++) w->counts->of_type[type] = 0;
     FOR_ATOMS({
-        w->desk->molecules += atom->molecule == row;
-        w->desk->of_type[atom->type]++;
+        w->counts->molecules += atom->molecule == row;
+        w->counts->of_type[atom->type]++;
     })
 }
 
-// With no ticks, it works out what the device caches about a world that has just been written.
-kernel void advance(uint first_tick, int ticks, int worlds, int width, int height, int atom_room, int bond_room,
-                    int signal_room, int propulsion_room, global Atom *atoms, global Bond *bonds,
-                    global Signal *signals, global Propulsion *propulsions, global Desk *desks, global Cell *cells,
-                    global const Rule *rules) {
-    const size_t index = get_global_id(0);
-    if (index >= worlds) return;
-    World world = {atoms + index * atom_room, bonds + index * bond_room, signals + index * signal_room,
-                   propulsions + index * propulsion_room, desks + index, cells + index * (width + 2) * (height + 2),
-                   rules, width, height, {0, atom_room, bond_room, signal_room, propulsion_room}, first_tick, 0, false};
-    World *w = &world;
-    if (ticks) share_motion(w);  // an edit may have joined two molecules
-    else {
-        find_molecules(w);
-        for (int row = 0; row < w->desk->propulsions; row++) w->atoms[w->propulsions[row].atom].propulsions++;
-    }
-    for (; w->tick < first_tick + ticks && w->desk->full_list == LIST_NONE; w->tick++) run_step(w);
+// Works out what the device caches about a world that has just been written.
+kernel void prepare(PREPARE_ARGUMENTS) {
+    if (get_global_id(0) >= worlds) return;
+    OPEN_WORLD(get_global_id(0))
+    find_molecules(w);
+    for (int row = 0; row < w->counts->propulsions; row++) w->atoms[w->propulsions[row].atom].propulsions++;
+    take_census(w);
+}
+
+// Runs `ticks` steps, of which `tick` is the first, or stops once a list is full.
+kernel void advance(ADVANCE_ARGUMENTS) {
+    if (get_global_id(0) >= worlds) return;
+    OPEN_WORLD(get_global_id(0))
+    share_motion(w);  // an edit may have joined two molecules
+    for (; world.tick < tick + ticks && w->counts->full_list == NOBODY; world.tick++) run_step(&world);
     take_census(w);
 }

@@ -1,23 +1,9 @@
-// One world of atoms, which one work item runs alone. The structs and constants are generated from
-// workbench/models/atoms/memory.py.
+// One world of atoms, which one work item runs alone. World, the other structs and the constants are
+// generated from workbench/models/atoms/program.py.
 //
 // Places count 2^-PLACE_BITS of a cell; velocities and forces 2^-SPEED_BITS. Every atom carries its
 // molecule's velocity v, and its pending force divided by its mass, a. The grid of cells has a border
 // that matches nothing.
-
-typedef struct {
-    global Atom *atoms;
-    global Bond *bonds;
-    global Signal *signals;
-    global Propulsion *propulsions;
-    global Desk *desk;
-    global Cell *cells;
-    global const Rule *rules;
-    int width, height, room[LIST_PROPULSIONS + 1];
-    uint tick;
-    ulong tick_key;
-    bool regroups;  // whether atoms or bonds have come or gone in this step
-} World;
 
 #define CELL_SIDE (1 << PLACE_BITS)
 #define UNIT_SPEED (1L << SPEED_BITS)
@@ -25,7 +11,7 @@ typedef struct {
 
 // Runs `action` for each `atom` and its `row`. It must add or remove none.
 #define FOR_ATOMS(action)                                               \
-    for (int row = 0, rows = w->desk->atoms; row < rows; row++) {       \
+    for (int row = 0, rows = w->counts->atoms; row < rows; row++) {       \
         global Atom *atom = w->atoms + row;                             \
         action;                                                         \
     }
@@ -34,20 +20,25 @@ typedef struct {
 
 static global Atom *first_of(const World *w, global const Atom *atom) { return w->atoms + atom->molecule; }
 
-static int cell_at(const World *w, int x, int y) { return (y + 1) * (w->width + 2) + x + 1; }
-static int cell_of_tile(const World *w, int tile) { return cell_at(w, tile % w->width, tile / w->width); }
+static int cell_at(const World *w, int x, int y) { return (y + 1) * (w->grid.width + 2) + x + 1; }
+static int cell_of_tile(const World *w, int tile) { return cell_at(w, tile % w->grid.width, tile / w->grid.width); }
 
-static int step_x(int direction) { return (direction & 3) == 0 ? 0 : direction < 4 ? 1 : -1; }
+// Directions count eighths of a turn clockwise from north.
+static int step_x(int direction) {
+    if (direction % 4 == 0) return 0;
+    return direction < 4 ? 1 : -1;
+}
 static int step_y(int direction) { return step_x((direction + 2) & 7); }
+static bool is_diagonal(int direction) { return direction & 1; }
 
-// A(k).
+// The direction in the world of what is k eighths from the atom's own north.
 static int world_direction(global const Atom *atom, int k) { return (atom->direction + (atom->mirrored ? -k : k)) & 7; }
 
 // The row for one more item of a list. If there is no room, the host runs these steps again with more,
 // so what happens to the world meanwhile does not matter.
-static int new_row(const World *w, int list, global int *count) {
-    if (*count < w->room[list]) return (*count)++;
-    w->desk->full_list = list;
+static int new_row(const World *w, int list, global int *count, int room) {
+    if (*count < room) return (*count)++;
+    w->counts->full_list = list;
     return NOBODY;
 }
 

@@ -7,16 +7,16 @@ static void count_receivers_at(const World *w, Site site) {
         int4 receivers = 0;
         FOR_NEIGHBOURS {
             const int4 drop = own - as_int4(GROUP_OF(w->now, neighbour(w, site, direction).tile));
-            if (touches(w, site, direction)) receivers -= drop >= (int)w->rules->threshold;  // true is -1
+            if (touches(w, site, direction)) receivers -= drop >= (int)w->parameters->threshold;  // true is -1
         }
-        global const uint *rates = w->rules->flow_rates + group * LANES * 8;
-        GROUP_OF(w->rates, site.tile) =
-            (uint4)(rates[receivers.x], rates[8 + receivers.y], rates[16 + receivers.z], rates[24 + receivers.w]);
+        const int4 places = (group * LANES + (int4)(0, 1, 2, 3)) * RATES_PER_MORPHOGEN + receivers;
+        global const uint *rates = w->parameters->flow_rates;
+        GROUP_OF(w->rates, site.tile) = (uint4)(rates[places.x], rates[places.y], rates[places.z], rates[places.w]);
     }
 }
 
 static void diffuse_at(const World *w, Site site, bool flows) {
-    const uint4 ceiling = w->rules->ceiling;  // Oclgrind's min cannot mix a vector and a scalar
+    const uint4 ceiling = w->parameters->ceiling;  // Oclgrind's min cannot mix a vector and a scalar
     FOR_GROUPS {
         const uint4 own = GROUP_OF(w->now, site.tile), own_rate = GROUP_OF(w->rates, site.tile);
         uint4 kept = own, gained = 0;
@@ -27,7 +27,7 @@ static void diffuse_at(const World *w, Site site, bool flows) {
             const uint4 drop = max(own, theirs) - min(own, theirs);
             const uint4 rate = (own_rate & gives) | (GROUP_OF(w->rates, other) & ~gives);
             const uint4 flow = convert_uint4(convert_ulong4(drop) * convert_ulong4(rate) >> 32) &
-                               as_uint4(drop >= w->rules->threshold);
+                               as_uint4(drop >= w->parameters->threshold);
             kept -= flow & gives;
             gained = min(gained + (flow & ~gives), ceiling);
         }
@@ -67,6 +67,6 @@ static void transport_at(const World *w, Site site) {
             if (touches(w, site, direction))
                 amount += carried(w, morphogen, other, site.tile) - carried(w, morphogen, site.tile, other);
         }
-        w->next[lane_at(w, morphogen, site.tile)] = least(amount, w->rules->ceiling);
+        w->next[lane_at(w, morphogen, site.tile)] = least(amount, w->parameters->ceiling);
     }
 }

@@ -1,9 +1,5 @@
 // The kernels of a step. workbench/models/morphogenesis/engine.py gives their order.
 
-#define OPEN_CELLS \
-    OPEN_SPAN      \
-    CHOOSE(w->type[tile] < EMPTY)
-
 kernel void act_and_decay(WORLD_ARGUMENTS) {
     OPEN_CELLS
     FOR_CHOSEN(act_at(w, site.tile))
@@ -11,24 +7,25 @@ kernel void act_and_decay(WORLD_ARGUMENTS) {
     tally(w, TOTAL_CELL_STEPS, sites.count);
 }
 
-kernel void claim_sites(WORLD_ARGUMENTS) {
+kernel void claim_sites(CLAIM_SITES_ARGUMENTS) {
     OPEN_SPAN
     FOR_OWN_TILES w->choice[tile] = 0;
     CHOOSE((w->marks[tile] & DIVIDING) != 0)
-    FOR_CHOSEN(claim_from(w, site))
+    FOR_CHOSEN(claim_from(w, site, turn))
 }
 
-kernel void settle_claims(WORLD_ARGUMENTS) {
+kernel void settle_claims(SETTLE_CLAIMS_ARGUMENTS) {
     OPEN_SPAN
     CHOOSE(w->choice[tile] != 0)
-    FOR_CHOSEN(settle_claim(w, site))
+    FOR_CHOSEN(settle_claim(w, site, turn))
 }
 
+// Notes which neighbours of each cell are cells.
 kernel void survey(WORLD_ARGUMENTS) {
     OPEN_CELLS
     FOR_CHOSEN({
         uint touching = 0;
-        FOR_NEIGHBOURS touching |= (w->type[neighbour(w, site, direction).tile] < EMPTY) << direction;
+        FOR_NEIGHBOURS touching |= is_cell(w, neighbour(w, site, direction).tile) << direction;
         w->touching[site.tile] = touching;
     })
 }
@@ -39,9 +36,9 @@ kernel void count_receivers(WORLD_ARGUMENTS) {
 }
 
 // Another world of the batch may have more passes than this one.
-kernel void diffuse(WORLD_ARGUMENTS) {
+kernel void diffuse(DIFFUSE_ARGUMENTS) {
     OPEN_CELLS
-    FOR_CHOSEN(diffuse_at(w, site, turn < w->rules->passes))
+    FOR_CHOSEN(diffuse_at(w, site, turn < w->parameters->passes))
 }
 
 kernel void die(WORLD_ARGUMENTS) {
@@ -60,18 +57,4 @@ kernel void weigh_biases(WORLD_ARGUMENTS) {
 kernel void transport(WORLD_ARGUMENTS) {
     OPEN_CELLS
     FOR_CHOSEN(transport_at(w, site))
-}
-
-kernel void take_census(WORLD_ARGUMENTS, global Total *censuses) {
-    OPEN_CELLS
-    long census[CENSUS_COUNT] = {0};
-    census[CENSUS_POPULATION] = sites.count;
-    FOR_CHOSEN({
-        census[CENSUS_EDGE_CELLS] += is_at_edge(w, site);
-        if (w->type[site.tile] < COUNTED) census[CENSUS_TYPE_0 + w->type[site.tile]]++;
-        FOR_MORPHOGENS
-            if (morphogen < COUNTED) census[CENSUS_MORPHOGEN_0 + morphogen] += w->now[lane_at(w, morphogen, site.tile)];
-    })
-    for (int sum = 0; sum < CENSUS_COUNT; sum++)
-        add_to_total(OWN_TOTALS(censuses, get_global_id(2), CENSUS_COUNT) + sum, census[sum]);
 }

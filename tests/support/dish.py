@@ -7,7 +7,7 @@ import numpy as np
 from workbench.device.discovery import open_device
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import DIRECTIONS, OFFSETS
-from workbench.models.atoms.state import TABLES
+from workbench.models.atoms.tables import TABLES
 from workbench.runs.scenario import choose_scenario
 from workbench.sdk.state import blank_table, decode_table
 

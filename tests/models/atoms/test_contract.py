@@ -2,7 +2,7 @@
 
 from support.contract import PATCH, BuiltInContract
 
-from workbench.models.atoms.reactions import FORAGING, INGESTING
+from workbench.models.atoms.maxwell import FORAGING, INGESTING
 
 UNRULY = [
     {"pattern": ".../.c./...", "action": "create", "y": 2, "type": "7", "delay": 3, "duration": 2},

@@ -11,7 +11,8 @@ import workbench
 from workbench.device.discovery import open_device
 from workbench.models.atoms.breeding import crossed, first_genome, mutated
 from workbench.models.atoms.experiment import Experiment
-from workbench.models.atoms.reactions import FORAGING, check_rule
+from workbench.models.atoms.maxwell import FORAGING
+from workbench.models.atoms.reactions import check_rule
 
 
 def test_a_member_scores_what_its_trial_eats_alone():

@@ -12,24 +12,24 @@ def near(expected):
 
 
 @pytest.mark.parametrize(("speed", "moved"), [(0.4, 0.36), (1, 0.45)])
-def test_a_free_atom(speed, moved):
+def test_a_free_atom_moves_at_its_capped_and_slowed_speed(speed, moved):
     assert Dish([MIDDLE | {"vx": speed}]).step().atom(0, "x", "y") == near((20.5 + moved, 20.5))
 
 
-def test_one_force_on_a_resting_ring():
+def test_one_force_slides_a_resting_ring_until_it_stops():
     dish = Dish(ring(20.5, 20.5, ax=2 / 8), bonds=RING_BONDS)
     moved = [dish.step(ticks).atom(0, "x")[0] - 20.5 for ticks in (1, 1, 300)]
     assert moved == [near(0.225), near(0.4275), pytest.approx(2.25, abs=3e-4)]
     assert not dish.atoms["vx"].any()
 
 
-def test_a_ring_meets_a_resting_atom():
+def test_a_ring_and_a_resting_atom_get_opposite_impulses():
     dish = Dish([*ring(20.5, 20.5, vx=0.3 / 0.9), {"x": 22.7, "y": 20.5}], bonds=RING_BONDS).step()
     assert (dish.atom(0, "ax")[0] * 8, dish.atom(8, "ax")[0]) == near((-0.5333, 0.5333))
     assert dish.step().atoms["vx"].tolist() == near([0.21] * 8 + [0.45])
 
 
-def test_a_lone_atom_meets_the_floor():
+def test_a_lone_atom_rebounds_from_the_floor():
     dish = Dish([{"x": 5, "y": 0.7, "vy": -0.3 / 0.9}]).step()
     assert (dish.atom(0, "ay"), dish.step().atom(0, "vx", "vy")) == (near((0.5994,)), near((0, 0.2695)))
 

@@ -6,7 +6,7 @@ from support.dish import RING_BONDS, Dish, ring
 
 import workbench
 from workbench.device.discovery import open_device
-from workbench.models.atoms.reactions import FORAGING, INGESTING
+from workbench.models.atoms.maxwell import FORAGING, INGESTING
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
 from workbench.runs.scenario import choose_scenario
@@ -43,7 +43,7 @@ def test_outside_the_walls_only_a_dot_matches_and_signals_are_dropped():
     assert Dish([ACTOR | {"y": 49.2}], [*rules, rule("create", type="s")]).step().atoms["type"].tolist() == ["c"]
 
 
-def test_bond_unbond_and_the_longest_bond():
+def test_a_bond_joins_other_atoms_until_it_is_undone_or_too_long():
     assert Dish([ACTOR, NORTH, NORTH], [rule("bond")]).step().bonds == [(0, 1), (0, 2)]
     assert Dish([ACTOR, NORTH], [rule("bond"), rule("unbond")]).step().bonds == []
     assert Dish([ACTOR], [rule("bond", y=0, type="c")]).step().bonds == []
@@ -51,7 +51,7 @@ def test_bond_unbond_and_the_longest_bond():
         assert Dish([ACTOR, {"x": 20.25, "y": y}], [rule("bond", y=5)]).step().bonds == bonds
 
 
-def test_create():
+def test_a_created_atom_is_bonded_to_its_creator_and_moves_with_it():
     dish = Dish([ACTOR | {"direction": "E", "vy": 0.1}], [rule("create", type="s", direction=1, mirror=True)]).step(2)
     assert dish.atom(1, "type", "direction", "mirrored", "x", "y", "vy") == (
         "s",
@@ -69,7 +69,7 @@ def test_create():
     ("fields", "cell"),
     [({}, (22, 23)), ({"direction": "NE"}, (23, 21)), ({"direction": "E", "mirrored": True}, (23, 22))],
 )
-def test_a_target_beyond_the_pattern(fields, cell):
+def test_a_target_beyond_the_pattern_turns_with_the_atom(fields, cell):
     dish = Dish([ACTOR | fields], [rule("create", x=2, y=3, type="s")]).step()
     assert tuple(map(int, dish.atom(1, "x", "y"))) == cell
 
@@ -77,7 +77,7 @@ def test_a_target_beyond_the_pattern(fields, cell):
 @pytest.mark.parametrize(
     ("k", "mirrored", "place"), [(0, False, (20.25, 21.75)), (7, False, (19.25, 21.75)), (7, True, (21.25, 21.75))]
 )
-def test_grapple(k, mirrored, place):
+def test_a_grapple_bonds_an_atom_and_swings_it_round_the_actor(k, mirrored, place):
     dish = Dish([ACTOR | {"mirrored": mirrored}, NORTH], [rule("grapple", direction=k)]).step()
     assert (dish.atom(1, "x", "y"), dish.bonds) == (place, [(0, 1)])
 
@@ -88,7 +88,7 @@ def test_a_grapple_through_a_wall_is_cancelled():
 
 
 @pytest.mark.parametrize(("mirrored", "facing"), [(False, "N"), (True, "S")])
-def test_orient(mirrored, facing):
+def test_orienting_is_relative_to_the_actors_direction_and_mirror(mirrored, facing):
     dish = Dish([ACTOR | {"direction": "E", "mirrored": mirrored}], [rule("orient", y=0, type="c", direction=6)]).step()
     assert dish.atom(0, "direction", "mirrored") == (facing, mirrored)
 
@@ -96,7 +96,7 @@ def test_orient(mirrored, facing):
 @pytest.mark.parametrize(
     ("pattern", "new", "types"), [(".s./.c./...", "d", "cfd"), (".*./.c./...", "d", "cfs"), (".s./.c./...", "f", "cfs")]
 )
-def test_a_type_change(pattern, new, types):
+def test_a_type_change_takes_the_patterns_type_and_never_makes_food(pattern, new, types):
     dish = Dish([ACTOR, NORTH, NORTH | {"type": "s"}], [rule("type", pattern, type=new)]).step()
     assert "".join(dish.atoms["type"]) == types
 
@@ -122,7 +122,7 @@ def test_a_delayed_signal_stays_with_its_cell_and_outlives_its_actor():
     assert ["".join(dish.step().atoms["type"]) for _ in range(4)] == ["f", "f", "f", ""]
 
 
-def test_rule_24_is_due_from_step_21_to_70():
+def test_the_delayed_foraging_rule_is_due_from_step_21_to_70():
     dish = Dish([ACTOR, NORTH], [FORAGING[2], rule("destroy")])
     assert [step for step in range(1, 90) if dish.step().atoms["ay"].any()] == list(range(21, 71))
 
@@ -132,7 +132,7 @@ def test_a_propulsion_list_holds_256_entries_and_none_without_weight():
     assert [len(Dish([ACTOR], rules).step(steps).propulsions["atom"]) for steps in (9, 300)] == [9, 256]
 
 
-def test_the_ingestion_trace():
+def test_maxwell_swallows_and_digests_an_atom_step_by_step():
     dish, trace = Dish([*ring(10.5, 10.5), {"x": 12.5, "y": 12.5}], INGESTING, RING_BONDS), []
     for _ in range(8):
         atoms, statistics = dish.step().atoms, dish.engine.statistics()[0]
@@ -149,7 +149,7 @@ def test_the_ingestion_trace():
 
 
 @pytest.mark.parametrize(("x", "y", "steps"), [(10, 12, 6), (11, 12, 7), (12, 11, 7)])
-def test_food_from_other_sides(x, y, steps):
+def test_food_from_any_side_is_gone_after_a_set_number_of_steps(x, y, steps):
     dish = Dish([*ring(10.5, 10.5), {"x": x + 0.5, "y": y + 0.5}], INGESTING, RING_BONDS)
     assert [8 in dish.step(ticks).atoms["id"] for ticks in (steps - 1, 1)] == [True, False]
 
@@ -181,7 +181,7 @@ def test_lists_grow_as_they_are_needed_whatever_the_bunches():
     assert (len(whole.step(50).atoms["id"]), whole.bonds) == (900, single.bonds)
 
 
-def test_edits_by_hand():
+def test_atoms_are_bonded_dragged_unbonded_and_deleted_by_hand():
     run = workbench.new(model="atoms", preset="ingestion", rules=[])
     side, food = run.cells()["id"][[0, 8]].tolist()
     run.edit("bond", cell=side, other=food)

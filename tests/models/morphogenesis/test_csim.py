@@ -46,7 +46,7 @@ def test_the_example_has_two_cells_and_then_four_for_ever(opened):
     assert [run.step(steps).cells()["morphogen_7"].tolist() for steps in (1, 1, 50)] == [[20] * 2, [10] * 4, [10] * 4]
 
 
-def test_a_bare_simulation_with_its_settings_beside_it_and_keys_in_any_case(opened, tmp_path):
+def test_a_bare_simulation_opens_with_the_settings_beside_it_and_keys_in_any_case(opened, tmp_path):
     settings = {"visualizationType": 2, "cellTypeColors": {"0": RED}}
     (tmp_path / "old.json").write_text(
         json.dumps(FOUR_CELLS).replace('"id"', '"ID"').replace("morphogenId", "MorphogenID")
@@ -70,7 +70,7 @@ def test_a_bare_simulation_with_its_settings_beside_it_and_keys_in_any_case(open
         ({"visualizationType": 4, "geneConditionId": 0, "metConditionColor": RED}, "#ff0000"),
     ],
 )
-def test_the_five_colourings(opened, settings, colour):
+def test_each_of_the_five_colourings_is_imported_as_the_first_trait(opened, settings, colour):
     first = (run := opened(settings=settings)).traits[0]
     (value,) = run.cells()[first.name]
     assert (first.colours[value] if first.colours else value) == colour
@@ -103,7 +103,7 @@ def test_values_are_clamped_and_unknown_morphogens_dropped_with_a_warning(opened
         ([True, False, False], False, True),
     ],
 )
-def test_early_files_with_strong_conditions(opened, flags, is_any, warns):
+def test_an_early_files_strong_flags_become_all_or_any(opened, flags, is_any, warns):
     conditions = {str(i): FED | {"id": i, "strong": strong} for i, strong in enumerate(flags)}
     run = opened(
         {

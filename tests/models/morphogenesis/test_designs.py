@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import workbench
-from workbench.models.morphogenesis import designing
+from workbench.models.morphogenesis import designing, wording
 
 
 def grown(preset, steps):
@@ -45,7 +45,7 @@ def test_a_body_heals():
 
 def test_a_gene_reads_as_a_sentence():
     genome = grown("healing", 0).parameters["genome"]
-    assert designing.gene_sentence(genome, genome["genes"][-1]) == (
+    assert wording.gene_sentence(genome, genome["genes"][-1]) == (
         "When Signal is above 1.2 and Age is above 3, unless the cell is Organiser: "
         "divide (the daughter gets 0% of Age)."
     )

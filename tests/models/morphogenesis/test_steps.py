@@ -59,7 +59,7 @@ def near(expected):
 
 
 @pytest.mark.parametrize("amounts", [(50, 45), (0.105, 0.0945, 0), (0.1, 0)])
-def test_decay(amounts):
+def test_decay_takes_its_share_until_the_threshold(amounts):
     run = organism(row(amounts[0]), decay=0.1)
     assert [contents(run.step())[0, 0] for _ in amounts[1:]] == near(amounts[1:])
 
@@ -75,7 +75,7 @@ def test_decay(amounts):
     ],
 )
 @pytest.mark.parametrize("shift", [0, -3])
-def test_one_pass_of_diffusion_in_even_and_odd_columns(before, diffusion, after, shift):
+def test_a_pass_of_diffusion_gives_the_same_shares_in_even_and_odd_columns(before, diffusion, after, shift):
     moved = [{(q + shift, r): value for (q, r), value in cells.items()} for cells in (before, after)]
     assert contents(organism(moved[0], diffusion=diffusion).step()) == near(moved[1])
 
@@ -90,7 +90,7 @@ def test_one_pass_of_diffusion_in_even_and_odd_columns(before, diffusion, after,
         ((0, 60, 0), (0, 1, -1), (20, 0, 40)),
     ],
 )
-def test_transport(before, biases, after):
+def test_transport_carries_a_morphogen_toward_the_lower_bias(before, biases, after):
     genes = [of_type(kind, action("transport", bias)) for kind, bias in enumerate(biases)]
     assert contents(organism(row(*zip(before, range(3), strict=False)), genes).step()) == near(row(*after))
 
@@ -151,7 +151,7 @@ def test_every_parent_is_served_or_enclosed():
         assert sorted(contents(run)[place] for place in [(0, 0), *RING]) == [40, 40, *[80] * 5]
 
 
-def test_a_colony_that_always_divides():
+def test_a_colony_that_always_divides_doubles_at_first_and_grows_round():
     run = organism(row(0), [always(action("divide"))], width=140, height=120)
     counts = [run.step(step - run.tick).statistics()["population"] for step in (1, 2, 3, 10, 20, 50)]
     assert (counts[:3], counts[3:]) == ([2, 4, 8], pytest.approx([150, 740, 5400], rel=0.1))

@@ -64,7 +64,7 @@ def test_a_round_brush_and_a_box_cover_whole_hexagons(app):
         ("condition", (86, 233, 180)),
     ],
 )
-def test_the_five_colourings(launch, colouring, colour):
+def test_each_of_the_five_colourings_colours_the_view(launch, colouring, colour):
     app = launch(workbench.new(model="morphogenesis", preset="healing", width=24, height=20).step(2))
     choose(open_tab(app, "Colours").forms["view"].inputs["colouring"].combo, colouring)
     assert app.colour_at(12, 10) == colour

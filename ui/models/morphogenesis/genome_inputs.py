@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QToolButton
+from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QMenu, QToolButton
 
-from workbench.models.morphogenesis.genome import ID_LISTS, NOUNS, names_in
+from workbench.models.morphogenesis.entries import Amounts
+from workbench.models.morphogenesis.genome import MEMBER_LISTS, NOUNS, genome_of, names_in
 from workbench.sdk.fields import Field, Values, plain
 
 from ...docks.editor import swapped, without
@@ -40,9 +40,12 @@ class AmountsInput(_Rows):
         return {key: standard_number(text, self.names[int(key)]) for key, text in filled.items()}
 
     def follow(self, parameters: Values) -> None:
-        if (names := names_in(parameters["genome"], "morphogens")) == self.names:
+        names = names_in(genome_of(parameters), "morphogens")
+        if names == self.names:
             return
-        self.names, self.lines, form = names, {str(key): QLineEdit() for key in names}, QFormLayout(self.rows.renew())
+        self.names = names
+        self.lines = {str(identity): QLineEdit() for identity in names}
+        form = QFormLayout(self.rows.renew())
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(2)
         for name, line in zip(names.values(), self.lines.values(), strict=True):
@@ -56,7 +59,7 @@ class AmountsInput(_Rows):
             line.setModified(False)
             self.commit()
 
-    def set_value(self, value: Any) -> None:
+    def set_value(self, value: Amounts) -> None:
         super().set_value(value)
         for key, line in self.lines.items():
             show_text(line, unambiguous(plain(value[key])) if key in value else "")
@@ -67,6 +70,7 @@ class MembersInput(_Rows):
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)
+        self._holds = MEMBER_LISTS[field.name]
         self._members: Sequence[int] = []
         self.menu = QMenu(self)
 
@@ -74,36 +78,43 @@ class MembersInput(_Rows):
         return list(self._members)
 
     def follow(self, parameters: Values) -> None:
-        self.names = names_in(parameters["genome"], ID_LISTS[self.field.name])
+        self.names = names_in(genome_of(parameters), self._holds)
 
     def _change(self, members: Sequence[int]) -> None:
         self._members = members
         self.commit()
 
-    def set_value(self, value: Any) -> None:
-        self._members, lines = value, []
-        for place, member in enumerate(value):
-            (name := ShrinkingLabel()).setText(self.names[member])
-            earlier = partial(self._change, swapped(value, place, max(0, place - 1)))
-            raises = [button("arrow-up", "Do this earlier", earlier)] if place and self.field.name == "actions" else []
-            lines.append(
-                row((name, 1), *raises, button("close", "Take this out", partial(self._change, without(value, place))))
-            )
+    def set_value(self, value: Sequence[int]) -> None:
+        self._members = value
+        lines = [self._member_line(place) for place in range(len(value))]
+        self.rows.renew().setLayout(column(*lines, row(self._add_button(), None), margin=0))
+
+    def _member_line(self, place: int) -> QLayout:
+        name = ShrinkingLabel()
+        name.setText(self.names[self._members[place]])
+        buttons = []
+        if place > 0 and self._holds == "actions":  # The order of conditions does not matter.
+            raised = swapped(self._members, place, place - 1)
+            buttons.append(button("arrow-up", "Do this earlier", partial(self._change, raised)))
+        buttons.append(button("close", "Take this out", partial(self._change, without(self._members, place))))
+        return row((name, 1), *buttons)
+
+    def _add_button(self) -> QToolButton:
         self.menu.clear()
-        for member in (key for key in self.names if key not in value):
-            self.menu.addAction(self.names[member].replace("&", "&&"), partial(self._change, [*value, member]))
-        add = button("plus", f"Add one of the genome's {NOUNS[ID_LISTS[self.field.name]]}s", lambda: None, "Add ")
+        for identity, name in self.names.items():
+            if identity not in self._members:
+                self.menu.addAction(name.replace("&", "&&"), partial(self._change, [*self._members, identity]))
+        add = button("plus", f"Add one of the genome's {NOUNS[self._holds]}s", lambda: None, "Add ")
         add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         add.setMenu(self.menu)
         add.setEnabled(not self.menu.isEmpty())
-        self.rows.renew().setLayout(column(*lines, row(add, None), margin=0))
+        return add
 
 
 def genome_input(field: Field) -> Input:
-    return (
-        AmountsInput(field)
-        if field.name == "amounts"
-        else MembersInput(field)
-        if field.name in ID_LISTS
-        else input_for(field)
-    )
+    """The input for any field of an entry, a palette cell or the view."""
+    if field.name == "amounts":
+        return AmountsInput(field)
+    if field.name in MEMBER_LISTS:
+        return MembersInput(field)
+    return input_for(field)

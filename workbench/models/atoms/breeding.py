@@ -1,87 +1,126 @@
-"""How the experiment's genomes start, mutate and cross. Only `Random.random` is used, which Python keeps stable."""
+"""How the experiment's genomes start, mutate and cross.
 
-from collections.abc import Sequence
+Only `Random.random` is used, which Python keeps stable. A stored experiment goes on to the same result only if the
+draws stay in their order.
+"""
+
+from collections.abc import Mapping, Sequence
 from random import Random
-from typing import TypeVar
+from typing import Literal, TypeVar, get_args
 
+from workbench.models.atoms.maxwell import FORAGING
 from workbench.models.atoms.reactions import (
     ACTIONS,
     EMPTY,
-    FORAGING,
+    IGNORED,
+    OCCUPIED,
     PATTERN_OFFSETS,
-    SYMBOLS,
     TYPES,
     Rule,
     check_rule,
     with_entry,
+    with_values,
 )
 
-MODES = ("programmed", "hill-climb", "random")
+Mode = Literal["programmed", "hill-climb", "random"]
+MODES: tuple[Mode, ...] = get_args(Mode)
+
+Genome = Sequence[Rule]
+"""Three rules, which take the place of Maxwell's FORAGING."""
 
 _CHANCE = 0.1
+"""Of each mutation in the random mode."""
 _TENTHS = [tenths / 10 for tenths in range(51)]
-_NOTCHES = {"direction": range(8), "strength": _TENTHS, "delay": range(21), "duration": range(1, 51)}
-_CLEARED = check_rule({})
+_NOTCHES: dict[Literal["direction", "strength", "delay", "duration"], Sequence[float]] = {
+    "direction": range(8),
+    "strength": _TENTHS,
+    "delay": range(21),
+    "duration": range(1, 51),
+}
+"""The numbers that hill-climbing moves, and the values that each can take."""
+_BLANK = check_rule({})
 _STARTER = check_rule({"pattern": ".../.c./...", "action": "propel", "type": "c", "strength": 0.1, "tendency": 0.1})
 
-_T = TypeVar("_T")
+_Option = TypeVar("_Option")
 
 
-def one_of(random: Random, options: Sequence[_T]) -> _T:
+def one_of(random: Random, options: Sequence[_Option]) -> _Option:
+    """Like `Random.choice`, but the same in every version of Python."""
     return options[int(random.random() * len(options))]
 
 
-def first_genome(mode: str, *, starter: bool) -> list[Rule]:
-    if mode == "random":
-        return [_STARTER if starter else _CLEARED, _CLEARED, _CLEARED]
-    still = {"direction": 0, "strength": 0.0, "delay": 0, "duration": 1} if mode == "hill-climb" else {}
-    return [rule | still for rule in FORAGING]
+def first_genome(mode: Mode, *, starter: bool) -> list[Rule]:
+    """What every member has in the first generation."""
+    match mode:
+        case "programmed":
+            return list(FORAGING)
+        case "hill-climb":
+            return [{**rule, "direction": 0, "strength": 0.0, "delay": 0, "duration": 1} for rule in FORAGING]
+        case "random":
+            return [_STARTER if starter else _BLANK, _BLANK, _BLANK]
 
 
 def _nudged(rule: Rule, random: Random) -> Rule:
+    """With one number moved by a notch. A direction goes round, and the others stop at their ends."""
     name = one_of(random, list(_NOTCHES))
-    notches = list[float](_NOTCHES[name])
-    place = min(range(len(notches)), key=lambda place: abs(notches[place] - rule[name])) + one_of(random, (-1, 1))
-    return rule | {name: notches[place % len(notches) if name == "direction" else max(0, min(place, len(notches) - 1))]}
+    notches = _NOTCHES[name]
+    nearest = min(range(len(notches)), key=lambda place: abs(notches[place] - rule[name]))
+    moved = nearest + one_of(random, (-1, 1))
+    place = moved % len(notches) if name == "direction" else max(0, min(moved, len(notches) - 1))
+    return with_values(rule, {name: notches[place]})
 
 
-def _reset(random: Random) -> Rule:
-    action, target, kind = one_of(random, ACTIONS[1:]), one_of(random, range(9)), one_of(random, TYPES)
-    rule = with_entry(_CLEARED, target, EMPTY if action == "create" else kind)
-    rule |= dict(zip("xy", PATTERN_OFFSETS[target], strict=True))
-    rule |= {"action": action, "type": kind, "direction": one_of(random, range(8)), "strength": 0.1, "tendency": 0.1}
-    if action == "type":
-        rule["type"] = one_of(random, TYPES[1:].replace(kind, ""))
+def _new_rule(random: Random) -> Rule:
+    """A random action on one type, in a pattern that asks only for its target."""
+    action = one_of(random, ACTIONS[1:])
+    target = one_of(random, range(len(PATTERN_OFFSETS)))
+    kind = one_of(random, TYPES)
+    rule = with_entry(_BLANK, target, EMPTY if action == "create" else kind)
+    rule["x"], rule["y"] = PATTERN_OFFSETS[target]
+    rule["action"] = action
+    rule["direction"] = one_of(random, range(8))
+    rule["strength"] = rule["tendency"] = 0.1
+    # No rule can make food, and a change to the same type would be none.
+    rule["type"] = one_of(random, TYPES.replace("f", "").replace(kind, "")) if action == "type" else kind
     if action in ("orient", "grapple"):
         rule["mirror"] = one_of(random, (False, True))
     return rule
 
 
 def _redrawn(rule: Rule, random: Random) -> Rule:
-    for place in range(9):
+    """With each entry of its pattern, and each of its other attributes, perhaps drawn anew."""
+    for place in range(len(PATTERN_OFFSETS)):
         if random.random() < _CHANCE:
-            rule = with_entry(rule, place, one_of(random, one_of(random, (SYMBOLS[:3], TYPES))))
-    fresh: list[Rule] = [
+            symbols = one_of(random, (IGNORED + EMPTY + OCCUPIED, TYPES))
+            rule = with_entry(rule, place, one_of(random, symbols))
+    attributes: list[Mapping[str, object]] = [
         {axis: one_of(random, (-1, 0, 0, 1)) for axis in "xy"},
         {"type": one_of(random, TYPES)},
         {"direction": one_of(random, range(8)), "mirror": one_of(random, (False, True))},
-        *({name: one_of(random, _NOTCHES[name])} for name in ("strength", "delay", "duration")),
-        {"tendency": one_of(random, _TENTHS) * one_of(random, (-1, 1)) + 0.0},
+        {"strength": one_of(random, _NOTCHES["strength"])},
+        {"delay": one_of(random, _NOTCHES["delay"])},
+        {"duration": one_of(random, _NOTCHES["duration"])},
+        {"tendency": one_of(random, _TENTHS) * one_of(random, (-1, 1))},
     ]
-    for attribute in fresh:
+    for attribute in attributes:
         if random.random() < _CHANCE:
-            rule = rule | attribute
+            rule = with_values(rule, attribute)
     return rule
 
 
-def mutated(mode: str, genome: Sequence[Rule], random: Random) -> list[Rule]:
-    if mode == "random":
-        return [_reset(random) if random.random() < _CHANCE else _redrawn(rule, random) for rule in genome]
-    return [_nudged(rule, random) if mode == "hill-climb" else rule for rule in genome]
+def mutated(mode: Mode, genome: Genome, random: Random) -> list[Rule]:
+    """A mutant of the genome."""
+    match mode:
+        case "programmed":
+            return list(genome)
+        case "hill-climb":
+            return [_nudged(rule, random) for rule in genome]
+        case "random":
+            return [_new_rule(random) if random.random() < _CHANCE else _redrawn(rule, random) for rule in genome]
 
 
-def crossed(genomes: Sequence[Sequence[Rule]], random: Random) -> list[Rule]:
-    """A child of two different ones."""
+def crossed(genomes: Sequence[Genome], random: Random) -> list[Rule]:
+    """A child of two different ones, which takes each rule from either."""
     first = one_of(random, range(len(genomes)))
     second = one_of(random, [place for place in range(len(genomes)) if place != first])
     return [one_of(random, pair) for pair in zip(genomes[first], genomes[second], strict=True)]

@@ -5,78 +5,86 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.atoms import reactions
+from workbench.models.atoms.parameters import PLACE_BITS, rules_of
 from workbench.models.atoms.reactions import (
     CENTRE,
     DIRECTIONS,
+    EMPTY,
+    IGNORED,
+    OCCUPIED,
     OFFSETS,
-    PATTERN_OFFSETS,
-    TYPE_NAMES,
     TYPES,
     Rule,
     entries,
+    ring_entries,
+    rule_sentence,
+    type_name,
 )
-from workbench.models.atoms.state import DIRECTION, MIRRORED, PLACE_BITS, TABLES, TYPE
-from workbench.sdk.fields import Values
+from workbench.models.atoms.tables import DIRECTION, MIRRORED, TABLES, TYPE
+from workbench.sdk.fields import Field, Values
 from workbench.sdk.inspection import Change, Description, Node
 
+_EDITABLE = (TYPE, DIRECTION, MIRRORED)
 
-def _surroundings(atoms: NDArray[Any], row: int, parameters: Values) -> list[set[str] | None]:
-    """The types in each cell of the atom's ring, from its own north. None is outside the walls."""
-    x, y, atom = atoms["x"] >> PLACE_BITS, atoms["y"] >> PLACE_BITS, atoms[row]
-    ring: list[set[str] | None] = []
-    for place in range(8):
-        dx, dy = OFFSETS[(int(atom["direction"]) + (-place if atom["mirrored"] else place)) % 8]
-        inside = 0 <= x[row] + dx < parameters["width"] and 0 <= y[row] + dy < parameters["height"]
-        ring.append(
-            {TYPES[kind] for kind in atoms["type"][(x == x[row] + dx) & (y == y[row] + dy)]} if inside else None
-        )
+
+def _matching_symbols(atoms: NDArray[Any], row: int, parameters: Values) -> list[set[str]]:
+    """For each cell of the atom's ring, from its own north, the symbols of a pattern that it matches."""
+    x, y = atoms["x"] >> PLACE_BITS, atoms["y"] >> PLACE_BITS
+    sense = -1 if atoms["mirrored"][row] else 1
+    ring = []
+    for turn in range(8):
+        dx, dy = OFFSETS[(int(atoms["direction"][row]) + sense * turn) % 8]
+        symbols = {IGNORED}
+        if 0 <= x[row] + dx < parameters["width"] and 0 <= y[row] + dy < parameters["height"]:
+            held = {TYPES[kind] for kind in atoms["type"][(x == x[row] + dx) & (y == y[row] + dy)]}
+            symbols |= {OCCUPIED, *held} if held else {EMPTY}
+        ring.append(symbols)
     return ring
 
 
-def _obstacle(rule: Rule, ring: list[set[str] | None]) -> str | None:
-    """The first entry of the pattern that does not match."""
-    for name, offset, held in zip(DIRECTIONS, OFFSETS, ring, strict=True):
-        symbol = entries(rule)[PATTERN_OFFSETS.index(offset)]
-        wanted = {reactions.EMPTY: "no atom", reactions.OCCUPIED: "an atom"}.get(symbol) or TYPE_NAMES[
-            TYPES.find(symbol)
-        ]
-        fits = held is not None and (symbol in held or symbol == (reactions.OCCUPIED if held else reactions.EMPTY))
-        if symbol != reactions.IGNORED and not fits:
-            return f"needs {wanted} to its {name}"
+def _obstacle(rule: Rule, ring: list[set[str]]) -> str | None:
+    """The first entry of the pattern that does not match, in words."""
+    for direction, symbol, matching in zip(DIRECTIONS, ring_entries(rule), ring, strict=True):
+        if symbol not in matching:
+            wanted = {EMPTY: "no atom", OCCUPIED: "an atom"}.get(symbol) or type_name(symbol)
+            return f"needs {wanted} to its {direction}"
     return None
 
 
+def _rule_node(number: int, rule: Rule, ring: list[set[str]]) -> Node:
+    obstacle = _obstacle(rule, ring)
+    verdict = obstacle or f"fires: {rule_sentence(rule)}"
+    title = f"{number}. {rule['name']}".strip()
+    return Node(f"{title}:", f"{verdict}.", prose=True, marked=not obstacle)
+
+
 def describe_atom(atoms: NDArray[Any], row: int, propulsions: NDArray[Any], parameters: Values) -> Description:
-    values = {name: column.decode(atoms[name][row]) for name, column in TABLES["atoms"].items()}
-    mass, ring = int(atoms["mass"][atoms["molecule"][row]]), _surroundings(atoms, row, parameters)
-    own = {"cell": values["id"], **{field.name: values[field.name] for field in (TYPE, DIRECTION, MIRRORED)}}
+    """Of the atom in one row. `atoms` and `propulsions` are a world's records, as the device holds them."""
+    atom = {name: column.decode(atoms[name][row]) for name, column in TABLES["atoms"].items()}
+    unchanged = {"cell": atom["id"], **{field.name: atom[field.name] for field in _EDITABLE}}
 
-    def editable(field: Any) -> Node:
-        return Node(
-            field.name,
-            values[field.name],
-            field=field,
-            change=lambda new: Change("", "change_atom", own | {field.name: new}),
-        )
+    def editable(field: Field) -> Node:
+        def change(value: object) -> Change:
+            return Change("", "change_atom", unchanged | {field.name: value})
 
-    rules = []
-    for number, rule in enumerate(parameters["rules"], 1):
-        if entries(rule)[CENTRE] == values["type"]:
-            obstacle = _obstacle(rule, ring)
-            verdict = obstacle or f"fires: {reactions.rule_sentence(rule)}"
-            rules.append(
-                Node(f"{number}. {rule['name']}".strip() + ":", f"{verdict}.", prose=True, marked=not obstacle)
-            )
+        return Node(field.name, atom[field.name], field=field, change=change)
+
+    ring = _matching_symbols(atoms, row, parameters)
+    rules = [
+        _rule_node(number, rule, ring)
+        for number, rule in enumerate(rules_of(parameters), 1)
+        if entries(rule)[CENTRE] == atom["type"]
+    ]
     firing = f"{sum(rule.marked for rule in rules)} of {len(rules)} fire"
+    mass = int(atoms["mass"][atoms["molecule"][row]])
     nodes = [
-        Node("atom", TYPE_NAMES[TYPES.index(values["type"])]),
-        *map(editable, (TYPE, DIRECTION, MIRRORED)),
+        Node("atom", type_name(atom["type"])),
+        *map(editable, _EDITABLE),
         Node("rules", firing, "The rules of its type, as its surroundings stand now.", rules, expanded=True),
-        Node("position", f"{values['x']:.3f}, {values['y']:.3f}"),
-        Node("velocity", f"{values['vx']:.4f}, {values['vy']:.4f}"),
-        Node("pending force", f"{values['ax'] * mass:.4f}, {values['ay'] * mass:.4f}"),
+        Node("position", f"{atom['x']:.3f}, {atom['y']:.3f}"),
+        Node("velocity", f"{atom['vx']:.4f}, {atom['vy']:.4f}"),
+        Node("pending force", f"{atom['ax'] * mass:.4f}, {atom['ay'] * mass:.4f}"),
         Node("molecule's mass", mass),
         Node("propulsions", int(np.count_nonzero(propulsions["atom"] == row)), "The entries of its propulsion list."),
     ]
-    return Description(nodes, values["id"])
+    return Description(nodes, atom["id"])

@@ -1,10 +1,15 @@
 """Atoms, as the workbench sees them."""
 
-from workbench.models.atoms import HOME, state
-from workbench.models.atoms.edits import EDITS, create
-from workbench.models.atoms.engine import CHANNELS, STATISTICS, TRAITS, AtomsEngine
+from workbench.models.atoms import HOME
+from workbench.models.atoms.edits import EDITS
+from workbench.models.atoms.engine import AtomsEngine
+from workbench.models.atoms.genesis import create
+from workbench.models.atoms.layers import CHANNELS, TRAITS
 from workbench.models.atoms.memory import new_world_bytes
+from workbench.models.atoms.parameters import PARAMETERS, check_parameters
 from workbench.models.atoms.presenting import present_cells, present_table
+from workbench.models.atoms.statistics import STATISTICS
+from workbench.models.atoms.tables import TABLES, check_state
 from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
 from workbench.sdk.lattices import BOX
 from workbench.sdk.model import Model
@@ -18,8 +23,8 @@ ATOMS = Model(
     order=5,
     showcase="maxwell",
     lattice=BOX,
-    parameters=state.PARAMETERS,
-    tables=state.TABLES,
+    parameters=PARAMETERS,
+    tables=TABLES,
     edits=EDITS,
     statistics=STATISTICS,
     milestones=[Milestone("The first food is eaten", "food_eaten", 1), Milestone("The food runs out", "food", 0)],
@@ -31,10 +36,10 @@ ATOMS = Model(
         lineage=Kinship("type", Noun("type", "types")),
         body=Kinship("molecule", Noun("molecule", "molecules")),
     ),
-    check_parameters=state.check_parameters,
+    check_parameters=check_parameters,
     device_bytes=new_world_bytes,
     create=create,
-    check_state=state.check_state,
+    check_state=check_state,
     present_cells=present_cells,
     present_table=present_table,
     open_engine=AtomsEngine,

@@ -1,40 +1,55 @@
-"""Reaction rules, and the 24 of the Maxwell molecule."""
+"""Reaction rules: what one holds, how it is checked, and how it reads in words.
+
+A rule is written for an atom that faces north. It is JSON data, as it is part of a world's parameters.
+"""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Literal, TypedDict, cast, get_args
 
 from workbench.errors import InputError, quoted
 from workbench.sdk.fields import Choice, Document, Field, Real, Switch, Text, Whole, by_name, parse_record, plain
 
-Rule = dict[str, Any]
+Action = Literal["none", "bond", "unbond", "create", "grapple", "orient", "type", "destroy", "propel"]
+ACTIONS: tuple[Action, ...] = get_args(Action)
+"""Due signals act in this order."""
 
 TYPES = "f1cs4dx7"
+"""The symbol of each type of atom. A type is stored as its place here."""
 TYPE_NAMES = ("food", "type 1", "corner", "side", "type 4", "digesting", "digested", "type 7")
-EMPTY, OCCUPIED, IGNORED = "_", "*", "."
+
+EMPTY = "_"
+OCCUPIED = "*"
+IGNORED = "."
 SYMBOLS = IGNORED + EMPTY + OCCUPIED + TYPES
+"""All that an entry of a pattern can be."""
+
 DIRECTIONS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 OFFSETS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
-ACTIONS = ("none", "bond", "unbond", "create", "grapple", "orient", "type", "destroy", "propel")
-"""Due signals act in this order."""
+"""The x and y of the neighbouring cell in each of the DIRECTIONS."""
+PATTERN_OFFSETS = tuple((x, y) for y in (1, 0, -1) for x in (-1, 0, 1))
+"""The x and y of each entry of a pattern, row by row from the north-west."""
+CENTRE = PATTERN_OFFSETS.index((0, 0))
+
 MOST_RULES = 1000
 FARTHEST_TARGET = 10
 
-PATTERN_OFFSETS = tuple((x, y) for y in (1, 0, -1) for x in (-1, 0, 1))
-CENTRE = 4
 
+class Rule(TypedDict):
+    """A rule that has passed `check_rule`. RULE_FIELDS explains each key, and gives its limits."""
 
-def entries(rule: Rule) -> str:
-    """The nine symbols, in the order of PATTERN_OFFSETS."""
-    return str(rule["pattern"]).replace("/", "")
-
-
-def with_entry(rule: Rule, place: int, symbol: str) -> Rule:
-    symbols = entries(rule)[:place] + symbol + entries(rule)[place + 1 :]
-    return {**rule, "pattern": f"{symbols[:3]}/{symbols[3:6]}/{symbols[6:]}"}
-
-
-def target_place(rule: Rule) -> int | None:
-    return PATTERN_OFFSETS.index((rule["x"], rule["y"])) if (rule["x"], rule["y"]) in PATTERN_OFFSETS else None
+    name: str
+    pattern: str
+    action: Action
+    x: int
+    y: int
+    type: str
+    direction: int
+    mirror: bool
+    strength: float
+    tendency: float
+    delay: int
+    duration: int
+    scores: bool
 
 
 def _check_pattern(pattern: object) -> str:
@@ -64,59 +79,77 @@ RULE_FIELDS: dict[str, Field] = by_name(
 
 
 def check_rule(given: object) -> Rule:
-    rule = parse_record("key", RULE_FIELDS, given)
+    """The whole rule, with a default for each key that is not given. Raises InputError for a faulty one."""
+    rule = cast(Rule, parse_record("key", RULE_FIELDS, given))
     if rule["action"] in ("grapple", "type") and target_place(rule) is None:
         raise InputError(f"the target of a {rule['action']} must lie within the 3 × 3 pattern")
     return rule
 
 
+def with_values(rule: Rule, values: Mapping[str, object]) -> Rule:
+    """A copy of the rule with other values for some keys. Raises InputError if they make it faulty."""
+    return check_rule({**rule, **values})
+
+
+def entries(rule: Rule) -> str:
+    """The nine symbols of the rule's pattern, in the order of PATTERN_OFFSETS."""
+    return rule["pattern"].replace("/", "")
+
+
+def with_entry(rule: Rule, place: int, symbol: str) -> Rule:
+    """A copy of the rule with another symbol at one place of its pattern."""
+    symbols = entries(rule)[:place] + symbol + entries(rule)[place + 1 :]
+    return {**rule, "pattern": f"{symbols[:3]}/{symbols[3:6]}/{symbols[6:]}"}
+
+
+def ring_entries(rule: Rule) -> list[str]:
+    """The eight symbols around the pattern's centre, in the order of DIRECTIONS."""
+    return [entries(rule)[PATTERN_OFFSETS.index(offset)] for offset in OFFSETS]
+
+
+def target_place(rule: Rule) -> int | None:
+    """The place of the rule's target in its pattern, or None for a target beyond it."""
+    target = rule["x"], rule["y"]
+    return PATTERN_OFFSETS.index(target) if target in PATTERN_OFFSETS else None
+
+
+def type_name(symbol: str) -> str:
+    """Such as "corner" for c."""
+    return TYPE_NAMES[TYPES.index(symbol)]
+
+
+def _target_phrase(rule: Rule) -> str:
+    target = rule["x"], rule["y"]
+    if target == (0, 0):
+        return "here"
+    if target in OFFSETS:
+        return f"to the {DIRECTIONS[OFFSETS.index(target)]}"
+    return f"at {target}"
+
+
+def _action_phrase(rule: Rule) -> str:
+    kind = type_name(rule["type"])
+    where = _target_phrase(rule)
+    toward = DIRECTIONS[rule["direction"]]
+    match rule["action"]:
+        case "none":
+            return "do nothing"
+        case "bond" | "unbond" | "destroy":
+            return f"{rule['action']} {kind} {where}"
+        case "create":
+            return f"create {kind} {where}, facing {toward}"
+        case "grapple":
+            return f"grapple {kind} {where}, and turn it by {rule['direction']}"
+        case "orient":
+            return f"turn {kind} {where} to face {toward}"
+        case "type":
+            return f"change the atom {where} to {kind}"
+        case "propel":
+            return f"propel {kind} {where} toward {toward}, strength {plain(rule['strength'])}"
+
+
 def rule_sentence(rule: Rule) -> str:
-    place, kind, toward = (rule["x"], rule["y"]), TYPE_NAMES[TYPES.index(rule["type"])], DIRECTIONS[rule["direction"]]
-    where = (
-        f"to the {DIRECTIONS[OFFSETS.index(place)]}" if place in OFFSETS else f"at {place}" if any(place) else "here"
-    )
-    doing = {
-        "none": "do nothing",
-        "create": f"create {kind} {where}, facing {toward}",
-        "grapple": f"grapple {kind} {where}, and turn it by {rule['direction']}",
-        "orient": f"turn {kind} {where} to face {toward}",
-        "type": f"change the atom {where} to {kind}",
-        "propel": f"propel {kind} {where} toward {toward}, strength {plain(rule['strength'])}",
-    }.get(rule["action"], f"{rule['action']} {kind} {where}")
-    return doing if entries(rule)[CENTRE] in TYPES else f"{doing} (never: its centre is not a type)"
-
-
-def _rule(name: str, pattern: str, action: str, target: int | None, kind: str, k: int = 0, **more: Any) -> Rule:
-    x, y = (0, 0) if target is None else OFFSETS[target]
-    fields: Mapping[str, Any] = {"name": name, "pattern": pattern, "action": action, "x": x, "y": y, "type": kind}
-    return check_rule({**fields, "direction": k, **more})
-
-
-INGESTING = (
-    _rule("swing food toward a side", "_f./.c./...", "grapple", 0, "f", 7),
-    _rule("swing it on", "f../_c./...", "grapple", 7, "f", 7),
-    _rule("hold it while blocked", ".../fc./*..", "grapple", 6, "f"),
-    _rule("hold it while the gut is full", ".../fc./.*.", "grapple", 6, "f"),
-    _rule("pull it into the gap", ".../fc./__.", "grapple", 6, "f", 7),
-    _rule("pull it into the gut", ".../.c./f_.", "grapple", 5, "f", 7),
-    _rule("swing from the right", "..f/.c_/...", "grapple", 1, "f", 1),
-    _rule("hold from the right, blocked", ".../.cf/..*", "bond", 2, "f"),
-    _rule("hold from the right, gut full", ".../.cf/.*.", "bond", 2, "f"),
-    _rule("hold from the right, open", ".../.cf/.__", "bond", 2, "f"),
-    _rule("hold it in the gut", ".../.c./.f.", "grapple", 4, "f"),
-    _rule("a side opens", ".f./.s./._.", "destroy", None, "s"),
-    _rule("rebuild the north side", "c_c/.f./c.c", "create", 0, "s", 0),
-    _rule("rebuild the west side", "c.c/_f./c.c", "create", 6, "s", 6),
-    _rule("rebuild the east side", "c.c/.f_/c.c", "create", 2, "s", 2),
-    _rule("rebuild the south side", "c.c/.f./c_c", "create", 4, "s", 4),
-    _rule("digest", "c.c/.f./c.c", "type", None, "d", scores=True),
-    _rule("finish digesting", ".../.d./...", "type", None, "x"),
-    _rule("clear the gut", ".../.x./...", "destroy", None, "x"),
-    _rule("close the ring to the left", ".../cs./...", "bond", 6, "c"),
-    _rule("close the ring to the right", ".../.sc/...", "bond", 2, "c"),
-)
-FORAGING = (
-    _rule("wander", "._./.c./...", "propel", None, "c", 0, strength=2, tendency=0.1),
-    _rule("slide along a patch", ".f./.c./...", "propel", None, "c", 2, strength=0.1, tendency=5, duration=20),
-    _rule("turn its corner", ".f./.c./...", "propel", None, "c", 0, strength=0.1, tendency=3, delay=20, duration=50),
-)
+    """What the rule does, such as "bond food to the E"."""
+    if entries(rule)[CENTRE] not in TYPES:
+        return f"{_action_phrase(rule)} (never: its centre is not a type)"
+    return _action_phrase(rule)

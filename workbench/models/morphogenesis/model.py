@@ -1,12 +1,17 @@
 """Morphogenesis, as the workbench sees it."""
 
-from workbench.models.morphogenesis import HOME, state
-from workbench.models.morphogenesis.csim import read_csim, write_csim
-from workbench.models.morphogenesis.engine import CHANNELS, STATISTICS, MorphogenesisEngine
+from workbench.models.morphogenesis import HOME
+from workbench.models.morphogenesis.csim.reading import read_csim
+from workbench.models.morphogenesis.csim.writing import write_csim
+from workbench.models.morphogenesis.edits import EDITS
+from workbench.models.morphogenesis.engine import MorphogenesisEngine
+from workbench.models.morphogenesis.genesis import create
+from workbench.models.morphogenesis.layers import CHANNELS, traits
 from workbench.models.morphogenesis.memory import new_world_bytes
 from workbench.models.morphogenesis.parameters import PARAMETERS, check_parameters
 from workbench.models.morphogenesis.presenting import present_cells, present_table
-from workbench.models.morphogenesis.sensing import traits
+from workbench.models.morphogenesis.statistics import STATISTICS, world_statistics
+from workbench.models.morphogenesis.tables import TABLES, check_state
 from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun, OwnFile
 from workbench.sdk.lattices import HEXAGONS
 from workbench.sdk.model import Model
@@ -21,9 +26,10 @@ MORPHOGENESIS = Model(
     showcase="three-bands",
     lattice=HEXAGONS,
     parameters=PARAMETERS,
-    tables=state.TABLES,
-    edits=state.EDITS,
+    tables=TABLES,
+    edits=EDITS,
     statistics=STATISTICS,
+    world_statistics=world_statistics,
     milestones=[Milestone("It reaches the edge", "edge_cells", 1), Milestone("It dies out", "population", 0)],
     channels=lambda _: CHANNELS,
     traits=traits,
@@ -35,17 +41,12 @@ MORPHOGENESIS = Model(
     ),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,
-    create=state.create,
-    check_state=state.check_state,
+    create=create,
+    check_state=check_state,
     present_cells=present_cells,
     present_table=present_table,
     open_engine=MorphogenesisEngine,
-    own_file=OwnFile(
-        "Cellular Swarm organisms",
-        (".csim", ".json"),
-        read_csim,
-        lambda path, world: write_csim(path, world.parameters, state.as_starting_cells(world.tables, world.parameters)),
-    ),
+    own_file=OwnFile("Cellular Swarm organisms", (".csim", ".json"), read_csim, write_csim),
     pace=30,
     sample_every=5,
     enlargeable=True,

@@ -1,23 +1,26 @@
-"""What defines an organism: its grid, its constants, its genome and its first cells."""
+"""What defines an organism: its grid, its constants, its genome, its first cells and how it is shown."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench.errors import InputError
+from workbench.models.morphogenesis.coordinates import tiles_of
+from workbench.models.morphogenesis.entries import Colouring, ListName, PaletteCell, Shown, StartingCell, View
 from workbench.models.morphogenesis.genome import (
     AMOUNT_BITS,
-    CELL_FIELDS,
     LAST_ID,
     NOUNS,
     amount,
-    by_id,
-    cell_list,
+    amounts,
     check_genome,
     check_references,
+    genome_of,
     names_in,
+    reference,
+    references_of_cells,
     share,
 )
 from workbench.sdk.columns import grouped, sides
@@ -32,38 +35,52 @@ from workbench.sdk.fields import (
     Values,
     Whole,
     by_name,
+    listed,
     parse_record,
 )
-from workbench.sdk.lattices import HEXAGONS
 
 LONGEST_SIDE = 2048
-NONE = -1
-COLOURINGS = ("three morphogens", "one morphogen", "type", "gene", "condition")
-_FAR = 10 * LONGEST_SIDE
+_FARTHEST = 10 * LONGEST_SIDE
 
-VIEW_TABLES = {
-    **dict.fromkeys(("red", "green", "blue", "grey"), "morphogens"),
+NONE = -1
+"""In a view, in place of an id."""
+COLOURINGS: tuple[Colouring, ...] = get_args(Colouring)
+SHOWN_LISTS: dict[Shown, ListName] = {
+    "red": "morphogens",
+    "green": "morphogens",
+    "blue": "morphogens",
+    "grey": "morphogens",
     "gene": "genes",
     "condition": "conditions",
 }
+"""The keys of a view that hold an id, and what that is the id of."""
 
 
-def _shown(name: str, table: str) -> Named:
+def _shown(name: Shown, list_name: ListName) -> Named:
     def names(parameters: Values) -> dict[int, str]:
-        return {NONE: "none", **names_in(parameters["genome"], table)}
+        return {NONE: "none", **names_in(genome_of(parameters), list_name)}
 
-    return Named(name, NONE, f"The {NOUNS[table]} to show.", NONE, LAST_ID, names)
+    return Named(name, NONE, f"The {NOUNS[list_name]} to show.", NONE, LAST_ID, names)
 
 
 VIEW: dict[str, Field] = by_name(
     Choice("colouring", "type", "What colours the cells at first.", COLOURINGS),
-    *(_shown(name, table) for name, table in VIEW_TABLES.items()),
+    *(_shown(name, list_name) for name, list_name in SHOWN_LISTS.items()),
     Real("amplifier", 1, "A colour is full at the ceiling divided by this.", 0, 1_000_000),
     Colour("active", "#f0e442", "Of a cell in which the gene is active."),
     Colour("inactive", "#20242b", "Of a cell in which it is not."),
     Colour("met", "#56e9b4", "Of a cell in which the condition is true."),
     Colour("unmet", "#20242b", "Of a cell in which it is not."),
 )
+
+_CELL = (reference("type", "types", "Its type."), amounts(amount("a concentration", 0, "What it holds.")))
+STARTING_CELL = by_name(*(Whole(axis, 0, "", -_FARTHEST, _FARTHEST) for axis in "qr"), *_CELL)
+PALETTE_CELL = by_name(Text("name", "", "What the brush calls it."), *_CELL)
+
+
+def _cell_list(name: str, noun: str, most: int, fields: Mapping[str, Field], help: str) -> Document:
+    return listed(name, noun, most, lambda cell: parse_record("key", fields, cell), help)
+
 
 _DIVIDING = {
     "morphogens": [{"id": 0, "name": "Fuel", "diffusion": 0, "decay": 0}],
@@ -72,8 +89,9 @@ _DIVIDING = {
     "actions": [{"id": 0, "name": "Split"}],
     "genes": [{"id": 0, "name": "Grow", "activators": [0], "actions": [0]}],
 }
-_STARTING_CELL = by_name(*(Whole(name, 0, "", -_FAR, _FAR) for name in "qr"), *CELL_FIELDS.values())
-PALETTE_CELL = by_name(Text("name", "", "What the brush calls it."), *CELL_FIELDS.values())
+_CELLS = _cell_list(
+    "cells", "cell", 1_000_000, STARTING_CELL, "The cells that a new world starts with, each at its q and r."
+)
 
 PARAMETERS: dict[str, Field] = by_name(
     *grouped("Grid", *sides(160, LONGEST_SIDE), live=False),
@@ -88,17 +106,8 @@ PARAMETERS: dict[str, Field] = by_name(
     *grouped(
         "Design",
         Document("genome", _DIVIDING, "By default a cell divides while it has fuel.", "a genome", check_genome),
-        replace(
-            cell_list(
-                "cells",
-                "cell",
-                1_000_000,
-                "The cells that a new world starts with, each at its q and r.",
-                _STARTING_CELL,
-            ),
-            default=[{"type": 0, "amounts": {"0": 100}}],
-        ),
-        cell_list("palette", "palette cell", 1000, "Named cells for the brush.", PALETTE_CELL),
+        replace(_CELLS, default=[{"type": 0, "amounts": {"0": 100}}]),
+        _cell_list("palette", "palette cell", 1000, PALETTE_CELL, "Named cells for the brush."),
         Document(
             "view", {}, "The colourings' settings.", "a table", lambda given: parse_record("key of view", VIEW, given)
         ),
@@ -107,37 +116,33 @@ PARAMETERS: dict[str, Field] = by_name(
 )
 
 
-def place_of(q: Any, r: Any, parameters: Values) -> tuple[Any, Any]:
-    """The column and row of axial coordinates."""
-    x, y = HEXAGONS.origin(parameters["width"], parameters["height"])
-    return x + q, y + r + q // 2
+def starting_cells_of(parameters: Values) -> Sequence[StartingCell]:
+    """The starting cells among a world's checked parameters."""
+    cells: Sequence[StartingCell] = parameters["cells"]
+    return cells
 
 
-def axial(tiles: Any, parameters: Values) -> tuple[Any, Any]:
-    (y, x), (x0, y0) = np.divmod(tiles, parameters["width"]), place_of(0, 0, parameters)
-    return x - x0, y - y0 - (x - x0) // 2
+def palette_of(parameters: Values) -> Sequence[PaletteCell]:
+    """The palette among a world's checked parameters."""
+    palette: Sequence[PaletteCell] = parameters["palette"]
+    return palette
 
 
-def starting_tiles(parameters: Values) -> NDArray[np.int64]:
-    cells = parameters["cells"]
-    q, r = (np.array([cell[axis] for cell in cells], np.int64) for axis in "qr")
-    x, y = place_of(q, r, parameters)
-    for place in np.flatnonzero((x < 0) | (x >= parameters["width"]) | (y < 0) | (y >= parameters["height"]))[:1]:
-        size = f"{parameters['width']} × {parameters['height']}"
-        raise InputError(
-            f"the starting cell at ({cells[place]['q']}, {cells[place]['r']}) lies outside the {size} grid"
-        )
-    return np.asarray(y * parameters["width"] + x)
+def view_of(parameters: Values) -> View:
+    """The colourings' settings among a world's checked parameters."""
+    view: View = parameters["view"]
+    return view
 
 
 def check_parameters(parameters: Values) -> None:
-    tiles = starting_tiles(parameters)
-    if len(np.unique(tiles)) < len(tiles):
+    """Raises InputError for cells that do not fit the grid, and for references to what the genome lacks."""
+    genome = genome_of(parameters)
+    cells = starting_cells_of(parameters)
+    if len(np.unique(tiles_of(cells, parameters))) < len(cells):
         raise InputError("two starting cells have one place")
-    check_references(parameters["genome"], (("a starting cell", cell) for cell in parameters["cells"]))
-    check_references(parameters["genome"], (("a cell of the palette", cell) for cell in parameters["palette"]))
-    for name, table in VIEW_TABLES.items():
-        if parameters["view"][name] not in (NONE, *by_id(parameters, table)):
-            raise InputError(
-                f"the view's {name} is the {NOUNS[table]} with id {parameters['view'][name]}, which does not exist"
-            )
+    check_references(genome, references_of_cells("a starting cell", cells))
+    check_references(genome, references_of_cells("a cell of the palette", palette_of(parameters)))
+    for name, list_name in SHOWN_LISTS.items():
+        identity = view_of(parameters)[name]
+        if identity != NONE and identity not in names_in(genome, list_name):
+            raise InputError(f"the view's {name} is the {NOUNS[list_name]} with id {identity}, which does not exist")

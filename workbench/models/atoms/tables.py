@@ -1,4 +1,7 @@
-"""A world of atoms: its parameters, its tables and its laws."""
+"""The tables of a world of atoms, and the laws that they keep.
+
+Bonds, signals and propulsions name an atom by its row in the table of atoms.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -6,45 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.errors import InputError
-from workbench.models.atoms.reactions import ACTIONS, DIRECTIONS, FORAGING, INGESTING, MOST_RULES, TYPES, check_rule
-from workbench.sdk.columns import BIRTH_TICK, ID, NOBODY, TILE, counter, grouped, sides
-from workbench.sdk.fields import Choice, Field, Real, Switch, Values, Whole, by_name, listed
+from workbench.models.atoms.parameters import LONGEST_SIDE, MOST_ATOMS, PLACE_BITS, SPEED_BITS
+from workbench.models.atoms.reactions import ACTIONS, DIRECTIONS, TYPES
+from workbench.sdk.columns import BIRTH_TICK, ID, NOBODY, TILE, counter
+from workbench.sdk.fields import Choice, Real, Switch, Values, Whole, by_name
 from workbench.sdk.state import LAST_TICK, Columns, State, Table, check_tables, require, row_count
 
-PLACE_BITS, SPEED_BITS = 16, 24
-LONGEST_SIDE = 1024
-MOST_ATOMS = 100_000
-LONGEST_LIST = 256
-
-PARAMETERS: dict[str, Field] = by_name(
-    *grouped(
-        "World",
-        *sides(50, LONGEST_SIDE),
-        Switch("maxwell", True, "Whether a Maxwell molecule starts on a random cell."),
-        Whole("patches_min", 10, "The fewest patches of food.", 0, 10_000),
-        Whole("patches_max", 15, "The most patches of food.", 0, 10_000),
-        Whole("patch_radius", 4, "A patch reaches from 1 to this many cells, by Manhattan distance.", 1, 50),
-        live=False,
-    ),
-    *grouped(
-        "Physics",
-        Real("speed_cap", 0.5, "The greatest speed, in cells a step.", 0, 1, bits=SPEED_BITS),
-        Real("viscosity", 0.1, "The share of speed that is lost each step.", 0, 1, bits=SPEED_BITS),
-        Real("restitution", 1, "e: 1 is elastic.", 0, 1, bits=SPEED_BITS),
-        Whole("wall_mass", 1000, "The mass of a wall, in atoms.", 1, 1_000_000),
-        Real("longest_bond", 5, "A longer bond breaks.", 0, 100, bits=PLACE_BITS),
-        Whole("most_atoms", 5000, "No atom is created or placed beyond this many.", 1, MOST_ATOMS),
-        live=True,
-    ),
-    *grouped(
-        "Reactions",
-        replace(
-            listed("rules", "rule", MOST_RULES, check_rule, "Maxwell's 24 by default."), default=[*INGESTING, *FORAGING]
-        ),
-        live=True,
-    ),
-)
+MOST_PROPULSIONS = 256
+"""Of one atom."""
 
 PLACE = Real("x", None, "Eastward.", 0, LONGEST_SIDE, bits=PLACE_BITS, dtype="i4")
 TYPE = Choice("type", "f", "Its type.", tuple(TYPES), dtype="u1")
@@ -109,32 +81,30 @@ TABLES: dict[str, Columns] = {
 
 
 def tiles_of(atoms: Table, parameters: Values) -> NDArray[Any]:
+    """The cell that each atom's centre lies in, from the stored `x` and `y`."""
     return np.asarray((atoms["y"] >> PLACE_BITS) * parameters["width"] + (atoms["x"] >> PLACE_BITS))
 
 
-def check_parameters(parameters: Values) -> None:
-    if parameters["patches_min"] > parameters["patches_max"]:
-        raise InputError(
-            f"patches_min ({parameters['patches_min']}) is above patches_max ({parameters['patches_max']})"
-        )
-
-
 def check_state(state: State) -> None:
+    """Raises InputError for a state that breaks a law of the model."""
     check_tables(TABLES, state.tables)
     atoms, bonds, signals, propulsions, totals = (state.tables[name] for name in TABLES)
-    count, width, height = row_count(atoms), state.parameters["width"], state.parameters["height"]
-    require(
-        ((atoms["x"] >> PLACE_BITS < width) & (atoms["y"] >> PLACE_BITS < height)).all(), "an atom is outside the walls"
-    )
+    width, height = state.parameters["width"], state.parameters["height"]
+    count = row_count(atoms)
+
+    inside = (atoms["x"] >> PLACE_BITS < width) & (atoms["y"] >> PLACE_BITS < height)
+    require(inside.all(), "an atom is outside the walls")
     require(len(np.unique(atoms["id"])) == count <= MOST_ATOMS, "two atoms have one id, or there are too many")
+
     require(((bonds["one"] < bonds["other"]) & (bonds["other"] < count)).all(), "a bond does not join two atoms")
     require((np.diff(bonds["one"].astype(np.int64) * count + bonds["other"]) > 0).all(), "the bonds are out of order")
+
     require((signals["actor"] < count).all() and (propulsions["atom"] < count).all(), "a signal names no atom")
     require((np.maximum(signals["tile"], signals["destination"]) < width * height).all(), "a signal lies outside")
     require(all((table["last_due"] > state.tick).all() for table in (signals, propulsions)), "a signal is overdue")
     require(propulsions["weight"].all(), "a propulsion has no weight")
-    require(np.bincount(propulsions["atom"]).max(initial=0) <= LONGEST_LIST, "a propulsion list is too long")
+    require(np.bincount(propulsions["atom"]).max(initial=0) <= MOST_PROPULSIONS, "a propulsion list is too long")
+
     require(row_count(totals) == 1, "the totals are not one row")
-    require(
-        count == totals["created"][0] - totals["destroyed"][0], "the atoms are not those created less those destroyed"
-    )
+    remaining = totals["created"][0] - totals["destroyed"][0]
+    require(count == remaining, "the atoms are not those created less those destroyed")

@@ -1,0 +1,19 @@
+"""What the view can colour the cells and the atoms by."""
+
+from workbench.models.atoms.reactions import DIRECTIONS, TYPE_NAMES
+from workbench.sdk.declarations import Layer
+
+TYPE_COLOURS = ("#4fb86a", "#999999", "#e69f00", "#56b4e9", "#dddddd", "#cc79a7", "#d55e00", "#aa4499")
+
+CHANNELS = (
+    Layer("grid", "Grid", "The cells that patterns read.", "categorical", ("even", "odd"), ("#15171b", "#1d2026")),
+    Layer("atoms", "Atoms in the cell", "The atoms whose centres lie in the cell."),
+)
+TRAITS = (
+    Layer("type", "Type", "The atom's type.", "categorical", TYPE_NAMES, TYPE_COLOURS),
+    Layer("molecule", "Molecule", "The row of its molecule's first atom, from 1.", "categorical"),
+    Layer("speed", "Speed", "In cells a step."),
+    Layer("mass", "Molecule's mass", "The atoms in its molecule."),
+    Layer("age", "Age", "The steps since it was made."),
+    Layer("direction", "Direction", "Where it faces.", "categorical", DIRECTIONS),
+)

@@ -1,0 +1,1 @@
+"""Cellular Swarm's files: a .csim, or an older NAME.json with perhaps a NAME.vis.json beside it."""
