@@ -71,5 +71,8 @@ class Manual(QDialog):
 
     def _show_row(self, line: int) -> None:
         url = QUrl.fromLocalFile(str(self._paths[line]))
-        self.page.document().setBaseUrl(url)  # Qt would look for its pictures beside the last page.
+        if url.toLocalFile() != self.page.source().toLocalFile():
+            # Qt would look for its pictures beside the last page.
+            self.page.clear()
+            self.page.document().setBaseUrl(url)
         self.page.setSource(url, QTextDocument.ResourceType.MarkdownResource)
