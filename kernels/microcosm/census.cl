@@ -35,7 +35,9 @@ static void count_cell(const World *w, int tile, Census *census) {
     }
 }
 
-kernel void take_census(WORLD_ARGUMENTS, global Census *censuses, int lanes, global uint *lineage_sizes, int lineages) {
+// Fills one of `censuses` for each of the `lanes`, and counts into `lineage_sizes`, which has room for
+// `lineages` in each world.
+kernel void take_census(TAKE_CENSUS_ARGUMENTS) {
     OPEN_WORLD(get_global_id(2))
     const int lane = get_global_id(0), spans_across = (width + SPAN_TILES - 1) / SPAN_TILES;
     if (lane >= lanes) return;

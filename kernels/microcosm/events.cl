@@ -3,13 +3,13 @@
 
 static bool is_watched(const World *w, int tile) {
     bool watched = false;
-    for (uint index = 0; index < w->desk->watching; index++) watched |= w->desk->watched[index] == w->id[tile];
+    for (uint index = 0; index < w->counters->watching; index++) watched |= w->counters->watched[index] == w->id[tile];
     return watched;
 }
 
 static void report_life_event(const World *w, int kind, int tile, long other, uint enzymes_passed) {
-    if (!w->desk->recording && (kind == BORN || !is_watched(w, tile))) return;
-    global LifeEvent *event = w->life_events + atomic_inc(&w->desk->life_events);
+    if (!w->counters->recording && (kind == BORN || !is_watched(w, tile))) return;
+    global LifeEvent *event = w->life_events + atomic_inc(&w->counters->life_events);
     event->cell = w->id[tile];
     event->other = other;
     event->world = w->index;
@@ -22,7 +22,7 @@ static void report_life_event(const World *w, int kind, int tile, long other, ui
 // A blank report for a reaction of the cell on `tile`, or 0 if nobody watches that cell.
 static global ReactionEvent *open_reaction_report(const World *w, int tile, int slot) {
     if (!is_watched(w, tile)) return 0;
-    global ReactionEvent *event = w->reaction_events + atomic_inc(&w->desk->reaction_events);
+    global ReactionEvent *event = w->reaction_events + atomic_inc(&w->counters->reaction_events);
     for (int index = 0; index < MOST_SUBSTRATES * ELEMENT_COUNT; index++) event->substrates[index] = 0;
     for (int index = 0; index < MOST_PRODUCTS * ELEMENT_COUNT; index++) event->products[index] = 0;
     event->cell = w->id[tile];

@@ -1,7 +1,6 @@
 // Moving molecules between the host's tables and the pool, edits, and measuring tiles for the view.
 // These run between ticks, on one world, with a work item for each chosen tile.
-
-#define CHOSEN_TILES int chosen_world, global const int *tiles, int tile_count
+// What each takes beyond the World is among the `own_arguments` in layout.py.
 
 #define OPEN_CHOSEN_TILE                \
     OPEN_WORLD(chosen_world)            \
@@ -9,7 +8,7 @@
     if (item >= tile_count) return;     \
     const int tile = tiles[item];
 
-kernel void count_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global uint *counts) {
+kernel void count_molecules(COUNT_MOLECULES_ARGUMENTS) {
     OPEN_CHOSEN_TILE
     uint count = 0;
     FOR_EACH_IN(w->lying[tile], record) count++;
@@ -37,7 +36,7 @@ static void write_molecule(const World *w, global const MoleculeRow *row) {
 }
 
 // Copies out the molecules on each tile and then those in its cell, in the lists' order.
-kernel void read_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global const uint *starts, global MoleculeRow *rows) {
+kernel void read_molecules(READ_MOLECULES_ARGUMENTS) {
     OPEN_CHOSEN_TILE
     global MoleculeRow *row = rows + starts[item];
     FOR_EACH_IN(w->lying[tile], record) read_molecule(w, record, row++);
@@ -45,7 +44,7 @@ kernel void read_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global const uint *sta
 }
 
 // Puts rows at the front of each tile's lists, keeping their order.
-kernel void add_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global const uint *starts, global const MoleculeRow *rows) {
+kernel void add_molecules(ADD_MOLECULES_ARGUMENTS) {
     OPEN_CHOSEN_TILE
     for (uint row = starts[item + 1]; row-- > starts[item];) {
         write_molecule(w, rows + row);
@@ -54,7 +53,7 @@ kernel void add_molecules(WORLD_ARGUMENTS, CHOSEN_TILES, global const uint *star
     }
 }
 
-kernel void kill_cells(WORLD_ARGUMENTS, CHOSEN_TILES, uint edit) {
+kernel void kill_cells(KILL_CELLS_ARGUMENTS) {
     OPEN_CHOSEN_TILE
     if (w->lineage[tile] == NO_CELL) return;
     Random random = open_stream(key_of_tick(w->tick_key, edit), tile, FOR_DEATH);
@@ -78,7 +77,7 @@ static fixed measure(const World *w, int tile, int channel) {
 }
 
 // Floats are for the eye only. `share` is free between ticks, so the picture goes there.
-kernel void measure_channel(WORLD_ARGUMENTS, int chosen_world, int channel) {
+kernel void measure_channel(MEASURE_CHANNEL_ARGUMENTS) {
     OPEN_WORLD(chosen_world)
     const Span span = own_span(w->grid);
     if (is_outside(w->grid, span)) return;

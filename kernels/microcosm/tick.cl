@@ -2,7 +2,7 @@
 // or only the work item's own tiles.
 
 #define OPEN_BAND(kernel_number)                                                            \
-    if (is_halted(desk, kernel_number)) return;                                             \
+    if (is_halted(counters, kernel_number)) return;                                         \
     OPEN_WORLD(get_global_id(2))                                                            \
     Band band;                                                                              \
     band.top = span_at(w->grid, (int)get_global_id(0), (int)get_global_id(1) * BAND_ROWS);  \
@@ -63,6 +63,6 @@ kernel void feed_and_smooth(WORLD_ARGUMENTS) {
     CHOOSE(w->quarry[tile] != 0)
     FOR_CHOSEN(feed(w, site))
 
-    if (desk->smoothed_tick == tick) return;
+    if (counters->smoothed_tick == tick) return;
     FOR_ROWS(band, exchange_shares(w, span))
 }

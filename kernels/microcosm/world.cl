@@ -1,55 +1,5 @@
-// One world of a batch, as a work item sees it.
-//
-// The structs, constants and PLANES (one array per quantity, an item per tile) are generated
-// from workbench/models/microcosm/layout.py, which also says what each plane holds.
-
-typedef struct {
-    PLANES(AS_MEMBER)
-    global int *atoms;                    // element by element, each element a plane
-    global EnzymeKind *enzyme_kinds;      // tile by tile, ENZYME_SLOTS for each
-    global EnzymeTuning *enzyme_tunings;  // likewise
-    global Molecule *molecules;           // one pool for the whole batch
-    global Body *bodies;
-    global Total *totals;
-    global const Parameters *parameters;
-    global EventCounters *desk;
-    global LifeEvent *life_events;
-    global ReactionEvent *reaction_events;
-    global Origin *origins;
-    Grid grid;
-    uint index, tick;
-    ulong tick_key;
-} World;
-
-#define WORLD_ARGUMENTS                                                                          \
-    uint tick, int width, int height, PLANES(AS_ARGUMENT) global int *atoms,                     \
-    global EnzymeKind *enzyme_kinds, global EnzymeTuning *enzyme_tunings,                        \
-    global Molecule *molecules, global Body *bodies, global Total *totals,                       \
-    global const Parameters *parameters, global EventCounters *desk, global LifeEvent *life_events,  \
-    global ReactionEvent *reaction_events, global Origin *origins
-
-// Declares `w` from WORLD_ARGUMENTS.
-#define OPEN_WORLD(world_index)                                                                  \
-    World world;                                                                                 \
-    world.index = (uint)(world_index);                                                           \
-    const size_t first_tile = (size_t)world.index * width * height;                              \
-    PLANES(OPEN_PLANE)                                                                           \
-    world.atoms = atoms + first_tile * ELEMENT_COUNT;                                            \
-    world.enzyme_kinds = enzyme_kinds + first_tile * ENZYME_SLOTS;                               \
-    world.enzyme_tunings = enzyme_tunings + first_tile * ENZYME_SLOTS;                           \
-    world.molecules = molecules;                                                                 \
-    world.bodies = bodies;                                                                       \
-    world.totals = OWN_TOTALS(totals, world.index, TOTAL_COUNT);                                 \
-    world.parameters = parameters + world.index;                                                      \
-    world.desk = desk;                                                                           \
-    world.life_events = life_events;                                                             \
-    world.reaction_events = reaction_events;                                                     \
-    world.origins = origins;                                                                     \
-    world.grid.width = width;                                                                    \
-    world.grid.height = height;                                                                  \
-    world.tick = tick;                                                                           \
-    world.tick_key = key_of_tick(world.parameters->seed, tick);                                       \
-    const World *w = &world;
+// One world of a batch, as a work item sees it. The World, the structs and the constants are generated
+// from workbench/models/microcosm/layout.py, which also says what each array holds.
 
 // Each purpose has its own random stream. An enzyme's is FOR_ENZYME plus its slot, so skipping
 // one that has nothing to work on changes no other draw.

@@ -1,22 +1,24 @@
 // Statistics, as integer sums. The first counts are those of the types, walls included.
 
-kernel void take_census(WORLD_ARGUMENTS, global Total *censuses, global uint *clan_sizes, int clans) {
+static void count_occupant(const World *w, int tile, long *counts, global uint *clan_sizes) {
+    counts[w->type[tile]]++;
+    if (w->type[tile] == WALL) return;
+    counts[CENSUS_LONE] += !is_attached(w, tile);
+    counts[CENSUS_ENERGY] += w->energy[tile];
+    atomic_inc(clan_sizes + w->clan[tile]);
+}
+
+// Also counts into `clan_sizes`, which has room for `clans` in each world.
+kernel void take_census(TAKE_CENSUS_ARGUMENTS) {
     OPEN_SPAN
-    long census[CENSUS_COUNT] = {0};
+    long counts[CENSUS_COUNT] = {0};
     FOR_OWN_TILES {
-        census[CENSUS_ORGANIC] += w->organic[tile];
-        census[CENSUS_CHARGE] += w->charge[tile];
-        census[CENSUS_ORGANIC_POISONED] += has_organic_poison(w, tile);
-        census[CENSUS_CHARGE_POISONED] += has_charge_poison(w, tile);
+        counts[CENSUS_ORGANIC] += w->organic[tile];
+        counts[CENSUS_CHARGE] += w->charge[tile];
+        counts[CENSUS_ORGANIC_POISONED] += has_organic_poison(w, tile);
+        counts[CENSUS_CHARGE_POISONED] += has_charge_poison(w, tile);
     }
     CHOOSE(w->type[tile] != EMPTY)
-    FOR_CHOSEN({
-        census[w->type[site.tile]]++;
-        if (w->type[site.tile] == WALL) continue;
-        census[CENSUS_LONE] += w->parent[site.tile] == LONE;
-        census[CENSUS_ENERGY] += w->energy[site.tile];
-        atomic_inc(clan_sizes + get_global_id(2) * clans + w->clan[site.tile]);
-    })
-    for (int sum = 0; sum < CENSUS_COUNT; sum++)
-        add_to_total(OWN_TOTALS(censuses, get_global_id(2), CENSUS_COUNT) + sum, census[sum]);
+    FOR_CHOSEN(count_occupant(w, site.tile, counts, clan_sizes + (size_t)w->index * clans))
+    for (int sum = 0; sum < CENSUS_COUNT; sum++) add_to_total(w->census + sum, counts[sum]);
 }

@@ -6,13 +6,14 @@
 
 static bool is_unmarked_wood(const World *w, int tile) { return w->acting[tile] == WOOD && !is_marked(w, tile); }
 
+// Wood takes every sprout that attaches to it, and an empty tile the claimant of highest priority.
 static void award(const World *w, Site site) {
     const int tile = site.tile;
     ulong best = 0;
     w->winner[tile] = LONE;
     FOR_DIRECTIONS {
         const int claimant = tile_toward(w, site, direction), plan = w->plan[claimant];
-        if (plan < GROW || is_marked(w, claimant) || !aims_here(w, claimant, direction)) continue;
+        if (!is_placement(plan) || is_marked(w, claimant) || !aims_here(w, claimant, direction)) continue;
         if (plan == ATTACH && is_unmarked_wood(w, tile)) {
             w->children[tile] |= 1 << direction;
             w->feed[tile] |= 1 << direction;
@@ -24,7 +25,7 @@ static void award(const World *w, Site site) {
 }
 
 static bool has_won(const World *w, Site site, int direction) {
-    return (w->aim[site.tile] >> direction & 1) &&
+    return aims_toward(w, site.tile, direction) &&
            w->winner[tile_toward(w, site, direction)] == turned(direction, BACK);
 }
 
@@ -56,7 +57,8 @@ static int bear(const World *w, Site maker, int direction, int type) {
 }
 
 static void launch_seed(const World *w, Site site) {
-    const int tile = site.tile, seed = bear(w, site, w->facing[tile], SEED);
+    const int tile = site.tile;
+    const int seed = bear(w, site, w->facing[tile], SEED);
     const bool bullet = w->plan[tile] == SHOOT_BULLET;
     Random random = stream_at(w, tile, FOR_REST);
     w->flying[seed] = true;
@@ -69,51 +71,77 @@ static void launch_seed(const World *w, Site site) {
 static void perhaps_mutate(const World *w, int tile) {
     Random random = stream_at(w, tile, FOR_MUTATION);
     if (!draw_chance(&random, w->parameters->mutation_chance)) return;
-    const uint place = draw_below(&random, w->parameters->genes * GENE_BYTES);
-    w->mutation[tile] = place << 8 | draw_below(&random, 256);
+    w->mutated_place[tile] = draw_below(&random, w->parameters->genes * GENE_BYTES);
+    w->mutated_value[tile] = draw_below(&random, 256);
     w->genome[tile] = w->id[tile];
     w->fate[tile] |= MUTANT;
     tally(w, TOTAL_MUTATIONS, 1);
 }
 
 static int type_grown_by(uchar byte) {
-    return byte < FIRST_LEAF ? SPROUT : byte < FIRST_ANTENNA ? LEAF : byte < FIRST_ROOT ? ANTENNA : ROOT;
+    if (byte < FIRST_LEAF) return SPROUT;
+    if (byte < FIRST_ANTENNA) return LEAF;
+    return byte < FIRST_ROOT ? ANTENNA : ROOT;
 }
 
+// A sprout is fed by its parent, and any other child feeds it.
+static void grow_child(const World *w, Site site, int direction, uchar byte) {
+    const int type = type_grown_by(byte);
+    const int child = bear(w, site, direction, type);
+    w->level[child] = w->level[site.tile] + 1;
+    w->parent[child] = turned(direction, BACK);
+    w->children[site.tile] |= 1 << direction;
+    if (type == SPROUT) {
+        w->gene[child] = gene_number(w, byte);
+        perhaps_mutate(w, child);
+    } else {
+        w->feed[child] = 1 << w->parent[child];
+    }
+}
+
+// `sprouts` has a bit for the direction of each.
+static void endow_sprouts(const World *w, Site site, uint sprouts) {
+    const int tile = site.tile;
+    const long share = w->energy[tile] / count_bits(sprouts);
+    FOR_DIRECTIONS
+        if (sprouts >> direction & 1) w->inbox[tile_toward(w, site, direction)] = share;
+    w->energy[tile] %= count_bits(sprouts);
+    w->feed[tile] |= sprouts;
+}
+
+// It turns to wood whether or not it has won any tile.
 static void grow(const World *w, Site site) {
     const int tile = site.tile;
     global const uchar *gene = active_gene(w, tile);
     uint sprouts = 0;
-    for (int side = 0; side < 3; side++) {
-        const int direction = turned(w->facing[tile], LEFT + side), type = type_grown_by(gene[side]);
+    FOR_GROWING_SIDES {
+        const int direction = turned(w->facing[tile], LEFT + side);
         if (!has_won(w, site, direction)) continue;
-        const int child = bear(w, site, direction, type);
-        w->level[child] = w->level[tile] + 1;
-        w->parent[child] = turned(direction, BACK);
-        w->children[tile] |= 1 << direction;
-        if (type == SPROUT) {
-            w->gene[child] = gene_number(w, gene[side]);
-            sprouts |= 1 << direction;
-            perhaps_mutate(w, child);
-        } else w->feed[child] = 1 << w->parent[child];
+        grow_child(w, site, direction, gene[side]);
+        if (type_grown_by(gene[side]) == SPROUT) sprouts |= 1 << direction;
     }
     w->type[tile] = WOOD;
     w->fate[tile] |= FRESH;
-    w->feed[tile] |= sprouts;
-    if (!sprouts) return;
-    FOR_DIRECTIONS
-        if (sprouts >> direction & 1) w->inbox[tile_toward(w, site, direction)] = w->energy[tile] / count_bits(sprouts);
-    w->energy[tile] %= count_bits(sprouts);
+    if (sprouts) endow_sprouts(w, site, sprouts);
+}
+
+static void attach(const World *w, Site site) {
+    if (!is_unmarked_wood(w, tile_on(w, site, AHEAD))) return;
+    succeed(w, site.tile);
+    w->parent[site.tile] = w->facing[site.tile];
+}
+
+// For a step, a flight or a shot that has won the tile ahead.
+static void advance(const World *w, Site site, int plan) {
+    if (plan != FLY) succeed(w, site.tile);
+    if (is_shot(plan)) launch_seed(w, site);
+    else move_cell(w, site.tile, tile_on(w, site, AHEAD));
 }
 
 static void place_from(const World *w, Site site) {
-    const int tile = site.tile, plan = w->plan[tile], facing = w->facing[tile], ahead = tile_toward(w, site, facing);
-    if (is_marked(w, tile)) return;
+    if (is_marked(w, site.tile)) return;
+    const int plan = w->plan[site.tile];
     if (plan == GROW) grow(w, site);
-    else if (plan == ATTACH ? is_unmarked_wood(w, ahead) : has_won(w, site, facing)) {
-        if (plan != FLY) succeed(w, tile);
-        if (plan == ATTACH) w->parent[tile] = facing;
-        else if (plan >= SHOOT_BULLET) launch_seed(w, site);
-        else move_cell(w, tile, ahead);
-    }
+    else if (plan == ATTACH) attach(w, site);
+    else if (has_won(w, site, w->facing[site.tile])) advance(w, site, plan);
 }

@@ -23,22 +23,50 @@ static long share_out(global long *stock, global long *ration, int takers_of_all
     return taken;
 }
 
+static void take_organic(const World *w, Site site, int plan, bool is_pulled) {
+    const int tile = site.tile;
+    const int takers_of_all = (plan == PUSH_ORGANIC) + (is_pulled ? pullers(w, site, PULL_ORGANIC) : 0);
+    const long intake = w->parameters->root_intake;
+    w->energy[tile] +=
+        UNIT * share_out(w->organic + tile, w->organic_ration + tile, takers_of_all, plan == TAKE_ORGANIC, intake);
+}
+
+static void take_charge(const World *w, Site site, int plan, bool is_pulled) {
+    const int tile = site.tile;
+    const int takers_of_all = (plan == PUSH_CHARGE) + (is_pulled ? pullers(w, site, PULL_CHARGE) : 0);
+    const bool is_sprout = w->acting[tile] == SPROUT;
+    const long intake = is_sprout ? w->parameters->sprout_intake : w->parameters->antenna_intake;
+    w->energy[tile] += share_out(w->charge + tile, w->charge_ration + tile, takers_of_all, plan == TAKE_CHARGE, intake);
+    if (plan == TAKE_CHARGE && is_sprout && w->charge_ration[tile] > intake) succeed(w, tile);
+}
+
+// Each tile of its block will gather a share, in whole units of organic matter.
+static void scatter(const World *w, int tile) {
+    const long spare = w->energy[tile] - KEPT_ON_SCATTERING;
+    w->share[tile] = spare / (BLOCK_TILES * UNIT);
+    w->energy[tile] = KEPT_ON_SCATTERING;
+    tally(w, TOTAL_ENERGY_ROUNDED, spare % (BLOCK_TILES * UNIT));
+}
+
 static void withdraw_at(const World *w, Site site) {
-    const int tile = site.tile, plan = is_marked(w, tile) ? NO_PLAN : w->plan[tile];
-    const bool pulled = w->notices[tile] & PULLED, sprout = w->acting[tile] == SPROUT;
-    const int of_organic = (plan == PUSH_ORGANIC) + (pulled ? pullers(w, site, PULL_ORGANIC) : 0);
-    const int of_charge = (plan == PUSH_CHARGE) + (pulled ? pullers(w, site, PULL_CHARGE) : 0);
-    const long intake = sprout ? w->parameters->sprout_intake : w->parameters->antenna_intake;
-    w->energy[tile] += UNIT * share_out(w->organic + tile, w->organic_ration + tile, of_organic, plan == TAKE_ORGANIC,
-                                        w->parameters->root_intake) +
-                       share_out(w->charge + tile, w->charge_ration + tile, of_charge, plan == TAKE_CHARGE, intake);
-    if (plan == TAKE_CHARGE && sprout && w->charge_ration[tile] > intake) succeed(w, tile);
-    if (plan == SCATTER) {
-        const long spare = w->energy[tile] - KEPT_ON_SCATTERING;
-        w->share[tile] = spare / (9 * UNIT);
-        w->energy[tile] = KEPT_ON_SCATTERING;
-        tally(w, TOTAL_ENERGY_ROUNDED, spare % (9 * UNIT));
-    }
+    const int plan = is_marked(w, site.tile) ? NO_PLAN : w->plan[site.tile];
+    const bool is_pulled = w->notices[site.tile] & PULLED;
+    take_organic(w, site, plan, is_pulled);
+    take_charge(w, site, plan, is_pulled);
+    if (plan == SCATTER) scatter(w, site.tile);
+}
+
+static void receive_push(const World *w, int tile, int pusher) {
+    if (still_plans(w, pusher, PUSH_ORGANIC)) w->organic[tile] += w->organic_ration[pusher];
+    if (still_plans(w, pusher, PUSH_CHARGE)) w->charge[tile] += w->charge_ration[pusher];
+}
+
+static void finish_pull(const World *w, int tile, int source) {
+    const long organic = still_plans(w, tile, PULL_ORGANIC) ? w->organic_ration[source] : 0;
+    const long charge = still_plans(w, tile, PULL_CHARGE) ? w->charge_ration[source] : 0;
+    w->organic[tile] += organic;
+    w->charge[tile] += charge;
+    if (organic || charge) succeed(w, tile);
 }
 
 static void gather_deposits(const World *w, Site site) {
@@ -49,13 +77,7 @@ static void gather_deposits(const World *w, Site site) {
     }
     FOR_DIRECTIONS {
         const int neighbour = tile_toward(w, site, direction);
-        const bool pushes = aims_here(w, neighbour, direction), pulls = w->aim[tile] >> direction & 1;
-        if (pushes && still_plans(w, neighbour, PUSH_ORGANIC)) w->organic[tile] += w->organic_ration[neighbour];
-        if (pushes && still_plans(w, neighbour, PUSH_CHARGE)) w->charge[tile] += w->charge_ration[neighbour];
-        const long organic = pulls && still_plans(w, tile, PULL_ORGANIC) ? w->organic_ration[neighbour] : 0;
-        const long charge = pulls && still_plans(w, tile, PULL_CHARGE) ? w->charge_ration[neighbour] : 0;
-        w->organic[tile] += organic;
-        w->charge[tile] += charge;
-        if (organic || charge) succeed(w, tile);
+        if (aims_here(w, neighbour, direction)) receive_push(w, tile, neighbour);
+        if (aims_toward(w, tile, direction)) finish_pull(w, tile, neighbour);
     }
 }

@@ -6,6 +6,7 @@ static int neighbour_number(int dx, int dy) {
     return place - (place > 4);
 }
 
+// Its captors share its energy and its body. A biter or a stepper is caught only by a higher priority.
 static void suffer_bites(const World *w, Site site) {
     const int tile = site.tile;
     if (!is_edible(w->acting[tile])) return;
@@ -35,21 +36,29 @@ static void collect_meals(const World *w, Site site) {
     }
 }
 
-static bool fires(const World *w, int tile) { return w->plan[tile] >= SHOOT_BULLET && !w->captors[tile]; }
+static bool fires(const World *w, int tile) { return is_shot(w->plan[tile]) && !w->captors[tile]; }
 
 // For a flying seed or a shooter. An empty tile ahead is left to the placing phase.
 static void strike_ahead(const World *w, Site site) {
-    const int tile = site.tile, target = tile_on(w, site, AHEAD), struck = w->acting[target];
+    const int tile = site.tile;
+    const int target = tile_on(w, site, AHEAD);
+    const int struck = w->acting[target];
     if (w->plan[tile] == FLY) {
         if (struck == WALL) w->flying[tile] = false;
-        if (struck < WALL) w->fate[tile] |= MARKED;
-    } else if (struck < WALL && fires(w, tile)) {
+        if (is_cell(struck)) w->fate[tile] |= MARKED;
+    } else if (is_cell(struck) && fires(w, tile)) {
         w->energy[tile] -= shot_cost(w);
         if (w->genome[target] != w->genome[tile]) tally(w, TOTAL_ENERGY_SHOT, shot_cost(w));
         succeed(w, tile);
     }
 }
 
+static void finish_attack(const World *w, Site site) {
+    if (w->plan[site.tile] == BITE) collect_meals(w, site);
+    else strike_ahead(w, site);
+}
+
+// A shot feeds a cell with the shooter's genome. It kills any other, as a flying seed does.
 static void suffer_strikes(const World *w, Site site) {
     const int tile = site.tile;
     FOR_DIRECTIONS {

@@ -1,15 +1,15 @@
 // One tick is these kernels, in order. Once the store of genomes is full, the ticks that are already
 // enqueued do nothing, and the host runs them again with more room.
 
-#define OPEN_TICK                       \
-    if (tick > desk->full_at) return;   \
+#define OPEN_TICK                         \
+    if (tick > counters->full_at) return; \
     OPEN_SPAN
 
 kernel void decide(WORLD_ARGUMENTS) {
     OPEN_TICK
     FOR_OWN_TILES w->acting[tile] = w->type[tile];
     FOR_OWN_TILES w->plan[tile] = w->aim[tile] = w->fate[tile] = w->captors[tile] = 0;
-    CHOOSE(w->type[tile] < WALL)
+    CHOOSE(is_cell(w->type[tile]))
     long paid = 0, gained = 0;
     FOR_CHOSEN(decide_at(w, site, &paid, &gained))
     tally(w, TOTAL_CELL_STEPS, sites.count);
@@ -26,15 +26,15 @@ kernel void bite(WORLD_ARGUMENTS) {
 
 kernel void shoot(WORLD_ARGUMENTS) {
     OPEN_TICK
-    CHOOSE((w->plan[tile] == BITE) | (w->plan[tile] >= FLY))
-    FOR_CHOSEN(w->plan[site.tile] == BITE ? collect_meals(w, site) : strike_ahead(w, site))
-    CHOOSE(((w->notices[tile] & APPROACHED) != 0) & (w->acting[tile] < WALL))
+    CHOOSE((w->plan[tile] == BITE) | is_strike(w->plan[tile]))
+    FOR_CHOSEN(finish_attack(w, site))
+    CHOOSE(((w->notices[tile] & APPROACHED) != 0) & is_cell(w->acting[tile]))
     FOR_CHOSEN(suffer_strikes(w, site))
 }
 
 kernel void withdraw(WORLD_ARGUMENTS) {
     OPEN_TICK
-    CHOOSE(((w->plan[tile] >= TAKE_ORGANIC) & (w->plan[tile] <= SCATTER)) | ((w->notices[tile] & PULLED) != 0))
+    CHOOSE(works_own_soil(w->plan[tile]) | ((w->notices[tile] & PULLED) != 0))
     FOR_CHOSEN(withdraw_at(w, site))
 }
 
@@ -48,13 +48,13 @@ kernel void deposit_and_award(WORLD_ARGUMENTS) {
 
 kernel void place(WORLD_ARGUMENTS) {
     OPEN_TICK
-    CHOOSE(w->plan[tile] >= GROW)
+    CHOOSE(is_placement(w->plan[tile]))
     FOR_CHOSEN(place_from(w, site))
 }
 
 kernel void send(WORLD_ARGUMENTS) {
     OPEN_TICK
-    CHOOSE(w->type[tile] < WALL)
+    CHOOSE(is_cell(w->type[tile]))
     long paid = 0, forgiven = 0;
     FOR_CHOSEN(send_from(w, site.tile, &paid, &forgiven))
     tally(w, TOTAL_ENERGY_UPKEEP, paid);
@@ -63,7 +63,7 @@ kernel void send(WORLD_ARGUMENTS) {
 
 kernel void link(WORLD_ARGUMENTS) {
     OPEN_TICK
-    CHOOSE(w->type[tile] < WALL)
+    CHOOSE(is_cell(w->type[tile]))
     FOR_CHOSEN(hear_news(w, site))
     CHOOSE((w->fate[tile] & MARKED) != 0)
     FOR_CHOSEN(pool_remains(w, site))
@@ -76,36 +76,8 @@ kernel void recycle(WORLD_ARGUMENTS) {
     FOR_CHOSEN(settle_soil(w, site))
 }
 
-// Which slot a genome gets depends on the order of the work items, but slots are no part of the state.
-static void store_mutant(const World *w, Site site, uint slots, global StoreDesk *desk, global Origin *origins) {
-    const uint tile = site.tile, slot = atomic_inc(&desk->used);
-    if (slot >= slots) {
-        atomic_dec(&desk->used);
-        atomic_min(&desk->full_at, w->tick);
-        return;
-    }
-    global const uchar *inherited = genome_in(w, w->slot[tile]);
-    const uint mutated = w->mutation[tile] >> 8, value = w->mutation[tile] & 255;
-    for (int place = 0; place < w->stride; place++) genome_in(w, slot)[place] = inherited[place];
-    genome_in(w, slot)[mutated] = value;
-    w->slot[tile] = slot;
-    w->fate[tile] &= ~MUTANT;
-
-    global Origin *origin = origins + slot;
-    origin->taxon = origin->mark_a = w->genome[tile];
-    origin->parent = w->genome[tile_toward(w, site, w->parent[tile])];
-    origin->donor = NOBODY;
-    origin->mark_b = mutated << 16 | inherited[mutated] << 8 | value;
-    origin->mark_c = w->parameters->genes;
-    origin->world = get_global_id(2);
-    origin->origin = w->tick;
-    origin->tile = tile;
-    origin->kin = w->clan[tile];
-    origin->cause = BY_MUTATION;
-}
-
 kernel void store_mutants(WORLD_ARGUMENTS) {
     OPEN_SPAN
     CHOOSE((w->fate[tile] & MUTANT) != 0)
-    FOR_CHOSEN(store_mutant(w, site, slots, desk, origins))
+    FOR_CHOSEN(store_mutant(w, site))
 }

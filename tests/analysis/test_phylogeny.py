@@ -15,7 +15,6 @@ from workbench.models.microcosm import layout
 from workbench.models.microcosm.events import EventCollector
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
-from workbench.sdk.genealogy import MARKS
 
 both = pytest.mark.parametrize("model", ["microcosm", "plants"])
 
@@ -61,10 +60,7 @@ def test_every_cell_has_the_genotype_and_the_kin_of_its_taxon(model):
         own[run.in_clade(number)] = row  # Children come later, so each cell ends in its own taxon.
     assert np.bincount(own, minlength=len(taxa["cells"])).tolist() == taxa["cells"].tolist()
     assert len(own) == taxa["cells"].sum() > 10
-    # A plant's later marks tell of the mutation, which its cells do not keep.
-    assert all(
-        (taxa[name][own] == cells[name]).all() for name in ("kin", *(MARKS if model == "microcosm" else ["mark_a"]))
-    )
+    assert all((taxa[name][own] == cells[name]).all() for name in ("kin", *run.model.genealogy.marks))
 
 
 @both

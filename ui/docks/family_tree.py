@@ -14,7 +14,6 @@ from workbench.lineage.phylogeny import Phylogeny
 from workbench.lineage.trees import clade_sums, path_sums
 from workbench.sdk.columns import NOBODY
 from workbench.sdk.declarations import Layer, Noun, layer_named
-from workbench.sdk.genealogy import CAUSES
 
 from ..kit.figures import figure_button
 from ..kit.plots import Plot
@@ -89,7 +88,7 @@ class Family:
         return clade_sums(taxa["parent"], notable) > 0
 
     def edited(self) -> NDArray[np.bool_]:
-        return np.isin(self.tree.taxa["cause"], [CAUSES.index(cause) for cause in ("placed", "edit")])
+        return np.isin(self.tree.causes, ("placed", "edit"))
 
     def caption(self) -> str:
         tree, taxa = self.tree, self.tree.taxa
@@ -97,7 +96,7 @@ class Family:
             since = f", traced from tick {tree.traced_from:,}" if tree.traced_from else ""
             return f"{len(tree):,} taxa, {np.count_nonzero(taxa['cells']):,} alive{since}. Click a clade."
         own = {name: int(values[self.chosen]) for name, values in taxa.items()}
-        how = _HOW[CAUSES[own["cause"]]].format(
+        how = _HOW[tree.genealogy.causes[own["cause"]]].format(
             parent=tree.numbers_of(own["parent"]), donor=tree.numbers_of(own["donor"])
         )
         life = self.noun.counted(own["cells"]) if own["cells"] else f"gone by tick {own['end']:,}"
@@ -241,9 +240,7 @@ class TreePanel(_FamilyPanel[TreeDrawing]):
             np.maximum.at(ends, taxa["parent"][taxa["parent"] != NOBODY], origins[taxa["parent"] != NOBODY])
             seen = (places >= top) & (forks <= bottom) & (ends >= left) & (origins <= right) & family.drawn(grain[1])
             kinds = np.where(family.in_chosen_clade(), "chosen", np.where(taxa["cells"] > 0, "living", "extinct"))
-            fork_kinds = np.where(
-                (taxa["cause"] == CAUSES.index("predation")) & (kinds != "chosen"), "predation", kinds
-            )
+            fork_kinds = np.where((family.tree.causes == "predation") & (kinds != "chosen"), "predation", kinds)
             lines = np.hstack([(origins, places, ends, places), (origins, forks, origins, places)]).T.astype(float)
             kinds, seen = np.append(kinds, fork_kinds), np.tile(seen, 2)
             hues = np.tile(taxa["kin"] % STEPS, 2)

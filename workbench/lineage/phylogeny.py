@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from workbench.errors import InputError
 from workbench.files import PathLike, write_text
 from workbench.lineage import trees
-from workbench.lineage.tracing import ROOT
+from workbench.lineage.ancestry import ROOT
 from workbench.sdk.columns import NOBODY
-from workbench.sdk.genealogy import CAUSES, MARKS, Genealogy
+from workbench.sdk.genealogy import Genealogy, Marks
 from workbench.sdk.state import Table, row_count
 from workbench.tabular import write_csv
 
@@ -28,10 +28,13 @@ def check_phylogeny_path(path: PathLike) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Phylogeny:
+    """A family tree, as `Run.phylogeny` gives it. Its methods take a taxon's row of `taxa`, not its number."""
+
     tick: int
     taxa: Table
     """`taxon` is each one's lasting number. Parents come before their children; `parent` and `donor` are rows."""
     samples: Table
+    """For each census, the `cells` of the clade of each `row` that was common then."""
     genealogy: Genealogy
 
     def __len__(self) -> int:
@@ -47,17 +50,24 @@ class Phylogeny:
         """Each taxon's place in an order that keeps clades together, and the taxa in its clade."""
         return trees.preorder(self.taxa["parent"])
 
+    @cached_property
+    def causes(self) -> NDArray[np.str_]:
+        """How each taxon began, as one of the genealogy's `causes`."""
+        return np.take(self.genealogy.causes, self.taxa["cause"])
+
     def row_of(self, taxon: int | None) -> int | None:
+        """The row of the taxon with this number, or None if it is not in the tree."""
         return next(iter(np.flatnonzero(self.taxa["taxon"] == taxon).tolist()), None)
 
     def numbers_of(self, rows: NDArray[Any] | int) -> NDArray[np.int64]:
         """The numbers of the taxa in these rows. A founder's parent is the root."""
         return np.asarray(np.append(self.taxa["taxon"], ROOT)[rows])
 
-    def _marks(self, row: int) -> list[int]:
-        return [int(self.taxa[name][row]) for name in MARKS]
+    def _marks(self, row: int) -> Marks:
+        return {name: int(self.taxa[name][row]) for name in self.genealogy.all_marks}
 
     def genotype(self, row: int) -> str:
+        """A taxon's genotype, in words."""
         return self.genealogy.genotype(self._marks(row))
 
     def difference(self, row: int) -> str:
@@ -65,7 +75,8 @@ class Phylogeny:
         if (parent := self.taxa["parent"][row]) == NOBODY:
             return ""
         words = self.genealogy.difference(self._marks(parent), self._marks(row))
-        return words + f" (over {self.taxa['skipped'][row]:,} pruned taxa)" * bool(self.taxa["skipped"][row])
+        skipped = self.taxa["skipped"][row]
+        return f"{words} (over {skipped:,} pruned taxa)" if skipped else words
 
     def muller(self, columns: int, height: int, *, as_shares: bool) -> tuple[NDArray[np.int32], float]:
         """The row whose band covers each point of a picture [across, up], with −1 for the rest of the cells and −2
@@ -79,9 +90,11 @@ class Phylogeny:
         )
         # Half of a taxon's cells lie below its descendants, and half above.
         halves = np.lexsort((np.append(0 * starts, -starts), np.append(starts, starts + sizes - 0.5))) % len(rows)
-        tops, at = np.cumsum(cells[:, halves], axis=1), np.linspace(ticks[0], ticks[-1], columns)
-        tallest, places = 1 if as_shares else max(1.0, tops[:, -1].max()), np.interp(at, ticks, np.arange(len(ticks)))
-        picture, owners = np.empty((columns, height), np.int32), np.append(rows[halves], -2)
+        tops = np.cumsum(cells[:, halves], axis=1)
+        tallest = 1 if as_shares else max(1.0, tops[:, -1].max())
+        places = np.interp(np.linspace(ticks[0], ticks[-1], columns), ticks, np.arange(len(ticks)))
+        owners = np.append(rows[halves], -2)
+        picture = np.empty((columns, height), np.int32)
         for column, place in enumerate(places):
             stack = tops[int(place)] * (1 - place % 1) + tops[int(np.ceil(place))] * (place % 1)
             reach = max(stack[-1], 1e-9) if as_shares else tallest
@@ -90,7 +103,8 @@ class Phylogeny:
 
     def table(self) -> Table:
         """In the ALife Data Standard. An id is a taxon's number, and id 0 is a root over the founders."""
-        taxa, rows = self.taxa, range(len(self))
+        taxa = self.taxa
+        rows = range(len(self))
 
         def rooted(root: object, values: Any) -> NDArray[Any]:
             return np.array([root, *(values.tolist() if isinstance(values, np.ndarray) else values)], object)
@@ -100,7 +114,7 @@ class Phylogeny:
             "ancestor_list": rooted("[none]", (f"[{parent}]" for parent in self.numbers_of(taxa["parent"]))),
             "origin_time": rooted(self.traced_from, taxa["origin"]),
             "destruction_time": rooted(self.traced_from, np.where(taxa["end"] == NOBODY, np.inf, taxa["end"])),
-            "cause": rooted("root", np.take(CAUSES, taxa["cause"])),
+            "cause": rooted("root", self.causes),
             "donor_id": rooted(None, (donor or None for donor in self.numbers_of(taxa["donor"]).tolist())),
             **{name: rooted(0, taxa[name]) for name in ("kin", "cells", "peak", "skipped")},
             "genotype": rooted("", map(self.genotype, rows)),
@@ -109,22 +123,35 @@ class Phylogeny:
 
     def newick(self) -> str:
         """Nodes are labelled with the ids of `table`. A branch runs from its parent's origin to its own."""
-        parents, origins = self.taxa["parent"].tolist(), [*self.taxa["origin"].tolist(), self.traced_from]
-        (places, sizes), words, open_rows = self.layout, ["("], list[int]()
-        numbers = self.taxa["taxon"].tolist()
+        if not len(self):
+            return f"{ROOT};\n"
+        numbers, parents = self.taxa["taxon"].tolist(), self.taxa["parent"].tolist()
+        origins = [*self.taxa["origin"].tolist(), self.traced_from]
+        places, sizes = self.layout
+        words = ["("]
+        open_rows: list[int] = []
 
         def label(row: int) -> str:
             return f"{numbers[row]}:{origins[row] - origins[parents[row]]}"
 
-        for row in [*np.argsort(places).tolist(), None]:
-            while open_rows and (row is None or open_rows[-1] != parents[row]):
-                words += ")", label(open_rows.pop())
-            if row is not None:
-                words += [","] * (words[-1] != "(") + ["(" if sizes[row] > 1 else label(row)]
-                open_rows += [row] if sizes[row] > 1 else []
-        return "".join([*words, ")"] * bool(len(self))) + "0;\n"
+        def close_up_to(parent: int) -> None:
+            while open_rows and open_rows[-1] != parent:
+                words.extend((")", label(open_rows.pop())))
+
+        for row in np.argsort(places).tolist():
+            close_up_to(parents[row])
+            if words[-1] != "(":
+                words.append(",")
+            if sizes[row] > 1:
+                words.append("(")
+                open_rows.append(row)
+            else:
+                words.append(label(row))
+        close_up_to(NOBODY)
+        return "".join(words) + f"){ROOT};\n"
 
     def save(self, path: PathLike) -> None:
+        """Writes `table` to a .csv file, or `newick` to a .nwk, .newick or .tre file."""
         check_phylogeny_path(path)
         if Path(path).suffix.lower() == ".csv":
             write_csv(path, self.table())

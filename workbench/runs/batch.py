@@ -81,8 +81,10 @@ class Batch:
         self.headers = [replace(state, parameters=frozen(state.parameters), tables={}) for state in states]
         """Each world's seed, parameters and count of edits."""
         self._replayed = [len(start.log) for start in starts] if starts else [0] * len(histories)
-        traced = range(len(histories)) if traces and model.genealogy else ()
-        self.tracers = [Tracer(self.engine, world, starts[world].ancestry if starts else None) for world in traced]
+        self.tracers: list[Tracer] = []
+        if traces and model.genealogy:
+            ancestries = [start.ancestry for start in starts] if starts else [None] * len(histories)
+            self.tracers = [Tracer(self.engine, model.genealogy, world, one) for world, one in enumerate(ancestries)]
         self._stretch = 1
         self._statistics: list[Statistics] | None = None
         self.seconds = 0.0

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.errors import InputError, unknown
-from workbench.lineage.tracing import is_provisional
+from workbench.lineage.ancestry import is_provisional
 from workbench.runs.branch import NO_RULES, Branch
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED
 from workbench.runs.keyframes import Keyframe, thinned, with_newest

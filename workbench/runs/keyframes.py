@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.frozen import frozen
-from workbench.lineage.tracing import Ancestry
+from workbench.lineage.ancestry import Ancestry
 from workbench.runs.branch import Branch
 from workbench.runs.edit_parsing import CHANGE_RULES
 from workbench.runs.log import Log, begins_with, parting_tick

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from workbench.errors import InputError, OutputError, within
 from workbench.files import PathLike, check_format, reason, refusing_damage, replacing, user_path
-from workbench.lineage.tracing import ANCESTRY, UNNUMBERED_ANCESTRY, Ancestry, check_ancestry, with_numbers
+from workbench.lineage.ancestry import Ancestry, ancestry_tables, check_ancestry, read_ancestry
 from workbench.runs import outline
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe, thinned, worth_storing
@@ -23,6 +23,7 @@ from workbench.runs.series import Series
 from workbench.sdk.archive import Archive
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.fields import parse_values
+from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.model import Model
 from workbench.sdk.state import Columns, State, Table, row_count
 from workbench.seeds import check_seed
@@ -75,8 +76,8 @@ def _write_keyframe(group: h5py.Group, model: Model, keyframe: Keyframe) -> None
     header |= {"last_entry": outline.last_number(keyframe.log), "digest": state.digest(), "seconds": keyframe.seconds}
     _write_json(group, "header", model.archive().written(header))
     _write_tables(group, model.tables, state.tables)
-    if keyframe.ancestry:
-        _write_tables(group.create_group("ancestry"), ANCESTRY, keyframe.ancestry)
+    if model.genealogy and keyframe.ancestry:
+        _write_tables(group.create_group("ancestry"), ancestry_tables(model.genealogy), keyframe.ancestry)
 
 
 def image_of(saved: Saved, keyframe_budget: int) -> io.BytesIO:
@@ -155,15 +156,14 @@ class _Reader:
             for table, columns in declared.items()
         }
 
-    def ancestry(self, path: str) -> Ancestry:
-        if "numbering" in list(self.node(path)):
-            return self.tables(path, ANCESTRY)
-        return with_numbers(self.tables(path, UNNUMBERED_ANCESTRY))
+    def ancestry(self, path: str, genealogy: Genealogy) -> Ancestry:
+        return read_ancestry(genealogy, list(self.node(f"{path}/taxa")), lambda declared: self.tables(path, declared))
 
     def keyframe(self, path: str, scenario: Scenario, logs: outline.Logs, archive: Archive) -> Keyframe:
         model, header = scenario.model, archive.read(self.json(f"{path}/header"))
-        tables, is_traced = self.tables(path, model.tables), model.genealogy and "ancestry" in list(self.node(path))
-        ancestry = self.ancestry(f"{path}/ancestry") if is_traced else None
+        tables = self.tables(path, model.tables)
+        is_traced = "ancestry" in list(self.node(path))
+        ancestry = self.ancestry(f"{path}/ancestry", model.genealogy) if model.genealogy and is_traced else None
         unset = {name: None for name, field in model.parameters.items() if field.optional}
         parameters = unset | parse_values("parameter", model.parameters, header["parameters"])
         tick, edits = outline.whole(header["tick"]), outline.whole(header["edits"])
@@ -177,8 +177,8 @@ class _Reader:
                 raise InputError("a state does not match the scenario")
             model.check_parameters(parameters)
             model.check_state(state)
-            if ancestry:
-                check_ancestry(ancestry, row_count(tables["cells"]))
+            if model.genealogy and ancestry:
+                check_ancestry(model.genealogy, ancestry, row_count(tables["cells"]))
         archive.learn_from(state)
         seconds = None if header.get("seconds") is None else float(header["seconds"])
         return Keyframe(state, logs.ending_in(header["last_entry"]), ancestry, seconds)

@@ -38,7 +38,8 @@ class DeviceWorlds:
         self._program = program
         self._built = device.build(program.source)
         self._places = {name: place for place, name in enumerate(program.arguments)}
-        self._numbers = {name: 0 for name, one in program.arguments.items() if isinstance(one, Number)}
+        self.numbers = {name: 0 for name, one in program.arguments.items() if isinstance(one, Number)}
+        """The value of each `Number`, `tick` among them, by its name. Change one only through `set`."""
         self._kernels: dict[str, Kernel] = {}
 
         self.set(width=width, height=height, **given)
@@ -58,7 +59,7 @@ class DeviceWorlds:
             if isinstance(value, DeviceArray):
                 self.arrays[name] = value
             else:
-                self._numbers[name] = value
+                self.numbers[name] = value
             place = self._places[name]
             for kernel in self._kernels.values():
                 kernel.set(place, value)
@@ -108,7 +109,7 @@ class DeviceWorlds:
         declared = self._program.arguments.get(name)
         if not isinstance(declared, PerWorld):
             raise TypeError(f"the program declares no PerTile or PerWorld array called {name}")
-        return declared.length(self.width * self.height, self._numbers)
+        return declared.length(self.width * self.height, self.numbers)
 
     def _bound(self, name: str, own: dict[str, Argument]) -> Kernel:
         kernel = self._kernels.get(name) or self._make_kernel(name)
@@ -123,7 +124,7 @@ class DeviceWorlds:
         return kernel
 
     def _make_kernel(self, name: str) -> Kernel:
-        values: dict[str, Argument] = {**self._numbers, **self.arrays}
+        values: dict[str, Argument] = {**self.numbers, **self.arrays}
         if missing := [argument for argument in self._places if argument not in values]:
             raise TypeError(f"the kernel {name} cannot be launched before {', '.join(missing)} is set")
         kernel = self.device.kernel(self._built, name)

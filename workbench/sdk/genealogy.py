@@ -1,61 +1,101 @@
-"""What a model whose cells have a family tree tells of it."""
+"""What a model whose cells have a family tree tells of it.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+A taxon is a group of related cells with one genotype. The model says what a genotype is by declaring its *marks*: a
+few whole numbers that differ whenever two cells belong in different taxa. Shared code only stores and compares them.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.structs import c_constants, c_struct, numbered, struct
-from workbench.sdk.fields import Whole, by_name
-from workbench.sdk.state import State, Table
+from workbench.device.structs import Struct, numbered
+from workbench.sdk.state import Columns, State, Table
 
-CAUSES = ("founder", "placed", "edit", "mutation", "predation")
-MARKS = by_name(
-    *(Whole(f"mark_{part}", None, "Its genotype, in the model's own code.", -(2**63), 2**63 - 1) for part in "abc")
-)
+COMMON_CAUSES = ("founder", "placed", "edit")
+"""How a taxon can begin in any model: in a new world, with a cell that an edit placed, or with one that it changed."""
 
-ORIGIN = struct(
-    [
-        *((name, "i8") for name in ("taxon", "parent", "donor", *MARKS)),
-        *((name, "u4") for name in ("world", "origin", "tile", "kin")),
-        ("cause", "u1"),
-    ]
-)
-"""A new taxon, as a kernel reports it."""
+Marks = Mapping[str, int]
+"""One taxon's `marks` and `origin_marks` as they are stored, by name."""
+
+_ORIGIN_COLUMNS = {"taxon", "parent", "donor", "world", "origin", "tile", "kin", "cause"}
+_TREE_COLUMNS = _ORIGIN_COLUMNS | {"id", "number", "end", "peak", "common", "skipped", "cells", "clade_cells"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Genealogy:
-    genotype: Callable[[Sequence[int]], str]
+    """What the taxa of a model are. Its engine has the capability `TracesTaxa`, and its state a table `cells`."""
+
+    marks: Columns
+    """A genotype, as the engine's `genotypes` gives it for each cell. An edit that changes one begins a taxon."""
+    genotype: Callable[[Marks], str]
     """A taxon's marks in words."""
-    difference: Callable[[Sequence[int], Sequence[int]], str]
-    """From a parent's marks and its child's."""
+    difference: Callable[[Marks, Marks], str]
+    """From an ancestor's marks and a taxon's own, what has changed, in words."""
     contents: Callable[[State], Sequence[Table]]
     """All that lies on the tiles, as tables with a `tile` column. An assay compares them to see what it changed."""
+    causes: tuple[str, ...] = (*COMMON_CAUSES, "mutation")
+    """How its taxa begin, by the number in a tree's `cause` column: COMMON_CAUSES, and then those of its ticks, in the
+    order in which a tick comes to them. Stored trees hold the numbers, so only ever append."""
+    origin_marks: Columns = field(default_factory=dict)
+    """What a tick reports of how a taxon began, but its cells do not keep, such as the place of a mutation. They are 0
+    in a taxon that no tick began."""
     barred: Callable[[State], NDArray[Any]] = lambda _: np.empty(0, np.int64)
     """The tiles on which no cell can be placed."""
-    causes: tuple[str, ...] = CAUSES[:4]
-    """Why its taxa begin, in words, by the number in a tree's `cause` column."""
+    unpack_marks: Callable[[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]], Table] | None = None
+    """Gives `all_marks` from the three packed columns that version 0.2.0 stored. A newer model needs none."""
 
+    def __post_init__(self) -> None:
+        if self.causes[: len(COMMON_CAUSES)] != COMMON_CAUSES:
+            raise ValueError(f"a genealogy's causes must begin with {', '.join(COMMON_CAUSES)}")
+        taken = (self.all_marks.keys() & _TREE_COLUMNS) | (self.marks.keys() & self.origin_marks.keys())
+        if taken:
+            raise ValueError(f"a mark needs a name of its own, and {', '.join(sorted(taken))} is taken")
 
-def c_origins() -> str:
-    return c_constants(numbered(CAUSES, "BY_")) + c_struct("Origin", ORIGIN)
+    @property
+    def all_marks(self) -> Columns:
+        """Every column that the model adds to a tree's taxa."""
+        return {**self.marks, **self.origin_marks}
+
+    @cached_property
+    def origin(self) -> Struct:
+        """`Origin`, a new taxon as a kernel reports it, with every mark under its own name.
+
+        `taxon`, `parent` and `donor` are the engine's names for it, for the taxon that it came from, and for one that
+        gave it genes, or NOBODY. `origin` is the tick, `kin` its lineage, and `cause` one of `constants`.
+        """
+        fields = [
+            *((name, "i8") for name in ("taxon", "parent", "donor")),
+            *((name, "u4") for name in ("world", "origin", "tile", "kin")),
+            ("cause", "u1"),
+            *((name, mark.dtype) for name, mark in self.all_marks.items()),
+        ]
+        return Struct("Origin", sorted(fields, key=lambda one: -np.dtype(one[1]).itemsize))  # to leave no padding
+
+    @property
+    def constants(self) -> dict[str, int]:
+        """The causes for a `Program`, such as BY_MUTATION."""
+        return numbered(self.causes, "BY_")
 
 
 class Origins:
-    """Holds the origins that have left the device until each world's are taken."""
+    """Holds the origins that have left the device until each world's are taken, for an engine's `take_origins`."""
 
-    def __init__(self) -> None:
+    def __init__(self, genealogy: Genealogy) -> None:
+        self._struct = genealogy.origin
         self._waiting: dict[int, list[NDArray[Any]]] = {}
 
     def add(self, records: NDArray[Any]) -> None:
+        """Keeps records of the genealogy's `origin` type, which may be of several worlds."""
         for world in np.unique(records["world"]).tolist():
             self._waiting.setdefault(world, []).append(records[records["world"] == world])
 
     def take(self, world: int) -> Table:
-        records = np.concatenate([np.empty(0, ORIGIN), *self._waiting.pop(world, [])])
+        """Gives up one world's, in order of tick, cause and tile."""
+        records = np.concatenate([np.empty(0, self._struct), *self._waiting.pop(world, [])])
         # The sort is stable, and one work item reports all of a cell's origins in a phase, so parents come first.
         records = records[np.lexsort([records[key] for key in ("tile", "cause", "origin")])]
-        return {name: records[name] for name in ORIGIN.names or ()}
+        return {name: records[name] for name in self._struct.members}

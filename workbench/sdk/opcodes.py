@@ -11,6 +11,8 @@ class Opcode:
     """What kernels and programs call it, in lower case, after what it does."""
     words: str
     """What people read, as in the inspector and the manual."""
+    notes: str = ""
+    """Sentences that the manual adds to the words."""
 
 
 class Opcodes:
@@ -22,6 +24,7 @@ class Opcodes:
     """
 
     def __init__(self, prefix: str, *opcodes: Opcode) -> None:
+        self._opcodes = opcodes
         self.names = tuple(opcode.name for opcode in opcodes)
         """Each one's name, by its number."""
         self.words = tuple(opcode.words for opcode in opcodes)
@@ -38,3 +41,8 @@ class Opcodes:
     def number(self, name: str) -> int:
         """The number of the one with this name."""
         return self.names.index(name)
+
+    def markdown(self, heading: str) -> str:
+        """A table of them for the model's manual page, with this heading over their words."""
+        rows = [f"| {number} | {one.words} | {one.notes} |\n" for number, one in enumerate(self._opcodes)]
+        return "".join([f"| Number | {heading} | Notes |\n", "| --- | --- | --- |\n", *rows])

@@ -6,7 +6,6 @@ from support.scene import Scene, enzyme, fighter
 from support.worlds import busy
 
 from workbench import InputError, InvariantError
-from workbench.device.device import DeviceArray
 from workbench.models.microcosm.model import MICROCOSM
 from workbench.models.microcosm.tables import ATOMS
 
@@ -95,6 +94,5 @@ def test_a_state_that_could_send_a_kernel_astray_is_refused(table, column, value
 
 def test_a_full_world_needs_at_most_512_bytes_a_tile():
     memory = busy(width=256, height=256, initial_cells=256 * 256).step(5).engine._memory
-    arrays = [*memory.planes.values(), *(array for array in vars(memory).values() if isinstance(array, DeviceArray))]
-    assert memory.origins.size, "taxa should be traced, as they are by default"
-    assert sum(array.buffer.size for array in arrays) <= 512 * 256 * 256
+    assert memory.arrays["origins"].size, "taxa should be traced, as they are by default"
+    assert sum(array.buffer.size for array in memory.arrays.values()) <= 512 * 256 * 256

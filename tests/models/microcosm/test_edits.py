@@ -57,7 +57,7 @@ def test_adding_and_clearing_for_ever_does_not_grow_the_pool_or_change_the_world
         run.edit("add_molecules", range(50), formula="ABC", count=3)
         run.step().edit("clear_molecules", range(70))
     run.check_invariants()
-    assert run.engine._memory.molecules.size < 2 * run.statistics()["atoms"] < 30 * 450 / 2
+    assert run.engine._memory.arrays["molecules"].size < 2 * run.statistics()["atoms"] < 30 * 450 / 2
     assert run.digest() == run.seek(15).seek(30).digest()
 
 

@@ -91,7 +91,9 @@ def test_every_birth_and_death_is_reported_in_order_without_changing_the_digest(
     alive = set(run.cells()["id"])
     run.listen(lives=True)
     lives, statistics = run.step(200).take_events()["lives"], run.statistics()
-    assert len(lives["tick"]) > run.engine._memory.life_events.size, "the buffer should have had to be emptied"
+    assert len(lives["tick"]) > run.engine._memory.arrays["life_events"].size, (
+        "the buffer should have had to be emptied"
+    )
     assert (np.diff(lives["tick"] * 2**24 + lives["tile"]) >= 0).all()
     born = lives["kind"] == "born"
     assert set(lives["kind"]) == {"born", "out_of_energy", "decayed", "died_dividing", "eaten"}

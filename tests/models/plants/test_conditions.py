@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from support.plot import SIDE, SUCCESS, Plot, asking
 
-from workbench.models.plants.genes import BODY_COMMANDS, CONDITIONS, LONE_COMMANDS, sentence, slots
+from workbench.models.plants.genes import sentence, slots
+from workbench.models.plants.opcodes import BODY_COMMANDS, CONDITIONS, LONE_COMMANDS
 from workbench.models.plants.tables import DIRECTIONS, STEPS
 
 
@@ -128,7 +129,7 @@ def test_each_slot_of_the_random_condition_has_a_draw_of_its_own():
 
 
 def test_genes_read_as_sentences():
-    assert [len(set(names)) for names in (CONDITIONS, BODY_COMMANDS, LONE_COMMANDS)] == [68, 15, 18]
+    assert [len(set(opcodes.words)) for opcodes in (CONDITIONS, BODY_COMMANDS, LONE_COMMANDS)] == [68, 15, 18]
     assert sentence([64, 35, 96, *[255] * 18], slots(32)) == "Grow leaf on the left, sprout at gene 3 ahead."
     assert sentence([0, 0, 0, 2, 50, 6, 4, 1, 2, 12, 3, 4, 15, 0, 0, 16, 5, 5, 18, 0, 0], slots(32)) == (
         "If energy > 100 and level > 4: attached, shoot a bullet, then gene 3 (gene 4 if that fails); "

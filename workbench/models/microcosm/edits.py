@@ -11,7 +11,7 @@ from workbench.errors import InputError
 from workbench.models.microcosm import genesis
 from workbench.models.microcosm.formulas import atoms_of, check_formula
 from workbench.models.microcosm.genomes import check_patch, check_specimen, patch_toward
-from workbench.models.microcosm.memory import Memory, enzyme_owners
+from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.patching import check_updates_apply, patched
 from workbench.models.microcosm.tables import (
     CELL_FIELDS,
@@ -20,6 +20,7 @@ from workbench.models.microcosm.tables import (
     METABOLIC_TYPES,
     MOLECULE_COLUMNS,
     MOST_LINEAGES,
+    enzyme_owners,
 )
 from workbench.sdk.draws import Draws
 from workbench.sdk.edit import Edit
@@ -144,7 +145,7 @@ def place_specimen(target: Target, specimen: Mapping[str, Any], density: float) 
 @EDITS.declare("Kill")
 def kill(target: Target) -> None:
     """Kills each cell. Its molecules drop on its tile."""
-    target.memory.run_on_tiles("kill_cells", target.world, target.sites, target.number)
+    target.memory.run_on_tiles("kill_cells", target.world, target.sites, edit=target.number)
 
 
 def _check_patch_is_used(edit: Edit, read_tables: ReadTables | None) -> None:

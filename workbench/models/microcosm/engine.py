@@ -41,20 +41,16 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
         for world, state in enumerate(states):
             tables = state.tables
             self.configure(world, state.seed, state.parameters)
-            memory.planes["enval"].write(tables["tiles"]["enval"], world * memory.tiles)
+            memory.write(world, "enval", tables["tiles"]["enval"])
             memory.write_cells(world, tables["cells"], tables["enzymes"])
             memory.add_molecules(world, tables["molecules"])
             memory.totals.add(world, tables["totals"])
         # Drivers finish compiling a kernel at its first launch. One over no rows does that now, and nothing else.
-        for name in layout.TICK_KERNELS:
-            kernel = memory.kernel(name)
-            kernel.set(2, 0)
-            kernel.launch_over_grid(memory.width, memory.height)
+        memory.set(height=0)
+        for kernel in layout.TICK_KERNELS:
+            memory.launch_over_grid(kernel, memory.width, memory.height, 1)
+        memory.set(height=memory.height)
         device.finish()
-        self._bind_kernels()
-
-    def _bind_kernels(self) -> None:
-        self._tick_kernels = [self._memory.kernel(name) for name in layout.TICK_KERNELS]
 
     @property
     def tick(self) -> int:
@@ -62,10 +58,9 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
 
     def _launch(self, tick: int, first_kernel: int = 0) -> None:
         memory = self._memory
-        memory.tick = tick
-        for kernel in self._tick_kernels[first_kernel:]:
-            kernel.set(0, tick)
-            kernel.launch_over_grid(memory.width, self._bands, memory.worlds)
+        memory.set(tick=tick)
+        for kernel in layout.TICK_KERNELS[first_kernel:]:
+            memory.launch_over_grid(kernel, memory.width, self._bands, memory.count)
 
     def step(self, ticks: int) -> None:
         last = self.tick + ticks
@@ -85,7 +80,7 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
         return [SATURATED] if self._has_saturated else []
 
     def configure(self, world: int, seed: str, parameters: Values) -> None:
-        self._memory.rules.write(layout.rules_record(seed, parameters), world)
+        self._memory.write(world, "parameters", layout.parameter_record(seed, parameters))
         self._settings[world] = seed, parameters
 
     def apply(self, world: int, edit: Edit, number: int) -> None:
@@ -94,16 +89,15 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
             Target(self._memory, world, edit.sites, *self._settings[world], number), **edit.arguments
         )
         self._events.collect()
-        self._bind_kernels()
 
     def statistics(self) -> list[Statistics]:
         return [statistics.finish(counted) for counted in statistics.count(self._memory)]
 
     def tables(self, world: int) -> dict[str, Table]:
         memory = self._memory
-        cells, enzymes = memory.read_cells(world, np.flatnonzero(memory.plane(world, "lineage")))
+        cells, enzymes = memory.read_cells(world, np.flatnonzero(memory.read(world, "lineage")))
         return {
-            "tiles": {"enval": memory.plane(world, "enval")},
+            "tiles": {"enval": memory.read(world, "enval")},
             "cells": cells,
             "enzymes": enzymes,
             "molecules": memory.read_molecules(world, np.arange(memory.tiles, dtype=np.int32)),
@@ -113,23 +107,24 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
         memory = self._memory
         number = [channel.name for channel in CHANNELS].index(name)
-        memory.kernel("measure_channel", world, number).launch_over_grid(memory.width, memory.height)
-        return memory.plane(world, "share").view(np.float32).reshape(memory.height, memory.width)
+        memory.launch_over_grid("measure_channel", memory.width, memory.height, 1, chosen_world=world, channel=number)
+        return memory.read(world, "share").view(np.float32).reshape(memory.height, memory.width)
 
     def _trait(self, world: int, name: str) -> NDArray[Any]:
         """As stored, for every tile. It is stale where there is no cell."""
         memory = self._memory
-        return memory.tick - memory.plane(world, "birth_tick") if name == "age" else memory.plane(world, name)
+        return memory.tick - memory.read(world, "birth_tick") if name == "age" else memory.read(world, name)
 
     def trait_map(self, world: int, name: str) -> NDArray[np.float32]:
-        memory, stored = self._memory, self._trait(world, name)
+        memory = self._memory
+        stored = self._trait(world, name)
         values = stored.astype(np.float32)
         values *= CELL_FIELDS[name].scale if name in CELL_FIELDS else 1
-        values[(stored if name == "lineage" else memory.plane(world, "lineage")) == 0] = np.nan
+        values[(stored if name == "lineage" else memory.read(world, "lineage")) == 0] = np.nan
         return np.reshape(values, (memory.height, memory.width))
 
     def cells(self, world: int, names: Sequence[str] | None = None) -> Table:
-        tiles = np.flatnonzero(self._memory.plane(world, "lineage"))
+        tiles = np.flatnonzero(self._memory.read(world, "lineage"))
         table: Table = {"tile": tiles}
         for name in {**CELL_FIELDS, **{trait.name: trait for trait in TRAITS}} if names is None else names:
             stored = self._trait(world, name)[tiles]
@@ -148,7 +143,6 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
         self._events.listen(lives=lives, watched=watched)
-        self._bind_kernels()
 
     def take_events(self) -> dict[str, Table]:
         return self._events.take()
@@ -156,14 +150,13 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
     def name_taxa(self, world: int, tiles: NDArray[Any], names: NDArray[np.int64]) -> NDArray[np.int64]:
         self._memory.put(world, "taxon", tiles, names)
         self._events.trace()
-        self._bind_kernels()
         return names
 
     def taxa(self, world: int) -> NDArray[np.int64]:
-        return np.compress(self._memory.plane(world, "occupied").view(bool), self._memory.plane(world, "taxon"))
+        return np.compress(self._memory.read(world, "occupied").view(bool), self._memory.read(world, "taxon"))
 
     def genotypes(self, world: int) -> Table:
-        return taxa.genotypes(*self._memory.read_cells(world, np.flatnonzero(self._memory.plane(world, "occupied"))))
+        return taxa.genotypes(*self._memory.read_cells(world, np.flatnonzero(self._memory.read(world, "occupied"))))
 
     def take_origins(self, world: int) -> Table:
         return self._events.origins.take(world)

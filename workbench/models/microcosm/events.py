@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import DeviceArray
+from workbench.device.structs import Struct
 from workbench.errors import InputError
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import CELL_FIELDS, ENZYME_FIELDS, ENZYME_SLOTS
+from workbench.models.microcosm.taxa import GENEALOGY
 from workbench.sdk.columns import NOBODY, TILE
 from workbench.sdk.fields import Choice, Real, Whole, by_name
-from workbench.sdk.genealogy import ORIGIN, Origins
+from workbench.sdk.genealogy import Origins
 from workbench.sdk.state import LAST_TICK, Columns, Table
 
 _HEADER = (
@@ -60,10 +62,11 @@ class EventCollector:
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._desk = np.zeros(1, layout.EVENT_COUNTERS)
+        self._emptied = np.zeros(1, layout.EVENT_COUNTERS)
+        """What the device's counters are set to when its buffers have been emptied."""
         self._lives: list[NDArray[Any]] = []
         self._reactions: list[NDArray[Any]] = []
-        self.origins = Origins()
+        self.origins = Origins(GENEALOGY)
         self._safe_ticks = self._likely_ticks = LAST_TICK
 
     @property
@@ -76,49 +79,54 @@ class EventCollector:
             raise InputError(f"at most {layout.MOST_WATCHED} cells can be watched at once")
         memory = self._memory
         # In one tick, at most half the tiles see a birth, and each at most one death.
-        most_lives = memory.worlds * (memory.tiles * 3 // 2 if lives else len(watched))
-        most_reactions = memory.worlds * len(watched) * ENZYME_SLOTS
-        memory.life_events = self._sized(memory.life_events, most_lives)
-        memory.reaction_events = self._sized(memory.reaction_events, most_reactions)
-        needs = (memory.life_events, most_lives), (memory.reaction_events, most_reactions)
-        self._safe_ticks = min(buffer.size // most if most else LAST_TICK for buffer, most in needs)
-        self._desk["recording"], self._desk["watching"] = lives, len(watched)
-        self._desk["watched"][0, : len(watched)] = watched
-        memory.desk.write(self._desk)
+        most_lives = memory.count * (memory.tiles * 3 // 2 if lives else len(watched))
+        most_reactions = memory.count * len(watched) * ENZYME_SLOTS
+        self._safe_ticks = min(
+            self._make_room("life_events", most_lives), self._make_room("reaction_events", most_reactions)
+        )
+        self._emptied["recording"] = lives
+        self._emptied["watching"] = len(watched)
+        self._emptied["watched"][0, : len(watched)] = watched
+        memory.arrays["counters"].write(self._emptied)
 
-    @staticmethod
-    def _sized(buffer: DeviceArray, most_per_tick: int) -> DeviceArray:
+    def _make_room(self, name: str, most_per_tick: int) -> int:
+        """Sizes a buffer of events, and returns the ticks that cannot overfill it."""
+        buffer = self._memory.arrays[name]
         size = max(_SMALLEST_BUFFER, 2 * most_per_tick) if most_per_tick else 0
-        return buffer if buffer.size == size else DeviceArray(buffer.device, buffer.dtype, size)
+        if buffer.size != size:
+            self._memory.set(**{name: DeviceArray(buffer.device, buffer.dtype, size)})
+        return size // most_per_tick if most_per_tick else LAST_TICK
 
     def trace(self) -> None:
         memory = self._memory
-        if not memory.origins.size:
-            memory.origins = DeviceArray(memory.device, ORIGIN, layout.origin_room(memory.worlds * memory.tiles))
-            self._desk["origin_room"], self._likely_ticks = memory.origins.size, 1
-            memory.desk.write(self._desk)
+        if not memory.arrays["origins"].size:
+            room = layout.origin_room(memory.count * memory.tiles)
+            memory.set(origins=DeviceArray(memory.device, GENEALOGY.origin, room))
+            self._likely_ticks = 1
+            self._emptied["origin_room"] = room
+            memory.arrays["counters"].write(self._emptied)
 
     def collect(self, ticks: int = 0) -> Halt | None:
         """`ticks` were launched since the last call."""
         if self.stretch == LAST_TICK:
             return None
         memory = self._memory
-        desk = memory.desk.read()[0]
-        if desk["life_events"]:
-            self._lives.append(memory.life_events.read(0, int(desk["life_events"])))
-        if desk["reaction_events"]:
-            self._reactions.append(memory.reaction_events.read(0, int(desk["reaction_events"])))
-        if desk["origins"]:
-            self.origins.add(memory.origins.read(0, int(desk["origins"])))
-        halt = Halt(int(desk["halted_tick"]), int(desk["halted_kernel"])) if desk["halted_tick"] else None
+        counters = memory.arrays["counters"].read()[0]
+        if counters["life_events"]:
+            self._lives.append(memory.arrays["life_events"].read(0, int(counters["life_events"])))
+        if counters["reaction_events"]:
+            self._reactions.append(memory.arrays["reaction_events"].read(0, int(counters["reaction_events"])))
+        if counters["origins"]:
+            self.origins.add(memory.arrays["origins"].read(0, int(counters["origins"])))
+        halt = Halt(int(counters["halted_tick"]), int(counters["halted_kernel"])) if counters["halted_tick"] else None
         if halt:
             ticks -= memory.tick - halt.tick
-            self._desk["smoothed_tick"] = halt.tick if layout.TICK_KERNELS[halt.kernel] == "feed_and_smooth" else 0
-        if ticks and memory.origins.size:
-            half_filling = ticks * memory.origins.size // (2 * int(desk["reserved"]) + 1)
+            self._emptied["smoothed_tick"] = halt.tick if layout.TICK_KERNELS[halt.kernel] == "feed_and_smooth" else 0
+        if ticks and memory.arrays["origins"].size:
+            half_filling = ticks * memory.arrays["origins"].size // (2 * int(counters["reserved"]) + 1)
             self._likely_ticks = max(1, min(half_filling, _LONGEST_STRETCH))
-        if desk != self._desk[0]:
-            memory.desk.write(self._desk)
+        if counters != self._emptied[0]:
+            memory.arrays["counters"].write(self._emptied)
         return halt
 
     def take(self) -> dict[str, Table]:
@@ -131,6 +139,6 @@ class EventCollector:
         }
 
 
-def _in_order(pieces: list[NDArray[Any]], dtype: np.dtype[Any], within_tile: str) -> NDArray[Any]:
-    events = np.concatenate([np.empty(0, dtype), *pieces])
+def _in_order(pieces: list[NDArray[Any]], record: Struct, within_tile: str) -> NDArray[Any]:
+    events = np.concatenate([np.empty(0, record), *pieces])
     return events[np.lexsort([events[key] for key in (within_tile, "tile", "tick", "world")])]

@@ -5,10 +5,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.microcosm import tables
 from workbench.models.microcosm.genomes import class_defaults
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
-from workbench.models.microcosm.tables import ATOMS, ELEMENTS, GENES, TABLES
+from workbench.models.microcosm.tables import (
+    ATOMS,
+    ELEMENTS,
+    ENZYME_FIELDS,
+    GENES,
+    HOPS,
+    LEVEL_LIMIT,
+    METABOLIC_TYPES,
+    TABLES,
+)
 from workbench.sdk.columns import NOBODY, placed_ids
 from workbench.sdk.draws import Draws
 from workbench.sdk.fields import FIXED_BITS, ONE, Values
@@ -18,19 +26,19 @@ FOUNDER_ENZYMES = ("anabolase", "catabolase", "defensase")
 
 
 def _founder_enzymes(count: int, parameters: Values, draws: Draws) -> Table:
-    rules = stored(parameters)
+    values = stored(parameters)
     enzymes = blank_table(TABLES["enzymes"], count * len(FOUNDER_ENZYMES))
     for slot, enzyme_type in enumerate(FOUNDER_ENZYMES):
         rows = slice(slot, None, len(FOUNDER_ENZYMES))
         for name, value in class_defaults(enzyme_type, parameters).items():
-            enzymes[name][rows] = tables.ENZYME_FIELDS[name].encode(value)
-        if enzyme_type in tables.METABOLIC_TYPES:
-            enzymes["secretion_prob"][rows] = rules[f"{enzyme_type}_secretion_prob"]
-            sigmas = rules["enval_sigma_min"], rules["enval_sigma_max"]
+            enzymes[name][rows] = ENZYME_FIELDS[name].encode(value)
+        if enzyme_type in METABOLIC_TYPES:
+            enzymes["secretion_prob"][rows] = values[f"{enzyme_type}_secretion_prob"]
+            sigmas = values["enval_sigma_min"], values["enval_sigma_max"]
             enzymes["enval_sigma"][rows] = draws.between(f"sigma {slot}", *sigmas)
         else:
-            level = rules["combat_level_mean"] + (rules["combat_level_sd"] * draws.gaussian("level") >> FIXED_BITS)
-            enzymes["combat_level"][rows] = np.clip((level + ONE // 2) >> FIXED_BITS, 1, tables.LEVEL_LIMIT)
+            level = values["combat_level_mean"] + (values["combat_level_sd"] * draws.gaussian("level") >> FIXED_BITS)
+            enzymes["combat_level"][rows] = np.clip((level + ONE // 2) >> FIXED_BITS, 1, LEVEL_LIMIT)
     return enzymes
 
 
@@ -38,7 +46,8 @@ def founders(
     tiles: NDArray[Any], seed: str, parameters: Values, *, tick: int, edit: int, first_lineage: int, mean_enval: int
 ) -> tuple[Table, Table]:
     """The cells and enzymes of a founder on each tile, each with a lineage of its own."""
-    rules, draws = stored(parameters), Draws(seed, edit, tiles)
+    values = stored(parameters)
+    draws = Draws(seed, edit, tiles)
     cells = blank_table(TABLES["cells"], len(tiles))
     cells["tile"][:] = tiles
     cells["id"][:] = placed_ids(edit, tiles)
@@ -46,23 +55,27 @@ def founders(
     cells["lineage"][:] = first_lineage + np.arange(len(tiles))
     cells["birth_tick"][:] = tick
     cells["enzyme_count"][:] = len(FOUNDER_ENZYMES)
-    for name in GENES.keys() & rules.keys():
-        cells[name][:] = rules[name]
-    for name, prefix in (("energy", "founder_energy"), ("repro_threshold",) * 2, ("decay_time",) * 2):
-        cells[name][:] = draws.between(name, rules[f"{prefix}_min"], rules[f"{prefix}_max"])
-    spread = rules["optimal_enval_spread"]
+    for name in GENES.keys() & values.keys():
+        cells[name][:] = values[name]
+    for name, prefix in {
+        "energy": "founder_energy",
+        "repro_threshold": "repro_threshold",
+        "decay_time": "decay_time",
+    }.items():
+        cells[name][:] = draws.between(name, values[f"{prefix}_min"], values[f"{prefix}_max"])
+    spread = values["optimal_enval_spread"]
     optimum = mean_enval + draws.between("optimal_enval", -spread, spread)
     cells["optimal_enval"][:] = np.clip(optimum, *GENES["optimal_enval"].stored_range)
     return cells, _founder_enzymes(len(tiles), parameters, draws)
 
 
-def turn_period(atoms: NDArray[Any], rules: dict[str, int]) -> int:
+def turn_period(atoms: NDArray[Any], values: dict[str, int]) -> int:
     """As `turn_period` in the kernels."""
     size = int(atoms.sum())
-    polarity = sum(int(count) * rules[f"polarity_{e.lower()}"] for e, count in zip(ELEMENTS, atoms, strict=True))
+    polarity = sum(int(count) * values[f"polarity_{e.lower()}"] for e, count in zip(ELEMENTS, atoms, strict=True))
     pairs = size * (size + 1)
-    bonus = (((polarity * rules["diffusion_polarity"] + ONE // 2) >> FIXED_BITS) + pairs // 2) // pairs
-    rate = min(rules["diffusion_max"], rules["diffusion_base"] + bonus)
+    bonus = (((polarity * values["diffusion_polarity"] + ONE // 2) >> FIXED_BITS) + pairs // 2) // pairs
+    rate = min(values["diffusion_max"], values["diffusion_base"] + bonus)
     return (ONE + rate // 2) // rate
 
 
@@ -70,22 +83,22 @@ def loose_molecules(
     tiles: NDArray[Any], kinds: NDArray[Any], formulas: NDArray[Any], seed: str, parameters: Values, edit: int
 ) -> Table:
     """A molecule with β = 1 on each of `tiles`, whose atoms are the row of `formulas` that `kinds` picks."""
-    rules = stored(parameters)
+    values = stored(parameters)
     molecules = blank_table(TABLES["molecules"], len(tiles))
     molecules["tile"][:] = tiles
     for name, counts in zip(ATOMS, formulas.astype(np.uint16).T, strict=True):
         molecules[name][:] = counts[kinds]
     molecules["bond_multiplier"][:] = ONE
-    molecules["last_hop"][:] = tables.HOPS.index("none")
-    periods = np.array([turn_period(formula, rules) for formula in formulas])
+    molecules["last_hop"][:] = HOPS.index("none")
+    periods = np.array([turn_period(formula, values) for formula in formulas])
     phases = Draws(seed, edit, np.arange(len(tiles))).unit("first turn")
     molecules["wait"][:] = 1 + (phases * periods[kinds] >> FIXED_BITS)
     return molecules
 
 
 def _soup(seed: str, parameters: Values, draws: Draws) -> Table:
-    rules = stored(parameters)
-    present = np.stack([draws.unit(kind) < rules[f"initial_{kind.lower()}"] for kind in SOUP], axis=1)
+    values = stored(parameters)
+    present = np.stack([draws.unit(kind) < values[f"initial_{kind.lower()}"] for kind in SOUP], axis=1)
     formulas = np.array([[kind.count(element) for element in ELEMENTS] for kind in SOUP])
     tiles, kinds = np.nonzero(present)
     return loose_molecules(tiles, kinds, formulas, seed, parameters, edit=0)
@@ -102,7 +115,8 @@ def supply(molecules: Table) -> dict[str, int]:
 
 
 def create(seed: str, parameters: Values) -> State:
-    tile_count, count = parameters["width"] * parameters["height"], parameters["initial_cells"]
+    tile_count = parameters["width"] * parameters["height"]
+    count = parameters["initial_cells"]
     draws = Draws(seed, 0, np.arange(tile_count))
     if parameters["base_enval"] is None:
         spread = stored(parameters)["base_enval_spread"]

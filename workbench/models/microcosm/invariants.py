@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.genesis import atom_totals
-from workbench.models.microcosm.memory import Memory, combat_levels, molecule_sizes
+from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import (
     ATOMS,
     ELEMENTS,
@@ -14,6 +14,8 @@ from workbench.models.microcosm.tables import (
     LARGEST_MOLECULE,
     MOST_LINEAGES,
     TABLES,
+    combat_levels,
+    molecule_sizes,
 )
 from workbench.sdk.state import State, check_tables, require, row_count
 
@@ -80,11 +82,11 @@ def check_caches(memory: Memory, world: int, state: State) -> None:
         lying = np.bincount(molecules["tile"], molecules[name] * ~held, memory.tiles)
         require((counts[element] == lying).all(), f"a tile's count of {ELEMENTS[element]} is wrong")
     inside = np.bincount(molecules["tile"], molecule_sizes(molecules) * held, memory.tiles)
-    require((memory.plane(world, "held_atoms") == inside).all(), "a cell's count of atoms is wrong")
-    occupied = np.flatnonzero(memory.plane(world, "occupied"))
+    require((memory.read(world, "held_atoms") == inside).all(), "a cell's count of atoms is wrong")
+    occupied = np.flatnonzero(memory.read(world, "occupied"))
     require(np.array_equal(occupied, cells["tile"]), "the map of occupied tiles is wrong")
     for name, enzyme_type in (("attack", "attackase"), ("defense", "defensase")):
         levels = combat_levels(cells, enzymes, enzyme_type)
-        require((memory.plane(world, name)[cells["tile"]] == levels).all(), f"a cell's {name} is wrong")
+        require((memory.read(world, name)[cells["tile"]] == levels).all(), f"a cell's {name} is wrong")
     for name in ("hop_inbox", "product_inbox"):
-        require((memory.plane(world, name) == layout.NO_RECORD).all(), "a molecule never landed")
+        require((memory.read(world, name) == layout.NO_RECORD).all(), "a molecule never landed")

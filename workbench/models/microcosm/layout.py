@@ -1,23 +1,23 @@
 """How a world lies in device memory. The kernels' declarations are generated from this."""
 
-import functools
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Schedule
-from workbench.device.planes import c_planes, c_totals, plane_bytes
-from workbench.device.structs import c_constants, c_struct, numbered, struct
+from workbench.device.structs import Struct, numbered
 from workbench.models.microcosm import HOME, tables
 from workbench.models.microcosm.genesis import turn_period
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
 from workbench.models.microcosm.tables import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
+from workbench.models.microcosm.taxa import GENEALOGY
 from workbench.sdk.draws import hash_text
 from workbench.sdk.fields import FIXED_BITS, ONE, Values
-from workbench.sdk.genealogy import ORIGIN, c_origins
-from workbench.sdk.programs import program_source
+from workbench.sdk.kernel_arguments import TICK_KEY, Number, PerTile, PerWorld, Shared, Sums
+from workbench.sdk.programs import Program
 
 NO_RECORD = 0xFFFFFFFF
 HELD = len(tables.HOPS)
@@ -36,17 +36,19 @@ BONDED = REPEATS << 1
 """Set in the recipe unless the bond multiplier is 1."""
 
 # A record of the pool is in two arrays, so that a walk along a list reads only the small part.
-MOLECULE = struct(
+MOLECULE = Struct(
+    "Molecule",
     [
         ("next", "u4"),
         ("turn", "u2"),
         ("last_hop", "u1"),
         ("recipe", "u1"),  # a bit for each element that it contains, REPEATS and BONDED
-    ]
+    ],
 )
-BODY = struct([("atoms", "u2", len(ELEMENTS)), ("bond_multiplier", "i4"), ("spare", "u4")])
-MOLECULE_ROW = struct(
-    [("atoms", "u2", len(ELEMENTS)), ("bond_multiplier", "i4"), ("record", "u4"), ("turn", "u2"), ("last_hop", "u1")]
+BODY = Struct("Body", [("atoms", "u2", len(ELEMENTS)), ("bond_multiplier", "i4"), ("spare", "u4")])
+MOLECULE_ROW = Struct(
+    "MoleculeRow",
+    [("atoms", "u2", len(ELEMENTS)), ("bond_multiplier", "i4"), ("record", "u4"), ("turn", "u2"), ("last_hop", "u1")],
 )
 """A molecule on its way to or from the host."""
 
@@ -57,19 +59,16 @@ KIND_MEMBERS = ["enzyme_type", "specificity"]
 TUNING_MEMBERS = [name for name in tables.ENZYME_FIELDS if name not in (*KIND_MEMBERS, *OWN_NUMBERS.values())]
 
 
-def _enzyme_part(members: list[str], *more: tuple[str, str]) -> np.dtype[Any]:
-    fields = [*more, *((name, tables.ENZYME_FIELDS[name].dtype) for name in members)]
+def _enzyme_part(name: str, members: list[str], *more: tuple[str, str]) -> Struct:
+    fields = [*more, *((member, tables.ENZYME_FIELDS[member].dtype) for member in members)]
     # The widest go first, to leave no padding.
-    return struct(sorted(fields, key=lambda field: -np.dtype(field[1]).itemsize))
+    return Struct(name, sorted(fields, key=lambda field: -np.dtype(field[1]).itemsize))
 
 
-ENZYME_KIND = _enzyme_part(KIND_MEMBERS)
-ENZYME_TUNING = _enzyme_part(TUNING_MEMBERS, ("own_number", "u2"))
-ENZYME = _enzyme_part([*KIND_MEMBERS, *TUNING_MEMBERS, "combat_level"], ("own_fraction", "u2"))
+ENZYME_KIND = _enzyme_part("EnzymeKind", KIND_MEMBERS)
+ENZYME_TUNING = _enzyme_part("EnzymeTuning", TUNING_MEMBERS, ("own_number", "u2"))
+ENZYME = _enzyme_part("Enzyme", [*KIND_MEMBERS, *TUNING_MEMBERS, "combat_level"], ("own_fraction", "u2"))
 """Both parts, as a kernel works on them."""
-
-ATOM_COUNT = np.dtype("i4")
-"""A cache, with a plane for each element: its atoms that lie on the tile."""
 
 LISTS = ("lying", "held", "hop_inbox", "product_inbox")
 """Planes that hold the first record of a list of molecules."""
@@ -105,28 +104,31 @@ _PARAMETER_ARRAYS = {
     "own_fraction": list(OWN_FRACTIONS.values()),
     **{suffix: [f"{name}_{suffix}" for name in METABOLIC_TYPES] for suffix in ("rate", "cost", "throughput")},
 }
-RULES = struct(
+PARAMETER_RECORD = Struct(
+    "Parameters",
     [
         ("seed", "u8"),
         ("share_weight", "i4"),  # enval_smoothing / 9, in 32 fractional bits
         ("turn_periods", "u2", REPEATS),  # for each recipe without repeats
         *((name, "i8") for name in PARAMETERS),
         *((name, "i8", len(members)) for name, members in _PARAMETER_ARRAYS.items()),
-    ]
+    ],
 )
 
 _CELL_SUMS = ("population", "energy", "age", "generation", "attack", "defense", "optimal_enval", "molecules_in_cells")
 _TILE_SUMS = ("enval", "enval_squares_high", "enval_squares_low")
-CENSUS = struct(
+CENSUS = Struct(
+    "Census",
     [
         *((name, "i8") for name in _CELL_SUMS + _TILE_SUMS),
         *((f"{end}_{name}", "i8") for name in ("enval", "energy", "age") for end in ("min", "max")),
         ("atoms", "i8", len(ELEMENTS)),
         ("enzymes", "i8", len(tables.ENZYME_TYPES)),
-    ]
+    ],
 )
 
-EVENT_COUNTERS = struct(
+EVENT_COUNTERS = Struct(
+    "EventCounters",
     [
         ("watched", "i8", MOST_WATCHED),
         *((name, "u4") for name in ("watching", "recording", "life_events", "reaction_events")),
@@ -137,11 +139,12 @@ EVENT_COUNTERS = struct(
         ("halted_tick", "u4"),  # 0 unless the room ran out
         ("halted_kernel", "u4"),
         ("smoothed_tick", "u4"),  # a halted tick that has only meals left
-    ]
+    ],
 )
 _EVENT_HEADER = [("cell", "i8"), ("world", "u4"), ("tick", "u4"), ("tile", "i4")]
-LIFE_EVENT = struct([*_EVENT_HEADER, ("enzymes_passed", "u2"), ("kind", "u1"), ("other", "i8")])
-REACTION_EVENT = struct(
+LIFE_EVENT = Struct("LifeEvent", [*_EVENT_HEADER, ("enzymes_passed", "u2"), ("kind", "u1"), ("other", "i8")])
+REACTION_EVENT = Struct(
+    "ReactionEvent",
     [
         *_EVENT_HEADER,
         ("slot", "u1"),
@@ -150,7 +153,7 @@ REACTION_EVENT = struct(
         ("enval", "i8"),
         ("substrates", "u2", MOST_SUBSTRATES * len(ELEMENTS)),
         ("products", "u2", MOST_PRODUCTS * len(ELEMENTS)),
-    ]
+    ],
 )
 
 
@@ -159,16 +162,17 @@ def band_rows(schedule: Schedule) -> int:
     return CPU_BAND_ROWS if schedule.span > 1 else 1
 
 
-def rules_record(seed: str, parameters: Values) -> NDArray[Any]:
-    rules, record = stored(parameters), np.zeros(1, RULES)
+def parameter_record(seed: str, parameters: Values) -> NDArray[Any]:
+    values = stored(parameters)
+    record = np.zeros(1, PARAMETER_RECORD)
     record["seed"] = hash_text(seed)
-    record["share_weight"] = (rules["enval_smoothing"] << 32 - FIXED_BITS) // 9
+    record["share_weight"] = (values["enval_smoothing"] << 32 - FIXED_BITS) // 9
     formulas = np.arange(1, REPEATS)[:, None] >> np.arange(len(ELEMENTS)) & 1
-    record["turn_periods"][0, 1:] = [turn_period(formula, rules) for formula in formulas]
-    for name, value in rules.items():
+    record["turn_periods"][0, 1:] = [turn_period(formula, values) for formula in formulas]
+    for name, value in values.items():
         record[name] = value
     for name, members in _PARAMETER_ARRAYS.items():
-        record[name] = [rules[member] for member in members]
+        record[name] = [values[member] for member in members]
     return record
 
 
@@ -179,10 +183,8 @@ def origin_room(tiles: int) -> int:
 
 def array_bytes(tiles: int, atoms: int) -> list[int]:
     """The sizes of the arrays that grow with a world."""
-    enzymes = [tiles * ENZYME_SLOTS * part.itemsize for part in (ENZYME_KIND, ENZYME_TUNING)]
-    pool = [atoms * part.itemsize for part in (MOLECULE, BODY)]
-    lying_atoms, origins = tiles * len(ELEMENTS) * ATOM_COUNT.itemsize, origin_room(tiles) * ORIGIN.itemsize
-    return [*plane_bytes(PLANES, tiles), lying_atoms, *enzymes, *pool, origins]
+    pool = [atoms * part.dtype.itemsize for part in (MOLECULE, BODY)]
+    return [*PROGRAM.array_bytes(tiles), *pool, origin_room(tiles) * GENEALOGY.origin.dtype.itemsize]
 
 
 def new_world_bytes(parameters: Values) -> list[int]:
@@ -190,9 +192,9 @@ def new_world_bytes(parameters: Values) -> list[int]:
     return array_bytes(tiles, round(tiles * sum(len(kind) * parameters[f"initial_{kind.lower()}"] for kind in SOUP)))
 
 
-def _declarations() -> str:
+def _constants() -> dict[str, int]:
     real_limits = ("ENVAL", "ENERGY", "THRESHOLD", "DECAY", "STRESS", "SIGMA", "FLOW", "BOND_MULTIPLIER")
-    constants = {
+    return {
         **{f"{name}_LIMIT": getattr(tables, f"{name}_LIMIT") * ONE for name in real_limits},
         "LEVEL_LIMIT": tables.LEVEL_LIMIT,
         "LARGEST_MOLECULE": tables.LARGEST_MOLECULE,
@@ -214,34 +216,50 @@ def _declarations() -> str:
         **numbered(tables.ENZYME_TYPES),
         **numbered(LIFE_EVENT_KINDS),
         **numbered((channel.name for channel in CHANNELS), "CHANNEL_"),
+        **GENEALOGY.constants,
     }
-    structs = {
-        "Molecule": MOLECULE,
-        "Body": BODY,
-        "MoleculeRow": MOLECULE_ROW,
-        "EnzymeKind": ENZYME_KIND,
-        "EnzymeTuning": ENZYME_TUNING,
-        "Enzyme": ENZYME,
-        "Parameters": RULES,
-        "Census": CENSUS,
-        "EventCounters": EVENT_COUNTERS,
-        "LifeEvent": LIFE_EVENT,
-        "ReactionEvent": REACTION_EVENT,
-    }
-    return (
-        c_constants(constants)
-        + f"#define NO_RECORD {NO_RECORD}u\n"
-        + "".join(c_struct(name, dtype) for name, dtype in structs.items())
-        + c_planes("PLANES", PLANES)
-        + c_totals("TOTAL", tables.TOTALS)
-        + c_origins()
-        + f"#define GENES(X) {' '.join(f'X({name})' for name in tables.GENES)}\n"
-        + f"#define TUNING(X) {' '.join(f'X({name})' for name in TUNING_MEMBERS)}\n"
-    )
 
 
-@functools.cache
-def source() -> str:
-    basics = ("world", "molecules", "bands", "events", "cells", "taxa")
-    rules = ("diffusion", "enval", "reactions", "metabolism", "mutation", "division", "physiology", "predation")
-    return program_source(_declarations(), HOME, *basics, *rules, "tick", "census", "exchange")
+def _c_list(macro: str, names: Iterable[str]) -> str:
+    """A macro that applies its argument to each name."""
+    return f"#define {macro}(X) {' '.join(f'X({name})' for name in names)}\n"
+
+
+_BASIC_FILES = ("world", "molecules", "bands", "events", "cells", "taxa")
+_RULE_FILES = ("diffusion", "enval", "reactions", "metabolism", "mutation", "division", "physiology", "predation")
+_CHOSEN_TILES = (Number("chosen_world"), Shared("tiles", "i4", read_only=True), Number("tile_count"))
+_STARTS = Shared("starts", "u4", read_only=True)
+"""Where the rows of each chosen tile begin."""
+
+PROGRAM = Program(
+    HOME,
+    [*_BASIC_FILES, *_RULE_FILES, "tick", "census", "exchange"],
+    [
+        *(PerTile(name, item, fill=0xFF if name in FULL_WHEN_EMPTY else 0) for name, item in PLANES.items()),
+        PerTile("atoms", "i4", items=len(ELEMENTS)),  # a cache, with a plane for each element: its atoms that lie there
+        PerTile("enzyme_kinds", ENZYME_KIND, items=ENZYME_SLOTS, fill=None),  # tile by tile
+        PerTile("enzyme_tunings", ENZYME_TUNING, items=ENZYME_SLOTS, fill=None),
+        Shared("molecules", MOLECULE),  # one pool for the whole batch
+        Shared("bodies", BODY),
+        Sums("totals", tuple(tables.TOTALS), "TOTAL"),
+        PerWorld("parameters", PARAMETER_RECORD, read_only=True),
+        Shared("counters", EVENT_COUNTERS),
+        Shared("life_events", LIFE_EVENT),
+        Shared("reaction_events", REACTION_EVENT),
+        Shared("origins", GENEALOGY.origin),
+        TICK_KEY,
+    ],
+    own_arguments={
+        "take_census": [Shared("censuses", CENSUS), Number("lanes"), Shared("lineage_sizes", "u4"), Number("lineages")],
+        "count_molecules": [*_CHOSEN_TILES, Shared("counts", "u4")],
+        "read_molecules": [*_CHOSEN_TILES, _STARTS, Shared("rows", MOLECULE_ROW)],
+        "add_molecules": [*_CHOSEN_TILES, _STARTS, Shared("rows", MOLECULE_ROW, read_only=True)],
+        "kill_cells": [*_CHOSEN_TILES, Number("edit", "uint")],
+        "measure_channel": [Number("chosen_world"), Number("channel")],
+    },
+    constants=_constants(),
+    structs=[ENZYME],
+    declarations=f"#define NO_RECORD {NO_RECORD}u\n"
+    + _c_list("GENES", tables.GENES)
+    + _c_list("TUNING", TUNING_MEMBERS),
+)

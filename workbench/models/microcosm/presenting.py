@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from workbench.models.microcosm.memory import enzyme_owners
-from workbench.models.microcosm.tables import ENZYME_FIELDS, FIELDS_OF_TYPE
+from workbench.models.microcosm.tables import (
+    ENZYME_FIELDS,
+    FIELDS_OF_TYPE,
+    enzyme_owners,
+)
 from workbench.sdk.columns import NOBODY
 from workbench.sdk.state import State, Table
 

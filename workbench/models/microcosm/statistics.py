@@ -11,12 +11,21 @@ from numpy.typing import NDArray
 from workbench.device.device import DeviceArray
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.memory import Memory
-from workbench.models.microcosm.tables import ATOMS, ENZYME_TYPES, REPORTED_TOTALS
+from workbench.models.microcosm.tables import ELEMENTS, ENZYME_TYPES, METABOLIC_TYPES, REPORTED_TOTALS
 from workbench.sdk.declarations import Statistic, Statistics
-from workbench.sdk.fields import ONE
+from workbench.sdk.fields import ONE, Quantity
 
 _MOST_LANES = 4096
 _SPANS_PER_LANE = 16
+
+
+@dataclass(frozen=True)
+class Span:
+    """The sum and the extremes of a quantity, as stored. The extremes mean nothing if there is nothing to count."""
+
+    total: int
+    least: int
+    most: int
 
 
 @dataclass(frozen=True)
@@ -24,25 +33,37 @@ class Count:
     """One world's integer sums."""
 
     tiles: int
-    census: dict[str, Any]
+    population: int
+    enval: Span
+    enval_squares: int
+    energy: Span
+    age: Span
+    generation: int
+    attack: int
+    defense: int
+    optimal_enval: int
+    molecules_in_cells: int
+    atoms: list[int]
+    """By element."""
+    enzymes: list[int]
+    """By class."""
     totals: dict[str, int]
     lineage_sizes: NDArray[np.uint32]
     """Of the living lineages."""
 
     def mean(self, total: int, unit: int = 1) -> float | None:
-        population: int = self.census["population"]
-        return total / (population * unit) if population else None
+        return total / (self.population * unit) if self.population else None
 
-    def extreme(self, name: str, unit: int = 1) -> float | None:
-        value: int = self.census[name]
-        return None if not self.census["population"] else value if unit == 1 else value / unit
+    def extreme(self, value: int, unit: int = 1) -> float | None:
+        if not self.population:
+            return None
+        return value if unit == 1 else value / unit
 
     def enval_std(self) -> float:
-        squares = (self.census["enval_squares_high"] << 32) + self.census["enval_squares_low"]
-        return math.sqrt(self.tiles * squares - self.census["enval"] ** 2) / (self.tiles * ONE)
+        return math.sqrt(self.tiles * self.enval_squares - self.enval.total**2) / (self.tiles * ONE)
 
     def lineage_entropy(self) -> float:
-        population = self.census["population"]
+        population = self.population
         sizes, repeats = (array.tolist() for array in np.unique(self.lineage_sizes, return_counts=True))
         terms = (n * size / population * math.log(population / size) for size, n in zip(sizes, repeats, strict=True))
         # Rounded, because the last digit of a logarithm differs between maths libraries.
@@ -52,78 +73,135 @@ class Count:
 _Finish = Callable[[Count], int | float | None]
 
 
-def _cell_range(name: str, unit_name: str, unit: int) -> dict[Statistic, _Finish]:
+def _cell_range(name: str, unit_name: str, unit: int, span: Callable[[Count], Span]) -> dict[Statistic, _Finish]:
+    mean = Statistic(f"mean_{name}", f"The mean {name} of the cells.", unit_name, label=f"Mean {name}")
+    least = Statistic(f"min_{name}", f"The least {name} of a cell.", unit_name, label=f"Lowest {name}")
+    most = Statistic(f"max_{name}", f"The most {name} of a cell.", unit_name, label=f"Highest {name}")
     return {
-        Statistic(f"mean_{name}", f"The mean {name} of the cells.", unit_name): lambda c: c.mean(c.census[name], unit),
-        Statistic(f"min_{name}", f"The least {name} of a cell.", unit_name): lambda c: c.extreme(f"min_{name}", unit),
-        Statistic(f"max_{name}", f"The most {name} of a cell.", unit_name): lambda c: c.extreme(f"max_{name}", unit),
+        mean: lambda c: c.mean(span(c).total, unit),
+        least: lambda c: c.extreme(span(c).least, unit),
+        most: lambda c: c.extreme(span(c).most, unit),
     }
 
 
-def _cell_mean(name: str, unit: int = 1) -> dict[Statistic, _Finish]:
-    return {Statistic(f"mean_{name}", f"The mean {name} of the cells."): lambda c: c.mean(c.census[name], unit)}
+def _cell_mean(name: str, words: str) -> Statistic:
+    return Statistic(f"mean_{name}", f"The mean {words} of the cells.", label=f"Mean {words}")
 
 
-def _census_item(array: str, index: int) -> _Finish:
-    return lambda c: int(c.census[array][index])
+def _enzyme_count(enzyme_type: str) -> tuple[Statistic, _Finish]:
+    label = f"{enzyme_type.capitalize()}s"
+    statistic = Statistic(f"{enzyme_type}s", f"{label} in living cells.", "enzymes", label=label)
+    return statistic, lambda c: c.enzymes[ENZYME_TYPES.index(enzyme_type)]
 
 
-def _total(name: str) -> _Finish:
-    scale = REPORTED_TOTALS[name].scale
-    return lambda c: c.totals[name] * scale
+def _atom_count(element: str) -> tuple[Statistic, _Finish]:
+    statistic = Statistic(f"atoms_{element.lower()}", f"Atoms of {element}.", "atoms", label=f"Atoms of {element}")
+    return statistic, lambda c: c.atoms[ELEMENTS.index(element)]
 
+
+def _total(total: Quantity) -> tuple[Statistic, _Finish]:
+    statistic = Statistic(total.name, f"{total.help} A total since tick 0.", label=_TOTAL_LABELS[total.name])
+    return statistic, lambda c: c.totals[total.name] * total.scale
+
+
+_TOTAL_LABELS = {
+    "births": "Births",
+    "deaths": "Deaths",
+    "predations": "Cells eaten",
+    "enzyme_transfers": "Enzymes taken from prey",
+    **{f"{name}_reactions": f"{name.capitalize()} reactions" for name in METABOLIC_TYPES},
+    "molecule_moves": "Hops of molecules",
+    "energy_placed": "Energy placed",
+    "energy_gained": "Energy from reactions",
+    "energy_spent": "Energy spent on reactions",
+    "energy_maintenance": "Energy spent on maintenance",
+    "energy_eaten": "Energy taken from prey",
+    "energy_lost": "Energy lost",
+    "enval_absorbed": "Enval absorbed",
+    "enval_released": "Enval released",
+    "cell_steps": "Ticks lived",
+    "saturations": "Saturations",
+}
 
 _FINISHERS: dict[Statistic, _Finish] = {
-    Statistic("population", "Living cells.", "cells"): lambda c: c.census["population"],
-    Statistic("occupancy", "The share of tiles with a cell."): lambda c: c.census["population"] / c.tiles,
-    Statistic("lineages", "Lineages with a living cell."): lambda c: len(c.lineage_sizes),
-    Statistic("lineage_entropy", "−Σ p ln p over the lineages' shares of the cells.", "nats"): Count.lineage_entropy,
-    Statistic("dominant_lineage_share", "The largest lineage's share of the cells."): (
+    Statistic("population", "Living cells.", "cells", label="Population"): lambda c: c.population,
+    Statistic("occupancy", "The share of tiles with a cell.", label="Occupancy"): lambda c: c.population / c.tiles,
+    Statistic("lineages", "Lineages with a living cell.", label="Lineages"): lambda c: len(c.lineage_sizes),
+    Statistic(
+        "lineage_entropy", "−Σ p ln p over the lineages' shares of the cells.", "nats", label="Lineage entropy"
+    ): (Count.lineage_entropy),
+    Statistic("dominant_lineage_share", "The largest lineage's share of the cells.", label="Largest lineage's share"): (
         lambda c: c.mean(int(c.lineage_sizes.max(initial=0)))
     ),
-    **_cell_range("energy", "energy", ONE),
-    **_cell_range("age", "ticks", 1),
-    **_cell_mean("generation"),
-    **_cell_mean("attack"),
-    **_cell_mean("defense"),
-    **_cell_mean("optimal_enval", ONE),
-    Statistic("mean_enzymes", "The mean number of enzymes in a cell."): lambda c: c.mean(sum(c.census["enzymes"])),
-    **{
-        Statistic(f"{name}s", f"{name.capitalize()}s in living cells.", "enzymes"): _census_item("enzymes", index)
-        for index, name in enumerate(ENZYME_TYPES)
-    },
-    Statistic("enval_mean", "The mean enval of the tiles."): lambda c: c.census["enval"] / (c.tiles * ONE),
-    Statistic("enval_std", "The standard deviation of the tiles' enval."): Count.enval_std,
-    Statistic("enval_min", "The lowest enval of a tile."): lambda c: c.census["min_enval"] / ONE,
-    Statistic("enval_max", "The highest enval of a tile."): lambda c: c.census["max_enval"] / ONE,
-    Statistic("molecules", "All molecules.", "molecules"): lambda c: c.totals["molecules"],
-    Statistic("molecules_in_cells", "Molecules inside cells.", "molecules"): lambda c: c.census["molecules_in_cells"],
-    Statistic("atoms", "All atoms.", "atoms"): lambda c: sum(c.census["atoms"]),
-    **{
-        Statistic(name, f"Atoms of {name[-1].upper()}.", "atoms"): _census_item("atoms", index)
-        for index, name in enumerate(ATOMS)
-    },
-    **{Statistic(name, f"{total.help} A total since tick 0."): _total(name) for name, total in REPORTED_TOTALS.items()},
+    **_cell_range("energy", "energy", ONE, lambda c: c.energy),
+    **_cell_range("age", "ticks", 1, lambda c: c.age),
+    _cell_mean("generation", "generation"): lambda c: c.mean(c.generation),
+    _cell_mean("attack", "attack"): lambda c: c.mean(c.attack),
+    _cell_mean("defense", "defence"): lambda c: c.mean(c.defense),
+    _cell_mean("optimal_enval", "optimal enval"): lambda c: c.mean(c.optimal_enval, ONE),
+    Statistic("mean_enzymes", "The mean number of enzymes in a cell.", label="Enzymes per cell"): (
+        lambda c: c.mean(sum(c.enzymes))
+    ),
+    **dict(map(_enzyme_count, ENZYME_TYPES)),
+    Statistic("enval_mean", "The mean enval of the tiles.", label="Mean enval"): (
+        lambda c: c.enval.total / (c.tiles * ONE)
+    ),
+    Statistic("enval_std", "The standard deviation of the tiles' enval.", label="Spread of enval"): Count.enval_std,
+    Statistic("enval_min", "The lowest enval of a tile.", label="Lowest enval"): lambda c: c.enval.least / ONE,
+    Statistic("enval_max", "The highest enval of a tile.", label="Highest enval"): lambda c: c.enval.most / ONE,
+    Statistic("molecules", "All molecules.", "molecules", label="Molecules"): lambda c: c.totals["molecules"],
+    Statistic("molecules_in_cells", "Molecules inside cells.", "molecules", label="Molecules in cells"): (
+        lambda c: c.molecules_in_cells
+    ),
+    Statistic("atoms", "All atoms.", "atoms", label="Atoms"): lambda c: sum(c.atoms),
+    **dict(map(_atom_count, ELEMENTS)),
+    **dict(map(_total, REPORTED_TOTALS.values())),
 }
 
 STATISTICS = tuple(_FINISHERS)
 
 
-def _fold(lanes: NDArray[Any]) -> dict[str, Any]:
-    folds: dict[str, Any] = {"min_": np.min, "max_": np.max}
-    return {name: folds.get(name[:4], np.sum)(lanes[name], axis=0).tolist() for name in layout.CENSUS.names or ()}
+def _folded(lanes: NDArray[Any], tiles: int, totals: dict[str, int], lineage_sizes: NDArray[np.uint32]) -> Count:
+    """Puts together what each lane of one world counted."""
+
+    def total(name: str) -> int:
+        return int(lanes[name].sum())
+
+    def span(name: str) -> Span:
+        return Span(total(name), int(lanes[f"min_{name}"].min()), int(lanes[f"max_{name}"].max()))
+
+    return Count(
+        tiles=tiles,
+        population=total("population"),
+        enval=span("enval"),
+        enval_squares=(total("enval_squares_high") << 32) + total("enval_squares_low"),
+        energy=span("energy"),
+        age=span("age"),
+        generation=total("generation"),
+        attack=total("attack"),
+        defense=total("defense"),
+        optimal_enval=total("optimal_enval"),
+        molecules_in_cells=total("molecules_in_cells"),
+        atoms=lanes["atoms"].sum(axis=0).tolist(),
+        enzymes=lanes["enzymes"].sum(axis=0).tolist(),
+        totals=totals,
+        lineage_sizes=lineage_sizes[lineage_sizes > 0],
+    )
 
 
 def count(memory: Memory) -> list[Count]:
-    device, worlds, totals = memory.device, memory.worlds, memory.totals.read_all()
+    device = memory.device
+    totals = memory.totals.read_all()
     lanes = min(_MOST_LANES, -(-memory.tiles // (_SPANS_PER_LANE * device.schedule.span)))
     lineages = 1 + max(world["lineages_founded"] for world in totals)
-    censuses = DeviceArray(device, layout.CENSUS, worlds * lanes)
-    lineage_sizes = DeviceArray(device, np.uint32, worlds * lineages)
-    lineage_sizes.clear()
-    memory.kernel("take_census", censuses, lanes, lineage_sizes, lineages).launch_over_items(lanes, worlds)
-    read = zip(censuses.read().reshape(worlds, -1), totals, lineage_sizes.read().reshape(worlds, -1), strict=True)
-    return [Count(memory.tiles, _fold(census), total, sizes[sizes > 0]) for census, total, sizes in read]
+    censuses = DeviceArray(device, layout.CENSUS, memory.count * lanes)
+    sizes = DeviceArray(device, np.uint32, memory.count * lineages)
+    sizes.clear()
+    memory.launch_over_items(
+        "take_census", lanes, memory.count, censuses=censuses, lanes=lanes, lineage_sizes=sizes, lineages=lineages
+    )
+    worlds = zip(censuses.read().reshape(-1, lanes), totals, sizes.read().reshape(-1, lineages), strict=True)
+    return [_folded(own_lanes, memory.tiles, own_totals, own_sizes) for own_lanes, own_totals, own_sizes in worlds]
 
 
 def finish(counted: Count) -> Statistics:

@@ -1,8 +1,13 @@
 """The tables of a Microcosm state, with each gene's and enzyme field's range and storage."""
 
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
 from workbench.sdk.columns import BIRTH_TICK, ID, LAST_ID, NOBODY, TILE, counter
 from workbench.sdk.fields import FRACTION_BITS, TINY, Choice, Letters, Quantity, Real, Switch, Whole, by_name
-from workbench.sdk.state import LAST_TICK, Columns
+from workbench.sdk.state import LAST_TICK, Columns, Table, row_count
 
 ELEMENTS = "ABCDEF"
 ATOMS = tuple(f"atoms_{element.lower()}" for element in ELEMENTS)
@@ -150,3 +155,17 @@ TABLES: dict[str, Columns] = {
     "molecules": MOLECULE_COLUMNS,
     "totals": TOTALS,
 }
+
+
+def enzyme_owners(cells: Table) -> NDArray[Any]:
+    """For each row of the enzyme table, its cell's row."""
+    return np.repeat(np.arange(row_count(cells)), cells["enzyme_count"])
+
+
+def combat_levels(cells: Table, enzymes: Table, enzyme_type: str) -> NDArray[Any]:
+    levels = enzymes["combat_level"] * (enzymes["enzyme_type"] == ENZYME_TYPES.index(enzyme_type))
+    return np.bincount(enzyme_owners(cells), levels, row_count(cells)).astype(np.uint16)
+
+
+def molecule_sizes(molecules: Table) -> NDArray[np.int64]:
+    return np.asarray(sum(molecules[name].astype(np.int64) for name in ATOMS))

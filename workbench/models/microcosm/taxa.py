@@ -1,36 +1,70 @@
-"""A taxon's set of enzyme classes and specificities, in the marks that kernels/microcosm/taxa.cl describes."""
-
-from collections.abc import Sequence
+"""A taxon of Microcosm is a set of enzyme classes and specificities. kernels/microcosm/taxa.cl reports new ones."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from workbench.models.microcosm.memory import enzyme_owners
-from workbench.models.microcosm.tables import COMBAT_TYPES, ENZYME_FIELDS, METABOLIC_TYPES
-from workbench.sdk.genealogy import CAUSES, MARKS, Genealogy
+from workbench.models.microcosm.tables import COMBAT_TYPES, ENZYME_FIELDS, ENZYME_TYPES, METABOLIC_TYPES, enzyme_owners
+from workbench.sdk.fields import Switch, Whole, by_name
+from workbench.sdk.genealogy import COMMON_CAUSES, Genealogy, Marks
 from workbench.sdk.state import State, Table, row_count
 
 
+def _metabolic(name: str) -> Whole:
+    return Whole(name, None, f"A bit for each specificity of its {name}s.", -(2**63), 2**63 - 1)
+
+
+def _combat(name: str) -> Switch:
+    return Switch(name, None, f"Whether it has any {name}.", dtype="u1")
+
+
+# The taxa that one edit begins are numbered in the order of their marks, so stored runs depend on this order.
+_MARKS = by_name(
+    _metabolic("anabolase"),
+    _combat("attackase"),
+    _metabolic("catabolase"),
+    _combat("defensase"),
+    _metabolic("transmutase"),
+)
+
+
 def genotypes(cells: Table, enzymes: Table) -> Table:
-    marks = np.zeros((len(MARKS), row_count(cells)), np.int64)
-    places = enzymes["enzyme_type"] % len(MARKS), enzyme_owners(cells)
-    np.bitwise_or.at(marks, places, np.int64(1) << enzymes["specificity"])
-    return {"id": cells["id"], "tile": cells["tile"], "kin": cells["lineage"], **dict(zip(MARKS, marks, strict=True))}
+    # A combat enzyme's specificity is 0, so it sets the lowest bit.
+    bits = np.zeros((len(ENZYME_TYPES), row_count(cells)), np.int64)
+    np.bitwise_or.at(bits, (enzymes["enzyme_type"], enzyme_owners(cells)), np.int64(1) << enzymes["specificity"])
+    marks = {name: bits[ENZYME_TYPES.index(name)].astype(mark.dtype) for name, mark in _MARKS.items()}
+    return {"id": cells["id"], "tile": cells["tile"], "kin": cells["lineage"], **marks}
 
 
-def _enzymes(marks: Sequence[int]) -> list[str]:
-    letters, names = ENZYME_FIELDS["specificity"].decode, []
-    for word, mark in enumerate(marks):
-        mark %= 2**64
-        while mark:
-            bit, mark = (mark & -mark).bit_length() - 1, mark & mark - 1
-            names.append(f"{METABOLIC_TYPES[word]} {letters(bit)}" if bit else COMBAT_TYPES[word % 2])
+def _enzymes(marks: Marks) -> list[str]:
+    letters = ENZYME_FIELDS["specificity"].decode
+    names = [name for name in COMBAT_TYPES if marks[name]]
+    for name in METABOLIC_TYPES:
+        bits = marks[name] % 2**64
+        while bits:
+            specificity = bits.bit_length() - 1
+            names.append(f"{name} {letters(specificity)}")
+            bits ^= 1 << specificity
     return sorted(names)
 
 
-def _difference(parent: Sequence[int], child: Sequence[int]) -> str:
-    sides = {"gains": (child, parent), "loses": (parent, child)}
-    changes = {verb: _enzymes([one & ~other for one, other in zip(*pair, strict=True)]) for verb, pair in sides.items()}
+def _only_in(one: Marks, other: Marks) -> list[str]:
+    return _enzymes({name: one[name] & ~other[name] for name in _MARKS})
+
+
+def _difference(parent: Marks, child: Marks) -> str:
+    changes = {"gains": _only_in(child, parent), "loses": _only_in(parent, child)}
     return "; ".join(f"{verb} {', '.join(names)}" for verb, names in changes.items() if names) or "the same enzymes"
+
+
+def _unpack_marks(first: NDArray[np.int64], second: NDArray[np.int64], third: NDArray[np.int64]) -> Table:
+    """There was a word for each metabolic class, and the lowest bits of the first two stood for the combat classes."""
+    return {
+        "anabolase": first & ~1,
+        "attackase": first & 1,
+        "catabolase": second & ~1,
+        "defensase": second & 1,
+        "transmutase": third,
+    }
 
 
 def _contents(state: State) -> list[Table]:
@@ -45,4 +79,11 @@ def _contents(state: State) -> list[Table]:
     ]
 
 
-GENEALOGY = Genealogy(lambda marks: ", ".join(_enzymes(marks)), _difference, _contents, causes=CAUSES)
+GENEALOGY = Genealogy(
+    marks=_MARKS,
+    genotype=lambda marks: ", ".join(_enzymes(marks)),
+    difference=_difference,
+    contents=_contents,
+    causes=(*COMMON_CAUSES, "mutation", "predation"),
+    unpack_marks=_unpack_marks,
+)

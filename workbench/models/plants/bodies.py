@@ -18,7 +18,8 @@ from workbench.sdk.state import Table, blank_table, joined, row_count, select_ro
 def beside(tiles: NDArray[Any], directions: NDArray[Any] | int, parameters: Values) -> NDArray[Any]:
     """The tile one step away, or the same one for the direction LONE."""
     width, height = parameters["width"], parameters["height"]
-    (y, x), steps = np.divmod(tiles, width), np.array([*STEPS, (0, 0)])[directions]
+    y, x = np.divmod(tiles, width)
+    steps = np.array([*STEPS, (0, 0)])[directions]
     return np.asarray((y + steps[..., 1]) % height * width + (x + steps[..., 0]) % width)
 
 
@@ -48,7 +49,8 @@ def keep_genomes(draft: Draft, identities: NDArray[Any], rows: NDArray[np.uint8]
     rows = np.concatenate([old, rows.reshape(-1, old.shape[1])])
     order = np.argsort(identities)
     kept = order[np.isin(identities[order], cells["genome"][carries_genes(cells["type"])])]
-    tables["genomes"], tables["genome_bytes"] = {"genome": identities[kept]}, {"value": rows[kept].ravel()}
+    tables["genomes"] = {"genome": identities[kept]}
+    tables["genome_bytes"] = {"value": rows[kept].ravel()}
 
 
 def stock(tables: Mapping[str, Table], parameters: Values) -> int:
@@ -60,7 +62,9 @@ def stock(tables: Mapping[str, Table], parameters: Values) -> int:
 
 def sow(draft: Draft, tiles: NDArray[Any], energy: int, genome: NDArray[np.uint8] | None) -> None:
     """Puts lone sprouts on empty tiles: one clan with this genome, or each a clan of its own with random bytes."""
-    parameters, draws, count = draft.parameters, draft.draws(tiles), len(tiles)
+    parameters = draft.parameters
+    draws = draft.draws(tiles)
+    count = len(tiles)
     kinds = count if genome is None else min(count, 1)
     founded = int(draft.tables["totals"]["clans_founded"][0])
     if founded + kinds > MOST_CLANS:
@@ -68,11 +72,17 @@ def sow(draft: Draft, tiles: NDArray[Any], energy: int, genome: NDArray[np.uint8
     if genome is None:
         words = [draws.bits(f"genome {word}") for word in range(-(-GENE_BYTES * parameters["genes"] // 8))]
         genome = np.stack(words, axis=1).astype("<u8").view(np.uint8)[:, : GENE_BYTES * parameters["genes"]]
-    cells, kind = blank_table(TABLES["cells"], count), np.arange(count) % max(1, kinds)
-    cells["tile"][:], cells["id"][:], cells["birth_tick"][:] = tiles, placed_ids(draft.number, tiles), draft.tick
-    cells["energy"][:], cells["life"][:], cells["parent"][:] = energy, parameters["life"], LONE
+    kind = np.arange(count) % max(1, kinds)
+    cells = blank_table(TABLES["cells"], count)
+    cells["tile"][:] = tiles
+    cells["id"][:] = placed_ids(draft.number, tiles)
+    cells["birth_tick"][:] = draft.tick
+    cells["energy"][:] = energy
+    cells["life"][:] = parameters["life"]
+    cells["parent"][:] = LONE
     cells["facing"][:] = draws.bits("facing") >> 62
-    cells["genome"][:], cells["clan"][:] = cells["id"][kind], founded + 1 + kind
+    cells["genome"][:] = cells["id"][kind]
+    cells["clan"][:] = founded + 1 + kind
     draft.tables["cells"] = sorted_by(joined(draft.tables["cells"], cells), "tile")
     keep_genomes(draft, cells["id"][:kinds], genome[:kinds])
     draft.add_to_totals(births=count, clans_founded=kinds)

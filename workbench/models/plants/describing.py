@@ -2,10 +2,12 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from workbench.models.plants import genes
-from workbench.models.plants.tables import CELL_FIELDS, DIRECTIONS
+from workbench.models.plants.genomes import ByteChange, Specimen
+from workbench.models.plants.memory import Memory
+from workbench.models.plants.parameters import UNIT
+from workbench.models.plants.tables import CELL_FIELDS, DIRECTIONS, SEED, SPROUT, WALL
 from workbench.sdk.fields import Choice, Field, Values, Whole
 from workbench.sdk.inspection import Change, Description, Node
 
@@ -19,16 +21,15 @@ def _field(slot: genes.Slot) -> Field:
 
 def _byte_node(gene: int, place: int, slot: genes.Slot, value: int) -> Node:
     def change(meaning: object) -> Change:
-        return Change(
-            "", "patch_genome", {"patch": [{"gene": gene, "byte": place, "value": slot.meanings.index(str(meaning))}]}
-        )
+        patch = [ByteChange(gene=gene, byte=place, value=slot.meanings.index(str(meaning)))]
+        return Change("", "patch_genome", {"patch": patch})
 
     return Node(slot.name, slot.meanings[value], field=_field(slot), change=change)
 
 
 def _silencing(gene: int) -> Change:
     """With no condition and nothing to grow."""
-    patch = [{"gene": gene, "byte": place, "value": 255} for place in (0, 1, 2, 3, 5)]
+    patch = [ByteChange(gene=gene, byte=place, value=255) for place in (*genes.GROWTH_PLACES, *genes.CONDITION_PLACES)]
     return Change(f"Knock out gene {gene}", "patch_genome", {"patch": patch})
 
 
@@ -48,19 +49,36 @@ def _genome_node(genome: Sequence[Sequence[int]], active: int) -> Node:
     return Node("genome", f"gene {active} is active", "Open a gene to change it.", nodes, expanded=True)
 
 
-def describe(
-    tile: Node, cell: Mapping[str, Any] | None, genome: list[list[int]] | None, parameters: Values
-) -> Description:
-    if cell is None:
-        return Description([tile])
-    values = dict(cell)
+def _cell_node(stored: Mapping[str, int], *, expanded: bool) -> Node:
+    values = {name: field.decode(stored[name]) for name, field in CELL_FIELDS.items()}
     for mask in ("children", "feed"):
-        values[mask] = ", ".join(name for bit, name in enumerate(DIRECTIONS) if cell[mask] >> bit & 1) or "none"
+        values[mask] = ", ".join(name for bit, name in enumerate(DIRECTIONS) if stored[mask] >> bit & 1) or "none"
     facts = [Node(name, values[name], field.help) for name, field in CELL_FIELDS.items()]
-    summary = Node("cell", f"{cell['type']} of clan {cell['clan']}", children=facts, expanded=genome is None)
-    if genome is None:
+    return Node("cell", f"{values['type']} of clan {values['clan']}", children=facts, expanded=expanded)
+
+
+def describe(memory: Memory, world: int, site: int, parameters: Values) -> Description:
+    def on_site(name: str) -> int:
+        return int(memory.read_item(world, name, site))
+
+    kind = on_site("type")
+    y, x = divmod(site, memory.width)
+    soil = [Node("organic", on_site("organic"), "O."), Node("charge", on_site("charge") / UNIT, "C.")]
+    tile = Node("tile", f"{x}, {y} (wall)" if kind == WALL else f"{x}, {y}", children=soil, expanded=kind >= WALL)
+    if kind >= WALL:
+        return Description([tile])
+
+    cell = {name: on_site(name) for name in CELL_FIELDS}
+    if kind not in (SPROUT, SEED):
         note = Node("genome:", "Only sprouts and seeds carry the genes. Click one at a tip of the plant.", prose=True)
-        return Description([note, summary, tile], cell["id"])
-    patch = [{"gene": g, "byte": b, "value": value} for g, gene in enumerate(genome) for b, value in enumerate(gene)]
-    specimen = {"energy": parameters["founder_energy"], "genes": genome}
-    return Description([summary, tile, _genome_node(genome, cell["gene"])], cell["id"], None, specimen, patch)
+        return Description([note, _cell_node(cell, expanded=True), tile], cell["id"])
+
+    genome = memory.genome_at(world, site)
+    patch = [
+        ByteChange(gene=number, byte=place, value=value)
+        for number, gene in enumerate(genome)
+        for place, value in enumerate(gene)
+    ]
+    nodes = [_cell_node(cell, expanded=False), tile, _genome_node(genome, cell["gene"])]
+    specimen = Specimen(energy=parameters["founder_energy"], genes=genome)
+    return Description(nodes, cell["id"], specimen=specimen, patch=patch)

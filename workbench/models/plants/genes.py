@@ -3,76 +3,52 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from enum import IntEnum
+
+from workbench.models.plants.opcodes import BODY_COMMANDS, CONDITIONS, LONE_COMMANDS
+from workbench.sdk.opcodes import Opcodes
+
+Gene = Sequence[int]
 
 NO_CONDITION, NO_COMMAND, NOTHING = "no condition", "no command", "nothing"
-SIDES = ("left", "ahead", "right")
-
-_SIDE = {"L": "on the left", "A": "ahead", "R": "on the right"}
-_RIVALS = ("AR", "RA", "AL", "LA", "LR", "RL")
+SIDES = {"left": "on the left", "ahead": "ahead", "right": "on the right"}
 
 
-def _comparisons(what: str) -> list[str]:
-    return [f"more {what} {_SIDE[pair[0]]} than {_SIDE[pair[1]]}" for pair in _RIVALS]
+class Place(IntEnum):
+    """Where the parts of a gene begin, after its three bytes of growth. The kernels know them by the same names."""
+
+    FIRST_CONDITION = 3  # a condition, and then its parameter
+    SECOND_CONDITION = 5
+    NEXT_IF_MET = 7  # the next gene, where there is no command
+    NEXT_IF_UNMET = 8
+    ATTACHED_MET = 9  # a command, and then the next genes ON_SUCCESS and ON_FAILURE
+    ATTACHED_UNMET = 12
+    LONE_MET = 15
+    LONE_UNMET = 18
 
 
-def _each(order: str, text: str) -> list[str]:
-    return [text.replace("SIDE", _SIDE[side]) for side in order]
+ON_SUCCESS, ON_FAILURE = 1, 2
+GROWTH_PLACES = range(len(SIDES))
+CONDITION_PLACES = (Place.FIRST_CONDITION.value, Place.SECOND_CONDITION.value)
 
 
-CONDITIONS = (
-    "its tile's organic < 2p",
-    "its tile's organic < 2p (≥ if repaired)",
-    "energy > 2p",
-    "energy < 2p",
-    "level + 1 divides p",
-    "p + 1 divides level",
-    "level > p",
-    "level < p",
-    "energy has not fallen",
-    "energy has fallen",
-    *(f"its block's {what} {sign} 18p" for what, sign in product(("organic", "charge"), "><")),
-    "its block has more charge than organic",
-    "its block has less charge than organic",
-    "an edible cell is near",
-    "left, ahead and right are free",
-    *_each("LAR", "the tile SIDE is free"),
-    *_each("LAR", "the tile SIDE is not free"),
-    "it is attached",
-    "a random byte ≥ p",
-    *_comparisons("light"),
-    *_comparisons("charge"),
-    *_each("RAL", "the charge SIDE > 18p"),
-    *_comparisons("organic"),
-    *_each("ARL", "the organic SIDE > 18p"),
-    *_comparisons("free tiles"),
-    *_each("ARL", "the free tiles SIDE > p mod 10"),
-    *_each("ALR", "organic poisons the tile SIDE"),
-    *_each("ALR", "charge poisons the tile SIDE"),
-    *_each("ALR", "the tile SIDE is poisoned"),
-)
-BODY_COMMANDS = (
-    "wait",
-    "fly off as a seed",
-    "become a resting seed",
-    "become a flying seed",
-    "feed the parent and die",
-    "detach",
-    *(f"push {what} {side}" for what, side in product(("charge", "organic"), ("left", "right", "ahead"))),
-    "shoot a bullet",
-    "shoot offspring",
-    "scatter energy as organic",
-)
-LONE_COMMANDS = (
-    "step",
-    *(f"turn {way}{step}" for step, way in product(("", " and step"), ("right", "left", "around"))),
-    "attach to wood",
-    "turn at random",
-    "turn at random and step",
-    *(f"pull {what} from {side}" for what, side in product(("organic", "charge"), ("the left", "ahead", "the right"))),
-    "bite",
-    "absorb charge",
-)
+@dataclass(frozen=True)
+class _Branch:
+    """What a gene does in one case."""
+
+    case: str
+    commands: Opcodes
+    place: int
+    next_gene: int
+    """The place of the gene that follows if it has no command."""
+
+
+_ATTACHED_MET = _Branch("attached, met", BODY_COMMANDS, Place.ATTACHED_MET, Place.NEXT_IF_MET)
+_ATTACHED_UNMET = _Branch("attached, unmet", BODY_COMMANDS, Place.ATTACHED_UNMET, Place.NEXT_IF_UNMET)
+_LONE_MET = _Branch("lone, met", LONE_COMMANDS, Place.LONE_MET, Place.NEXT_IF_MET)
+_LONE_UNMET = _Branch("lone, unmet", LONE_COMMANDS, Place.LONE_UNMET, Place.NEXT_IF_UNMET)
+_BRANCHES = (_ATTACHED_MET, _ATTACHED_UNMET, _LONE_MET, _LONE_UNMET)
+
 FIRST_BYTE_OF = {"leaf": 64, "antenna": 76, "root": 86, NOTHING: 96}
 """A growth byte below all of these is a sprout."""
 
@@ -93,23 +69,21 @@ def _growth(value: int, genes: int) -> str:
 
 @functools.cache
 def slots(genes: int) -> list[Slot]:
-    def listed(names: Sequence[str], beyond: str) -> tuple[str, ...]:
-        return (*names, *[beyond] * (256 - len(names)))
+    """The meaning of each byte of a gene, in a genome with this many genes."""
 
-    growth, numbers = tuple(_growth(value, genes) for value in range(256)), tuple(map(str, range(256)))
+    def listed(opcodes: Opcodes, beyond: str) -> tuple[str, ...]:
+        return (*opcodes.words, *[beyond] * (256 - len(opcodes)))
+
+    growth = tuple(_growth(value, genes) for value in range(256))
+    numbers = tuple(map(str, range(256)))
     next_gene = tuple(f"gene {value % genes}" for value in range(256))
     made = [Slot(f"grow {side}", growth) for side in SIDES]
     for order in ("first", "second"):
         made += [Slot(f"{order} condition", listed(CONDITIONS, NO_CONDITION)), Slot(f"{order} condition's p", numbers)]
     made += [Slot(f"{verdict}, no command: go to", next_gene) for verdict in ("met", "unmet")]
-    for (state, commands), verdict in product(
-        {"attached": BODY_COMMANDS, "lone": LONE_COMMANDS}.items(), ("met", "unmet")
-    ):
-        case = f"{state}, {verdict}"
-        made += [
-            Slot(case, listed(commands, NO_COMMAND)),
-            *(Slot(f"{case}: on {end}", next_gene) for end in ("success", "failure")),
-        ]
+    for branch in _BRANCHES:
+        made.append(Slot(branch.case, listed(branch.commands, NO_COMMAND)))
+        made += [Slot(f"{branch.case}: on {end}", next_gene) for end in ("success", "failure")]
     return made
 
 
@@ -119,35 +93,43 @@ def _condition(text: str, p: int) -> str:
     return text.removesuffix("p") + str(p) if text.endswith(" p") else text
 
 
-def used_places(gene: Sequence[int]) -> list[int]:
+def _used_conditions(gene: Gene) -> list[int]:
+    return [place for place in CONDITION_PLACES if gene[place] < len(CONDITIONS)]
+
+
+def used_places(gene: Gene) -> list[int]:
     """The bytes that matter, or that decide which others do."""
-    conditions = [place for place in (3, 5) if gene[place] < len(CONDITIONS)]
+    conditions = _used_conditions(gene)
     if not conditions:
-        return [0, 1, 2, 3, 5]
-    places = [3, 5, *(place + 1 for place in conditions)]
-    for place, commands in zip(range(9, 21, 3), [BODY_COMMANDS] * 2 + [LONE_COMMANDS] * 2, strict=True):
-        places += range(place, place + 3) if gene[place] < len(commands) else (place, 7 + (place // 3 + 1) % 2)
-    return sorted(set(places))
+        return [*GROWTH_PLACES, *CONDITION_PLACES]
+    places = {*CONDITION_PLACES, *(place + 1 for place in conditions)}
+    for branch in _BRANCHES:
+        if gene[branch.place] < len(branch.commands):
+            places |= {branch.place, branch.place + ON_SUCCESS, branch.place + ON_FAILURE}
+        else:
+            places |= {branch.place, branch.next_gene}
+    return sorted(map(int, places))
 
 
-def sentence(gene: Sequence[int], meanings: Sequence[Slot]) -> str:
+def sentence(gene: Gene, meanings: Sequence[Slot]) -> str:
+    """What a gene does, in words."""
     words = [slot.meanings[value] for slot, value in zip(meanings, gene, strict=True)]
-    conditions = [_condition(words[place], gene[place + 1]) for place in (3, 5) if words[place] != NO_CONDITION]
+    conditions = [_condition(words[place], gene[place + 1]) for place in _used_conditions(gene)]
     if not conditions:
-        children = [
-            f"{word} {side}"
-            for word, side in zip(words, ("on the left", "ahead", "on the right"), strict=False)
-            if word != NOTHING
-        ]
+        children = [f"{word} {side}" for word, side in zip(words, SIDES.values(), strict=False) if word != NOTHING]
         return f"Grow {', '.join(children) or NOTHING}."
 
-    def branch(attached: int, lone: int, otherwise: int) -> str:
-        def doing(place: int) -> str:
-            command, success, failure = words[place : place + 3]
-            after = success if success == failure else f"{success} ({failure} if that fails)"
-            return f"go to {words[otherwise]}" if command == NO_COMMAND else f"{command}, then {after}"
+    def doing(branch: _Branch) -> str:
+        command = words[branch.place]
+        if command == NO_COMMAND:
+            return f"go to {words[branch.next_gene]}"
+        success, failure = words[branch.place + ON_SUCCESS], words[branch.place + ON_FAILURE]
+        after = success if success == failure else f"{success} ({failure} if that fails)"
+        return f"{command}, then {after}"
 
+    def either(attached: _Branch, lone: _Branch) -> str:
         one, other = doing(attached), doing(lone)
         return one if one == other else f"attached, {one}; lone, {other}"
 
-    return f"If {' and '.join(conditions)}: {branch(9, 15, 7)}. Otherwise: {branch(12, 18, 8)}."
+    met, unmet = either(_ATTACHED_MET, _LONE_MET), either(_ATTACHED_UNMET, _LONE_UNMET)
+    return f"If {' and '.join(conditions)}: {met}. Otherwise: {unmet}."

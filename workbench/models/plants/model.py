@@ -2,12 +2,13 @@
 
 from workbench.models.plants import HOME
 from workbench.models.plants.edits import EDITS, create
-from workbench.models.plants.engine import STATISTICS, PlantsEngine
+from workbench.models.plants.engine import PlantsEngine
 from workbench.models.plants.invariants import check_state
 from workbench.models.plants.layers import CHANNELS, TRAITS
 from workbench.models.plants.memory import new_world_bytes
 from workbench.models.plants.parameters import PARAMETERS
 from workbench.models.plants.presenting import present_cells, present_table
+from workbench.models.plants.statistics import STATISTICS
 from workbench.models.plants.tables import TABLES
 from workbench.models.plants.taxa import GENEALOGY
 from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
@@ -36,7 +37,6 @@ PLANTS = Model(
         lineage=Kinship("clan", Noun("clan", "clans")),
         body=Kinship("organism", Noun("organism", "organisms")),
     ),
-    check_parameters=lambda _: None,
     device_bytes=new_world_bytes,
     create=create,
     genealogy=GENEALOGY,
