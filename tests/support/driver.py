@@ -83,6 +83,11 @@ def choose(combo, text):
     assert combo.currentText() == text
 
 
+def choose_named(combo, name):
+    """Chooses a statistic or a layer by its name, whatever its label."""
+    choose(combo, combo.itemText(combo.findData(name)))
+
+
 def drop(widget, data, point):
     for kind, place in ((QDragEnterEvent, QPointF(*point).toPoint()), (QDropEvent, QPointF(*point))):
         event = kind(place, Qt.DropAction.CopyAction, data, LEFT, NO_KEY)

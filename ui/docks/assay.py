@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QProgressBar, QWidget
 
 from workbench import InputError, WorkbenchError
 from workbench.analysis.assays import FOUNDERS, PAIRS, TICKS, Assay, Outcome, contest, knockout
-from workbench.runs.specimens import Library
+from workbench.runs.specimens import Library, has_specimens
+from workbench.sdk.declarations import Noun
 from workbench.sdk.inspection import Change
+from workbench.sdk.model import Model
 from workbench.tabular import write_csv
 
 from ..kit.dialogs import CheckedDialog
@@ -21,14 +23,19 @@ from ..kit.plots import CURVE_COLOURS, Plot
 from ..kit.session import Panel
 from ..kit.tasks import Task
 from ..kit.widgets import ProblemLabel, ask_path, button, column, label, narrow_combo, row, tooltip
-from ..session.open_run import OpenRun
+from ..session.open_run import OpenRun, Status
+from ..session.selection import Kin
 from .declarations import Context
 
-_ADVICE = "Right-click an enzyme or a gene in the Inspector to knock it out, or start a contest of two specimens."
 _BUSY = "an assay is running; stop it, or wait for it"
 
 Design = Callable[[OpenRun], tuple[str, Assay]]
 """Gives the assay with its title."""
+
+
+def can_hold_contests(model: Model) -> bool:
+    """Any assay needs a family tree, and a contest needs specimens too."""
+    return model.genealogy is not None and has_specimens(model)
 
 
 class AssayDialog(CheckedDialog[tuple[int, int, Design]]):
@@ -37,9 +44,8 @@ class AssayDialog(CheckedDialog[tuple[int, int, Design]]):
     def __init__(self, parent: QWidget, explanation: str, design: Design | Library) -> None:
         super().__init__(parent, "Assay", "Start")
         self._design, form = design, QFormLayout()
-        self.inputs = {
-            field.name: input_for(field) for field in (TICKS, PAIRS, *[FOUNDERS] * isinstance(design, Library))
-        }
+        fields = (TICKS, PAIRS, FOUNDERS) if isinstance(design, Library) else (TICKS, PAIRS)
+        self.inputs = {field.name: input_for(field) for field in fields}
         self.resident, self.challenger = QComboBox(), QComboBox()
         if isinstance(design, Library):
             for place, (title, combo) in enumerate((("Resident", self.resident), ("Challenger", self.challenger))):
@@ -56,7 +62,7 @@ class AssayDialog(CheckedDialog[tuple[int, int, Design]]):
         if not isinstance(library, Library):
             return values["ticks"], values["pairs"], library
         if not self.resident.count():
-            raise InputError("your library has no specimen; keep a cell first")
+            raise InputError("your library has no specimen; keep one first")
         names = self.resident.currentText(), self.challenger.currentText()
         resident, challenger = map(library.read, names)
         title = f"{names[1]} against {names[0]}, less {names[0]} in its place"
@@ -71,17 +77,19 @@ class AssayDialog(CheckedDialog[tuple[int, int, Design]]):
 class _Result:
     title: str
     changed: int
+    noun: Noun
+    """What its model calls cells."""
     outcome: Outcome | None = None
     problem: str = ""
 
 
-def _verdict(outcome: Outcome) -> str:
+def _verdict(outcome: Outcome, noun: Noun) -> str:
     if len(outcome.seeds) < 2:
         return "One pair has finished, which is too few for an interval."
     mean, margin = (figures[-1] for figures in outcome.difference())
     finding = "no clear effect" if abs(mean) <= margin else f"it does {'better' if mean > 0 else 'worse'}"
     return (
-        f"At tick {outcome.ticks[-1]:,}, {finding}: {mean:+,.1f} ± {margin:,.1f} cells, against "
+        f"At tick {outcome.ticks[-1]:,}, {finding}: {mean:+,.1f} ± {margin:,.1f} {noun.many}, against "
         f"{outcome.controls[:, -1].mean():,.1f} in the controls (95% interval, {len(outcome.seeds)} pairs)."
     )
 
@@ -96,8 +104,7 @@ class AssayPanel(Panel[None]):
         self.chooser.setToolTip("The assay to show")
         self.chooser.currentIndexChanged.connect(self._show)
         self.task, self.plot, self.progress = Task(self.session, self), Plot(), QProgressBar()
-        self.heading, self.verdict, self.problem = label(_ADVICE, wraps=True), label(wraps=True), ProblemLabel()
-        self.plot.name_axes("tick", "cells, less the control's")
+        self.heading, self.verdict, self.problem = label(wraps=True), label(wraps=True), ProblemLabel()
         self.plot.item.setXRange(0, TICKS.default, padding=0)
         self.mean, self.bounds = pg.PlotDataItem(pen=CURVE_COLOURS[0]), [pg.PlotDataItem(), pg.PlotDataItem()]
         for part in (
@@ -131,11 +138,27 @@ class AssayPanel(Panel[None]):
         """Of the assay that is shown."""
         return self._results[self.chooser.currentIndex()].outcome if self._results else None
 
-    def ask_for_knockout(self, change: Change, kin: tuple[str, int]) -> None:
-        title = f"{change.label} in {kin[0]} {kin[1]}"
+    def rebuild(self, status: Status) -> None:
+        model = status.model
+        self.contest.setVisible(can_hold_contests(model))
+        if not self._results:
+            advice = f"Right-click {model.inspector_words.knockout} in the Inspector to knock it out"
+            contest = ", or start a contest of two specimens" if can_hold_contests(model) else ""
+            self.heading.setText(f"{advice}{contest}.")
+            self._name_axes(model.cell_noun)
+
+    def _name_axes(self, noun: Noun) -> None:
+        self.plot.name_axes("tick", f"{noun.many}, less the control's")
+
+    def ask_for_knockout(self, change: Change, kin: Kin) -> None:
+        assert self.session.status is not None
+        cells = self.session.status.model.cells
+        assert cells is not None
+        lineage = cells.lineage.noun.one
+        title = f"{change.label} in {lineage} {kin[1]}"
         explanation = (
             f"{title}, in reseeded forks of this tick. "
-            f"Each has a control on the same seed, and the {kin[0]}'s cells are counted in both."
+            f"Each has a control on the same seed, and the {lineage}'s {cells.noun.many} are counted in both."
         )
         self._ask(
             explanation, lambda open_run: (title, knockout(open_run.run, kin[1], change.kind, **change.arguments))
@@ -153,14 +176,14 @@ class AssayPanel(Panel[None]):
         if self.task.running:
             self.session.message.emit(_BUSY)
         elif answer := AssayDialog(self.window(), explanation, design).ask():
-            self.session.do(answer[2], partial(self._start, *answer[:2]), label="Preparing the assay")
+            self.session.do(answer[2], partial(self._start, self.cell_noun, *answer[:2]), label="Preparing the assay")
 
-    def _start(self, ticks: int, pairs: int, titled: tuple[str, Assay]) -> None:
+    def _start(self, noun: Noun, ticks: int, pairs: int, titled: tuple[str, Assay]) -> None:
         if self.task.running:
             self.session.message.emit(_BUSY)
             return
         title, assay = titled
-        self._results.append(_Result(title, assay.changed))
+        self._results.append(_Result(title, assay.changed, noun))
         self.task.start(partial(assay.outcomes, ticks, pairs))
         self.progress.setValue(0)
         self.chooser.addItem(f"Assay {len(self._results)}")
@@ -190,10 +213,11 @@ class AssayPanel(Panel[None]):
         if not self._results:
             return
         result = self._results[self.chooser.currentIndex()]
-        changed = f"It changed {result.changed:,} {'cell' if result.changed == 1 else 'cells'} in each fork."
+        changed = f"It changed {result.noun.counted(result.changed)} in each fork."
         self.heading.setText(f"{result.title}.")
-        self.verdict.setText(f"{changed} {_verdict(outcome)}" if outcome else changed)
+        self.verdict.setText(f"{changed} {_verdict(outcome, result.noun)}" if outcome else changed)
         self.problem.report(result.problem or (outcome.notice if outcome else ""))
+        self._name_axes(result.noun)
         self._plot(outcome)
 
     def _plot(self, outcome: Outcome | None) -> None:

@@ -207,6 +207,12 @@ class TreePanel(_FamilyPanel[TreeDrawing]):
     def rebuild(self, status: Status) -> None:
         super().rebuild(status)
         self._whole = True
+        assert status.model.genealogy is not None
+        legend, predation = self.plot.item.legend, self.lines["predation"]
+        legend.removeItem(predation)
+        if "predation" in status.model.genealogy.causes:
+            legend.addItem(predation, predation.name())
+        self.plot.place_legend()
 
     def _follow_whole_tree(self, *, whole: bool) -> None:
         self._whole = whole

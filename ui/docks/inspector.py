@@ -1,8 +1,8 @@
-"""The inspected tile and cell: its details, its enzymes' response, and its latest reactions."""
+"""The inspected tile and cell: its details, the model's chart of it, and its latest events."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from html import escape
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QTabWidget, QTreeWidget, QTreeWidgetIte
 
 from workbench import InputError, WorkbenchError
 from workbench.runs.specimens import has_specimens
-from workbench.sdk.inspection import CellEvent, Change, Chart, Description, Node
+from workbench.sdk.inspection import CellEvent, Change, Chart, Description, InspectorWords, Node, nodes_to_json
 
 from ..kit.forms import save_json
 from ..kit.node_tree import NodeTree, copy_json
@@ -20,7 +20,8 @@ from ..kit.session import Panel
 from ..kit.widgets import ProblemLabel, button, capitalised, column, label, row, shown, tooltip
 from ..session.open_run import OpenRun, Status
 from ..session.selection import Kin
-from .assay import AssayPanel
+from ..view.labels import help_of, label_of
+from .assay import AssayPanel, can_hold_contests
 from .declarations import Context
 from .specimens import SpecimensPanel
 
@@ -33,30 +34,32 @@ class Inspection:
     cell: int | None = None
     story: tuple[CellEvent, ...] = ()
     kin: Kin | None = None
+    site: int | None = None
+    """Given if a site is inspected that has no cell."""
 
 
 def inspect(open_run: OpenRun) -> Inspection:
     selection, run = open_run.selection, open_run.run
-    noun = capitalised(run.model.cell_noun.one)
     if selection.site is None:
-        values = open_run.run.statistics()
-        nodes = [
-            Node(statistic.name, values[statistic.name], statistic.help) for statistic in open_run.run.model.statistics
-        ]
+        values = run.statistics()
+        nodes = [Node(label_of(one), values.get(one.name), help_of(one), key=one.name) for one in run.world_statistics]
         return Inspection("The whole world. Click anything in it to inspect it.", Description(nodes))
     if selection.cell is None:
-        return Inspection("The tile that you clicked.", run.describe(selection.site))
-    site, end, story = selection.inspected_site(), selection.end, tuple(selection.story)
-    if site is not None:
-        return Inspection(
-            f"{noun} {selection.cell}. Double-click a blue value to change it.",
-            run.describe(site, selection.cell),
-            selection.cell,
-            story,
-            selection.inspected_kin,
-        )
-    fate = f"died at tick {end.tick:,}: {end.text}" if end else "is not alive at this tick"
-    return Inspection(f"{noun} {selection.cell} {fate}.", None, selection.cell, story, selection.inspected_kin)
+        return Inspection("The tile that you clicked.", run.describe(selection.site), site=selection.site)
+    name = f"{capitalised(run.model.cell_noun.one)} {selection.cell}"
+    description = None
+    if (site := selection.inspected_site()) is not None:
+        description = run.describe(site, selection.cell)
+        heading = f"{name}. Double-click a blue value to change it." if _any_editable(description.nodes) else f"{name}."
+    elif selection.end:
+        heading = f"{name} died at tick {selection.end.tick:,}: {selection.end.text}."
+    else:
+        heading = f"{name} is not alive at this tick."
+    return Inspection(heading, description, selection.cell, tuple(selection.story), selection.inspected_kin)
+
+
+def _any_editable(nodes: Sequence[Node]) -> bool:
+    return any(node.field or _any_editable(node.children) for node in nodes)
 
 
 class InspectorPanel(Panel[Inspection]):
@@ -64,26 +67,25 @@ class InspectorPanel(Panel[Inspection]):
         super().__init__(context.session)
         specimens = context.panel("specimens", SpecimensPanel)
         assay = context.panel("assay", AssayPanel)
+        self._words = InspectorWords()
         self._shown = Inspection("")
         self._description = Description([])
         self.heading, self.problem = label(wraps=True), ProblemLabel()
         self.heading.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.tree, self.response, self.reactions = NodeTree(), Plot(), QTreeWidget()
-        self.reactions.setRootIsDecorated(False)
-        self.reactions.setAlternatingRowColors(True)
-        self.reactions.setHeaderLabels(["Reactions appear here as they happen"])
-        self.response.add_legend()
-        self.response.item.setMouseEnabled(x=False, y=False)
+        self.tree, self.chart, self.events = NodeTree(), Plot(), QTreeWidget()
+        self.events.setRootIsDecorated(False)
+        self.events.setAlternatingRowColors(True)
+        self.chart.add_legend()
+        self.chart.item.setMouseEnabled(x=False, y=False)
         self.tabs = QTabWidget()
         self.tabs.setDocumentMode(True)
-        for page, title in ((self.tree, "Details"), (self.response, "Response"), (self.reactions, "Reactions")):
+        for page, title in ((self.tree, "Details"), (self.chart, ""), (self.events, "")):
             self.tabs.addTab(page, title)
         self.tabs.currentChanged.connect(self.invalidate)
         self.whole_selection = QCheckBox("Edit all selected")
-        self.whole_selection.setToolTip(tooltip("Make each change in every selected cell, not only in this one."))
         self.copy = button("content-copy", "Copy this tab as JSON", self._copy)
         self.patch = button("content-save-outline", "Save this genome as a patch", self._save_patch)
-        self.keep = button("flask-outline", "Keep this cell as a specimen", specimens.keep_inspected)
+        self.keep = button("flask-outline", "Keep as a specimen", specimens.keep_inspected)
         self.contest = button("sword-cross", "Set two specimens against each other", assay.ask_for_contest)
         tools = row(self.whole_selection, None, self.copy, self.patch, self.keep, self.contest)
         self.setLayout(column(self.heading, (self.tabs, 1), self.problem, tools))
@@ -96,11 +98,19 @@ class InspectorPanel(Panel[Inspection]):
         self.tree.editing_ended.connect(self.invalidate)
 
     def rebuild(self, status: Status) -> None:
-        for page in (self.response, self.reactions):
-            self.tabs.setTabVisible(self.tabs.indexOf(page), status.model.narrate is not None)
-        self.tabs.tabBar().setVisible(status.model.narrate is not None)
-        for widget in (self.patch, self.keep, self.contest):
-            widget.setVisible(has_specimens(status.model))
+        model = status.model
+        self._words = words = model.inspector_words
+        self.tabs.setTabText(self.tabs.indexOf(self.chart), words.chart)
+        self.tabs.setTabText(self.tabs.indexOf(self.events), capitalised(words.event.many))
+        self.tabs.setTabVisible(self.tabs.indexOf(self.events), model.narrate is not None)
+        self.events.setColumnCount(1)
+        self.events.setHeaderLabels([f"{capitalised(words.event.many)} appear here as they happen"])
+        cell = model.cell_noun.one
+        self.whole_selection.setToolTip(tooltip(f"Make each change in every selected {cell}, not only in this one."))
+        self.keep.setToolTip(tooltip(f"Keep this {cell} as a specimen"))
+        for widget in (self.patch, self.keep):
+            widget.setVisible(has_specimens(model))
+        self.contest.setVisible(can_hold_contests(model))
         edits_many = all(kind.tool == "brush" for kind in status.model.edits.values()) and bool(status.traits)
         self.whole_selection.setVisible(edits_many)
         if not edits_many:
@@ -125,62 +135,72 @@ class InspectorPanel(Panel[Inspection]):
         self._shown = result
         self.patch.setEnabled(description.patch is not None)
         self.keep.setEnabled(result.description is not None and description.specimen is not None)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.chart), bool(description.chart or self._words.no_chart))
+        self.tabs.tabBar().setVisible(sum(map(self.tabs.isTabVisible, range(self.tabs.count()))) > 1)
         page = self.tabs.currentWidget()
         if page is self.tree:
             self.tree.show_nodes(description.nodes)
-        elif page is self.response:
-            self._draw_response(description.chart)
+        elif page is self.chart:
+            self._draw_chart(description.chart)
         else:
-            self._list_reactions(result.story)
+            self._list_events(result.story)
 
-    def _draw_response(self, chart: Chart | None) -> None:
-        item = self.response.item
+    def _draw_chart(self, chart: Chart | None) -> None:
+        item = self.chart.item
         item.clear()
-        self.response.item.setTitle(None if chart else "No metabolic enzyme is inspected")
+        item.setTitle(None if chart else escape(self._words.no_chart))
         if chart:
-            self.response.name_axes(chart.x_label, chart.y_label)
+            self.chart.name_axes(chart.x_label, chart.y_label)
             for number, (name, values) in enumerate(chart.curves.items()):
-                item.plot(chart.x, values, pen=curve_pen(number), name=name, antialias=True)
+                item.plot(chart.x, values, pen=curve_pen(number), name=escape(name), antialias=True)
             item.addItem(
                 pg.InfiniteLine(
                     chart.present, pen="#D55E00", label="here", labelOpts={"color": "#D55E00", "position": 0.1}
                 )
             )
-            item.setRange(xRange=(chart.x[0], chart.x[-1]), yRange=(0, 1))
+            item.enableAutoRange(axis="y")
+            item.setRange(xRange=(chart.x[0], chart.x[-1]), yRange=chart.y_range)
 
-    def _list_reactions(self, story: tuple[CellEvent, ...]) -> None:
-        position = self.reactions.verticalScrollBar().value()
-        self.reactions.clear()
+    def _list_events(self, story: tuple[CellEvent, ...]) -> None:
+        position = self.events.verticalScrollBar().value()
+        self.events.clear()
         if story:
-            self.reactions.setHeaderLabels(["tick", "reaction", *story[0].details])
+            self.events.setHeaderLabels(["tick", self._words.event.one, *story[0].details])
         for event in reversed(story):
             figures = (f"{value:+.4f}" if isinstance(value, float) else value for value in event.details.values())
-            QTreeWidgetItem(self.reactions, [shown(event.tick), event.text, *figures])
-        for place in range(self.reactions.columnCount()):
-            self.reactions.resizeColumnToContents(place)
-        self.reactions.verticalScrollBar().setValue(position)
+            QTreeWidgetItem(self.events, [shown(event.tick), event.text, *figures])
+        for place in range(self.events.columnCount()):
+            self.events.resizeColumnToContents(place)
+        self.events.verticalScrollBar().setValue(position)
 
     def _change(self, change: Change) -> None:
-        everyone, seen = self.whole_selection.isChecked(), self._description
+        everyone, seen, bare_site = self.whole_selection.isChecked(), self._description, self._shown.site
 
         def make(open_run: OpenRun) -> None:
+            if seen.cell is None and bare_site is not None:
+                open_run.change(change, [bare_site])
+                return
+            cell = open_run.run.model.cell_noun.one
             (site,) = open_run.run.locate(np.array([seen.cell]))
             if site < 0:
-                raise InputError(f"this {open_run.run.model.cell_noun.one} is no longer alive")
-            # An enzyme is named by its place, which another may have taken in a running world.
+                raise InputError(f"this {cell} is no longer alive")
+            # A part of a genome may be named by its place, which another may have taken in a running world.
             if open_run.run.describe(int(site), seen.cell).patch != seen.patch:
-                raise InputError("this cell's genome changed meanwhile; look at it again")
-            open_run.change_selected(change) if everyone else open_run.change(change, [site])
+                raise InputError(f"this {cell}'s genome changed meanwhile; look at it again")
+            if everyone:
+                open_run.change_selected(change)
+            else:
+                open_run.change(change, [site])
 
         self.problem.report()
         self.session.do(make, failed=self.problem.report)
 
     def _copy(self) -> None:
         page, chart = self.tabs.currentWidget(), self._description.chart
-        data: Any = {node.name: node.to_json() for node in self._description.nodes}
-        if page is self.reactions:
-            data = [{"tick": one.tick, "reaction": one.text, **one.details} for one in self._shown.story]
-        elif page is self.response and chart:
+        data: object = nodes_to_json(self._description.nodes)
+        if page is self.events:
+            data = [{"tick": one.tick, self._words.event.one: one.text, **one.details} for one in self._shown.story]
+        elif page is self.chart and chart:
             data = {chart.x_label: chart.x.tolist(), **{name: values.tolist() for name, values in chart.curves.items()}}
         copy_json(data)
 

@@ -32,7 +32,7 @@ def _lineages_title(model: Model) -> str:
 
 
 PANELS = (
-    PanelSpec("brush", "Brush", BrushPanel, Place.UPPER_LEFT),
+    PanelSpec("brush", "Brush", BrushPanel, Place.UPPER_LEFT, offered=lambda model: bool(model.edits)),
     PanelSpec("specimens", "Specimens", SpecimensPanel, Place.LOWER_LEFT, offered=has_specimens),
     PanelSpec("pause-on", "Pause on", PauseOnPanel, Place.LOWER_LEFT),
     PanelSpec("inspector", "Inspector", InspectorPanel, Place.UPPER_RIGHT),
@@ -43,6 +43,6 @@ PANELS = (
     PanelSpec("histogram", "Histogram", HistogramPanel, Place.LOWER_RIGHT, offered=_has_cells),
     PanelSpec("scatter", "Scatter", ScatterPanel, Place.LOWER_RIGHT, offered=_has_cells),
     PanelSpec("muller", "Muller", MullerPanel, Place.LOWER_RIGHT, offered=_has_family_tree),
-    PanelSpec("assay", "Assay", AssayPanel, Place.BOTTOM, offered=has_specimens),
+    PanelSpec("assay", "Assay", AssayPanel, Place.BOTTOM, offered=_has_family_tree),
     PanelSpec("sweep", "Sweep", SweepPanel, Place.BOTTOM),
 )

@@ -14,7 +14,7 @@ from workbench.runs.specimens import Library, read_specimen
 
 from ..kit.forms import save_json
 from ..kit.session import Panel
-from ..kit.widgets import ProblemLabel, ask_path, button, column, confirm, label, row
+from ..kit.widgets import ProblemLabel, ask_path, button, capitalised, column, confirm, label, row, tooltip
 from ..session.open_run import OpenRun, Status
 from ..tools.viewport import SPECIMEN_MIME
 from .declarations import Context
@@ -40,7 +40,7 @@ class SpecimensPanel(Panel[None]):
         super().__init__(context.session)
         self._library: Library | None = None
         self.shelf, self.problem, self.advice = _Shelf(self.chosen), ProblemLabel(), label(wraps=True)
-        self.keep = button("plus", "Keep the inspected cell as a specimen", self.keep_inspected, "Keep")
+        self.keep = button("plus", "Keep as a specimen", self.keep_inspected, "Keep")
         self.bring = button("import", "Add a specimen from a file", lambda: self._try(self._import))
         self.send = button("export", "Save the chosen specimen as a file", lambda: self._try(self._export))
         self.delete = button("delete-outline", "Delete the chosen specimen", lambda: self._try(self._delete))
@@ -58,6 +58,7 @@ class SpecimensPanel(Panel[None]):
 
     def rebuild(self, status: Status) -> None:
         self._library = Library(status.model)
+        self.keep.setToolTip(tooltip(f"Keep the inspected {self.cell_noun.one} as a specimen"))
         with suppress(WorkbenchError):
             self._library.stock()
         self._list(item.data(_NAME) if (item := self.shelf.currentItem()) else None)
@@ -72,7 +73,9 @@ class SpecimensPanel(Panel[None]):
             self.shelf.addItem(item)
         self.shelf.setCurrentRow(names.index(current) if current in names else 0)
         self.advice.setText(
-            "Drag one into the world." if names else "Click a cell, then Keep, to add it to your library."
+            "Drag one into the world."
+            if names
+            else f"Click any {self.cell_noun.one}, then Keep, to add it to your library."
         )
         self._check_chosen()
 
@@ -95,13 +98,14 @@ class SpecimensPanel(Panel[None]):
         self._list(name)
 
     def keep_inspected(self) -> None:
-        def sample(open_run: OpenRun) -> tuple[str, Any]:
-            if (site := open_run.selection.inspected_site()) is None:
-                raise InputError("click a living cell first")
+        def sample(open_run: OpenRun) -> tuple[str, Mapping[str, Any]]:
+            model = open_run.run.model
+            if model.cells is None or (site := open_run.selection.inspected_site()) is None:
+                raise InputError(f"click a living {model.cell_noun.one} first")
             specimen, kin = open_run.run.describe(site).specimen, open_run.selection.inspected_kin
             if specimen is None or kin is None:
-                raise InputError("this cell carries no genome to keep")
-            return f"{kin[0].capitalize()} {kin[1]}, tick {open_run.run.tick}", specimen
+                raise InputError(f"this {model.cell_noun.one} carries no genome to keep")
+            return f"{capitalised(model.cells.lineage.noun.one)} {kin[1]}, tick {open_run.run.tick}", specimen
 
         self.session.do(
             sample, lambda named: self._try(lambda library: self._add(library, *named)), self.problem.report

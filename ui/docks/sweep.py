@@ -24,6 +24,7 @@ from ..kit.widgets import (
     button,
     column,
     label,
+    list_statistics,
     narrow_combo,
     row,
     shown,
@@ -31,6 +32,7 @@ from ..kit.widgets import (
 )
 from .declarations import Context
 from .sweep_dialog import PlanDialog
+from .sweep_measures import measures_of
 from .sweep_plot import SweepPlot
 
 _MOST_LISTED = 2000
@@ -112,10 +114,10 @@ class SweepPanel(QWidget):
 
     def _show(self, sweep: Sweep) -> None:
         self.sweep, varied = sweep, sweep.plan.varied
-        for chooser, names in ((self.measure, sweep.measures), (self.across, varied), (self.up, ["", *varied])):
+        for chooser, names in ((self.across, varied), (self.up, ["", *varied])):
             chooser.clear()
             chooser.addItems(names)
-        self.measure.setCurrentText(sweep.plan.watch)
+        list_statistics(self.measure, measures_of(sweep), sweep.plan.watch)
         self.up.setCurrentIndex(2 if len(varied) > 1 else 0)
         self._end("")
         self._context.show_panel("sweep")
@@ -133,6 +135,8 @@ class SweepPanel(QWidget):
 
     def _end(self, problem: str) -> None:
         self.problem.report(problem or (self.sweep.why_closed if self.sweep else ""))
+        if self.sweep:
+            list_statistics(self.measure, measures_of(self.sweep), self.measure.currentData())
         self._draw()
 
     def _draw(self) -> None:
@@ -146,11 +150,11 @@ class SweepPanel(QWidget):
             self.tally.setText("Plan a new sweep of this world, or open one.")
             self.results.setHeaderLabels(["Results appear here"])
             return
-        self._summaries = sweep.summaries(self.measure.currentText(), by)
+        self._summaries = sweep.summaries(self.measure.currentData(), by)
         counts = ", ".join(f"{sum(one.statuses[status] for one in self._summaries):,} {status}" for status in STATUSES)
         self.tally.setText(f"{len(sweep.rows):,} of {sweep.plan.runs:,} runs: {counts}. In {sweep.folder}")
         self.progress.setValue(100 * len(sweep.rows) // sweep.plan.runs)
-        self.plot.draw(sweep, self.measure.currentText(), by, self._summaries)
+        self.plot.draw(sweep, self.measure.currentData(), self.measure.currentText(), by, self._summaries)
         self._list_points(by)
 
     def _list_points(self, by: list[str]) -> None:
@@ -178,7 +182,7 @@ class SweepPanel(QWidget):
             ending = ended["error"] or f"{ended['status']} at tick {ended['tick']:,}"
             ending += f"; {ended['notice']}" if ended["notice"] else ""
             child = QTreeWidgetItem(
-                item, [f"seed {made['seed']}: {shown(made.get(self.measure.currentText()))} ({ending})"]
+                item, [f"seed {made['seed']}: {shown(made.get(self.measure.currentData()))} ({ending})"]
             )
             child.setData(0, _PLACE, run)
             child.setToolTip(0, tooltip(f"Double-click to open it. {made['command']}"))

@@ -22,7 +22,7 @@ from ..documents.scenario_writer import waiting_left_out
 from ..kit.dialogs import CheckedDialog
 from ..kit.forms import input_for
 from ..kit.numbers import parse_typed
-from ..kit.widgets import button, column, label, narrow_combo, row
+from ..kit.widgets import button, column, label, list_statistics, narrow_combo, row
 from ..session.open_run import Status
 from .planned_edits import PlannedEdits
 
@@ -42,9 +42,7 @@ def _variables(model: Model, parameters: Values) -> dict[str, Any]:
             if isinstance(field, Document)
             else {name: value}
         )
-    return {
-        name: value for name, value in variables.items() if not name.endswith(".id") and not name.startswith("cells.")
-    }
+    return {name: value for name, value in variables.items() if model.worth_sweeping(name)}
 
 
 class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
@@ -75,7 +73,7 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         self.inputs = {field.name: input_for(field) for field in (SETTINGS["steps"], SETTINGS["replicates"], SAMPLES)}
         self.inputs["steps"].set_value(_USUAL_STEPS + self.edits.last_made // _USUAL_STEPS * _USUAL_STEPS)
         self.statistic, self.comparison, self.bound = narrow_combo(14), QComboBox(), QLineEdit()
-        self.statistic.addItems(["", *(statistic.name for statistic in model.statistics)])
+        list_statistics(self.statistic, status.world_statistics, None, none="")
         for comparison in COMPARISONS:
             self.comparison.addItem(f"is {comparison.replace('_', ' ')}", comparison)
         self.folder, self.scheduler = QLineEdit(), QLineEdit()
@@ -132,9 +130,9 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         return factors
 
     def _stop(self) -> dict[str, Any]:
-        statistic, bound = self.statistic.currentText(), self.bound.text().strip()
+        statistic, bound = self.statistic.currentData(), self.bound.text().strip()
         if statistic:
-            field = replace(BOUND, name=f"the bound on {statistic}")
+            field = replace(BOUND, name=f"the bound on {self.statistic.currentText()}")
             return {"statistic": statistic, self.comparison.currentData(): parse_typed(field, bound)}
         if bound:
             raise InputError(f"Stop when has the bound {quoted(bound)}, but no statistic")

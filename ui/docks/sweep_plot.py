@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -60,8 +61,8 @@ class SweepPlot(Plot):
         """Of each summary that was drawn."""
         self.labels: list[Any] = []
 
-    def draw(self, sweep: Sweep, measure: str, by: list[str], summaries: Sequence[Summary]) -> None:
-        """Against up to two parameters, by which the summaries are."""
+    def draw(self, sweep: Sweep, measure: str, title: str, by: list[str], summaries: Sequence[Summary]) -> None:
+        """A measure, which people know by `title`, against the one or two parameters by which the summaries are."""
         axes = {name: _Axis(sweep.plan, name, binned=len(by) == 2) for name in by}
         places = [[axis.place(one.point[name]) for one in summaries] for name, axis in axes.items()]
         means = [one.mean for one in summaries]
@@ -77,16 +78,16 @@ class SweepPlot(Plot):
             self.name_axes(*by)
             self.key.getAxis("left").setLabel("mean")
             notes = self._draw_heat(sweep.summaries(measure, by, lambda name, value: axes[name].place(value)), axes)
-            self._entitle([measure, *notes])
+            self._entitle([title, *notes])
         else:
             self.name_axes(by[0] if by else "all runs", "mean")
-            self._entitle([f"{measure}, 95% interval", *self._draw_means(summaries)])
+            self._entitle([f"{title}, 95% interval", *self._draw_means(summaries)])
 
     def _entitle(self, parts: list[str]) -> None:
         """On one line if it fits, since a dock is low."""
         metrics = self.fontMetrics()
         fits = metrics.horizontalAdvance("; ".join(parts)) < self.width() - _BESIDE_THE_TITLE
-        self.item.setTitle(("; " if fits else "<br>").join(parts), size="9pt", color=_LABEL_INK)
+        self.item.setTitle(("; " if fits else "<br>").join(map(escape, parts)), size="9pt", color=_LABEL_INK)
         height = metrics.height() * (1 if fits else len(parts)) + 6
         self.item.titleLabel.setMaximumHeight(height)
         self.item.layout.setRowFixedHeight(0, height)

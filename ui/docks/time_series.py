@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QMenu, QT
 
 from workbench import WorkbenchError
 from workbench.runs.series import envelope
+from workbench.sdk.declarations import Statistic
 from workbench.sdk.state import Table
 from workbench.tabular import write_csv
 
@@ -21,35 +23,55 @@ from ..kit.plots import Plot, curve_pen
 from ..kit.session import Panel
 from ..kit.widgets import ShrinkingLabel, ask_path, button, column, row, scroller, shown, tooltip
 from ..session.open_run import OpenRun, Status
+from ..view.labels import help_of, label_of
 from .declarations import Context
 
 _AXIS_WIDTH = 62
 """Or more, for long labels. It is the same in every plot, so that their ticks line up."""
+_NAME = Qt.ItemDataRole.UserRole
+_LOGARITHMIC = "(log)"
+"""Stands among the names of a stored plot's statistics."""
+
+
+def _column(series: Table, name: str) -> NDArray[np.float64]:
+    """It is blank for a statistic that has yet to be sampled, as of a type that has only just been added."""
+    return series[name] if name in series else np.full(len(series["tick"]), np.nan)
 
 
 def _at_ticks(series: Table, name: str, ticks: NDArray[Any]) -> NDArray[np.float64]:
     """A statistic at these ticks, and NaN at any that was not sampled."""
     places = np.searchsorted(series["tick"], ticks)
     sampled = np.append(series["tick"], -1)[places] == ticks
-    return np.where(sampled, np.append(series[name], np.nan)[places], np.nan)
+    return np.where(sampled, np.append(_column(series, name), np.nan)[places], np.nan)
+
+
+def _axis_name(statistics: Sequence[Statistic]) -> str:
+    if len(statistics) == 1:
+        return label_of(statistics[0])
+    units = {statistic.unit for statistic in statistics}
+    return units.pop() if len(units) == 1 and all(units) else "value"
+
+
+def _is_outdated(words: Sequence[str], known: set[str]) -> bool:
+    """Whether a plot is only of statistics that the world lacks, and so would be empty."""
+    names = set(words) - {_LOGARITHMIC}
+    return bool(names) and names.isdisjoint(known)
 
 
 class SeriesPlot(QWidget):
-    changed = Signal()
+    """One plot, with a list to choose its statistics from."""
 
-    def __init__(self, status: Status, names: Sequence[str], logarithmic: bool) -> None:
+    changed = Signal()
+    """The user has chosen other statistics, or another scale."""
+
+    def __init__(self, statistics: Sequence[Statistic], names: Sequence[str], logarithmic: bool) -> None:
         super().__init__()
-        statistics = status.model.statistics
-        self._colours = {one.name: one.colour for one in status.model.statistics_in(status.parameters)}
-        self._statistics = {statistic.name: statistic for statistic in statistics}
+        self.names = list(names)
+        """Those that are chosen. One that the world lacks for now, as after a rewind, is drawn when it is back."""
+        self._statistics: Sequence[Statistic] = ()
         self.plot, self.choices, self.log, self.read_out = Plot(), QListWidget(), QCheckBox("Log"), ShrinkingLabel()
-        self.curves: dict[str, Any] = {}
-        self.compared: dict[str, Any] = {}
-        for statistic in statistics:
-            choice = QListWidgetItem(statistic.name, self.choices)
-            choice.setToolTip(tooltip(statistic.help))
-            choice.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            choice.setCheckState(Qt.CheckState.Checked if statistic.name in names else Qt.CheckState.Unchecked)
+        self.curves: dict[str, pg.PlotDataItem] = {}
+        self.compared: dict[str, pg.PlotDataItem] = {}
         self.choices.itemClicked.connect(self._toggle)
         self.choose = button("chart-line", "Choose this plot's statistics", lambda: None, "Statistics ")
         self.choose.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -59,7 +81,7 @@ class SeriesPlot(QWidget):
         self.choices.setMinimumHeight(320)
         menu.addAction(holder)
         self.log.setChecked(logarithmic)
-        self.log.toggled.connect(self._rebuild)
+        self.log.toggled.connect(self._take_choice)
         self.remove = button("close", "Remove this plot", lambda: None)
         self.setLayout(column(row(self.choose, self.log, (self.read_out, 1), self.remove), (self.plot, 1), margin=0))
 
@@ -71,39 +93,57 @@ class SeriesPlot(QWidget):
         for line in (self.cursor_line, self.present_line):
             line.hide()
             item.addItem(line, ignoreBounds=True)
-        self._rebuild()
+        self.offer(statistics)
+
+    def offer(self, statistics: Sequence[Statistic]) -> None:
+        """Lists the statistics that the world has now, and gives the curves their labels and colours."""
+        if statistics == self._statistics:
+            return
+        self._statistics = statistics
+        self.choices.clear()
+        for statistic in statistics:
+            choice = QListWidgetItem(label_of(statistic), self.choices)
+            choice.setData(_NAME, statistic.name)
+            choice.setToolTip(tooltip(help_of(statistic)))
+            choice.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            choice.setCheckState(Qt.CheckState.Checked if statistic.name in self.names else Qt.CheckState.Unchecked)
+        self._make_curves()
 
     def _toggle(self, choice: QListWidgetItem) -> None:
-        choice.setCheckState(Qt.CheckState.Unchecked if choice.text() in self.curves else Qt.CheckState.Checked)
-        self._rebuild()
+        if (name := choice.data(_NAME)) in self.names:
+            self.names = [other for other in self.names if other != name]
+            choice.setCheckState(Qt.CheckState.Unchecked)
+        else:
+            self.names.append(name)
+            choice.setCheckState(Qt.CheckState.Checked)
+        self._take_choice()
 
-    def _rebuild(self) -> None:
+    def _take_choice(self) -> None:
+        self._make_curves()
+        self.changed.emit()
+
+    def _make_curves(self) -> None:
         item = self.plot.item
         for curve in (*self.curves.values(), *self.compared.values()):
             item.removeItem(curve)
-        choices = map(self.choices.item, range(self.choices.count()))
-        names = [choice.text() for choice in choices if choice.checkState() == Qt.CheckState.Checked]
-        self.curves = {
-            name: item.plot(name=name, pen=curve_pen(number, self._colours.get(name)), connect="finite")
-            for number, name in enumerate(names)
-        }
-        self.compared = {
-            name: item.plot(pen=curve_pen(number, self._colours.get(name), style=Qt.PenStyle.DotLine), connect="finite")
-            for number, name in enumerate(names)
-        }
+        self.curves, self.compared = {}, {}
+        chosen = [statistic for statistic in self._statistics if statistic.name in self.names]
+        for number, statistic in enumerate(chosen):
+            solid = curve_pen(number, statistic.colour)
+            dotted = curve_pen(number, statistic.colour, style=Qt.PenStyle.DotLine)
+            self.curves[statistic.name] = item.plot(name=escape(label_of(statistic)), pen=solid, connect="finite")
+            self.compared[statistic.name] = item.plot(pen=dotted, connect="finite")
         item.setYRange(0, 1)  # the old range could overflow as a power of ten
         item.setLogMode(y=self.log.isChecked())
         item.enableAutoRange(axis="y")
         self.plot.place_legend()
-        units = {self._statistics[name].unit for name in names}
-        self.plot.name_axes("tick", names[0] if len(names) == 1 else (len(units) == 1 and units.pop()) or "value")
-        self.changed.emit()
+        self.plot.name_axes("tick", _axis_name(chosen))
 
     def draw(self, series: Table, other: Table | None, span: Sequence[float]) -> None:
         self.plot.item.setXRange(*span, padding=0)
         for curves, table in ((self.curves, series), (self.compared, other)):
             for name, curve in curves.items():
-                curve.setData(*envelope(table["tick"], table[name], span, self.width()) if table else ([], []))
+                curve.setData(*envelope(table["tick"], _column(table, name), span, self.width()) if table else ([], []))
 
     def point_at(self, tick: float | None, series: Table, other: Table | None, other_name: str) -> None:
         self.cursor_line.setVisible(tick is not None)
@@ -162,27 +202,32 @@ class TimeSeriesPanel(Panel[Samples]):
         self._span, self._series, self._other = None, {}, None
 
     def _set_up_plots(self, status: Status) -> None:
+        statistics = status.world_statistics
         usual = status.model.plotted_in(status.parameters)
-        if (status.model, usual) != self._usual:
-            self._usual, stored = None, self.session.settings.texts(f"plots of {status.model.name}")
+        known = {statistic.name for statistic in statistics}
+        if (status.model, usual) != self._usual or any(_is_outdated(plot.names, known) for plot in self.plots):
+            self._usual = None
+            stored = map(str.split, self.session.settings.texts(f"plots of {status.model.name}"))
             while self.plots:
                 self._remove_plot(self.plots[0])
-            for words in map(str.split, stored or [" ".join(usual)]):
+            for words in [words for words in stored if not _is_outdated(words, known)] or [list(usual)]:
                 self._add_plot(words)
             self._usual = status.model, usual
+        for plot in self.plots:
+            plot.offer(statistics)
+        self._draw()
 
     def _add_another(self) -> None:
         if status := self.session.status:
             plotted = {name for plot in self.plots for name in plot.curves}
-            self._add_plot(
-                [statistic.name for statistic in status.model.statistics if statistic.name not in plotted][:1]
-            )
+            self._add_plot([one.name for one in status.world_statistics if one.name not in plotted][:1])
 
     def _add_plot(self, words: list[str]) -> None:
         """From the names of its statistics, with "(log)" among them for a logarithmic scale."""
         if not self.session.status:
             return
-        plot = SeriesPlot(self.session.status, words, "(log)" in words)
+        names = [word for word in words if word != _LOGARITHMIC]
+        plot = SeriesPlot(self.session.status.world_statistics, names, _LOGARITHMIC in words)
         box, scene = plot.plot.item.getViewBox(), plot.plot.graph.scene()
         plot.changed.connect(self._plots_changed)
         plot.plot.item.getAxis("left").labels_resized.connect(self._line_up, Qt.ConnectionType.QueuedConnection)
@@ -210,7 +255,9 @@ class TimeSeriesPanel(Panel[Samples]):
     def _plots_changed(self) -> None:
         self._line_up()
         if self._usual and (status := self.session.status):
-            described = [" ".join([*plot.curves, *["(log)"] * plot.log.isChecked()]) for plot in self.plots]
+            described = [
+                " ".join([*plot.names, _LOGARITHMIC] if plot.log.isChecked() else plot.names) for plot in self.plots
+            ]
             self.session.settings.set(f"plots of {status.model.name}", described)
         self._draw()
 

@@ -23,14 +23,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.sdk.declarations import Layer
+from workbench.sdk.declarations import Layer, Statistic
 
+from ..view.labels import help_of, label_of
 from .keyboard import confirm_typing
 
 TITLE = "Microcosm Workbench"
 
 _LAYOUT_MILLISECONDS = 30
 """Long enough for nested layouts to have made room for a widget that has appeared."""
+_SCROLL_BAR_ROOM = 30
 
 
 @functools.cache
@@ -194,11 +196,24 @@ def narrow_combo(characters: int = 8) -> QComboBox:
 
 
 def list_layers(combo: QComboBox, layers: Iterable[Layer], chosen: object) -> None:
+    """Lists them by their labels, with their names as the data."""
     combo.clear()
     for layer in layers:
         combo.addItem(layer.label, layer.name)
         combo.setItemData(combo.count() - 1, tooltip(layer.help), Qt.ItemDataRole.ToolTipRole)
     combo.setCurrentIndex(max(0, combo.findData(chosen)))
+
+
+def list_statistics(combo: QComboBox, statistics: Iterable[Statistic], chosen: object, none: str | None = None) -> None:
+    """Lists them by their labels, with their names as the data. `none` is the text of a first, empty choice."""
+    combo.clear()
+    if none is not None:
+        combo.addItem(none, None)
+    for statistic in statistics:
+        combo.addItem(label_of(statistic), statistic.name)
+        combo.setItemData(combo.count() - 1, tooltip(help_of(statistic)), Qt.ItemDataRole.ToolTipRole)
+    combo.setCurrentIndex(max(0, combo.findData(chosen)))
+    combo.view().setMinimumWidth(combo.view().sizeHintForColumn(0) + _SCROLL_BAR_ROOM)
 
 
 Part = QWidget | QLayout | tuple[QWidget, int] | None

@@ -189,7 +189,7 @@ class OpenRun:
             before, sides = sides, self._sides()
             if tripped := [name for name in sides if trips(before[name], sides[name])]:
                 causes = "; ".join(self._pause_conditions.pop(name).message for name in tripped)
-                self._host.tell(f"paused at tick {run.tick:,}: {causes[0].lower()}{causes[1:]}")
+                self._host.tell(f"paused at tick {run.tick:,}: {causes}")
                 return False
         return True
 

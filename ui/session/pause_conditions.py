@@ -28,7 +28,7 @@ class Crossing:
     message: str
 
     def side(self, run: Run, selection: Selection) -> int:
-        present = run.statistics()[self.statistic]
+        present = run.statistics().get(self.statistic)
         # A statistic that turns blank, as on extinction, has crossed nothing.
         return BLANK if present is None else int(np.sign(present - self.value))
 

@@ -3,12 +3,15 @@
 from dataclasses import replace
 from typing import Protocol
 
+import numpy as np
+
 from workbench import Run
 from workbench.runs.playhead import Progress
 from workbench.runs.series import envelope
 
 from ..view.frame import LayerChoice, capture
-from .settings import Shot, VideoSettings
+from ..view.labels import label_among
+from .settings import Curve, Shot, VideoSettings
 
 _PLOT_COLUMNS = 300
 
@@ -21,11 +24,18 @@ class ShotTaker(Protocol):
     def close(self) -> None: ...
 
 
+def _curve(run: Run, name: str) -> Curve:
+    series = run.history.branch.series.until(run.tick).columns()
+    label = label_among([*run.world_statistics, *run.model.statistics], name)
+    if name not in series:  # as for a type that is added later
+        return Curve(label, np.empty(0), np.empty(0))
+    return Curve(label, *envelope(series["tick"], series[name], (0, run.tick), _PLOT_COLUMNS))
+
+
 def add_shot(recorder: ShotTaker, run: Run, shot: Shot) -> None:
     """Adds the shot, with the run's plot up to now if the video has one."""
     if name := recorder.settings.plot:
-        series = run.history.branch.series.until(run.tick).columns()
-        shot = replace(shot, curve=envelope(series["tick"], series[name], (0, run.tick), _PLOT_COLUMNS))
+        shot = replace(shot, curve=_curve(run, name))
     recorder.add(shot)
 
 

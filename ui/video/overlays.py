@@ -1,23 +1,34 @@
 """The tick counter, the legend and the plot, on translucent cards over a video's frame."""
 
 import functools
-from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
+
+from workbench.sdk.declarations import Layer
 
 from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
 from ..view.frame import Painted
-from .settings import Shot, VideoSettings
+from .settings import Curve, Shot, VideoSettings
 
 _CARD, _INK, _CURVE = (0, 0, 0, 170), (255, 255, 255), (86, 180, 233)
-_SWATCHES = 8
+_UNNAMED_SWATCHES = 8
+_MOST_SWATCH_ROWS = 5
+_SWATCH_ROW_HEIGHT = 2.3
+_LEGEND_WIDTH = 13
+_PLOT_WIDTH = 17
 _font = functools.cache(ImageFont.load_default)
 
 
 def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
+class _Swatch(NamedTuple):
+    number: int
+    name: str
+    width: float
 
 
 class _Cards:
@@ -42,31 +53,63 @@ class _Cards:
         self._card(0.5, 0.5, 1 + 0.56 * len(text), 1.8)
         self._text(1, 1.4, text)
 
-    def legend(self, painted: Painted, place: int, *, for_cells: bool) -> None:
-        top, layer = self.height - 4.3 * (place + 1), painted.layer
-        numbers = first_categories(layer, _SWATCHES)
-        names = [category_name(layer, number) for number in numbers]
-        widths = [max(13 / len(names), 0.55 * len(name) + 0.5) for name in names]
-        self._card(0.5, top, 1 + sum(widths), 3.9)
-        self._text(1, top + 0.8, layer.label)
-        if layer.scale == "categorical":
-            for number, name, width, right in zip(numbers, names, widths, accumulate(widths), strict=True):
-                corners = self._pixels(1 + right - width, top + 1.6, 1 + right, top + 2.4)
-                self._draw.rectangle(corners, category_colour(layer, number))
-                self._text(1 + right - width / 2, top + 3.1, name, "mm")
-        if layer.scale in ("categorical", "rgb"):
-            return
-        bar = Image.fromarray(colour_table(painted.layer, for_cells=for_cells).reshape(1, STEPS, 3))
-        left, bar_top, width, height = self._pixels(1, top + 1.6, 13, 0.8)
-        self._image.paste(bar.resize((width, height)), (left, bar_top))
-        self._text(1, top + 3.1, _number(painted.range[0]))
-        self._text(14, top + 3.1, _number(painted.range[1]), "rm")
+    def _fitted(self, text: str, width: float) -> str:
+        """The text, cut short if it is wider than this."""
+        font = _font(self._line)
+        if font.getlength(text) <= width * self._line:
+            return text
+        while text and font.getlength(f"{text}...") > width * self._line:
+            text = text[:-1]
+        return f"{text}..."
 
-    def plot(self, name: str, ticks: NDArray[np.float64], values: NDArray[np.float64]) -> None:
-        left, top = self.width - 17.5, self.height - 10.4
-        self._card(left, top, 17, 10)
-        self._text(left + 0.5, top + 0.9, name)
-        ticks, values = ticks[np.isfinite(values)], values[np.isfinite(values)]
+    def legend(self, painted: Painted, bottom: float, *, for_cells: bool) -> float:
+        """Draws a card that ends at `bottom`, and gives where one above it should end."""
+        layer = painted.layer
+        rows = self._swatch_rows(layer) if layer.scale == "categorical" else []
+        height = 3.9 + _SWATCH_ROW_HEIGHT * max(0, len(rows) - 1)
+        width = max([_LEGEND_WIDTH, *(sum(swatch.width for swatch in row) for row in rows)])
+        top = bottom - height
+        self._card(0.5, top, 1 + width, height)
+        self._text(1, top + 0.8, self._fitted(layer.label, width))
+        for number, row in enumerate(rows):
+            self._swatches(layer, row, top + 1.6 + _SWATCH_ROW_HEIGHT * number)
+        if layer.scale in ("sequential", "diverging"):
+            bar = Image.fromarray(colour_table(layer, for_cells=for_cells).reshape(1, STEPS, 3))
+            left, bar_top, bar_width, bar_height = self._pixels(1, top + 1.6, _LEGEND_WIDTH, 0.8)
+            self._image.paste(bar.resize((bar_width, bar_height)), (left, bar_top))
+            self._text(1, top + 3.1, _number(painted.range[0]))
+            self._text(1 + _LEGEND_WIDTH, top + 3.1, _number(painted.range[1]), "rm")
+        return top - 0.4
+
+    def _swatch_rows(self, layer: Layer) -> list[list[_Swatch]]:
+        """Every named category, in rows that leave room for the plot. Dots end a list that is too long."""
+        numbers = first_categories(layer, len(layer.categories) or _UNNAMED_SWATCHES)
+        widest = max(_LEGEND_WIDTH, self.width - _PLOT_WIDTH - 2.5)
+        rows: list[list[_Swatch]] = [[]]
+        for number in numbers:
+            name = self._fitted(category_name(layer, number), _LEGEND_WIDTH)
+            swatch = _Swatch(number, name, max(_LEGEND_WIDTH / len(numbers), 0.55 * len(name) + 0.5))
+            if rows[-1] and sum(other.width for other in rows[-1]) + swatch.width > widest:
+                if len(rows) == _MOST_SWATCH_ROWS:
+                    rows[-1][-1] = rows[-1][-1]._replace(name="...")
+                    break
+                rows.append([])
+            rows[-1].append(swatch)
+        return rows
+
+    def _swatches(self, layer: Layer, row: list[_Swatch], top: float) -> None:
+        left = 1.0
+        for number, name, width in row:
+            self._draw.rectangle(self._pixels(left, top, left + width, top + 0.8), category_colour(layer, number))
+            self._text(left + width / 2, top + 1.5, name, "mm")
+            left += width
+
+    def plot(self, curve: Curve) -> None:
+        left, top = self.width - _PLOT_WIDTH - 0.5, self.height - 10.4
+        self._card(left, top, _PLOT_WIDTH, 10)
+        self._text(left + 0.5, top + 0.9, self._fitted(curve.label, _PLOT_WIDTH - 1))
+        known = np.isfinite(curve.values)
+        ticks, values = curve.ticks[known], curve.values[known]
         if not len(ticks):
             return
         low, high, last = min(0, values.min()), values.max(), max(1, ticks[-1])
@@ -89,8 +132,8 @@ def decorate(image: Image.Image, shot: Shot, settings: VideoSettings) -> None:
     if settings.counter:
         cards.counter(frame.tick)
     if settings.legend:
-        cards.legend(frame.tiles, 0, for_cells=False)
+        above = cards.legend(frame.tiles, cards.height - 0.4, for_cells=False)
         if frame.cells:
-            cards.legend(frame.cells, 1, for_cells=True)
-    if settings.plot and shot.curve:
-        cards.plot(settings.plot, *shot.curve)
+            cards.legend(frame.cells, above, for_cells=True)
+    if shot.curve:
+        cards.plot(shot.curve)

@@ -34,7 +34,7 @@ class VideoSettings:
     counter: bool = False
     legend: bool = False
     plot: str | None = None
-    """The statistic to plot."""
+    """The name of the statistic to plot."""
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -68,10 +68,18 @@ def crisp_size(extent: tuple[float, float]) -> tuple[int, int]:
 
 
 @dataclass(frozen=True, eq=False)
+class Curve:
+    """A statistic's samples so far."""
+
+    label: str
+    ticks: NDArray[np.float64]
+    values: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
 class Shot:
     frames: tuple[Frame, ...]
     camera: Camera | None = None
     """None for the whole world."""
     background: tuple[float, float, float] = (0, 0, 0)
-    curve: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
-    """The plot's ticks and values so far."""
+    curve: Curve | None = None

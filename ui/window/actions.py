@@ -6,9 +6,7 @@ from typing import Protocol
 import numpy as np
 from PySide6.QtGui import QIcon
 
-from workbench.runs.specimens import has_specimens
-
-from ..docks.assay import AssayPanel
+from ..docks.assay import AssayPanel, can_hold_contests
 from ..docks.declarations import ActionSpec, Choice, Context, Menu
 from ..docks.sweep import SweepPanel
 from ..kit.session import Session
@@ -268,6 +266,7 @@ def _edit(shell: Shell) -> list[ActionSpec]:
             icon="brush",
             tip="Paint the edit that is chosen in the Brush panel",
             choice=_tool_choice("brush"),
+            enabled=lambda status: bool(status.model.edits),
             needs_world=False,
         ),
     ]
@@ -428,7 +427,7 @@ _ANALYSIS = (
         "&Contest of Two Specimens…",
         lambda context: context.panel("assay", AssayPanel).ask_for_contest(),
         Menu.ANALYSIS,
-        enabled=lambda status: _has_family_tree(status) and has_specimens(status.model),
+        enabled=lambda status: can_hold_contests(status.model),
     ),
     ActionSpec(
         "new-sweep",

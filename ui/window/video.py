@@ -17,7 +17,7 @@ from workbench.sdk.fields import Whole
 
 from ..kit.dialogs import CheckedDialog
 from ..kit.forms import Input, input_for
-from ..kit.widgets import ask_path, column, label, list_layers, narrow_combo, row
+from ..kit.widgets import ask_path, column, label, list_layers, list_statistics, narrow_combo, row
 from ..session.open_run import OpenRun, Status
 from ..session.worker import CancelledError
 from ..tools.viewport import Viewport
@@ -54,9 +54,7 @@ class VideoDialog(CheckedDialog[Callable[[OpenRun], str | None]]):
         self.framing.addItems(["The whole world", "What the view shows"])
         self.framing.currentIndexChanged.connect(self._suggest_size)
         list_layers(self.channel, status.channels, viewport.view_state().layer_choice.channel)
-        self.plot.addItem("None", None)
-        for statistic in status.model.statistics:
-            self.plot.addItem(statistic.name, statistic.name)
+        list_statistics(self.plot, status.world_statistics, None, none="None")
         self.counter, self.legend = QCheckBox("Tick counter"), QCheckBox("Legend")
 
         form = QFormLayout()

@@ -11,7 +11,7 @@ from workbench.sdk.engine import Engine
 from workbench.sdk.fields import Field, Values
 from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.homes import Home
-from workbench.sdk.inspection import CellEvent
+from workbench.sdk.inspection import CellEvent, InspectorWords
 from workbench.sdk.lattices import Lattice
 from workbench.sdk.state import Columns, State, Table
 
@@ -67,6 +67,8 @@ class Model:
     """The names of the statistics that are plotted at first. Without it, the first statistic is."""
     milestones: Sequence[Milestone] = ()
     """The events that the window offers to pause on."""
+    pause_value: float = 10_000
+    """The value of its first statistic that the window suggests pausing on."""
     cells: Cells | None = None
     """Given by a model whose worlds hold individuals."""
     traits: Layers = lambda _: ()
@@ -75,6 +77,8 @@ class Model:
     """The columns of each kind of event, if the engine `ReportsEvents`."""
     narrate: Callable[[Mapping[str, Table]], list[CellEvent]] | None = None
     """Puts a watched cell's events, in real units, into words."""
+    inspector_words: InspectorWords = field(default_factory=InspectorWords)
+    """What the Inspector calls its charts, its events and what can be knocked out."""
     genealogy: Genealogy | None = None
     """Given if the engine `TracesTaxa`."""
     own_file: OwnFile | None = None
@@ -89,6 +93,8 @@ class Model:
     """The ticks a second at which it is best watched."""
     sample_every: int = 25
     """The ticks between samples of its statistics, unless the user chooses."""
+    worth_sweeping: Callable[[str], bool] = lambda _: True
+    """Whether the window's sweep dialog lists a parameter, or a number within one such as "genome.genes.0.id"."""
     enlargeable: bool = False
     """Whether a run goes the same way in the middle of a larger world, until it meets an edge."""
     order: int = 100

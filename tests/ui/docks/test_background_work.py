@@ -87,7 +87,7 @@ def test_the_dialog_refuses_by_name_what_would_have_no_effect(launch, tmp_path):
 def test_the_dialog_reads_decimal_commas_where_they_are_written(launch, tmp_path):
     def plan(dialog):
         prepare(dialog, tmp_path / "sweep", values="0,25; 0,5, 0.75", steps=1)
-        dialog.statistic.setCurrentText("occupancy")
+        dialog.statistic.setCurrentIndex(dialog.statistic.findData("occupancy"))
         dialog.bound.setText("0,01")
         dialog.accept()
 
@@ -159,7 +159,7 @@ def test_closing_waits_for_no_sweep_or_contest_and_keeps_the_rows(launch, tmp_pa
 
     def plan(dialog):
         prepare(dialog, tmp_path / "sweep", "width", "19 21", steps=10**9)
-        dialog.statistic.setCurrentText("occupancy")
+        dialog.statistic.setCurrentIndex(dialog.statistic.findData("occupancy"))
         dialog.comparison.setCurrentText("is at least")
         dialog.bound.setText("0.16")
         dialog.accept()

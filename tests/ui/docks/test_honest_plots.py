@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtGui import QImage, QPainter
-from support.driver import choose, click, file_named, hover, in_plot, pixels_of, wait_until
+from support.driver import choose, choose_named, click, file_named, hover, in_plot, pixels_of, wait_until
 from support.worlds import SQUARE, busy, garden, lineage_colour, read_csv
 from workbench.ui.kit.log_axis import log_marks
 
@@ -68,7 +68,7 @@ def test_a_sweeps_plot_gives_each_points_n(app, tmp_path):
     app.will_answer(file_named(tmp_path / "out/plan.toml"))
     app.press("Open a Sweep")
     sweep = app.settle().panels["Sweep"]
-    choose(sweep.measure, "mean_generation")
+    choose_named(sweep.measure, "mean_generation")
     assert [row["status"] for row in read_csv(tmp_path / "out/results.csv")].count("extinct") == 8
     assert [label.toPlainText() for label in sweep.plot.labels] == ["n = 2", "n = 2", "n = 0", "n = 0"]
     choose(sweep.up, "")

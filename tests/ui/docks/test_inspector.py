@@ -107,7 +107,7 @@ def test_any_of_it_is_copied_as_json_and_the_genome_saved_as_a_patch(app, tmp_pa
 def test_the_response_curves_stand_against_the_local_enval(launch):
     app = launch(Scene(0.7).cell(enzymes=[enzyme("transmutase", enval_sigma=0.2), *fighter(1, 1)]).start())
     click(app.view, app.at(4, 4))
-    plot = turn_to(app, 1).response
+    plot = turn_to(app, 1).chart
     (curve,) = plot.item.listDataItems()
     assert np.interp([0.5, 0.7], *curve.getData()) == pytest.approx([0.36, 0.2184], abs=1e-3)
     assert plot.item.items[-1].value() == pytest.approx(0.7, abs=1e-5)
@@ -121,7 +121,7 @@ def test_the_last_64_reactions_read_as_equations_and_follow_a_rewind(launch):
     )
     click(app.view, app.at(4, 4))
     app.press("Step")
-    listing = turn_to(app, 2).reactions
+    listing = turn_to(app, 2).events
     assert [listing.topLevelItem(1).text(place) for place in range(5)] == [
         "1",
         "A + B + C → ABC",

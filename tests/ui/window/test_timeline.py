@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support.driver import button_named, choose, click, drag, pause, pixels_of, type_into, wait_until
+from support.driver import button_named, choose, choose_named, click, drag, pause, pixels_of, type_into, wait_until
 from support.scene import Scene
 from support.worlds import garden, lineage_colour
 from workbench.ui.view.colours import colour_table
@@ -88,9 +88,9 @@ def test_fork_and_compare(app):
     np.testing.assert_equal(plot.curves["population"].getData()[1], app.run.series()["population"])
 
 
-def play_until_paused(app, box):
+def play_until_paused(app, text):
     choose(app.window.toolbar.speed, "Flat out")
-    box = app.panel("Pause on").boxes[box]
+    (box,) = (box for box in app.panel("Pause on").boxes.values() if box.text() == text)
     click(box, (6, 8))
     app.settle().press("play")
     wait_until(lambda: not app.session.playing)
@@ -102,7 +102,7 @@ def play_until_paused(app, box):
 def test_pausing_when_a_statistic_crosses_a_value(launch):
     app = launch(garden())
     panel = app.panel("Pause on")
-    choose(panel.statistic, "molecule_moves")
+    choose_named(panel.statistic, "molecule_moves")
     type_into(panel.value.line, "1000")
     moves = workbench.new(app.run.history.scenario, sample_every=1).step(100).series()["molecule_moves"]
     assert play_until_paused(app, "Statistic reaches:") == np.argmax(moves >= 1000)

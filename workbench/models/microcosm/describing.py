@@ -98,7 +98,7 @@ def _response(enzymes: list[dict[str, Any]], optimum: float, local: float, param
     for index, enzyme in metabolic.items():
         peak = min(1, parameters["gate_gain"] * parameters[f"{enzyme['enzyme_type']}_rate"])
         curves[f"{index} {enzyme['enzyme_type']}"] = peak * np.exp(-0.5 * ((x - optimum) / enzyme["enval_sigma"]) ** 2)
-    return Chart("local enval", "chance to act", x, curves, local)
+    return Chart("local enval", "chance to act", x, curves, local, y_range=(0, 1))
 
 
 def _cell_node(cell: Table, tick: int, levels: Mapping[str, int], inside: Node) -> Node:

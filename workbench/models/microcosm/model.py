@@ -15,6 +15,7 @@ from workbench.models.microcosm.statistics import STATISTICS
 from workbench.models.microcosm.tables import TABLES
 from workbench.models.microcosm.taxa import GENEALOGY
 from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
+from workbench.sdk.inspection import InspectorWords
 from workbench.sdk.lattices import TORUS
 from workbench.sdk.model import Model
 
@@ -47,6 +48,12 @@ MICROCOSM = Model(
     check_state=check_state,
     present_table=present_table,
     narrate=narrate,
+    inspector_words=InspectorWords(
+        chart="Response",
+        no_chart="No metabolic enzyme is inspected",
+        event=Noun("reaction", "reactions"),
+        knockout="an enzyme",
+    ),
     genealogy=GENEALOGY,
     open_engine=MicrocosmEngine,
 )

@@ -49,6 +49,7 @@ MORPHOGENESIS = Model(
     own_file=OwnFile("Cellular Swarm organisms", (".csim", ".json"), read_csim, write_csim),
     pace=30,
     sample_every=5,
+    worth_sweeping=lambda name: not name.endswith(".id") and not name.startswith("cells."),
     enlargeable=True,
 )
 

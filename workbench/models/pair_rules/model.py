@@ -34,6 +34,7 @@ PAIR_RULES = Model(
     edits=EDITS,
     statistics=STATISTICS,
     milestones=[Milestone("Only one type is left", "types", 1)],
+    pause_value=0.5,
     channels=channels,
     check_parameters=check_parameters,
     device_bytes=device_bytes,

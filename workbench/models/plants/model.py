@@ -12,6 +12,7 @@ from workbench.models.plants.statistics import STATISTICS
 from workbench.models.plants.tables import TABLES
 from workbench.models.plants.taxa import GENEALOGY
 from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
+from workbench.sdk.inspection import InspectorWords
 from workbench.sdk.lattices import TORUS
 from workbench.sdk.model import Model
 
@@ -39,6 +40,7 @@ PLANTS = Model(
     ),
     device_bytes=new_world_bytes,
     create=create,
+    inspector_words=InspectorWords(knockout="a gene"),
     genealogy=GENEALOGY,
     check_state=check_state,
     present_cells=present_cells,
