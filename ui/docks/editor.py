@@ -32,26 +32,31 @@ class ModelPanel(Panel[_Reading]):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context.session)
-        self.declare("", lambda _: False)  # until the window has taken it, which it never does if making it fails
         self.context = context
         self.documents = context.documents
         self.problem = ProblemLabel()
         """Shows why a change was refused. A panel that makes changes puts it in its layout."""
         self.parameters: Values = {}
-        """The world's parameters as they are now. They are empty until `build` has returned."""
+        """The world's parameters as they are now. They are empty until `follow_parameters` is first called."""
+        self._is_built = False
         self.session.opened.connect(lambda: self.problem.report())
         self.session.configured.connect(self._configure)
+
+    def _take_up(self, status: Status) -> None:
+        if self.suits(status.model) and not self._is_built:
+            self._is_built = True
+            with self.guarded():
+                self.build()
+        super()._take_up(status)
 
     def _configure(self, status: Status) -> None:
         if self.suits(status.model):
             with self.guarded():
-                if not self.parameters:
-                    self.build()
                 self.parameters = status.parameters
                 self.follow_parameters()
 
     def build(self) -> None:
-        """Override it to make the widgets and the layout. It is called once, when the model is first opened."""
+        """Override it to make the widgets and the layout. It is called once, before any other of these methods."""
         raise NotImplementedError("a model's panel must have a method `build`")
 
     def follow_parameters(self) -> None:

@@ -26,7 +26,7 @@ from ..kit.widgets import button, column, label, list_statistics, narrow_combo, 
 from ..session.open_run import Status
 from .planned_edits import PlannedEdits
 
-_WAYS = {"each of": "grid", "random between": "random", "log-random between": "log_random"}
+_WAYS = {"grid": "each of", "random": "random between", "log_random": "log-random between"}
 _AXES = 4
 _USUAL_STEPS = 2000
 _BETWEEN_VALUES = re.compile(r",?\s+|;|,$")
@@ -57,7 +57,8 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         for line, (name, way, values) in enumerate(self.axes):
             name.addItems(["", *self._variables])
             name.setToolTip("A parameter to vary")
-            way.addItems(list(_WAYS))
+            for table, words in _WAYS.items():
+                way.addItem(words, table)
             name.currentTextChanged.connect(
                 lambda chosen, values=values: values.setPlaceholderText(
                     f"now {self._variables[chosen]}" if chosen else ""
@@ -101,7 +102,7 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
             way.setEnabled(bool(name.currentText()))
             values.setEnabled(bool(name.currentText()))
         self.inputs[SAMPLES.name].setEnabled(
-            any(name.currentText() and way.currentIndex() for name, way, _ in self.axes)
+            any(name.currentText() and way.currentData() != "grid" for name, way, _ in self.axes)
         )
 
     def _browse(self) -> None:
@@ -126,7 +127,7 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
             if any(name in table for table in factors.values()):
                 raise InputError(f"{name} is varied twice")
             if name:
-                factors.setdefault(_WAYS[way.currentText()], {})[name] = self._values(name, values.text())
+                factors.setdefault(way.currentData(), {})[name] = self._values(name, values.text())
         return factors
 
     def _stop(self) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def curve_pen(number: int, colour: str | None = None, **style: Any) -> Any:
 
 
 class Plot(QWidget):
-    """A pyqtgraph plot that follows the theme."""
+    """A pyqtgraph plot that follows the theme. Draw on `item`, which is its PlotItem."""
 
     def __init__(self, view_box: Any = None) -> None:
         super().__init__()
@@ -51,10 +51,12 @@ class Plot(QWidget):
         self._follow_theme()
 
     def name_axes(self, x: str, y: str) -> None:
+        """The names are plain text."""
         self.item.setLabel("bottom", escape(x))
         self.item.setLabel("left", escape(y))
 
     def add_legend(self) -> None:
+        """It lists the curves that are added from now on with a `name`."""
         self.item.addLegend(offset=(6, 2), verSpacing=-8)
         self._follow_theme()
 

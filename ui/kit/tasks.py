@@ -38,9 +38,13 @@ class _Closer(QObject):
 
 
 class Task(QObject):
-    """Runs one generator at a time. It can be stopped wherever that yields."""
+    """Runs one generator at a time, beside the open run. It can be stopped wherever that yields.
+
+    A panel keeps one as `Task(self.session, self)`. Its signals arrive on the window's thread.
+    """
 
     yielded = Signal(object)
+    """With each value that the generator yields."""
     ended = Signal(str)
     """With what went wrong, if anything did."""
     abandoned = Signal()
@@ -57,15 +61,18 @@ class Task(QObject):
 
     @property
     def running(self) -> bool:
+        """True from `start` until just before `ended`."""
         return self._thread is not None
 
     def start(self, work: Callable[[Device], Generator[Any, None, None]]) -> None:
+        """Calls `work` on a new thread, with a device of its own. It must touch no widget, nor the open run."""
         assert not self.running
         self._stopping.clear()
         self._thread = threading.Thread(target=self._run, args=(work,), name="task", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
+        """Asks the work to end when it next yields, and returns at once."""
         self._stopping.set()
 
     def wait_or_abandon(self, deadline: float) -> None:

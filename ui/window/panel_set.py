@@ -49,14 +49,23 @@ class PanelSet(QObject):
         declared = [*((None, spec) for spec in PANELS), *own_panels()]
         self._declared = {full_id(owner, spec.id): (owner, spec) for owner, spec in declared}
         self._made: dict[str, MadePanel] = {}
+        first_feed = len(viewport.session.feeds)
         for panel_id, (owner, spec) in self._declared.items():
             if owner is None:
                 self.widget(panel_id)
             else:
                 with guarding(owner.name, f"panel {quoted(spec.title)}"):
                     self.widget(panel_id)
+        self._silence_half_made(viewport.session, first_feed)
         self.panels = {panel_id: self._made[panel_id] for panel_id in self._declared if panel_id in self._made}
         """By id, in the order of their declarations."""
+
+    def _silence_half_made(self, session: Session, first_feed: int) -> None:
+        """A Panel joins the session as it begins to be made, and would go on being called though that failed."""
+        made = [panel.widget for panel in self._made.values()]
+        for feed in session.feeds[first_feed:]:
+            if not any(widget is feed.panel or widget.isAncestorOf(feed.panel) for widget in made):
+                feed.panel.declare("", lambda _: False)
 
     def context_for(self, owner: Model | None) -> Context:
         return replace(self._shared_context, owner=owner)

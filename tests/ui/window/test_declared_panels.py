@@ -30,6 +30,9 @@ class Clock(ModelPanel):
         self.text = label()
         self.setLayout(column(self.text))
 
+    def rebuild(self, status):
+        self.text.clear()
+
     def reading(self):
         return lambda open_run: open_run.run.tick
 
@@ -95,7 +98,15 @@ def test_whatever_cannot_be_added_is_named_at_launch_and_the_rest_is_there(launc
     partly = install(
         "partly",
         """
-        PANELS = [PanelSpec("bad", "Bad", lambda context: 1 / 0), PanelSpec("clock", "Clock", Clock)]
+        class Bad(Clock):
+            def __init__(self, context):
+                super().__init__(context)
+                1 / 0
+
+            def build(self):
+                raise AssertionError("it was never made")
+
+        PANELS = [PanelSpec("bad", "Bad", Bad), PanelSpec("clock", "Clock", Clock)]
         ACTIONS = [
             ActionSpec("greedy", "Greedy", step(1), shortcut="Ctrl+S"),
             ActionSpec("garbled", "Garbled", step(1), shortcut="Crtl+G"),
