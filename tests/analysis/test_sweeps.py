@@ -11,9 +11,8 @@ from workbench.ui.cli.main import main
 import workbench
 from workbench.analysis import sweep_runs as sweeping
 from workbench.analysis.plans import read_plan
-from workbench.analysis.sweep_folder import SUMMARIES, Sweep
+from workbench.analysis.sweep_folder import Sweep
 from workbench.device.device import Device
-from workbench.models.registry import MODELS
 from workbench.runs.scenario import Scenario, choose_scenario
 
 SMALL = {"width": 20, "height": 12}
@@ -65,13 +64,6 @@ def test_each_row_is_repeated_by_its_command(model, varied, capsys, monkeypatch)
     for row in rows[0], rows[-1]:
         assert main([*shlex.split(row["command"])[1:], "--json"]) == 0
         assert json.loads(capsys.readouterr().out)["digest"] == row["digest"]
-
-
-@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
-def test_no_column_can_hide_another(model):
-    own = ["run", "point", "replicate", "seed", "status", *SUMMARIES, "model", "rules_version", "digest", "error"]
-    names = [*own, "notice", "command", *model.parameters, *(statistic.name for statistic in model.statistics)]
-    assert sorted(names) == sorted(set(names))
 
 
 def test_a_scheduled_change_of_one_number_leaves_each_runs_others_alone():

@@ -13,6 +13,7 @@ from workbench.models.registry import BUILT_IN
 from workbench.runs.journal import Journal
 
 COMMAND = "from workbench.ui.terminal.command import Command\nCOMMANDS = [Command({})]"
+VARIANT = "import dataclasses, sound\nMODEL = dataclasses.replace(sound.MODEL, {})"
 LOST = {
     "raises": ({"__init__.py": "import no_such_library"}, "No module named 'no_such_library'"),
     "exits": ({"__init__.py": "print('noise'); raise SystemExit(3)"}, "SystemExit: 3"),
@@ -23,6 +24,14 @@ LOST = {
     "preset": ({"presets/other.toml": "[parameters]\nrain = 2"}, "the preset other.toml: rain must be"),
     "foreign": ({"presets/other.toml": "model = 'plants'"}, "a scenario of plants, not of foreign"),
     "showcase": ({"presets/heap.toml": None}, "its showcase, heap.toml, is not in"),
+    "layers": (
+        {"__init__.py": VARIANT.format("name='layers', channels=lambda _: 1 / 0")},
+        "ZeroDivisionError",
+    ),
+    "suffix": (
+        {"__init__.py": VARIANT.format("name='suffix', own_file=sound.sdk.OwnFile('Piles', ('.js',), print, print)")},
+        "takes the suffix .js, which is in use",
+    ),
     "manual": ({"manual.md": None}, "it has no manual page"),
 }
 """Plug-ins that cannot be loaded, with their files and the cause that is given."""
@@ -39,6 +48,8 @@ LAME = {
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     add_plugin(folder, "sound", {"commands.py": COMMAND.format("'greet', 'Say 100% hello.', lambda _: print('hello')")})
+    (folder / "sound" / "specimens").mkdir()
+    (folder / "sound" / "specimens" / "dune.json").write_text('{"grains": 3}')
     add_plugin(folder, "impostor", entry="plants = impostor:MODEL")
     for name, (files, _) in (LOST | LAME).items():
         add_plugin(folder, name, files)
@@ -61,6 +72,29 @@ def test_a_plugin_can_be_imported_before_the_workbench_and_follows_the_built_in_
         "import sound\nfrom workbench.models.registry import MODELS\nprint(*MODELS, MODELS['sound'] is sound.MODEL)"
     )
     assert python(program, **site).stdout.split() == [*BUILT_IN, *sorted([*LAME, "sound"]), "True"]
+
+
+IMPORTING = """
+import importlib, pkgutil, workbench.ui
+from workbench.models import registry
+registry.entry_points = None
+for package in (workbench, workbench.ui):
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+"""
+
+
+def test_no_module_looks_for_plugins_as_it_is_imported():
+    """If one did, a plug-in that imports it would be loaded while it was half made."""
+    result = python(IMPORTING)
+    assert result.returncode == 0, result.stderr
+
+
+def test_a_plugins_specimens_stock_its_library(site):
+    program = "from workbench.runs.specimens import Library\nimport sound\n"
+    program += "library = Library(sound.MODEL)\nlibrary.stock()\nprint(library.path('Dune').read_text())"
+    assert json.loads(python(program, **site).stdout) == {"grains": 3}
 
 
 def test_a_plugins_command_is_listed_and_runs(site):

@@ -22,6 +22,7 @@ from typing import Literal
 from workbench.errors import InputError, MissingModelError, WorkbenchError, quoted, suggestion
 from workbench.files import read_text
 from workbench.sdk.model import Model
+from workbench.sdk.reference import reference
 
 GROUP = "workbench.models"
 """The entry-point group, and also the package that holds the built-in models."""
@@ -83,6 +84,7 @@ def _load(entry: EntryPoint, others: Mapping[str, Model]) -> Model:
     if not model.home.manual.is_file():
         raise InputError(f"it has no manual page at {model.home.manual}")
     read_text(model.home.manual)
+    reference(model)  # The manual shows it, and making it tries every declaration.
     for check in _plugin_checks:
         check(model)
     return model

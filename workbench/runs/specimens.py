@@ -16,19 +16,24 @@ SPECIMEN = "specimen"
 
 
 def has_specimens(model: Model) -> bool:
+    """Whether some edit of the model places one."""
     return any(SPECIMEN in kind.arguments for kind in model.edits.values())
 
 
 def placing_edit(model: Model) -> EditKind:
+    """The first edit that takes a specimen. The model must have one."""
     return next(kind for kind in model.edits.values() if SPECIMEN in kind.arguments)
 
 
 def read_specimen(model: Model, path: PathLike) -> Any:
+    """The checked specimen that a JSON file holds."""
     with within(path):
         return placing_edit(model).arguments[SPECIMEN].parse(parse_json(read_text(path)))
 
 
 class Library(NamedFiles):
+    """The specimens of one model, in the user's data folder."""
+
     def __init__(self, model: Model) -> None:
         super().__init__(user_folder("specimens") / model.name, ".json", "specimen")
         self._model = model

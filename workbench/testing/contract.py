@@ -11,6 +11,7 @@ from typing import ClassVar
 import numpy as np
 import pytest
 
+from workbench.analysis.sweep_folder import SUMMARIES
 from workbench.device.device import Device, Schedule
 from workbench.device.discovery import open_device
 from workbench.errors import InputError
@@ -76,6 +77,12 @@ class Contract(Story):
         assert list(run.statistics()) == list(declared)
         assert set(model.plotted_in(run.parameters)) <= {one.name for one in offered}
         assert {milestone.statistic for milestone in model.milestones} <= declared.keys()
+
+    def test_no_column_of_a_sweep_can_hide_another(self) -> None:
+        model = model_named(self.model)
+        own = ["run", "point", "replicate", "seed", "status", *SUMMARIES, "model", "rules_version", "digest", "error"]
+        names = [*own, "notice", "command", *model.parameters, *(one.name for one in model.statistics)]
+        assert sorted(names) == sorted(set(names))
 
     def test_the_presets_specimens_and_manual_page_are_there(self) -> None:
         model = model_named(self.model)
