@@ -16,6 +16,16 @@ def test_each_type_is_counted_under_its_name_and_colour_in_the_view():
     run = workbench.new(model="atoms", maxwell=False, patches_min=0, patches_max=0)
     for row, symbol in enumerate(TYPES):
         run.edit("place_atoms", 50 * row + np.arange(row + 1), type=symbol)
-    layer = run.traits[0]
-    curves = {one.label.lower(): (one.colour, run.statistics()[one.name]) for one in run.model.statistics if one.colour}
-    assert curves == {name: (layer.colours[row], row + 1) for row, name in enumerate(layer.categories)}
+    curves = [statistic for statistic in run.model.statistics if statistic.colour]
+    counts = {curve.label: run.statistics()[curve.name] for curve in curves}
+    assert counts == {
+        "Food": 1,
+        "Type 1": 2,
+        "Corner": 3,
+        "Side": 4,
+        "Type 4": 5,
+        "Digesting": 6,
+        "Digested": 7,
+        "Type 7": 8,
+    }
+    assert tuple(curve.colour for curve in curves) == run.traits[0].colours

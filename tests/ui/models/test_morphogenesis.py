@@ -114,6 +114,14 @@ def test_a_palette_cell_is_designed_and_painted(app):
     assert app.run.trait_map("morphogen_1")[3, 3] == 12.5
 
 
+def test_a_palette_cell_that_is_moved_stays_chosen(app):
+    editor = open_tab(app, "Palette").cells
+    first, second = (cell["name"] for cell in app.run.parameters["palette"])
+    click(editor.down)
+    assert [cell["name"] for cell in app.settle().run.parameters["palette"]] == [second, first]
+    assert editor.entries.currentItem().text() == first
+
+
 def test_the_inspector_says_what_decided_each_gene(app):
     click(app.view, app.at(12, 10))
     genes = app.panel("Inspector").tree.topLevelItem(1)

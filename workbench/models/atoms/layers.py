@@ -4,13 +4,15 @@ from workbench.models.atoms.reactions import DIRECTIONS, TYPE_NAMES
 from workbench.sdk.declarations import Layer
 
 TYPE_COLOURS = ("#4fb86a", "#999999", "#e69f00", "#56b4e9", "#dddddd", "#cc79a7", "#d55e00", "#aa4499")
+_TYPE_CATEGORIES = tuple(name.removeprefix("type ") for name in TYPE_NAMES)
+"""A key is headed "Type" already, and on a small screen it has no room to repeat that."""
 
 CHANNELS = (
     Layer("grid", "Grid", "The cells that patterns read.", "categorical", ("even", "odd"), ("#15171b", "#1d2026")),
     Layer("atoms", "Atoms in the cell", "The atoms whose centres lie in the cell."),
 )
 TRAITS = (
-    Layer("type", "Type", "The atom's type.", "categorical", TYPE_NAMES, TYPE_COLOURS),
+    Layer("type", "Type", "The atom's type.", "categorical", _TYPE_CATEGORIES, TYPE_COLOURS),
     Layer("molecule", "Molecule", "The row of its molecule's first atom, from 1.", "categorical"),
     Layer("speed", "Speed", "In cells a step."),
     Layer("mass", "Molecule's mass", "The atoms in its molecule."),
