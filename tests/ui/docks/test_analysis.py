@@ -130,7 +130,7 @@ def test_a_sweep_is_planned_run_plotted_and_opened(launch, tmp_path):
     assert [sweep.results.topLevelItem(2).text(column) for column in (0, 3)] == ["0.5", "2"]
     app.will_answer(file_named(tmp_path / "means.svg"))
     click(sweep.figure)
-    assert "population, 95% interval" in (tmp_path / "means.svg").read_text("utf-8")
+    assert "Population, 95% interval" in (tmp_path / "means.svg").read_text("utf-8")
     pause(0.1)
     click(sweep.plot.graph, in_plot(sweep.plot, 2, means[2].mean()), times=2)
     wait_until(lambda: app.session.status.tick == 30)

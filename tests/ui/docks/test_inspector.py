@@ -49,7 +49,7 @@ def turn_to(app, index):
 
 
 def test_it_shows_the_world_then_a_tile_then_a_cell(app):
-    assert row(app, "population").text(1) == "20"
+    assert row(app, "Population").text(1) == "20"
     click(app.view, app.at(30, 10))
     assert (row(app, "tile").text(1), row(app, "tile", "molecules", "A").text(1)) == ("30, 10", "× 1")
     click(app.view, app.at(5, 5))

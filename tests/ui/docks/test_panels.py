@@ -41,7 +41,7 @@ class TestTimeSeries:
             plot.curves["population"].getData(), [app.run.series()[name] for name in ("tick", "population")]
         )
         assert has_colour(plot.plot, (0x2F, 0x8F, 0xD6))
-        assert [plot.plot.item.getAxis(side).labelText for side in ("bottom", "left")] == ["tick", "population"]
+        assert [plot.plot.item.getAxis(side).labelText for side in ("bottom", "left")] == ["tick", "Population"]
 
     def test_plots_are_added_chosen_made_logarithmic_linked_and_remembered(self, app, launch):
         panel = app.panels["Time series"]
@@ -89,7 +89,7 @@ class TestTimeSeries:
             "population"
         ].tolist()
         assert (np.asarray(Image.open(tmp_path / "plots.png").convert("RGB")) == (0x2F, 0x8F, 0xD6)).all(axis=2).any()
-        assert "population" in "".join(ElementTree.parse(tmp_path / "plots.svg").getroot().itertext())
+        assert "Population" in "".join(ElementTree.parse(tmp_path / "plots.svg").getroot().itertext())
 
 
 def test_a_million_samples_are_cut_down_without_losing_a_peak():
