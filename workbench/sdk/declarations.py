@@ -105,6 +105,8 @@ def layer_named(kind: str, layers: Sequence[Layer], name: str) -> Layer:
 
 @dataclass(frozen=True)
 class Imported:
+    """The parameters that a model's own file gives."""
+
     parameters: Values
     notices: tuple[str, ...] = ()
     """What the file held that could not be taken as it was."""
