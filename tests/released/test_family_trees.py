@@ -1,7 +1,9 @@
-"""A run that version 0.2.0 saved at tick 250, after two prunings, with the table that it exported."""
+"""Runs that version 0.2.0 saved, with the tables that it exported. `pruned` is at tick 250, after two prunings."""
 
 from pathlib import Path
 
+import h5py
+import pytest
 from support.worlds import read_csv
 
 import workbench
@@ -51,3 +53,37 @@ def test_its_numbers_are_those_of_a_replay_whatever_is_rewound(tmp_path):
     assert exported(run, tmp_path) == expected
     for tick in (130, 0):
         assert exported(run.seek(tick).step(250 - tick), tmp_path) == expected
+
+
+both = pytest.mark.parametrize("model", ["microcosm", "plants"])
+
+
+@both
+def test_packed_marks_give_the_same_genotypes_and_differences_in_words(model, tmp_path):
+    run, expected = workbench.load(HERE / f"{model}.microcosm"), read_csv(HERE / f"{model}.csv")
+    assert {row["cause"] for row in expected} == {"root", *run.model.genealogy.causes}
+    assert exported(run, tmp_path) == expected
+    run.save(tmp_path / "a.microcosm")
+    assert exported(workbench.load(tmp_path / "a.microcosm"), tmp_path) == expected
+    with h5py.File(tmp_path / "a.microcosm") as file:
+        stored = set(file["state/ancestry/taxa"])
+    assert "mark_a" not in stored
+    assert stored >= run.model.genealogy.all_marks.keys()
+
+
+@both
+def test_unpacked_marks_are_those_that_the_kernels_and_edits_now_give(model, tmp_path):
+    run = workbench.load(HERE / f"{model}.microcosm")
+    workbench.save_replay(run, tmp_path / "a.replay")
+    replayed = workbench.replay(tmp_path / "a.replay")
+    assert exported(replayed, tmp_path) == read_csv(HERE / f"{model}.csv")
+    for name in run.model.genealogy.all_marks:
+        assert run.phylogeny().taxa[name].tolist() == replayed.phylogeny().taxa[name].tolist()
+
+
+def test_a_damaged_packed_mark_is_refused(tmp_path):
+    (tmp_path / "a.microcosm").write_bytes((HERE / "plants.microcosm").read_bytes())
+    with h5py.File(tmp_path / "a.microcosm", "r+") as file:
+        file["state/ancestry/taxa/mark_c"][-1] = 256 + 12
+    with pytest.raises(workbench.InputError, match=r"damaged.*taxa/genes"):
+        workbench.load(tmp_path / "a.microcosm")

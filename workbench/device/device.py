@@ -69,6 +69,8 @@ class Schedule:
 
 
 class Device:
+    """An open OpenCL device with one queue, so all that is enqueued on it happens in order."""
+
     def __init__(self, device: cl.Device, schedule: Schedule | None = None, *, profile: bool = False) -> None:
         self.handle = device
         self.name = name_of(device)
@@ -100,7 +102,7 @@ class Device:
         return self._programs[source]
 
     def require_memory(self, what: str, array_bytes: Sequence[int]) -> None:
-        """Refuses arrays that would not fit, before any time is spent on filling them."""
+        """Raises DeviceError if arrays of these sizes would not fit. `what` names them to the user, as "this world"."""
         for needed, available, where in (
             (sum(array_bytes), self.handle.global_mem_size, "in all"),
             (max(array_bytes), self.handle.max_mem_alloc_size, "in one piece"),
@@ -118,11 +120,13 @@ class Device:
             )
 
     def upload(self, values: NDArray[Any]) -> DeviceArray:
+        """A new flat array on the device, with a copy of these values."""
         array = DeviceArray(self, values.dtype, values.size)
         array.write(values)
         return array
 
     def kernel(self, program: cl.Program, name: str, *arguments: Argument) -> Kernel:
+        """One kernel of a built program, with its first arguments set. A model uses `DeviceWorlds` instead."""
         return Kernel(self, program, name, arguments)
 
     def note_launch(self, name: str, event: cl.Event) -> None:
@@ -130,6 +134,7 @@ class Device:
             self._timed.append((name, event))
 
     def finish(self) -> None:
+        """Waits for all that has been enqueued."""
         self.queue.finish()
         while self._timed:
             name, event = self._timed.pop()
@@ -138,27 +143,33 @@ class Device:
 
 
 class DeviceArray:
-    """A flat array in device memory. It starts with arbitrary contents."""
+    """A flat array of `size` items in device memory. It starts with arbitrary contents. Places count items."""
 
     def __init__(self, device: Device, dtype: DTypeLike, size: int) -> None:
-        self.device, self.dtype, self.size = device, np.dtype(dtype), size
+        self.device = device
+        self.dtype = np.dtype(dtype)
+        self.size = size
         self.buffer = cl.Buffer(device.context, cl.mem_flags.READ_WRITE, max(1, size) * self.dtype.itemsize)
 
     def clear(self, byte: int = 0) -> None:
+        """Fills every byte with this value."""
         cl.enqueue_fill_buffer(self.device.queue, self.buffer, np.full(1, byte, np.uint8), 0, self.buffer.size)
 
     def read(self, first: int = 0, count: int | None = None) -> NDArray[Any]:
+        """A copy of `count` items from `first`, or of all that follow it. It waits for earlier launches."""
         values = np.empty(self.size - first if count is None else count, self.dtype)
         if values.size:
             cl.enqueue_copy(self.device.queue, values, self.buffer, src_offset=first * self.dtype.itemsize)
         return values
 
     def write(self, values: NDArray[Any], first: int = 0) -> None:
+        """Overwrites items from `first` with these values, which are cast to its type."""
         if values.size:
             packed = np.ascontiguousarray(values, self.dtype)
             cl.enqueue_copy(self.device.queue, self.buffer, packed, dst_offset=first * self.dtype.itemsize)
 
     def take(self, indices: NDArray[Any]) -> NDArray[Any]:
+        """A copy of the items at these indices. Only they leave the device."""
         packed = DeviceArray(self.device, self.dtype, len(indices))
         self._move("take_items", packed, indices)
         return packed.read()
@@ -169,10 +180,13 @@ class DeviceArray:
         self._move("put_items", self.device.upload(packed), indices)
 
     def copy_to(self, other: DeviceArray) -> None:
+        """Copies it over the start of another array, which must be at least as long."""
         cl.enqueue_copy(self.device.queue, other.buffer, self.buffer, byte_count=self.buffer.size)
 
     def grown(self, size: int) -> DeviceArray:
-        self.copy_to(larger := DeviceArray(self.device, self.dtype, size))
+        """A longer array that begins with a copy of this one. The rest is arbitrary."""
+        larger = DeviceArray(self.device, self.dtype, size)
+        self.copy_to(larger)
         return larger
 
     def _move(self, name: str, packed: DeviceArray, indices: NDArray[Any]) -> None:
@@ -195,7 +209,8 @@ class Kernel:
     """A kernel with its arguments set, so that a launch costs microseconds. Numbers are passed as 32 bits."""
 
     def __init__(self, device: Device, program: cl.Program, name: str, arguments: Sequence[Argument]) -> None:
-        self._device, self._name = device, name
+        self._device = device
+        self._name = name
         self._kernel = cl.Kernel(program, name)
         # The public method takes longer than a launch to find out that it was given a number.
         self._set_number = getattr(self._kernel, "_set_arg_buf", self._kernel.set_arg)
@@ -221,10 +236,12 @@ class Kernel:
         self._device.note_launch(self._name, event)
 
     def launch_over_grid(self, width: int, height: int, worlds: int = 1) -> None:
+        """Enqueues it with a work item for each span of each row of each world, in dimensions 0, 1 and 2."""
         schedule = self._device.schedule
         self.launch((-(-width // schedule.span), height, worlds), (*schedule.group, 1))
 
     def launch_over_items(self, count: int, worlds: int = 1) -> None:
+        """Enqueues it with a work item for each item, in dimension 0, of each world, in dimension 2."""
         if count:
             across, down = self._device.schedule.group
             self.launch((count, 1, worlds), (across * down, 1, 1))

@@ -56,9 +56,11 @@ class Totals:
         return [dict(zip(self._names, row, strict=True)) for row in sums.tolist()]
 
     def read_all(self) -> list[dict[str, int]]:
+        """The sums of each world, by name."""
         return self._sums(self.array.read())
 
     def read(self, world: int) -> dict[str, int]:
+        """The sums of one world, by name."""
         size = STRIPES * len(self._names)
         return self._sums(self.array.read(world * size, size))[0]
 
@@ -67,10 +69,11 @@ class Totals:
         return bool(self.array.read()[self._names.index(name) :: len(self._names)].any())
 
     def table(self, world: int) -> dict[str, NDArray[Any]]:
+        """One world's sums as a table of one row, for a state."""
         return {name: np.array([total], np.int64) for name, total in self.read(world).items()}
 
     def add(self, world: int, amounts: Mapping[str, Any]) -> None:
-        """Each amount is a number, or a column of one."""
+        """Adds to one world's sums. Each amount is a number, or a column of one, as in `table`."""
         added = np.hstack([amounts.get(name, 0) for name in self._names], dtype=np.int64, casting="unsafe")
         first = world * STRIPES * len(added)
         self.array.write(self.array.read(first, len(added)) + added, first)

@@ -82,8 +82,10 @@ def read_ancestry(
     if unpack:
         with within("the file is damaged"):
             check_tables(declared, tables)
-        marks = unpack(*(taxa.pop(name) for name in _PACKED_MARKS))
-        taxa |= {name: marks[name].astype(mark.dtype) for name, mark in genealogy.all_marks.items()}
+            marks = unpack(*(taxa.pop(name) for name in _PACKED_MARKS))
+            for name, mark in genealogy.all_marks.items():
+                taxa[name] = marks[name].astype(mark.dtype)
+                require(np.array_equal(taxa[name], marks[name]), f"the column taxa/{name} holds a value out of range")
     if not is_numbered:
         # Version 0.2.0 called taxa by their rows. Only a replay could count those that were pruned.
         count = row_count(taxa)

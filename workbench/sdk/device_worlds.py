@@ -55,8 +55,11 @@ class DeviceWorlds:
     def set(self, **values: Argument) -> None:
         """Changes numbers, or replaces arrays, for every later launch of every kernel, as in `set(tick=5)`."""
         for name, value in values.items():
-            _check(name, self._program.arguments.get(name), value)
+            declared = self._program.arguments.get(name)
+            _check(name, declared, value)
             if isinstance(value, DeviceArray):
+                if isinstance(declared, PerWorld) and value.size < self.count * self._length(name):
+                    raise TypeError(f"{name} needs {self.count * self._length(name)} items, not {value.size}")
                 self.arrays[name] = value
             else:
                 self.numbers[name] = value
@@ -124,6 +127,8 @@ class DeviceWorlds:
         return kernel
 
     def _make_kernel(self, name: str) -> Kernel:
+        if name not in self._built.kernel_names.split(";"):
+            raise TypeError(f"the program has no kernel called {name}")
         values: dict[str, Argument] = {**self.numbers, **self.arrays}
         if missing := [argument for argument in self._places if argument not in values]:
             raise TypeError(f"the kernel {name} cannot be launched before {', '.join(missing)} is set")

@@ -7,7 +7,8 @@ import pytest
 from support.plot import SIDE, SUCCESS, Plot, asking
 
 from workbench.models.plants.genes import sentence, slots
-from workbench.models.plants.opcodes import BODY_COMMANDS, CONDITIONS, LONE_COMMANDS
+from workbench.models.plants.model import PLANTS
+from workbench.models.plants.opcodes import BODY_COMMANDS, CONDITIONS, LONE_COMMANDS, manual_tables
 from workbench.models.plants.tables import DIRECTIONS, STEPS
 
 
@@ -135,3 +136,9 @@ def test_genes_read_as_sentences():
         "If energy > 100 and level > 4: attached, shoot a bullet, then gene 3 (gene 4 if that fails); "
         "lone, bite, then gene 5. Otherwise: go to gene 2."
     )
+
+
+def test_the_manual_lists_the_opcodes_in_their_declared_words():
+    page = PLANTS.home.manual.read_text("utf-8")
+    stale = [table.splitlines()[0] for table in manual_tables() if table not in page]
+    assert not stale, "copy them from `python -m workbench.models.plants.opcodes`"

@@ -1,13 +1,12 @@
 """One tile and its cell in words and numbers, for the inspector."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 
 from workbench.models.microcosm.formulas import formula_of
-from workbench.models.microcosm.genomes import decoded_enzyme, enzyme_json, patch_toward, specimen_of
+from workbench.models.microcosm.genomes import Append, Enzyme, Remove, Update, patch_toward, specimen_of
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import (
     ATOMS,
@@ -20,7 +19,7 @@ from workbench.models.microcosm.tables import (
     MOLECULE_COLUMNS,
 )
 from workbench.sdk.columns import NOBODY
-from workbench.sdk.fields import ONE, Field, Values
+from workbench.sdk.fields import ONE, Values
 from workbench.sdk.inspection import CellEvent, Change, Chart, Description, Node
 from workbench.sdk.state import Table, row_count, select_rows
 
@@ -38,36 +37,33 @@ def _patching(label: str, **patch: object) -> Change:
     return Change(label, "patch_genome", {"patch": patch})
 
 
-def _editable(field: Field, value: object, patch_for: Callable[[Any], dict[str, Any]]) -> Node:
-    return Node(field.name, value, field.help, field=field, change=lambda new: _patching("", **patch_for(new)))
-
-
 def _gene_node(name: str, value: float) -> Node:
-    return _editable(GENES[name], value, lambda new: {"genome": {name: new}})
+    gene = GENES[name]
+    return Node(name, value, gene.help, field=gene, change=lambda new: _patching("", genome={name: new}))
 
 
-def _enzyme_node(index: int, enzyme: Mapping[str, Any]) -> Node:
-    def field_node(name: str) -> Node:
-        update = {"op": "update", "index": index}
-        return _editable(
-            ENZYME_FIELDS[name], enzyme[name], lambda new: {"enzymes": [update | {"fields": enzyme_json({name: new})}]}
-        )
+def _enzyme_field_node(index: int, name: str, value: float | str) -> Node:
+    def change(new: object) -> Change:
+        return _patching("", enzymes=[Update(op="update", index=index, fields=Enzyme.of({name: new}).to_json())])
 
-    summary = f"{enzyme['enzyme_type']} {enzyme.get('specificity') or enzyme['combat_level']}"
-    removal = _patching("Remove this enzyme", enzymes=[{"op": "remove", "index": index}])
-    kind = {name: enzyme[name] for name in ("enzyme_type", "specificity") if name in enzyme}
-    knockout = Change(f"Knock out {' '.join(kind.values())}", "knock_out", kind)
+    return Node(name, value, ENZYME_FIELDS[name].help, field=ENZYME_FIELDS[name], change=change)
+
+
+def _enzyme_node(index: int, enzyme: Enzyme) -> Node:
+    summary = f"{enzyme.enzyme_type} {enzyme.specificity or enzyme.numbers['combat_level']}"
+    removal = _patching("Remove this enzyme", enzymes=[Remove(op="remove", index=index)])
+    knockout = Change(f"Knock out {' '.join(enzyme.kind.values())}", "knock_out", enzyme.kind)
     return Node(
         str(index),
         summary,
-        children=[field_node(name) for name in enzyme],
+        children=[_enzyme_field_node(index, name, value) for name, value in enzyme.fields.items()],
         actions=[removal, *_ADDITIONS],
         knockout=knockout,
     )
 
 
 _ADDITIONS = [
-    _patching(f"Add {name}", enzymes=[{"op": "append", "enzyme": {"enzyme_type": name}}]) for name in ENZYME_TYPES
+    _patching(f"Add {name}", enzymes=[Append(op="append", enzyme=Enzyme(name).to_json())]) for name in ENZYME_TYPES
 ]
 
 
@@ -88,16 +84,17 @@ def _molecules_node(molecules: Table, parameters: Values, help: str) -> Node:
     return Node("molecules", row_count(molecules), help, children)
 
 
-def _response(enzymes: list[dict[str, Any]], optimum: float, local: float, parameters: Values) -> Chart | None:
-    metabolic = {index: enzyme for index, enzyme in enumerate(enzymes) if enzyme["enzyme_type"] in METABOLIC_TYPES}
+def _response(enzymes: list[Enzyme], optimum: float, local: float, parameters: Values) -> Chart | None:
+    metabolic = {index: enzyme for index, enzyme in enumerate(enzymes) if enzyme.enzyme_type in METABOLIC_TYPES}
     if not metabolic:
         return None
-    reach = max(3.5 * max(enzyme["enval_sigma"] for enzyme in metabolic.values()), 1.1 * abs(local - optimum))
+    reach = max(3.5 * max(enzyme.numbers["enval_sigma"] for enzyme in metabolic.values()), 1.1 * abs(local - optimum))
     x = optimum + np.linspace(-reach, reach, 201)
     curves = {}
     for index, enzyme in metabolic.items():
-        peak = min(1, parameters["gate_gain"] * parameters[f"{enzyme['enzyme_type']}_rate"])
-        curves[f"{index} {enzyme['enzyme_type']}"] = peak * np.exp(-0.5 * ((x - optimum) / enzyme["enval_sigma"]) ** 2)
+        peak = min(1, parameters["gate_gain"] * parameters[f"{enzyme.enzyme_type}_rate"])
+        deviations = (x - optimum) / enzyme.numbers["enval_sigma"]
+        curves[f"{index} {enzyme.enzyme_type}"] = peak * np.exp(-0.5 * deviations**2)
     return Chart("local enval", "chance to act", x, curves, local, y_range=(0, 1))
 
 
@@ -112,12 +109,15 @@ def _cell_node(cell: Table, tick: int, levels: Mapping[str, int], inside: Node) 
 
 
 def describe(memory: Memory, world: int, site: int, parameters: Values) -> Description:
-    (y, x), here = divmod(site, memory.width), np.array([site])
+    y, x = divmod(site, memory.width)
+    here = np.array([site])
     offsets = np.arange(-parameters["sensing_radius"], parameters["sensing_radius"] + 1)
     block = ((y + offsets[:, None]) % memory.height * memory.width + (x + offsets) % memory.width).ravel()
     envals = memory.take(world, "enval", block) / ONE
-    local, molecules = float(envals.mean()), memory.read_molecules(world, here)
-    held, occupied = molecules["held"] == 1, bool(memory.take(world, "lineage", here)[0])
+    local = float(envals.mean())
+    molecules = memory.read_molecules(world, here)
+    held = molecules["held"] == 1
+    occupied = bool(memory.take(world, "lineage", here)[0])
     facts = [
         Node("x", x),
         Node("y", y),
@@ -131,7 +131,7 @@ def describe(memory: Memory, world: int, site: int, parameters: Values) -> Descr
 
     cell, stored_enzymes = memory.read_cells(world, here)
     specimen = specimen_of(cell, stored_enzymes)
-    enzymes = [decoded_enzyme(stored_enzymes, row) for row in range(row_count(stored_enzymes))]
+    enzymes = [Enzyme.in_table(stored_enzymes, row) for row in range(row_count(stored_enzymes))]
     levels = {name: int(memory.take(world, name, here)[0]) for name in ("attack", "defense")}
     inside = _molecules_node(select_rows(molecules, held), parameters, "The molecules inside the cell.")
     enzyme_nodes = [_enzyme_node(index, enzyme) for index, enzyme in enumerate(enzymes)]
@@ -152,28 +152,29 @@ def describe(memory: Memory, world: int, site: int, parameters: Values) -> Descr
     return Description(nodes, int(cell["id"][0]), chart, specimen, patch_toward(specimen, len(enzymes)))
 
 
-def _rows(table: Table) -> Iterator[dict[str, Any]]:
-    return (
-        dict(zip(table, row, strict=True)) for row in zip(*(column.tolist() for column in table.values()), strict=True)
-    )
-
-
 def _side(atoms: list[int]) -> str:
     molecules = (atoms[first : first + len(ELEMENTS)] for first in range(0, len(atoms), len(ELEMENTS)))
     return " + ".join(formula_of(molecule) for molecule in molecules if any(molecule))
 
 
+def _reaction(reactions: Table, row: int) -> CellEvent:
+    substrates, products = (_side(reactions[side][row].tolist()) for side in ("substrates", "products"))
+    details: dict[str, str | float] = {
+        "energy": float(reactions["energy"][row]),
+        "enval": float(reactions["enval"][row]),
+        "enzyme": f"{reactions['slot'][row]} {reactions['enzyme_type'][row]}",
+    }
+    return CellEvent(int(reactions["cell"][row]), int(reactions["tick"][row]), f"{substrates} → {products}", details)
+
+
+def _death(lives: Table, row: int) -> CellEvent:
+    text = _ENDS[lives["kind"][row]].format(other=lives["other"][row])
+    return CellEvent(int(lives["cell"][row]), int(lives["tick"][row]), text, {}, fatal=True)
+
+
 def narrate(events: Mapping[str, Table]) -> list[CellEvent]:
-    reactions = [
-        CellEvent(
-            row["cell"],
-            row["tick"],
-            f"{_side(row['substrates'])} → {_side(row['products'])}",
-            {"energy": row["energy"], "enval": row["enval"], "enzyme": f"{row['slot']} {row['enzyme_type']}"},
-        )
-        for row in _rows(events["reactions"])
-    ]
-    deaths = (row for row in _rows(events["lives"]) if row["kind"] in _ENDS)
-    return reactions + [
-        CellEvent(row["cell"], row["tick"], _ENDS[row["kind"]].format(**row), {}, True) for row in deaths
+    reactions, lives = events["reactions"], events["lives"]
+    return [
+        *(_reaction(reactions, row) for row in range(row_count(reactions))),
+        *(_death(lives, row) for row, kind in enumerate(lives["kind"].tolist()) if kind in _ENDS),
     ]

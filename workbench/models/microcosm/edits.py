@@ -1,8 +1,6 @@
 """The ways to change a world by hand. Each works out everything that can fail before it writes."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +8,7 @@ from numpy.typing import NDArray
 from workbench.errors import InputError
 from workbench.models.microcosm import genesis
 from workbench.models.microcosm.formulas import atoms_of, check_formula
-from workbench.models.microcosm.genomes import check_patch, check_specimen, patch_toward
+from workbench.models.microcosm.genomes import Patch, Specimen, check_patch, check_specimen, patch_toward
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.patching import check_updates_apply, patched
 from workbench.models.microcosm.tables import (
@@ -51,9 +49,9 @@ class Target:
 EDITS = Edits()
 
 
-def _write_enval(target: Target, keep_old: bool, amount: float) -> None:
+def _write_enval(target: Target, amount: float, *, keep_old: bool) -> None:
     old = target.memory.take(target.world, "enval", target.sites).astype(np.int64)
-    wanted = old * keep_old + round(amount * ONE)
+    wanted = (old if keep_old else np.zeros_like(old)) + round(amount * ONE)
     new = np.clip(wanted, -ENVAL_LIMIT * ONE, ENVAL_LIMIT * ONE)
     target.memory.put(target.world, "enval", target.sites, new)
     target.memory.totals.add(target.world, {"enval_sum": (new - old).sum(), "saturations": (new != wanted).sum()})
@@ -64,13 +62,13 @@ def _write_enval(target: Target, keep_old: bool, amount: float) -> None:
 )
 def add_enval(target: Target, amount: float) -> None:
     """Adds to the enval of each tile."""
-    _write_enval(target, True, amount)
+    _write_enval(target, amount, keep_old=True)
 
 
 @EDITS.declare("Set enval", Real("value", 0, "Each tile's new enval.", -ENVAL_LIMIT, ENVAL_LIMIT))
 def set_enval(target: Target, value: float) -> None:
     """Sets the enval of each tile."""
-    _write_enval(target, False, value)
+    _write_enval(target, value, keep_old=False)
 
 
 @EDITS.declare(
@@ -81,11 +79,13 @@ def set_enval(target: Target, value: float) -> None:
 )
 def add_molecules(target: Target, formula: str, count: int, bond_multiplier: float) -> None:
     """Lays new molecules on each tile."""
-    atoms, total = atoms_of(formula), count * len(target.sites)
+    atoms = atoms_of(formula)
+    total = count * len(target.sites)
     if total > MOST_NEW_MOLECULES:
         raise InputError(f"one edit adds at most {MOST_NEW_MOLECULES:,} molecules, and this would add {total:,}")
     target.memory.reserve_records(total * sum(atoms))
-    tiles, kinds = np.repeat(target.sites, count), np.zeros(total, np.uint8)
+    tiles = np.repeat(target.sites, count)
+    kinds = np.zeros(total, np.uint8)
     molecules = genesis.loose_molecules(tiles, kinds, np.array([atoms]), target.seed, target.parameters, target.number)
     molecules["bond_multiplier"][:] = MOLECULE_COLUMNS["bond_multiplier"].encode(bond_multiplier)
     target.memory.add_molecules(target.world, molecules)
@@ -99,7 +99,8 @@ def clear_molecules(target: Target) -> None:
 
 
 def _founders(target: Target, density: float) -> tuple[Table, Table]:
-    memory, totals = target.memory, target.memory.totals.read(target.world)
+    memory = target.memory
+    totals = memory.totals.read(target.world)
     chosen = Draws(target.seed, target.number, target.sites).unit("density") < DENSITY.encode(density)
     return genesis.founders(
         target.sites[chosen & ~target.occupied()],
@@ -133,7 +134,7 @@ def place_founders(target: Target, density: float) -> None:
     DENSITY,
     genetic=True,
 )
-def place_specimen(target: Target, specimen: Mapping[str, Any], density: float) -> None:
+def place_specimen(target: Target, specimen: Specimen, density: float) -> None:
     """Puts a copy of a specimen on each empty tile. The copies share one new lineage."""
     cells, enzymes = _founders(target, density)
     cells["lineage"][:] = cells["lineage"][:1]
@@ -149,15 +150,14 @@ def kill(target: Target) -> None:
 
 
 def _check_patch_is_used(edit: Edit, read_tables: ReadTables | None) -> None:
-    if (
-        read_tables
-        and edit.sites is not None
-        and any(one["op"] == "update" for one in edit.arguments["patch"]["enzymes"])
-    ):
-        tables = read_tables()
-        chosen = np.isin(tables["cells"]["tile"], edit.sites)
-        types = tables["enzymes"]["enzyme_type"][chosen[enzyme_owners(tables["cells"])]]
-        check_updates_apply(tables["cells"]["enzyme_count"][chosen], types, edit.arguments["patch"])
+    patch: Patch = edit.arguments["patch"]
+    has_updates = any(operation["op"] == "update" for operation in patch["enzymes"])
+    if read_tables is None or edit.sites is None or not has_updates:
+        return
+    tables = read_tables()
+    chosen = np.isin(tables["cells"]["tile"], edit.sites)
+    types = tables["enzymes"]["enzyme_type"][chosen[enzyme_owners(tables["cells"])]]
+    check_updates_apply(tables["cells"]["enzyme_count"][chosen], types, patch)
 
 
 @EDITS.declare(
@@ -166,7 +166,7 @@ def _check_patch_is_used(edit: Edit, read_tables: ReadTables | None) -> None:
     genetic=True,
     check=_check_patch_is_used,
 )
-def patch_genome(target: Target, patch: Mapping[str, Any]) -> None:
+def patch_genome(target: Target, patch: Patch) -> None:
     """Applies a genome patch to each cell, or to none if it does not fit one of them."""
     cells, enzymes = target.memory.read_cells(target.world, target.sites[target.occupied()])
     target.memory.write_cells(target.world, *patched(cells, enzymes, patch, target.parameters))

@@ -1,13 +1,12 @@
 """Applies a genome patch to many cells at once."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.models.microcosm.genomes import class_defaults, enzyme_fields
+from workbench.models.microcosm.genomes import Enzyme, EnzymeJson, Patch, class_defaults
 from workbench.models.microcosm.parameters import check_maintenance
 from workbench.models.microcosm.tables import (
     ENZYME_FIELDS,
@@ -50,39 +49,51 @@ def _set_fields(enzymes: NDArray[Any], fields: Values) -> None:
     enzymes["enval_release_fraction"] = np.minimum(enzymes["enval_release_fraction"], room)
 
 
+def _new(data: EnzymeJson, parameters: Values) -> NDArray[Any]:
+    given = Enzyme.from_json(data)
+    enzyme = _fresh(given.enzyme_type, parameters).reshape(1)
+    _set_fields(enzyme, given.fields)
+    return enzyme
+
+
 def _refuse(cells: Table, failing: NDArray[Any], problem: str) -> None:
     if failing.any():
         others = f" (and {failing.sum() - 1:,} more)" if failing.sum() > 1 else ""
         raise InputError(f"cell {cells['id'][failing][0]}{others} {problem}; nothing was changed")
 
 
-def check_updates_apply(counts: NDArray[Any], types: NDArray[Any], patch: Mapping[str, Any]) -> None:
+def check_updates_apply(counts: NDArray[Any], types: NDArray[Any], patch: Patch) -> None:
     """Refuses an update of a field that none of its enzymes has. The cells have `counts` enzymes, of these types."""
     ends = np.cumsum(counts, dtype=int).tolist()
     listed = types.tolist()
     distinct = {tuple(listed[end - count : end]) for end, count in zip(ends, counts.tolist(), strict=True)}
     genomes = [[ENZYME_TYPES[number] for number in genome] for genome in distinct]
     for position, operation in enumerate(patch["enzymes"]):
-        index, fields = operation.get("index"), enzyme_fields(operation.get("fields", operation.get("enzyme", {})))
-        if not genomes or (index is not None and any(len(genome) <= index for genome in genomes)):
+        if operation["op"] == "append":
+            appended = Enzyme.from_json(operation["enzyme"]).enzyme_type
+            for genome in genomes:
+                genome.append(appended)
+            continue
+        index = operation["index"]
+        if not genomes or any(len(genome) <= index for genome in genomes):
             return  # there is no cell to change, or `patched` refuses it
-        for genome in genomes:
-            if operation["op"] == "remove":
+        if operation["op"] == "remove":
+            for genome in genomes:
                 del genome[index]
-            elif operation["op"] == "append":
-                genome.append(fields["enzyme_type"])
-            else:
-                genome[index] = fields.get("enzyme_type", genome[index])
-        if operation["op"] == "update":
-            classes = sorted({genome[index] for genome in genomes})
-            if unused := fields.keys() - {"enzyme_type"} - {name for one in classes for name in FIELDS_OF_TYPE[one]}:
-                raise InputError(
-                    f"enzymes[{position}]: {min(unused)} would have no effect, as the class of the enzyme at index "
-                    f"{index} is {' or '.join(classes)}; nothing was changed"
-                )
+            continue
+        given = Enzyme.from_json(operation["fields"] if operation["op"] == "update" else operation["enzyme"])
+        for genome in genomes:
+            genome[index] = given.enzyme_type or genome[index]
+        classes = sorted({genome[index] for genome in genomes})
+        unused = given.fields.keys() - {"enzyme_type"} - {name for one in classes for name in FIELDS_OF_TYPE[one]}
+        if operation["op"] == "update" and unused:
+            raise InputError(
+                f"enzymes[{position}]: {min(unused)} would have no effect, as the class of the enzyme at index "
+                f"{index} is {' or '.join(classes)}; nothing was changed"
+            )
 
 
-def patched(cells: Table, enzymes: Table, patch: Mapping[str, Any], parameters: Values) -> tuple[Table, Table]:
+def patched(cells: Table, enzymes: Table, patch: Patch, parameters: Values) -> tuple[Table, Table]:
     """New tables with a checked patch applied to every cell, or InputError if it does not fit one."""
     cells = {name: column.copy() for name, column in cells.items()}
     for name, value in patch["genome"].items():
@@ -92,32 +103,31 @@ def patched(cells: Table, enzymes: Table, patch: Mapping[str, Any], parameters: 
     )
 
     # A row for each cell and a column for each slot. Only the result has to fit a genome.
-    counts, everyone = cells["enzyme_count"].astype(int), np.arange(row_count(cells))
+    counts = cells["enzyme_count"].astype(int)
+    everyone = np.arange(row_count(cells))
     slots = np.arange(2 * ENZYME_SLOTS)
     genomes = np.zeros((len(counts), len(slots)), _ENZYME)
     for name in ENZYME_FIELDS:
         genomes[name][slots < counts[:, None]] = enzymes[name]
 
     for operation in patch["enzymes"]:
-        index = operation.get("index")
-        if index is not None:
-            _refuse(cells, counts <= index, f"has no enzyme at index {index}")
+        if operation["op"] == "append":
+            _refuse(cells, counts >= len(slots), f"would have more than {parameters['max_enzymes']} enzymes")
+            genomes[everyone, counts] = _new(operation["enzyme"], parameters)
+            counts += 1
+            continue
+        index = operation["index"]
+        _refuse(cells, counts <= index, f"has no enzyme at index {index}")
         if operation["op"] == "remove":
             genomes[:, index:-1] = genomes[:, index + 1 :]
             counts -= 1
-        elif operation["op"] == "update":
-            fields = enzyme_fields(operation["fields"])
-            if "enzyme_type" in fields:
-                _change_class(genomes[:, index], fields["enzyme_type"], parameters)
-            _set_fields(genomes[:, index], fields)
+        elif operation["op"] == "replace":
+            genomes[:, index] = _new(operation["enzyme"], parameters)
         else:
-            fields = enzyme_fields(operation["enzyme"])
-            enzyme = _fresh(fields["enzyme_type"], parameters).reshape(1)
-            _set_fields(enzyme, fields)
-            if index is None:
-                _refuse(cells, counts >= 2 * ENZYME_SLOTS, f"would have more than {parameters['max_enzymes']} enzymes")
-            genomes[everyone, counts if index is None else index] = enzyme
-            counts += index is None
+            given = Enzyme.from_json(operation["fields"])
+            if given.enzyme_type:
+                _change_class(genomes[:, index], given.enzyme_type, parameters)
+            _set_fields(genomes[:, index], given.fields)
 
     _refuse(cells, counts < 1, "would have no enzyme")
     _refuse(cells, counts > parameters["max_enzymes"], f"would have more than {parameters['max_enzymes']} enzymes")

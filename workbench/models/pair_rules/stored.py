@@ -6,7 +6,7 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 from workbench.errors import InputError
 from workbench.models.pair_rules.first_reader import tabulating as first_reader
@@ -22,6 +22,12 @@ _TABLE = "rule_table"
 """Stands beside a rule of version 0.2.0 that has been saved again."""
 _ROUNDING = 1e-12
 """Two tables that differ by less differ only in how a maths library rounded."""
+
+
+class _StoredTable(TypedDict):
+    weights: Sequence[float]
+    outcomes: Sequence[Sequence[int]]
+    """As `Rule.rows` gives them."""
 
 
 class EarlierRule(str):
@@ -74,16 +80,17 @@ def check_stored_or_new(value: object) -> str:
     return value if isinstance(value, EarlierRule) else check_rule(value)
 
 
-def _outcomes_in(rows: list[Any]) -> dict[Pair, dict[Pair, int]]:
+def _outcomes_in(rows: Sequence[Sequence[int]]) -> dict[Pair, dict[Pair, int]]:
     outcomes: dict[Pair, dict[Pair, int]] = {}
     for actor, neighbour, new_actor, new_neighbour, chance in rows:
         outcomes.setdefault((actor, neighbour), {})[new_actor, new_neighbour] = chance
     return outcomes
 
 
-def _table_from_json(data: Mapping[str, Any]) -> Rule:
+def _table_from_json(data: _StoredTable) -> Rule:
     table = Rule(tuple(map(float, data["weights"])), _outcomes_in(data["outcomes"]))
-    weights, problem = table.weights, "a rule's stored table is damaged"
+    weights = table.weights
+    problem = "a rule's stored table is damaged"
     require(1 <= len(weights) <= MOST_TYPES and min(weights) >= 0 and 0 < sum(weights) < math.inf, problem)
     pairs = list(itertools.product(range(len(weights)), repeat=2))
     require(all(type(number) is int for row in data["outcomes"] for number in row), problem)
@@ -105,7 +112,7 @@ class RuleArchive(Archive):
         if not isinstance(data, Mapping):
             return data
         if isinstance(rule := data.get("rule"), EarlierRule):
-            return {**data, _TABLE: {"weights": rule.table.weights, "outcomes": rule.table.rows()}}
+            return {**data, _TABLE: _StoredTable(weights=rule.table.weights, outcomes=rule.table.rows())}
         if isinstance(rule, str):
             return {**data, _READER: _PRESENT_READER}
         return {key: self.written(value) for key, value in data.items()}
