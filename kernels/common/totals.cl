@@ -14,6 +14,10 @@ typedef struct {
     uint low, high;
 } Total;
 
+// This work item's stripe of a world's `count` totals.
+#define OWN_TOTALS(totals, world_index, count) \
+    ((totals) + ((world_index) * STRIPES + get_global_id(1) % STRIPES) * (count))
+
 // Whoever wraps the low word carries, so the sum is exact in any order. It is whole only
 // once the kernel has ended.
 static void add_to_total(global Total *total, long amount) {

@@ -30,7 +30,7 @@ static bool has_won(const World *w, Site site, int direction) {
 }
 
 static void move_cell(const World *w, int from, int to) {
-#define MOVE_PLANE(type, name) w->name[to] = w->name[from];
+#define MOVE_PLANE(name) w->name[to] = w->name[from];
     CELL_PLANES(MOVE_PLANE)
     w->type[from] = EMPTY;
 }
@@ -38,7 +38,7 @@ static void move_cell(const World *w, int from, int to) {
 // Makes a lone cell of this type beside its maker, which pays for it, and returns its tile.
 static int bear(const World *w, Site maker, int direction, int type) {
     const int tile = tile_toward(w, maker, direction);
-#define CLEAR_PLANE(type, name) w->name[tile] = 0;
+#define CLEAR_PLANE(name) w->name[tile] = 0;
     CELL_PLANES(CLEAR_PLANE)
     w->type[tile] = type;
     w->facing[tile] = direction;

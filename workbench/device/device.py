@@ -211,6 +211,8 @@ class Kernel:
     def __init__(self, device: Device, program: cl.Program, name: str, arguments: Sequence[Argument]) -> None:
         self._device = device
         self._name = name
+        self._span = device.schedule.span
+        self._grid_group = (*device.schedule.group, 1)
         self._kernel = cl.Kernel(program, name)
         # The public method takes longer than a launch to find out that it was given a number.
         self._set_number = getattr(self._kernel, "_set_arg_buf", self._kernel.set_arg)
@@ -237,8 +239,7 @@ class Kernel:
 
     def launch_over_grid(self, width: int, height: int, worlds: int = 1) -> None:
         """Enqueues it with a work item for each span of each row of each world, in dimensions 0, 1 and 2."""
-        schedule = self._device.schedule
-        self.launch((-(-width // schedule.span), height, worlds), (*schedule.group, 1))
+        self.launch((-(-width // self._span), height, worlds), self._grid_group)
 
     def launch_over_items(self, count: int, worlds: int = 1) -> None:
         """Enqueues it with a work item for each item, in dimension 0, of each world, in dimension 2."""

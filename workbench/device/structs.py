@@ -52,3 +52,8 @@ def c_constants(constants: Mapping[str, int]) -> str:
 def numbered(names: Iterable[str], prefix: str = "") -> dict[str, int]:
     """Constants that count from 0, as an enum's would."""
     return {prefix + name.upper(): number for number, name in enumerate(names)}
+
+
+def c_list(macro: str, names: Iterable[str]) -> str:
+    """A macro that applies its argument to each of these names, as in `GENES(COPY)`."""
+    return f"#define {macro}(X) {' '.join(f'X({name})' for name in names)}\n"

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Argument, Device, DeviceArray, Kernel
-from workbench.device.planes import Totals
+from workbench.device.totals import Totals
 from workbench.sdk.kernel_arguments import Array, Number, PerWorld, Shared, Sums
 from workbench.sdk.programs import Program
 
@@ -55,14 +55,10 @@ class DeviceWorlds:
     def set(self, **values: Argument) -> None:
         """Changes numbers, or replaces arrays, for every later launch of every kernel, as in `set(tick=5)`."""
         for name, value in values.items():
-            declared = self._program.arguments.get(name)
-            _check(name, declared, value)
-            if isinstance(value, DeviceArray):
-                if isinstance(declared, PerWorld) and value.size < self.count * self._length(name):
-                    raise TypeError(f"{name} needs {self.count * self._length(name)} items, not {value.size}")
-                self.arrays[name] = value
-            else:
+            if name in self.numbers and type(value) is int:  # as at every tick, so it is kept short
                 self.numbers[name] = value
+            else:
+                self._keep(name, value)
             place = self._places[name]
             for kernel in self._kernels.values():
                 kernel.set(place, value)
@@ -107,6 +103,16 @@ class DeviceWorlds:
     def launch_over_items(self, kernel: str, items: int, worlds: int = 1, /, **own: Argument) -> None:
         """As `launch`, but over the items of a list. `get_global_id(0)` is the item, and may lie beyond the last."""
         self._bound(kernel, own).launch_over_items(items, worlds)
+
+    def _keep(self, name: str, value: Argument) -> None:
+        declared = self._program.arguments.get(name)
+        _check(name, declared, value)
+        if not isinstance(value, DeviceArray):
+            self.numbers[name] = value
+        elif isinstance(declared, PerWorld) and value.size < self.count * self._length(name):
+            raise TypeError(f"{name} needs {self.count * self._length(name)} items, not {value.size}")
+        else:
+            self.arrays[name] = value
 
     def _length(self, name: str) -> int:
         declared = self._program.arguments.get(name)

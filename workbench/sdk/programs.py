@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from workbench.device.device import kernel_source
-from workbench.device.planes import STRIPES, c_totals
 from workbench.device.structs import Struct, c_constants, c_struct
+from workbench.device.totals import STRIPES, c_totals
 from workbench.sdk.columns import ID_TICK_SHIFT, NOBODY
 from workbench.sdk.fields import FIXED_BITS, FRACTION_BITS
 from workbench.sdk.homes import Home
 from workbench.sdk.kernel_arguments import Array, Derived, Member, Number, PerWorld, Shared, Sums
 
-_COMMON_FILES = [f"common/{name}.cl" for name in ("fixed", "random", "grid", "totals", "planes")]
+_COMMON_FILES = [f"common/{name}.cl" for name in ("fixed", "random", "grid", "totals")]
 _COMMON_CONSTANTS = {
     "FIXED_BITS": FIXED_BITS,
     "FRACTION_BITS": FRACTION_BITS,
@@ -146,9 +146,3 @@ def _c_opening(members: Sequence[Member]) -> str:
         *(f"world.{member.name} = {_c_value(member)};" for member in members),
     ]
     return " \\\n    ".join(lines) + "\n"
-
-
-def program_source(declarations: str, home: Home, *names: str) -> str:
-    """TRANSITION: goes once every model has a Program."""
-    paths = [*_COMMON_FILES, *(f"{name}.cl" if "/" in name else home.kernels / f"{name}.cl" for name in names)]
-    return c_constants(_COMMON_CONSTANTS) + declarations + kernel_source(*paths)

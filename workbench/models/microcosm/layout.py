@@ -1,13 +1,12 @@
 """How a world lies in device memory. The kernels' declarations are generated from this."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Schedule
-from workbench.device.structs import Struct, numbered
+from workbench.device.structs import Struct, c_list, numbered
 from workbench.models.microcosm import HOME, tables
 from workbench.models.microcosm.genesis import turn_period
 from workbench.models.microcosm.layers import CHANNELS
@@ -220,11 +219,6 @@ def _constants() -> dict[str, int]:
     }
 
 
-def _c_list(macro: str, names: Iterable[str]) -> str:
-    """A macro that applies its argument to each name."""
-    return f"#define {macro}(X) {' '.join(f'X({name})' for name in names)}\n"
-
-
 _BASIC_FILES = ("world", "molecules", "bands", "events", "cells", "taxa")
 _RULE_FILES = ("diffusion", "enval", "reactions", "metabolism", "mutation", "division", "physiology", "predation")
 _CHOSEN_TILES = (Number("chosen_world"), Shared("tiles", "i4", read_only=True), Number("tile_count"))
@@ -259,7 +253,5 @@ PROGRAM = Program(
     },
     constants=_constants(),
     structs=[ENZYME],
-    declarations=f"#define NO_RECORD {NO_RECORD}u\n"
-    + _c_list("GENES", tables.GENES)
-    + _c_list("TUNING", TUNING_MEMBERS),
+    declarations=f"#define NO_RECORD {NO_RECORD}u\n" + c_list("GENES", tables.GENES) + c_list("TUNING", TUNING_MEMBERS),
 )

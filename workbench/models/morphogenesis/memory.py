@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
-from workbench.device.planes import Totals
+from workbench.device.totals import Totals
 from workbench.models.morphogenesis.compiling import compile_genomes
 from workbench.models.morphogenesis.coordinates import origin
 from workbench.models.morphogenesis.entries import Genome

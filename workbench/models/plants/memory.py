@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device, DeviceArray
-from workbench.device.planes import c_planes
-from workbench.device.structs import Struct, numbered
+from workbench.device.structs import Struct, c_list, numbered
 from workbench.models.plants import HOME, genes
 from workbench.models.plants.bodies import carries_genes, genome_rows
 from workbench.models.plants.opcodes import BODY_COMMANDS, CONDITIONS, LONE_COMMANDS
@@ -88,7 +87,7 @@ _PROGRAM = Program(
         **LONE_COMMANDS.constants,
         **GENEALOGY.constants,
     },
-    declarations=c_planes("CELL_PLANES", _CELL_PLANES),
+    declarations=c_list("CELL_PLANES", _CELL_PLANES),
 )
 
 

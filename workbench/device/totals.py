@@ -1,4 +1,4 @@
-"""Arrays that a batch of worlds shares, a stretch for each world. kernels/common/planes.cl is their other side."""
+"""Sums that many work items add to at once. kernels/common/totals.cl is their other side."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -7,40 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device, DeviceArray
-from workbench.device.structs import c_constants, c_scalar, numbered
+from workbench.device.structs import c_constants, numbered
 
 STRIPES = 16
 """Rows add to different copies of a total, so that a GPU's work items do not all queue at one address."""
-
-
-class Planes:
-    """An array for each quantity, with an item for each tile. They start as zeros."""
-
-    def __init__(self, device: Device, types: Mapping[str, str], tiles: int, worlds: int) -> None:
-        self._tiles = tiles
-        self.arrays = {name: DeviceArray(device, dtype, worlds * tiles) for name, dtype in types.items()}
-        for array in self.arrays.values():
-            array.clear()
-
-    def read(self, world: int, name: str) -> NDArray[Any]:
-        return self.arrays[name].read(world * self._tiles, self._tiles)
-
-    def write(self, world: int, name: str, values: NDArray[Any]) -> None:
-        self.arrays[name].write(values, world * self._tiles)
-
-    def write_at(self, world: int, name: str, tiles: NDArray[Any], values: NDArray[Any], elsewhere: int = 0) -> None:
-        plane = np.full(self._tiles, elsewhere, self.arrays[name].dtype)
-        plane[tiles] = values
-        self.write(world, name, plane)
-
-
-def plane_bytes(types: Mapping[str, str], tiles: int) -> list[int]:
-    return [tiles * np.dtype(dtype).itemsize for dtype in types.values()]
-
-
-def c_planes(macro: str, types: Mapping[str, str]) -> str:
-    """A macro that applies its argument to each plane's type and name."""
-    return f"#define {macro}(X) " + " ".join(f"X({c_scalar(np.dtype(t))}, {name})" for name, t in types.items()) + "\n"
 
 
 class Totals:
