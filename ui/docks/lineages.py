@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
@@ -26,7 +27,8 @@ _Role = Qt.ItemDataRole
 
 class Census(NamedTuple):
     table: Table
-    """A row for each living lineage, under the columns' headings."""
+    """A row for each living lineage."""
+    headings: list[str]
     kinship: Layer
     """The trait that tells lineages apart."""
     selected: Kin | None
@@ -41,22 +43,19 @@ def tabulate(open_run: OpenRun) -> Census:
     members = cells[kinship.name]
     sizes = np.bincount(members)
     alive = np.flatnonzero(sizes)
-    table: Table = {
-        kinship.label: alive,
-        capitalised(declared.noun.many): sizes[alive],
-        "Share %": np.round(100 * sizes[alive] / max(1, len(members)), 1),
-    }
+    table: Table = {"kin": alive, "size": sizes[alive], "share": np.round(100 * sizes[alive] / max(1, len(members)), 1)}
+    headings = [kinship.label, capitalised(declared.noun.many), "Share %"]
     for trait in averaged:
-        table[f"Mean {trait.label.lower()}"] = np.round(
-            np.bincount(members, cells[trait.name])[alive] / sizes[alive], 2
-        )
-    return Census(table, kinship, open_run.selection.kin)
+        table[f"mean_{trait.name}"] = np.round(np.bincount(members, cells[trait.name])[alive] / sizes[alive], 2)
+        headings.append(f"{trait.label}, mean")
+    return Census(table, headings, kinship, open_run.selection.kin)
 
 
 class _Rows(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.table: Table = {}
+        self.headings: list[str] = []
         self.kinship = Layer("", "", "")
         self._order = 1, Qt.SortOrder.DescendingOrder
 
@@ -66,15 +65,12 @@ class _Rows(QAbstractTableModel):
     def columnCount(self, parent: _Index = _ROOT) -> int:
         return len(self.table)
 
-    def column(self, number: int) -> Any:
+    def column(self, number: int) -> NDArray[Any]:
         return list(self.table.values())[number]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        return (
-            list(self.table)[section]
-            if role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal
-            else None
-        )
+        is_heading = role == _Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.headings[section] if is_heading and section < len(self.headings) else None
 
     def data(self, index: _Index, role: int = 0) -> Any:
         # Qt asks for every role of every cell, so the comparisons are with plain numbers.
@@ -128,9 +124,10 @@ class LineagesPanel(Panel[Census]):
         return tabulate
 
     def present(self, result: Census) -> None:
-        table, self.rows.kinship, kin = result
+        table, headings, self.rows.kinship, kin = result
         self._chosen = kin[1] if kin and kin[0] == self.rows.kinship.name else None
-        fresh = table.keys() != self.rows.table.keys()
+        fresh = headings != self.rows.headings
+        self.rows.headings = headings
         self.rows.fill(table)
         if fresh:
             self.view.resizeColumnsToContents()
