@@ -39,10 +39,10 @@ static long sensed(const World *w, Site site, int what, int side) {
 static bool sees_food(const World *w, Site site) {
     const int facing = w->facing[site.tile];
     const Site ahead = toward(w, site, facing, 1);
-    return is_edible(w->type[ahead.tile]) |
-           is_edible(w->type[tile_toward(w, site, turned(facing, LEFT))]) |
-           is_edible(w->type[tile_toward(w, site, turned(facing, RIGHT))]) |
-           is_edible(w->type[tile_toward(w, ahead, turned(facing, LEFT))]) |
+    return is_edible(w->type[ahead.tile]) ||
+           is_edible(w->type[tile_toward(w, site, turned(facing, LEFT))]) ||
+           is_edible(w->type[tile_toward(w, site, turned(facing, RIGHT))]) ||
+           is_edible(w->type[tile_toward(w, ahead, turned(facing, LEFT))]) ||
            is_edible(w->type[tile_toward(w, ahead, turned(facing, RIGHT))]);
 }
 
