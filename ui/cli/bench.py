@@ -52,7 +52,7 @@ def _measure(options: argparse.Namespace) -> dict[str, Any]:
         for _ in batch.advance(goal):
             show_progress(bar, batch.tick - first, options.steps)
         seconds = time.perf_counter() - began
-    for notice in batch.notices:
+    for notice in dict.fromkeys(batch.notices):
         say(notice)
     profile = {"kernel_seconds": dict(device.kernel_seconds)} if options.profile else {}
     after = batch.statistics()[0]

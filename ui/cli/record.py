@@ -7,6 +7,7 @@ from contextlib import closing
 from workbench.errors import InputError, quoted, unknown
 from workbench.outputs import claiming
 from workbench.runs.run import Run
+from workbench.runs.statistic_names import statistic_names
 from workbench.sdk.declarations import layer_named
 from workbench.sdk.state import LAST_TICK
 
@@ -78,7 +79,7 @@ def _starting_run(options: argparse.Namespace, signals: list[int]) -> Run:
 
         run = shared.run_maker(options, options.first)(options.device, report)
         run.history.keyframe_budget = 0
-        if options.plot and options.plot not in (names := [statistic.name for statistic in run.model.statistics]):
+        if options.plot and options.plot not in (names := statistic_names(run.history.scenario, [run.parameters])):
             raise unknown("statistic", options.plot, names)
         first = run.tick if options.first is None else options.first
         if first + options.steps > LAST_TICK:

@@ -88,7 +88,7 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         form.addRow("Dask scheduler", self.scheduler)
         advice = label(
             "Runs this world from tick 0, as it was edited, with other parameters. Put spaces between values."
-            + waiting_left_out(waiting),
+            " Each seed has other cells on the edited tiles, or none." + waiting_left_out(waiting),
             wraps=True,
         )
         self.setLayout(column(advice, grid, self.edits, form, self.problem, self.buttons, margin=10))

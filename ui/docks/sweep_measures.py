@@ -1,7 +1,7 @@
 """What a sweep's results can be plotted by."""
 
 from workbench.analysis.sweep_folder import Sweep
-from workbench.runs.edit_parsing import SET_PARAMETERS
+from workbench.runs.statistic_names import own_statistics
 from workbench.sdk.declarations import Statistic
 
 from ..view.labels import label_among
@@ -10,12 +10,7 @@ from ..view.labels import label_among
 def measures_of(sweep: Sweep) -> list[Statistic]:
     """Its world's statistics, labelled as its last edit leaves them, and then what sums up each run."""
     scenario = sweep.plan.scenario
-    parameters = dict(scenario.parameters)
-    found = {statistic.name: statistic for statistic in scenario.model.statistics_in(parameters)}
-    for scheduled in sorted(scenario.schedule, key=lambda scheduled: scheduled.tick):
-        if scheduled.data["kind"] == SET_PARAMETERS:
-            parameters |= scenario.edit_of(scheduled).arguments
-            found |= {statistic.name: statistic for statistic in scenario.model.statistics_in(parameters)}
+    found = own_statistics(scenario)
     # A varied parameter may give some runs a statistic that the scenario's own world lacks, and gives as blank or 0.
     rows = list(sweep.rows.values())
     for other in scenario.model.statistics:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 import workbench
 from workbench import InputError, Run
 from workbench.device.device import Device
+from workbench.errors import MissingModelError
 from workbench.files import real_path
 from workbench.lineage.phylogeny import PHYLOGENY_KINDS
 from workbench.models.registry import DEFAULT_MODEL, model_named
@@ -187,9 +188,37 @@ class Documents(QObject):
         """Returns False if the user gave no file."""
         path = self._session.status.path if self._session.status else None
         chosen = path if path and not rename else ask_path(self._window, "Save", _RUN, str(path or f"run{SUFFIX}"))
-        if chosen:
-            self._session.do(lambda open_run: open_run.save(chosen), lambda _: then(), label="Saving")
-        return chosen is not None
+        if chosen is None:
+            return False
+        if chosen is path:
+            self._save_unless_changed(chosen, then)
+        else:
+            self._save_as(chosen, then)
+        return True
+
+    def _save_as(self, path: Path, then: Callable[[], object]) -> None:
+        self._session.do(lambda open_run: open_run.save(path), lambda _: then(), label="Saving")
+
+    def _save_unless_changed(self, path: Path, then: Callable[[], object]) -> None:
+        def save(open_run: OpenRun) -> bool:
+            if open_run.file_has_changed:
+                return False
+            open_run.save(path)
+            return True
+
+        def finish(is_saved: bool) -> None:
+            if is_saved:
+                then()
+                return
+            question = f"Another program has changed {path.name} since it was opened here. Replace it?"
+            names = {_Answer.Yes: "Replace", _Answer.Save: "Save as…"}
+            answer = ask(self._window, question, _Answer.Yes | _Answer.Save | _Answer.Cancel, _Answer.Save, names)
+            if answer == _Answer.Yes:
+                self._save_as(path, then)
+            elif answer == _Answer.Save:
+                self.save(rename=True, then=then)
+
+        self._session.do(save, finish, label="Saving")
 
     def save_scenario(self) -> None:
         status = self._session.status
@@ -283,6 +312,9 @@ class Documents(QObject):
         def work() -> None:
             try:
                 recovery = journal.recover()
+            except MissingModelError as error:
+                journal.release()
+                raise InputError(f"{error}. The run is kept, and will be offered again") from error
             except InputError as error:
                 raise InputError(f"{error}. It is kept in {journal.set_aside()}") from error
             if recovery.set_aside:

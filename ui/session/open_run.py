@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
@@ -103,6 +104,15 @@ class Status:
         return self.model.statistics_in(self.parameters)
 
 
+def _stamp_of(path: Path | None) -> tuple[int, int] | None:
+    """It changes whenever the file does, and is None if there is no file."""
+    with suppress(OSError):
+        if path and path.is_file():
+            status = path.stat()
+            return status.st_mtime_ns, status.st_size
+    return None
+
+
 class Host(Protocol):
     """What an open run needs of the worker."""
 
@@ -132,6 +142,7 @@ class OpenRun:
         self._pause_conditions: dict[str, PauseCondition] = {}
         self._autosave, self._autosave_failed = Autosave(run), False
         self._new_design = new_design
+        self._file_stamp = _stamp_of(path)
         self._saved_work = None if unsaved else self._work_done()
         self._saved_ticks = self._ticks_run() if path else TICKS_WORTH_KEEPING
 
@@ -284,6 +295,11 @@ class OpenRun:
             raise WorkbenchError(f"no living {self.run.model.cell_noun.one} is selected")
         self.change(change, sites)
 
+    @property
+    def file_has_changed(self) -> bool:
+        """Whether something else has written the run's file since it was opened or saved here."""
+        return _stamp_of(self.path) not in (self._file_stamp, None)
+
     def save(self, path: Path) -> None:
         try:
             saved = self.run.saved()
@@ -293,6 +309,7 @@ class OpenRun:
             write_run(path, saved)
         self.path, self._saved_work, self._saved_ticks = path, self._work_done(), self._ticks_run()
         self._new_design = False
+        self._file_stamp = _stamp_of(path)
 
     def move_to(self, device: Device) -> None:
         self.compare_with(None)

@@ -52,9 +52,12 @@ class ColourBar(QWidget):
     def _paint_swatches(self, painter: QPainter, bar: QRectF, layer: Layer) -> None:
         numbers = first_categories(layer, self.width() // _SWATCH_WIDTH)
         names = [category_name(layer, number) for number in numbers]
+        needs = [self.fontMetrics().horizontalAdvance(name) + 8 if layer.categories else 1 for name in names]
+        # The names that fit are shown whole, and the last swatch stands for the rest.
+        while len(names) > 2 and layer.categories and sum(needs) > bar.width():
+            numbers, names, needs = numbers[:-1], names[:-1], needs[:-1]
         if len(numbers) != len(layer.categories):
             names[-1] = "…"
-        needs = [self.fontMetrics().horizontalAdvance(name) + 8 if layer.categories else 1 for name in names]
         swatch = QRectF(bar.left(), bar.top(), 0, bar.height())
         for number, name, need in zip(numbers, names, needs, strict=True):
             swatch = QRectF(swatch.right(), bar.top(), bar.width() * need / sum(needs), bar.height())

@@ -45,7 +45,7 @@ class Outcome:
     changed: int
     """The cells in which each fork differed from its control at the start."""
     notice: str = ""
-    """Of a scheduled edit that did not fit one of the forks."""
+    """The first that a fork gave, as of a scheduled edit that did not fit it or a value that saturated."""
 
     def difference(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """At each sampled tick, the mean of treated less control, and the half-width of its 95% interval."""
@@ -199,7 +199,7 @@ class Assay:
                     (_kin(batch, world)[1] == counted[world]).sum() for world in worlds
                 ]
             done = first + len(worlds)
-            notice = notice or next(iter(batch.left_out.values()), "")
+            notice = notice or next(iter(batch.first_notices.values()), "")
             treated, controls = counts[0:done:2].copy(), counts[1:done:2].copy()
             outcome = Outcome(seeds[: done // 2], sampled.copy(), treated, controls, self.changed, notice)
             yield done / (2 * pairs), outcome

@@ -16,7 +16,7 @@ from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, parse_toml, read_text, user_path
 from workbench.runs.overriding import value_of
 from workbench.runs.scenario import Scenario, choose_scenario
-from workbench.runs.statistic_names import own_statistic_names, statistic_names
+from workbench.runs.statistic_names import own_statistics, statistic_names
 from workbench.sdk.draws import Draws
 from workbench.sdk.fields import (
     Document,
@@ -133,7 +133,7 @@ class Plan:
 
     def _check_statistics(self) -> None:
         """A stop on a statistic that this world never has, such as a ninth type's share, would never come."""
-        if self.stop and self.stop["statistic"] not in own_statistic_names(self.scenario):
+        if self.stop and self.stop["statistic"] not in own_statistics(self.scenario):
             raise InputError(f"stop: this world has no {self.stop['statistic']}")
 
     def _check_ranges(self) -> None:

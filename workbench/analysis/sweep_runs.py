@@ -25,7 +25,7 @@ class Row(TypedDict):
     measures: Statistics
     """Its last statistics, with the watched one's `peak` and `booms`. A failed run has none."""
     notice: str | None
-    """Of a scheduled edit that was left out."""
+    """The first that it gave, as of a scheduled edit that was left out or a value that saturated."""
     error: str | None
     rules_version: int | None
     format_version: int | None
@@ -132,7 +132,7 @@ class _Watch:
     def look(self, batch: Batch, world: int, values: Statistics) -> Row | None:
         """Gives the row, if the run has ended."""
         plan, is_last = self._plan, batch.tick == self._plan.steps
-        self._notice = self._notice or batch.left_out.get(world)
+        self._notice = self._notice or batch.first_notices.get(world)
         if (watched := values.get(plan.watch)) is not None:
             self._booms.see(watched)
         population = values[batch.model.cells.population] if batch.model.cells else None

@@ -34,10 +34,6 @@ class Totals:
         size = STRIPES * len(self._names)
         return self._sums(self.array.read(world * size, size))[0]
 
-    def any(self, name: str) -> bool:
-        """Whether any world has added to a total that only grows."""
-        return bool(self.array.read()[self._names.index(name) :: len(self._names)].any())
-
     def table(self, world: int) -> dict[str, NDArray[Any]]:
         """One world's sums as a table of one row, for a state."""
         return {name: np.array([total], np.int64) for name, total in self.read(world).items()}

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from workbench.device.device import Device, device_errors
 from workbench.errors import DeviceLostError, InputError, InvariantError
 from workbench.frozen import frozen
@@ -20,7 +22,7 @@ from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import count_until
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.edit import Edit
-from workbench.sdk.engine import ChecksCaches, Engine, GivesNotices, TracesTaxa
+from workbench.sdk.engine import ChecksCaches, Engine, GivesNotices, HasCells, TracesTaxa
 from workbench.sdk.state import LAST_TICK, State
 
 _TILE_TICKS_PER_WAIT = 2**22
@@ -65,8 +67,8 @@ class Batch:
         self._scenario = scenario = histories[0].scenario
         self.notices: list[str] = list(scenario.notices) if starts is None else []
         """Such as of scheduled edits that did not fit the world. The caller shows and clears them."""
-        self.left_out: dict[int, str] = {}
-        """The first such notice of each world."""
+        self.first_notices: dict[int, str] = {}
+        """The first that each world has given."""
         model, width, height = scenario.model, scenario.parameters["width"], scenario.parameters["height"]
         self.model, self.tiles = model, width * height
         self._ticks_per_wait = max(1, min(_MOST_TICKS_PER_WAIT, _TILE_TICKS_PER_WAIT // (self.tiles * len(histories))))
@@ -102,7 +104,8 @@ class Batch:
             yield
             self.seconds += time.perf_counter() - began
             if isinstance(self.engine, GivesNotices):
-                self.notices += self.engine.take_notices()
+                for world, notice in self.engine.take_notices():
+                    self._note(world, notice)
             for world, history in enumerate(self.histories):
                 history.branch.reach(self.tick, history.sample_every, partial(self._statistics_of, world))
 
@@ -170,6 +173,10 @@ class Batch:
             if scheduled.next_from(self.tick) == self.tick:
                 edit = self._scenario.edit_of(scheduled)
                 for world, header in enumerate(self.headers):
+                    # With another seed, an edit that was made on some cells may fall on empty tiles.
+                    if not scheduled.every and self._finds_no_cell(world, edit):
+                        noun = self.model.cell_noun.one
+                        self._note(world, f"the scenario's edit {position} found no {noun} at tick {self.tick}")
                     try:
                         # One number of a document changes within the document that this world has now.
                         is_own = edit.kind == SET_PARAMETERS
@@ -177,8 +184,16 @@ class Batch:
                             world, edit_from_json(self.model, header.parameters, scheduled.data) if is_own else edit
                         )
                     except InputError as error:
-                        self.notices.append(f"the scenario's edit {position} was left out at tick {self.tick}: {error}")
-                        self.left_out.setdefault(world, self.notices[-1])
+                        self._note(world, f"the scenario's edit {position} was left out at tick {self.tick}: {error}")
+
+    def _finds_no_cell(self, world: int, edit: Edit) -> bool:
+        if edit.sites is None or not self.model.edits[edit.kind].on_cells:
+            return False
+        return not np.isin(HasCells.of(self.engine).cells(world, [])["tile"], edit.sites).any()
+
+    def _note(self, world: int, notice: str) -> None:
+        self.notices.append(notice)
+        self.first_notices.setdefault(world, notice)
 
     def _follow_logs(self) -> None:
         for world, history in enumerate(self.histories):

@@ -165,9 +165,10 @@ class Scenario:
                     if point["x"] >= size[0] or point["y"] >= size[1]:
                         raise InputError("its point lies outside the world")
             except InputError as error:
+                cure = 'write the region in percent, as height = "50%"' if region else "move the point"
                 raise InputError(
                     f"the scenario's edit {position} is for a width and height of {own[0]} × {own[1]}, and at "
-                    f'{size[0]} × {size[1]} {error}; keep the size, or write the region in percent, as height = "50%"'
+                    f"{size[0]} × {size[1]} {error}; keep the size, or {cure}"
                 ) from error
 
     def to_json(self) -> dict[str, Any]:

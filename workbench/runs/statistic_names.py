@@ -4,19 +4,23 @@ from collections.abc import Iterable
 
 from workbench.runs.edit_parsing import SET_PARAMETERS
 from workbench.runs.scenario import Scenario
+from workbench.sdk.declarations import Statistic
 from workbench.sdk.fields import Values
 
 
-def own_statistic_names(scenario: Scenario, later: Iterable[Values] = ()) -> list[str]:
-    """Those that mean something in the scenario's world at any time, or in one with the `later` parameters."""
-    worlds = [scenario.parameters, *later]
-    for scheduled in scenario.schedule:
+def own_statistics(scenario: Scenario, later: Iterable[Values] = ()) -> dict[str, Statistic]:
+    """By name, those that mean something in the scenario's world at any time, or in one with the `later` parameters.
+
+    Each is labelled as in the last world that has it.
+    """
+    worlds = [scenario.parameters]
+    for scheduled in sorted(scenario.schedule, key=lambda scheduled: scheduled.tick):
         if scheduled.data["kind"] == SET_PARAMETERS:
-            worlds.append({**scenario.parameters, **scenario.edit_of(scheduled).arguments})
-    return list(dict.fromkeys(one.name for world in worlds for one in scenario.model.statistics_in(world)))
+            worlds.append({**worlds[-1], **scenario.edit_of(scheduled).arguments})
+    return {one.name: one for world in (*worlds, *later) for one in scenario.model.statistics_in(world)}
 
 
 def statistic_names(scenario: Scenario, later: Iterable[Values] = ()) -> list[str]:
     """The model's, which every table has, and then any others of those."""
     usual = [statistic.name for statistic in scenario.model.statistics]
-    return list(dict.fromkeys([*usual, *own_statistic_names(scenario, later)]))
+    return list(dict.fromkeys([*usual, *own_statistics(scenario, later)]))

@@ -25,7 +25,7 @@ class Statistic:
     unit: str = ""
     """Statistics with the same unit can share an axis."""
     _: KW_ONLY
-    label: str = ""
+    label: str
     """What people call it, as in a legend: "Mean energy", or "infected"."""
     colour: str | None = None
     """Its #rrggbb in a plot, if it stands for something that has a colour in the view."""

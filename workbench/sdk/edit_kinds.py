@@ -32,6 +32,8 @@ class EditKind:
     tool: Tool = "brush"
     genetic: bool = False
     """Whether it can make cells or change their genomes, and so begin taxa."""
+    on_cells: bool = False
+    """Whether it acts only on the cells that are on its tiles already."""
 
 
 Editor = Callable[..., None]
@@ -58,18 +60,24 @@ class Edits(dict[str, EditKind]):
         self.use_checks: dict[str, UseCheck] = {}
 
     def declare(
-        self, label: str, *arguments: Field, tool: Tool = "brush", genetic: bool = False, check: UseCheck | None = None
+        self,
+        label: str,
+        *arguments: Field,
+        tool: Tool = "brush",
+        genetic: bool = False,
+        on_cells: bool = False,
+        check: UseCheck | None = None,
     ) -> Callable[[Editor], Editor]:
         """Declares a function as an edit. Its name is the edit's, and its docstring the help.
 
         In a `TableEngine` it is called with a `Draft`, and with each argument by name, checked and in real units. It
-        may raise InputError to refuse. `tool` is how the mouse makes it, `genetic` says that it can begin taxa, and
-        `check` refuses an argument that would have no effect.
+        may raise InputError to refuse. `tool` is how the mouse makes it, `genetic` says that it can begin taxa,
+        `on_cells` that it does nothing on an empty tile, and `check` refuses an argument that would have no effect.
         """
 
         def add(editor: Editor) -> Editor:
             name = editor.__name__
-            self[name] = EditKind(name, label, editor.__doc__ or "", by_name(*arguments), tool, genetic)
+            self[name] = EditKind(name, label, editor.__doc__ or "", by_name(*arguments), tool, genetic, on_cells)
             self.editors[name] = editor
             if check:
                 self.use_checks[name] = check

@@ -124,8 +124,11 @@ class GivesNotices(Capability):
     lacking = "this model gives no notices"
 
     @abstractmethod
-    def take_notices(self) -> list[str]:
-        """What the user should be told of the ticks and edits since the last call. Each begins in lower case."""
+    def take_notices(self) -> list[tuple[int, str]]:
+        """What the user should be told of the ticks and edits since the last call, each after its world.
+
+        A notice begins in lower case. It goes into a sweep's rows, so it must not depend on when it is taken.
+        """
 
 
 class ReportsEvents(Capability):

@@ -112,12 +112,3 @@ class Model:
     def plotted_in(self, parameters: Values) -> Sequence[str]:
         """The names of those that are plotted at first for such a world."""
         return self.plotted(parameters) if self.plotted else [self.statistics_in(parameters)[0].name]
-
-    # TRANSITION: these two go once the interface uses `cells` and `cell_noun`.
-    @property
-    def kinships(self) -> tuple[str, ...]:
-        return (self.cells.body.trait, self.cells.lineage.trait) if self.cells else ()
-
-    @property
-    def individual(self) -> str:
-        return self.cell_noun.one

@@ -204,6 +204,8 @@ var out = []; function algorithm(x) { out[0] = x[1]; out[1] = x[0]; return out; 
 
 REFUSED = [
     ("function algorithm(x, dir) {\nif (dir == 1) x.reverse(); return x }", 1, "given only the pair.* dir would be"),
+    ("function algorithm([a, b,\ndir]) { return dir ? [b, a] : [a, b] }", 2, "so dir would get nothing"),
+    ("function algorithm(x, ...dir) { return dir[0] ? [0, 0] : x }", 1, "so ...dir would get nothing"),
     ("const algorithm = (a,\nb) => [b, a]", 2, "its parameter b would be undefined"),
     ("function algorithm(x, { dx }) { return x }", 1, r"its parameter \{ dx \}"),
     ("function algorithm(x) { return x }\nfunction proportion(n) { return [1, n || 1] }", 2, "is given nothing"),

@@ -83,6 +83,21 @@ def test_a_file_that_will_not_open_leaves_the_run_in_place(app, tmp_path):
     )
 
 
+def test_saving_asks_before_it_replaces_a_file_that_another_job_has_changed(app, tmp_path):
+    path = tmp_path / "a.microcosm"
+    app.ask(lambda open_run: open_run.save(path))
+    digest = edit(app)
+    workbench.new(width=8, height=8).step(7).save(path)
+    for answer, tick in (("Cancel", 7), ("Replace", app.run.tick)):
+        app.will_answer(button_named(answer))
+        app.window.documents.save()
+        app.settle()
+        assert workbench.load(path).tick == tick
+    assert workbench.load(path).digest() == digest
+    app.window.documents.save()
+    assert app.settle().message == ""
+
+
 def test_a_prompt_comes_before_unsaved_work_is_lost(app, tmp_path):
     digest = edit(app)
     app.will_answer(button_named("Cancel"))

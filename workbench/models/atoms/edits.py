@@ -138,7 +138,7 @@ def unbond(draft: Draft, cell: int, other: int) -> None:
     _set_bonds(draft, _bonds(draft) - {pair})
 
 
-@EDITS.declare("Delete atoms")
+@EDITS.declare("Delete atoms", on_cells=True)
 def delete_atoms(draft: Draft) -> None:
     """Removes the atoms in each cell, with their bonds."""
     tables = draft.tables

@@ -143,7 +143,7 @@ def place_specimen(target: Target, specimen: Specimen, density: float) -> None:
     _place(target, *patched(cells, enzymes, patch_toward(specimen, len(genesis.FOUNDER_ENZYMES)), target.parameters))
 
 
-@EDITS.declare("Kill")
+@EDITS.declare("Kill", on_cells=True)
 def kill(target: Target) -> None:
     """Kills each cell. Its molecules drop on its tile."""
     target.memory.run_on_tiles("kill_cells", target.world, target.sites, edit=target.number)
@@ -165,6 +165,7 @@ def _check_patch_is_used(edit: Edit, read_tables: ReadTables | None) -> None:
     Document("patch", check_patch({}), "The change, in the genome patch format.", "a genome patch", check_patch),
     genetic=True,
     check=_check_patch_is_used,
+    on_cells=True,
 )
 def patch_genome(target: Target, patch: Patch) -> None:
     """Applies a genome patch to each cell, or to none if it does not fit one of them."""
@@ -184,6 +185,7 @@ def _check_specificity_is_used(edit: Edit, _: ReadTables | None) -> None:
     ENZYME_FIELDS["specificity"],
     genetic=True,
     check=_check_specificity_is_used,
+    on_cells=True,
 )
 def knock_out(target: Target, enzyme_type: str, specificity: str) -> None:
     """Takes each cell's enzymes of this class and, if it is metabolic, this specificity. A cell left with none dies."""

@@ -36,7 +36,7 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
         self._memory = memory = Memory(device, *size, len(states), atoms, states[0].tick)
         self._events = EventCollector(memory)
         self._bands = -(-memory.height // layout.band_rows(device.schedule))
-        self._has_saturated = any(state.tables["totals"]["saturations"][0] for state in states)
+        self._unsaturated = {world for world, one in enumerate(states) if not one.tables["totals"]["saturations"][0]}
         self._settings: dict[int, tuple[str, Values]] = {}
         for world, state in enumerate(states):
             tables = state.tables
@@ -73,11 +73,11 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
                 halt = self._events.collect()
         self._memory.device.finish()
 
-    def take_notices(self) -> list[str]:
-        if self._has_saturated:
-            return []
-        self._has_saturated = self._memory.totals.any("saturations")
-        return [SATURATED] if self._has_saturated else []
+    def take_notices(self) -> list[tuple[int, str]]:
+        totals = self._memory.totals.read_all()
+        saturated = sorted(world for world in self._unsaturated if totals[world]["saturations"])
+        self._unsaturated.difference_update(saturated)
+        return [(world, SATURATED) for world in saturated]
 
     def configure(self, world: int, seed: str, parameters: Values) -> None:
         self._memory.write(world, "parameters", layout.parameter_record(seed, parameters))

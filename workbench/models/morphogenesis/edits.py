@@ -65,7 +65,7 @@ def _touched_rows(draft: Draft) -> NDArray[np.bool_]:
     return np.isin(draft.tables["cells"]["tile"], draft.sites)
 
 
-@EDITS.declare("Cut")
+@EDITS.declare("Cut", on_cells=True)
 def cut(draft: Draft) -> None:
     """Removes each cell, with its contents."""
     _remove_cells(draft, draft.sites)
@@ -94,7 +94,7 @@ def paint_palette(draft: Draft, entry: int) -> None:
     put_cells(draft, draft.sites, [palette[entry]])
 
 
-@EDITS.declare("Set type", reference("type", "types", "Their new type.", 0))
+@EDITS.declare("Set type", reference("type", "types", "Their new type.", 0), on_cells=True)
 def set_type(draft: Draft, type: int) -> None:
     """Changes the type of each cell."""
     _check_known(draft, "types", type)
@@ -105,6 +105,7 @@ def set_type(draft: Draft, type: int) -> None:
     "Set morphogen",
     reference("morphogen", "morphogens", "The morphogen to set.", 0),
     amount("concentration", 100, "Its new concentration, up to the ceiling."),
+    on_cells=True,
 )
 def set_morphogen(draft: Draft, morphogen: int, concentration: float) -> None:
     """Sets one morphogen in each cell."""

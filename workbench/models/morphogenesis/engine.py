@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.device.device import Device
 from workbench.models.morphogenesis.describing import describe
 from workbench.models.morphogenesis.edits import EDITS
 from workbench.models.morphogenesis.layers import traits
@@ -24,6 +25,11 @@ from workbench.sdk.table_engine import TableEngineWithCells
 
 _ROUNDS_OF_DIVISION = 6
 """A parent that loses a round has one free neighbour fewer, so after these each has a site or is enclosed."""
+
+_AT_THE_EDGE = (
+    "the organism has reached the grid's edge, where it cannot grow; "
+    "give it room with Run ▸ Enlarge World, or with a larger width and height"
+)
 
 
 def _enqueue_step(memory: Memory, tick: int) -> None:
@@ -56,10 +62,13 @@ class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNot
     """It gives a notice when an organism first has a cell born at the grid's edge."""
 
     edits = EDITS
-    _reached_edge = False
+
+    def __init__(self, device: Device, states: Sequence[State]) -> None:
+        super().__init__(device, states)
+        self._clear_of_edge = {world for world, one in enumerate(states) if not one.tables["totals"]["edge_births"][0]}
+        self._reached_edge: list[int] = []
 
     def lay_out(self, states: Sequence[State]) -> Memory:
-        self._clear_of_edge = [world for world, one in enumerate(states) if not one.tables["totals"]["edge_births"][0]]
         return Memory(self.device, states)
 
     def read_tables(self, memory: Memory, world: int) -> dict[str, Table]:
@@ -74,18 +83,13 @@ class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNot
             self._tick += 1
             _enqueue_step(memory, self._tick)
         self.device.finish()
-        still_clear = [world for world in self._clear_of_edge if not memory.totals.read(world)["edge_births"]]
-        self._reached_edge |= still_clear != self._clear_of_edge
-        self._clear_of_edge = still_clear
+        totals = memory.totals.read_all()
+        self._reached_edge += sorted(world for world in self._clear_of_edge if totals[world]["edge_births"])
+        self._clear_of_edge.difference_update(self._reached_edge)
 
-    def take_notices(self) -> list[str]:
-        if not self._reached_edge:
-            return []
-        self._reached_edge = False
-        return [
-            f"by tick {self.tick:,} the organism has reached the grid's edge, where it cannot grow; "
-            "give it room with Run ▸ Enlarge World, or with a larger width and height"
-        ]
+    def take_notices(self) -> list[tuple[int, str]]:
+        reached, self._reached_edge = self._reached_edge, []
+        return [(world, _AT_THE_EDGE) for world in reached]
 
     def statistics(self) -> list[Statistics]:
         censuses = self.memory.take_censuses()

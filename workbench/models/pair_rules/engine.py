@@ -37,7 +37,7 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
 
     def __init__(self, device: Device, states: Sequence[State]) -> None:
         super().__init__(device, states)
-        self._told: set[str] = set()
+        self._told: set[tuple[int, str]] = set()
 
     def lay_out(self, states: Sequence[State]) -> Memory:
         return Memory(self.device, states)
@@ -63,10 +63,13 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
             self.headers[world] = replace(old, parameters=parameters)
         super().configure(world, seed, parameters)
 
-    def take_notices(self) -> list[str]:
-        untold = {misreading_of(header.parameters["rule"]) for header in self.headers} - self._told - {""}
-        self._told |= untold
-        return [f"{one}; it runs as it did then, until you next apply a rule" for one in sorted(untold)]
+    def take_notices(self) -> list[tuple[int, str]]:
+        misreadings = {(world, misreading_of(header.parameters["rule"])) for world, header in enumerate(self.headers)}
+        untold = sorted(misreadings - self._told)
+        self._told |= misreadings
+        return [
+            (world, f"{text}; it runs as it did then, until you next apply a rule") for world, text in untold if text
+        ]
 
     def step(self, ticks: int) -> None:
         memory = self.memory

@@ -30,6 +30,9 @@ def _call(machine: Machine, scope: JsObject, name: str, *arguments: Value) -> Va
     if not isinstance(function := machine.read(holder_of(scope, name), name), Function):
         raise InputError(f"a rule file must define the function {name}")
     given = "only the pair [actor, neighbour]" if arguments else "nothing"
+    if arguments and function.surplus:
+        text, machine.line = function.surplus
+        machine.refuse(f"{name} is given {given}, so {text} would get nothing")
     missing = [
         need and Unusable(f"{name} is given {given}, so its parameter {need[0]} would be undefined", need[1])
         for need in function.needs[len(arguments) :]

@@ -33,9 +33,10 @@ def _accounted(editor: Editor) -> Editor:
 
 
 def _edit(
-    label: str, *arguments: Field, genetic: bool = False, check: UseCheck | None = None
+    label: str, *arguments: Field, genetic: bool = False, on_cells: bool = False, check: UseCheck | None = None
 ) -> Callable[[Editor], Editor]:
-    return lambda editor: EDITS.declare(label, *arguments, genetic=genetic, check=check)(_accounted(editor))
+    declare = EDITS.declare(label, *arguments, genetic=genetic, on_cells=on_cells, check=check)
+    return lambda editor: declare(_accounted(editor))
 
 
 def _open_ground(draft: Draft, density: float) -> Sites:
@@ -101,7 +102,7 @@ def place_specimen(draft: Draft, specimen: Specimen, density: float) -> None:
     sow(draft, _open_ground(draft, density), ENERGY.encode(specimen["energy"]), genome)
 
 
-@_edit("Kill")
+@_edit("Kill", on_cells=True)
 def kill(draft: Draft) -> None:
     """Kills each cell. It leaves its body and its energy on its own tile."""
     fell(draft, draft.sites)
@@ -114,7 +115,7 @@ def _check_each_byte_has_one_value(edit: Edit, _: ReadTables | None) -> None:
             raise InputError(f"the patch gives byte {change['byte']} of gene {change['gene']} two values")
 
 
-@_edit("Patch genome", PATCH, genetic=True, check=_check_each_byte_has_one_value)
+@_edit("Patch genome", PATCH, genetic=True, check=_check_each_byte_has_one_value, on_cells=True)
 def patch_genome(draft: Draft, patch: list[ByteChange]) -> None:
     """Sets bytes in the genome of each sprout and seed. Those that shared a genome share the new one."""
     cells = draft.tables["cells"]

@@ -28,6 +28,14 @@ _NO_THIS = Unusable("a rule can use `this` only in an object's method")
 _NO_ARGUMENTS = Unusable("a rule cannot use `arguments`; write `...values` among the parameters")
 
 
+def _beyond_a_pair(function: Node) -> list[Node]:
+    """The patterns among its parameters that would get nothing if it were called with one pair."""
+    parameters = parameters_of(function)
+    rests = [one for one in parameters[1:] if one.type == "rest_pattern"]
+    members = parts(parameters[0]) if parameters and parameters[0].type == "array_pattern" else []
+    return [*rests, *(one for one in members[2:] if one.type == "identifier")]
+
+
 class Compiler(Statements):
     @contextmanager
     def _strict_if(self, asked: bool) -> Iterator[None]:
@@ -110,6 +118,7 @@ class Compiler(Statements):
             for one in parameters_of(node)
             if one.type != "rest_pattern"
         )
+        surplus = next(((text_of(one), line_of(one)) for one in _beyond_a_pair(node)), None)
 
         def make(outer: JsObject) -> Function:
             def call(this: Value, arguments: list[Value]) -> Value:
@@ -120,7 +129,7 @@ class Compiler(Statements):
                 return (result.value if result else None) if is_block else result
 
             made = machine.function(call, node.id, outer)
-            made.needs = needs
+            made.needs, made.surplus = needs, surplus
             return made
 
         return make

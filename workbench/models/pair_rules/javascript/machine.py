@@ -65,7 +65,7 @@ class Machine:
         made.call = call
         made.captured = captured
         made.construct = None
-        made.needs = ()
+        made.needs, made.surplus = (), None
         return made
 
     def _numbered(self, obj: JsObject, kind: Kind, outer: JsObject | None, constants: frozenset[str]) -> JsObject:

@@ -53,7 +53,7 @@ class JsObject(dict[Any, Value]):
 
 
 class Function(JsObject):
-    __slots__ = ("call", "captured", "construct", "needs")
+    __slots__ = ("call", "captured", "construct", "needs", "surplus")
     call: Callable[[Value, list[Value]], Value]
     """Takes `this` and the arguments."""
     construct: Callable[[list[Value]], Value] | None
@@ -61,6 +61,8 @@ class Function(JsObject):
     """All that its behaviour depends on: which code it is, and the values and scope that it holds."""
     needs: tuple[tuple[str, int] | None, ...]
     """The text and line of each parameter, or None for one that has a default."""
+    surplus: tuple[str, int] | None
+    """The text and line of a parameter that asks for more than a pair, as in `([a, b, c])` or `(x, ...rest)`."""
 
 
 def is_array(value: Value) -> TypeGuard[JsObject]:

@@ -1,4 +1,4 @@
-"""Plants, morphogenesis and atoms against their targets: `python benchmarks/models.py [plants|organism|experiment]`."""
+"""Plants, morphogenesis and atoms: `python benchmarks/other_models.py [plants|organism|experiment]`."""
 
 import sys
 import time
