@@ -119,8 +119,8 @@ def refusing_damage() -> Iterator[None]:
 
 
 def check_format(data: object, name: str, version: int, otherwise: str) -> None:
-    """Of one of our own files, from its `format` and `format_version`."""
+    """Of one of our own files, from its `format` and `format_version`, which may be any up to this one."""
     if not isinstance(data, Mapping) or str(data.get("format")) != name:
         raise InputError(otherwise)
-    if (found := operator.index(data["format_version"])) != version:
+    if not 1 <= (found := operator.index(data["format_version"])) <= version:
         raise InputError(f"its format, version {quoted(found)}, needs a newer Microcosm Workbench")

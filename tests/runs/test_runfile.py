@@ -12,6 +12,7 @@ import workbench
 from workbench import InputError, OutputError
 from workbench.models.registry import BUILT_IN
 from workbench.runs.runfile import read_run
+from workbench.sdk.fields import Whole
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def test_h5py_reads_it_without_us(saved):
     with h5py.File(path) as file:
         energy = file["state/cells/energy"]
         assert (energy[:] * energy.attrs["scale"] == run.cells()["energy"]).all()
-        assert (file.attrs["format_version"], file.attrs["tick"]) == (1, 40)
+        assert (file.attrs["format_version"], file.attrs["tick"]) == (2, 40)
         assert json.loads(file["scenario"][:].tobytes())["parameters"]["dt"] == 0.01
         assert file["series/1/population"][-1] == run.statistics()["population"]
 
@@ -92,7 +93,7 @@ def claim_to_be_huge(file):
         (change_value, "does not match its digest"),
         (link_elsewhere, "is missing"),
         (claim_to_be_huge, "memory"),
-        (lambda file: file.attrs.modify("format_version", 2), "needs a newer"),
+        (lambda file: file.attrs.modify("format_version", 3), "needs a newer"),
         (lambda file: file.attrs.clear(), "not a Microcosm Workbench run"),
     ],
 )
@@ -122,6 +123,16 @@ def test_saving_keeps_a_link_and_the_files_permissions(saved):
     (link := path.with_name("link.microcosm")).symlink_to(path)
     run.step().save(link)
     assert (link.is_symlink(), path.stat().st_mode & 0o777, read_run(path).present.state.tick) == (True, 0o600, 41)
+
+
+def test_a_parameter_that_a_model_has_gained_needs_new_rules_and_then_takes_its_default(saved, monkeypatch):
+    run, path = saved
+    gained = replace(run.model, parameters={**run.model.parameters, "wind": Whole("wind", 3, "", 0, 9)})
+    monkeypatch.setitem(BUILT_IN, "microcosm", gained)
+    with pytest.raises(InputError, match="it lacks wind, which Microcosm has gained"):
+        workbench.load(path)
+    monkeypatch.setitem(BUILT_IN, "microcosm", replace(gained, rules_version=2))
+    assert workbench.load(path).step().parameters["wind"] == 3
 
 
 def test_under_other_rules_the_state_opens_and_goes_on_in_a_marked_branch(saved, monkeypatch):

@@ -123,7 +123,7 @@ class Selection:
     def select_inspected_kin(self) -> None:
         """Selects the body that the inspected cell is part of, or its lineage if the cell has died."""
         cells = self._run.model.cells
-        if cells and (kin := self._kin_of_inspected(cells.body.trait) or self.inspected_kin):
+        if cells and (kin := self._kin_of_inspected(cells.whole.trait) or self.inspected_kin):
             self.select_kin(kin, follows_inspected=True)
 
     def catch_up(self) -> None:

@@ -167,7 +167,7 @@ def _select_body(context: Context) -> None:
 
 def _select_body_title(status: Status) -> str:
     cells = status.model.cells
-    return f"Select &Whole {_literal(cells.body.noun.one.title()) if cells else 'Lineage'}"
+    return f"Select &Whole {_literal(cells.whole.noun.one.title()) if cells else 'Lineage'}"
 
 
 def _take_brush(context: Context) -> None:

@@ -98,7 +98,13 @@ class Device:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", cl.CompilerWarning)
                 options = ["-cl-std=CL1.2", f"-DSPAN_TILES={self.schedule.span}", f"-DPREFETCHES={self._prefetches:d}"]
-                self._programs[source] = cl.Program(self.context, self._preamble + source).build(options)
+                try:
+                    self._programs[source] = cl.Program(self.context, self._preamble + source).build(options)
+                except cl.RuntimeError as error:
+                    if error.code != cl.status_code.BUILD_PROGRAM_FAILURE:
+                        raise
+                    faults = [line for line in str(error).splitlines() if "error" in line] or [str(error)]
+                    raise DeviceError(f"the kernels do not compile on {self.name}: {'; '.join(faults)}") from error
         return self._programs[source]
 
     def require_memory(self, what: str, array_bytes: Sequence[int]) -> None:
@@ -213,7 +219,12 @@ class Kernel:
         self._name = name
         self._span = device.schedule.span
         self._grid_group = (*device.schedule.group, 1)
-        self._kernel = cl.Kernel(program, name)
+        try:
+            self._kernel = cl.Kernel(program, name)
+        except cl.LogicError as error:
+            if error.code != cl.status_code.INVALID_KERNEL_NAME:
+                raise
+            raise TypeError(f"the program has no kernel named {name}") from error
         # The public method takes longer than a launch to find out that it was given a number.
         self._set_number = getattr(self._kernel, "_set_arg_buf", self._kernel.set_arg)
         self._arguments = list(arguments)  # OpenCL does not keep the buffers alive

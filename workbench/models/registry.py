@@ -10,6 +10,7 @@ import pkgutil
 import re
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from importlib import import_module
@@ -56,13 +57,19 @@ def guarding(name: str, part: str) -> Iterator[None]:
         yield
 
 
+def _place(error: BaseException) -> str:
+    """Where it was raised, for the plug-in's author."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f" ({Path(frame.filename).name}, line {frame.lineno})" if frame.filename.endswith(".py") else ""
+
+
 @contextmanager
 def _noting_failure(name: str, part: str) -> Iterator[None]:
     try:
         with redirect_stdout(sys.stderr):  # What a plug-in prints must not get into a command's results.
             yield
     except (Exception, SystemExit) as error:
-        cause = str(error) if isinstance(error, WorkbenchError) else f"{type(error).__name__}: {error}"
+        cause = str(error) if isinstance(error, WorkbenchError) else f"{type(error).__name__}: {error}{_place(error)}"
         lost = "was not loaded" if part == "model" else f"goes without its {part}"
         _problems.setdefault((name, part), f"the plug-in {quoted(name)} {lost}: {' '.join(cause.split())}")
 

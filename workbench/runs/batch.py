@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import signal
 import threading
 import time
@@ -231,8 +232,16 @@ class Batch:
 
     def _statistics_of(self, world: int) -> Statistics:
         if self._statistics is None:
-            self._statistics = self.engine.statistics()
+            self._statistics = [self._plain(values) for values in self.engine.statistics()]
         return dict(self._statistics[world])
+
+    def _plain(self, values: Statistics) -> Statistics:
+        """As Python's own numbers, with None for a blank. A statistic that is missing must not pass for a blank."""
+        for statistic in self.model.statistics:
+            if statistic.name not in values:
+                raise InvariantError(f"the model {self.model.name} gave no value for its statistic {statistic.name}")
+        numbers = {name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()}
+        return {name: None if value is None or math.isnan(value) else value for name, value in numbers.items()}
 
     @device_errors()
     def state(self, world: int) -> State:

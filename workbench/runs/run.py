@@ -17,6 +17,7 @@ from workbench.lineage.tracing import Tracer
 from workbench.outputs import refuse_if_claimed_elsewhere
 from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
+from workbench.runs.describing import plain_description
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.enlarging import enlarged
 from workbench.runs.history import History
@@ -31,7 +32,7 @@ from workbench.sdk.edit import Edit
 from workbench.sdk.engine import DescribesSites, DrawsFigures, Engine, HasCells
 from workbench.sdk.fields import Values, Whole
 from workbench.sdk.figures import Discs, Stems
-from workbench.sdk.inspection import Description, Node
+from workbench.sdk.inspection import Description
 from workbench.sdk.model import Model
 from workbench.sdk.state import LAST_TICK, State, Table, decode_table
 from workbench.seeds import entered_seed
@@ -191,11 +192,11 @@ class Run:
     @device_errors()
     def describe(self, site: int, cell: int | None = None) -> Description:
         """What the inspector shows of a tile, and of the cell with this id on it where it can hold several."""
+        parameters = self._batch.headers[0].parameters
+        site = Whole("site", None, "", 0, parameters["width"] * parameters["height"] - 1).parse(site)
         if isinstance(self.engine, DescribesSites):
             return self.engine.describe(0, site, cell)
-        y, x = divmod(site, self.parameters["width"])
-        values = [Node(layer.label, float(self.channel(layer.name)[y, x]), layer.help) for layer in self.channels]
-        return Description([Node("tile", f"{x}, {y}"), *values])
+        return plain_description(self.model, parameters, self.engine, site, cell)
 
     @device_errors()
     def figures(self) -> Stems | Discs | None:

@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
 import h5py
@@ -30,7 +30,7 @@ from workbench.seeds import check_seed
 
 SUFFIX = ".microcosm"
 FORMAT = "microcosm-workbench run"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 STORED_KEYFRAME_BUDGET = 128 * 2**20
 
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -159,7 +159,9 @@ class _Reader:
     def ancestry(self, path: str, genealogy: Genealogy) -> Ancestry:
         return read_ancestry(genealogy, list(self.node(f"{path}/taxa")), lambda declared: self.tables(path, declared))
 
-    def keyframe(self, path: str, scenario: Scenario, logs: outline.Logs, archive: Archive) -> Keyframe:
+    def keyframe(
+        self, path: str, scenario: Scenario, logs: outline.Logs, archive: Archive, rules_version: int
+    ) -> Keyframe:
         model, header = scenario.model, archive.read(self.json(f"{path}/header"))
         tables = self.tables(path, model.tables)
         is_traced = "ancestry" in list(self.node(path))
@@ -171,11 +173,14 @@ class _Reader:
         with within("the file is damaged"):
             if state.digest() != header["digest"]:
                 raise InputError("a state does not match its digest")
-            if parameters.keys() != model.parameters.keys() or any(
-                parameters[side] != scenario.parameters[side] for side in ("width", "height")
-            ):
+            if any(parameters[side] != scenario.parameters[side] for side in ("width", "height")):
                 raise InputError("a state does not match the scenario")
-            model.check_parameters(parameters)
+        if gained := [name for name in model.parameters if name not in parameters]:
+            if rules_version == model.rules_version:
+                raise InputError(f"it lacks {gained[0]}, which {model.title} has gained without a new rules_version")
+            state = replace(state, parameters={**scenario.parameters, **parameters})
+        with within("the file is damaged"):
+            model.check_parameters(state.parameters)
             model.check_state(state)
             if model.genealogy and ancestry:
                 check_ancestry(model.genealogy, ancestry, row_count(tables["cells"]))
@@ -194,11 +199,12 @@ def _read(reader: _Reader, with_keyframes: bool) -> Saved:
     described = reader.json("scenario")
     archive = archive_for(described)
     scenario, stored = Scenario.from_json(archive.read(described)), archive.read(reader.json("history"))
-    needs_mending = "sample_every" not in stored
+    needs_mending = reader.file.attrs["format_version"] == 1
     if needs_mending:
         stored = with_logs_in_order(stored)
     logs = outline.Logs(scenario, stored["entries"])
-    present = reader.keyframe("state", scenario, logs, archive)
+    oldest_rules = min(outline.whole(branch["rules_version"]) for branch in stored["branches"])
+    present = reader.keyframe("state", scenario, logs, archive, oldest_rules)
     branches = [
         outline.StoredBranch.from_json(branch, logs, reader.series(branch["number"], scenario.model))
         for branch in stored["branches"]
@@ -210,7 +216,7 @@ def _read(reader: _Reader, with_keyframes: bool) -> Saved:
         raise InputError("the file is damaged: its state does not match its history")
     if with_keyframes and "keyframes" in list(reader.file):
         for name in sorted(reader.node("keyframes"), key=int):
-            keyframe = reader.keyframe(f"keyframes/{name}", scenario, logs, archive)
+            keyframe = reader.keyframe(f"keyframes/{name}", scenario, logs, archive, oldest_rules)
             if not keyframe.log or keyframe.log[-1].tick <= keyframe.state.tick:
                 history.keep(keyframe)
     if present.is_origin:

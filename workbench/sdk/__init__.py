@@ -6,6 +6,7 @@ in `workbench.testing`.
 
 from workbench.device.device import Device
 from workbench.device.structs import Struct
+from workbench.device.totals import Totals
 from workbench.errors import InputError
 from workbench.sdk.archive import Archive
 from workbench.sdk.columns import BIRTH_TICK, ID, TILE, counter, grouped, placed_ids, sides
@@ -101,6 +102,7 @@ __all__ = [
     "TableEngineWithCells",
     "Text",
     "TickByTickEngine",
+    "Totals",
     "TracesTaxa",
     "Values",
     "Whole",

@@ -45,7 +45,10 @@ class Noun:
 
 @dataclass(frozen=True)
 class Kinship:
-    """A way in which cells belong together: those with the same value of a trait."""
+    """A way in which cells belong together: those with the same value of one of the model's `traits`.
+
+    The view holds a trait as a float32, so its values must stay within 2²⁴. An id will not do.
+    """
 
     trait: str
     noun: Noun
@@ -62,8 +65,13 @@ class Cells:
     """The name of the statistic that counts them."""
     lineage: Kinship
     """The group that lasts: it is listed in a table, followed and assayed."""
-    body: Kinship
-    """The group that a double click selects, such as a plant or a molecule. It may be the lineage."""
+    body: Kinship | None = None
+    """The group that a double click selects, such as a plant or a molecule, if that is not the lineage."""
+
+    @property
+    def whole(self) -> Kinship:
+        """What a double click selects."""
+        return self.body or self.lineage
 
 
 @dataclass(frozen=True)

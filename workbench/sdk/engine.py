@@ -49,7 +49,10 @@ class Engine(ABC):
 
     @abstractmethod
     def statistics(self) -> list[Statistics]:
-        """For each world, a value for each of the model's `statistics` in order, and then any others that it has."""
+        """For each world, a value for each of the model's `statistics` in order, and then any others that it has.
+
+        A value is a number, or None where there is none, as for a mean over no cells.
+        """
 
     @abstractmethod
     def tables(self, world: int) -> dict[str, Table]:
@@ -99,7 +102,7 @@ class HasCells(Capability):
 
 
 class DescribesSites(Capability):
-    """It says what the inspector shows. Without it, the inspector lists the site's channels."""
+    """It says what the inspector shows. Without it, the inspector lists the site's channels and its cell's traits."""
 
     lacking = "this model does not describe its sites"
 

@@ -135,7 +135,8 @@ def planes(types: Mapping[str, str]) -> list[PerTile]:
 class ParameterRecords:
     """Brings a model's parameters to its kernels, as `w->parameters->NAME`, with the seed's hash as `seed`.
 
-    Each is a `long` that holds its stored form, so every field must be a number, a switch or a choice.
+    Each is a `long` that holds its stored form, so every field must be a number, a switch or a choice. A `Real`
+    is a `fixed`, and an optional field that is not set is 0.
     """
 
     def __init__(self, fields: Mapping[str, Field]) -> None:
@@ -147,4 +148,4 @@ class ParameterRecords:
     def record(self, seed: str, parameters: Values) -> NDArray[Any]:
         """What to write to `parameters` for one world."""
         stored = encoded(self._fields, parameters)
-        return np.array([(hash_text(seed), *(stored[name] for name in self._fields))], self._struct)
+        return np.array([(hash_text(seed), *(stored.get(name, 0) for name in self._fields))], self._struct)

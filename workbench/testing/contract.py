@@ -3,7 +3,6 @@
 import csv
 import json
 import shutil
-from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import ClassVar
@@ -42,8 +41,12 @@ class Contract(Story):
                 yield "pour", {"x": 3, "y": 4, "radius": 2}, {"grains": 9}
                 yield "set_parameters", None, {"rain": 0.5}
 
-    `Story` explains these members. Two tests use other OpenCL drivers, Oclgrind and Mesa's rusticl, and are skipped
-    where those are not installed.
+    `parameters` make a small world in which every rule fires within a few ticks, and `edits` gives one of every kind.
+    `digests` has the story's digest for each `rules_version`; the test that fails gives it. Set `is_random` to False
+    for a model that draws no random numbers, give `other_values` for edits' arguments that are documents, text or
+    colours, and override `broken` if a state that lacks a row of its first table is lawful.
+
+    Two tests use other OpenCL drivers, Oclgrind and Mesa's rusticl, and are skipped where those are not installed.
     """
 
     needs_every_driver: ClassVar[bool] = False
@@ -67,7 +70,9 @@ class Contract(Story):
         assert model.events or model.narrate is None, "`narrate` needs `events`"
         assert model.cells or not run.traits, "`traits` need `cells`"
         if model.cells:
-            assert {model.cells.lineage.trait, model.cells.body.trait} <= {trait.name for trait in run.traits}
+            assert {model.cells.lineage.trait, model.cells.whole.trait} <= {trait.name for trait in run.traits}, (
+                "a kinship is one of the `traits`"
+            )
 
     def test_every_statistic_has_a_label_and_a_value(self) -> None:
         run = self.story()
@@ -103,7 +108,9 @@ class Contract(Story):
         if any(field.live for field in model.parameters.values()):
             kinds.add(SET_PARAMETERS)
         assert {entry.edit.kind for entry in run.log} == kinds
-        assert run.digest()[:16] == self.digests.get(model.rules_version), "new behaviour needs a new rules_version"
+        digest = run.digest()[:16]
+        assert model.rules_version in self.digests, f'add {model.rules_version}: "{digest}" to `digests`'
+        assert digest == self.digests[model.rules_version], "new behaviour needs a new rules_version"
 
     @pytest.mark.parametrize("schedule", [Schedule(1, (32, 2)), Schedule(5, (3, 4))], ids=["tiles", "odd spans"])
     def test_work_group_sizes_change_nothing(self, schedule: Schedule) -> None:
@@ -172,11 +179,8 @@ class Contract(Story):
 
     def test_a_state_that_breaks_a_law_is_refused(self) -> None:
         run = self.story()
-        state = run.state()
-        name, table = next(iter(state.tables.items()))
-        without_a_row = {key: column[1:] for key, column in table.items()}
         with pytest.raises(InputError):
-            run.model.check_state(replace(state, tables={**state.tables, name: without_a_row}))
+            run.model.check_state(self.broken(run.state()))
 
     # Reading and editing
 
@@ -189,6 +193,9 @@ class Contract(Story):
         assert all(run.channel(channel.name).shape == shape for channel in run.channels)
         for trait in run.traits:
             assert set(np.flatnonzero(np.isfinite(run.trait_map(trait.name)))) == set(cells["tile"])
+            if len(set(cells["tile"])) == len(cells["tile"]) and trait.scale == "categorical":
+                drawn, own = run.trait_map(trait.name).flat[cells["tile"]], run.cell_columns([trait.name])[trait.name]
+                assert drawn.tolist() == own.tolist(), f"{trait.name} is not exact as a float32"
             assert cells[trait.name].dtype.kind in ("iufU" if trait.categories else "iuf")
         assert run.locate(np.append(cells["id"][::-1], 2**55)).tolist() == [*cells["tile"][::-1], -1]
         for tile, cell in zip(cells["tile"].tolist(), cells["id"].tolist(), strict=True):
@@ -202,7 +209,7 @@ class Contract(Story):
         names = {"cells", run.model.cells.noun.many} if run.model.cells else set()
         for name in names & run.model.tables.keys():
             table = run.table(name)
-            assert {"id", "birth_tick"} <= table.keys() & cells.keys()
+            assert {"id", "birth_tick"} <= table.keys() & cells.keys(), f"{name} and `cells()` need ID and BIRTH_TICK"
             for column in table.keys() & cells.keys():
                 np.testing.assert_array_equal(cells[column], table[column], column)
 

@@ -1,6 +1,7 @@
 """What a model's author tells the contract tests: a lively world, and edits of every kind for it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from workbench.models.registry import model_named
@@ -8,6 +9,7 @@ from workbench.runs.opening import new
 from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.scenario import Scenario
 from workbench.sdk.fields import Values
+from workbench.sdk.state import State
 
 PlannedEdit = tuple[str, object, Values]
 """An edit's kind, its region or None, and its arguments, as `Run.edit` takes them."""
@@ -33,6 +35,11 @@ class Story:
         Each is made before the next is asked for, so a generator can look at what the earlier ones left in `run`.
         """
         return ()
+
+    def broken(self, state: State) -> State:
+        """A state that `check_state` must refuse: by default, this one without the first row of its first table."""
+        name, table = next(iter(state.tables.items()))
+        return replace(state, tables={**state.tables, name: {key: column[1:] for key, column in table.items()}})
 
     def lively(self, **changes: object) -> Scenario:
         """The story's world, with any further parameters."""

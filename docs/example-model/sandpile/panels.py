@@ -1,4 +1,4 @@
-from workbench.ui.docks.declarations import PanelSpec
+from workbench.ui.docks.declarations import ActionSpec, PanelSpec
 from workbench.ui.docks.editor import ModelPanel
 from workbench.ui.kit.widgets import column, label
 
@@ -15,4 +15,9 @@ class AvalanchePanel(ModelPanel):
         self.text.setText(f"Tiles about to topple: {result:,}")
 
 
+def pour_everywhere(context):
+    context.session.do(lambda open_run: open_run.run.edit("pour"))
+
+
 PANELS = [PanelSpec("avalanche", "Avalanche", AvalanchePanel)]
+ACTIONS = [ActionSpec("pour", "&Pour Everywhere", pour_everywhere)]

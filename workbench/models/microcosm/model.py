@@ -40,7 +40,6 @@ MICROCOSM = Model(
         Noun("cell", "cells"),
         population="population",
         lineage=Kinship("lineage", Noun("lineage", "lineages")),
-        body=Kinship("lineage", Noun("lineage", "lineages")),
     ),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,

@@ -37,7 +37,6 @@ MORPHOGENESIS = Model(
         Noun("cell", "cells"),
         population="population",
         lineage=Kinship("type", Noun("type", "types")),
-        body=Kinship("type", Noun("type", "types")),
     ),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,
