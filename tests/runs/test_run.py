@@ -5,6 +5,7 @@ import pytest
 from support.worlds import busy
 
 from workbench import InputError
+from workbench.device.device import Kernel
 from workbench.runs import keyframes as keyframes_module
 from workbench.runs import playhead
 from workbench.runs.keyframes import thinned
@@ -61,10 +62,9 @@ def test_a_live_parameter_and_a_new_seed_take_effect_and_are_logged():
 def test_ctrl_c_in_the_middle_of_a_tick_stops_at_a_whole_one(monkeypatch):
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
     run = busy()
-    kernel = run.engine._tick_kernels[2]
-    launch = kernel.launch_over_grid
+    launch = Kernel.launch_over_grid
     with monkeypatch.context() as patch:
-        patch.setattr(kernel, "launch_over_grid", lambda *size: (signal.raise_signal(signal.SIGINT), launch(*size)))
+        patch.setattr(Kernel, "launch_over_grid", lambda *given: (signal.raise_signal(signal.SIGINT), launch(*given)))
         with pytest.raises(KeyboardInterrupt):
             run.step(1000)
     assert run.tick < 50

@@ -1,6 +1,7 @@
 """The parts of a desktop that the window's tests start for themselves."""
 
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -16,7 +17,7 @@ def root_property(name):
 
 def stacking_order():
     """The ids of the windows that the window manager shows, from the back to the front."""
-    return [int(word, 16) for word in root_property("_NET_CLIENT_LIST_STACKING").partition("#")[2].split(",")]
+    return [int(word, 16) for word in re.findall("0x[0-9a-f]+", root_property("_NET_CLIENT_LIST_STACKING"))]
 
 
 @contextmanager

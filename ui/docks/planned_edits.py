@@ -28,7 +28,7 @@ class PlannedEdits(QTableWidget):
         self._schedule = [*base.schedule, *(Scheduled(entry.edit.to_json(), entry.tick) for entry in made)]
         self.last_made = max((entry.tick for entry in made), default=0)
         """The tick of the user's last edit."""
-        self.setHorizontalHeaderLabels(["Edit that every run makes", "At tick"])
+        self.setHorizontalHeaderLabels(["Edit that every run makes, on whatever cells its seed has there", "At tick"])
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.setWordWrap(False)

@@ -87,8 +87,8 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         form.addRow("Folder", row((self.folder, 1), button("folder-open-outline", "Choose the folder", self._browse)))
         form.addRow("Dask scheduler", self.scheduler)
         advice = label(
-            "Runs this world from tick 0, as it was edited, with other parameters. Put spaces between values."
-            " Each seed has other cells on the edited tiles, or none." + waiting_left_out(waiting),
+            "Runs this world from tick 0 with other parameters and seeds. Put spaces between values."
+            + waiting_left_out(waiting),
             wraps=True,
         )
         self.setLayout(column(advice, grid, self.edits, form, self.problem, self.buttons, margin=10))
