@@ -29,6 +29,11 @@ class Totals:
         """The sums of each world, by name."""
         return self._sums(self.array.read())
 
+    def nonzero(self, name: str) -> set[int]:
+        """The worlds in which a sum that only grows has been added to. It is quick even for thousands of worlds."""
+        stripes = self.array.read().reshape(-1, STRIPES, len(self._names))[:, :, self._names.index(name)]
+        return set(np.flatnonzero(stripes.any(axis=1)).tolist())
+
     def read(self, world: int) -> dict[str, int]:
         """The sums of one world, by name."""
         size = STRIPES * len(self._names)

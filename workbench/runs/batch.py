@@ -96,19 +96,29 @@ class Batch:
             if starts is None:
                 self._follow_schedule()
             self._follow_logs()
+        self.settle()
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
         """Goes around all that changes the worlds."""
-        with uninterrupted():
-            began, self._statistics = time.perf_counter(), None
-            yield
-            self.seconds += time.perf_counter() - began
-            if isinstance(self.engine, GivesNotices):
-                for world, notice in self.engine.take_notices():
-                    self._note(world, notice)
-            for world, history in enumerate(self.histories):
-                history.branch.reach(self.tick, history.sample_every, partial(self._statistics_of, world))
+        began, self._statistics, self._is_settled = time.perf_counter(), None, False
+        yield
+        self.seconds += time.perf_counter() - began
+
+    @device_errors()
+    def settle(self) -> None:
+        """Tells the branches where the worlds stand, and gathers the engine's notices.
+
+        Stepping does so before and after. Editing does not, since it takes as long for one world as for all.
+        """
+        if self._is_settled:
+            return
+        for world, history in enumerate(self.histories):
+            history.branch.reach(self.tick, history.sample_every, partial(self._statistics_of, world))
+        if isinstance(self.engine, GivesNotices):
+            for world, notice in self.engine.take_notices():
+                self._note(world, notice)
+        self._is_settled = True
 
     @property
     def engine(self) -> Engine:
@@ -146,14 +156,20 @@ class Batch:
     def step(self, ticks: int) -> None:
         """Goes on in one stretch, making the scheduled and logged edits on the way."""
         goal = self.tick + ticks
+        self.settle()
         while self.tick < goal:
-            with self._changing():
-                self.engine.step(min(goal, self.tick + self._ticks_per_wait, *self._ticks_to_stop_at()) - self.tick)
-                self.tick = self.engine.tick
-                for tracer in self.tracers if self.tick % CENSUS_EVERY == 0 else ():
-                    tracer.take_census()
-                self._follow_schedule()
-                self._follow_logs()
+            with uninterrupted():
+                self._step_to(min(goal, self.tick + self._ticks_per_wait, *self._ticks_to_stop_at()))
+                self.settle()
+
+    def _step_to(self, tick: int) -> None:
+        with self._changing():
+            self.engine.step(tick - self.tick)
+            self.tick = self.engine.tick
+            for tracer in self.tracers if self.tick % CENSUS_EVERY == 0 else ():
+                tracer.take_census()
+            self._follow_schedule()
+            self._follow_logs()
 
     def _ticks_to_stop_at(self) -> Iterator[int]:
         if self.tracers:
@@ -221,7 +237,7 @@ class Batch:
     @device_errors()
     def edit(self, world: int, edit: Edit) -> None:
         """Makes and logs an edit, or raises InputError with nothing changed."""
-        with self._changing():
+        with uninterrupted(), self._changing():
             self._apply(world, edit)
             self.histories[world].record(self.tick, edit)
             self._replayed[world] += 1

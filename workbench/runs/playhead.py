@@ -60,6 +60,7 @@ class Playhead:
     def edit(self, edit: Edit) -> None:
         self._keep_keyframe_for_going_back()
         self.batch.edit(0, edit)
+        self.batch.settle()
 
     def keyframe(self) -> Keyframe:
         return replace(self.batch.keyframe(0), seconds=self._seconds_before + self.batch.seconds)

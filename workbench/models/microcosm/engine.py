@@ -74,8 +74,7 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
         self._memory.device.finish()
 
     def take_notices(self) -> list[tuple[int, str]]:
-        totals = self._memory.totals.read_all()
-        saturated = sorted(world for world in self._unsaturated if totals[world]["saturations"])
+        saturated = sorted(self._unsaturated & self._memory.totals.nonzero("saturations"))
         self._unsaturated.difference_update(saturated)
         return [(world, SATURATED) for world in saturated]
 

@@ -83,8 +83,7 @@ class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNot
             self._tick += 1
             _enqueue_step(memory, self._tick)
         self.device.finish()
-        totals = memory.totals.read_all()
-        self._reached_edge += sorted(world for world in self._clear_of_edge if totals[world]["edge_births"])
+        self._reached_edge += sorted(self._clear_of_edge & memory.totals.nonzero("edge_births"))
         self._clear_of_edge.difference_update(self._reached_edge)
 
     def take_notices(self) -> list[tuple[int, str]]:
