@@ -15,6 +15,15 @@ def root_property(name):
     return subprocess.run(["xprop", "-root", name], capture_output=True, text=True, check=True).stdout
 
 
+def has_window_manager():
+    """One that has stopped leaves its mark on the root window. Only a living one's own window has the mark too."""
+    name = "_NET_SUPPORTING_WM_CHECK"
+    named = re.search("0x[0-9a-f]+", root_property(name))
+    if named is None:
+        return False
+    return named[0] in subprocess.run(["xprop", "-id", named[0], name], capture_output=True, text=True).stdout
+
+
 def stacking_order():
     """The ids of the windows that the window manager shows, from the back to the front."""
     return [int(word, 16) for word in re.findall("0x[0-9a-f]+", root_property("_NET_CLIENT_LIST_STACKING"))]
@@ -38,7 +47,7 @@ def _serving(command, is_ready, **environment):
 @contextmanager
 def window_manager():
     """Openbox, unless the display has a window manager already."""
-    if "window id" in root_property("_NET_SUPPORTING_WM_CHECK"):
+    if has_window_manager():
         yield
         return
     with tempfile.TemporaryDirectory() as folder:
