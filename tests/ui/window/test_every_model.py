@@ -27,7 +27,10 @@ def test_every_preset_is_opened_and_drawn(launch, model):
     app = launch()
     for name, scenario in presets(MODELS[model]).items():
         picture = app.open(workbench.new(scenario).step(20)).picture()
-        assert (len(np.unique(picture.reshape(-1, 3), axis=0)) > 2, app.message) == (True, ""), name
+        # The background shows only where the view and the world differ in shape, so it is not counted.
+        background = app.view.palette().window().color().getRgb()[:3]
+        colours = [one for one in np.unique(picture.reshape(-1, 3), axis=0) if np.abs(one - background).max() > 1]
+        assert (len(colours) >= 2, app.message) == (True, ""), name
         assert (
             bool(scenario.title and scenario.description),
             (MODELS[model].home.presets / f"{name}.png").exists(),
