@@ -4,7 +4,8 @@ set -eu
 . "$(dirname -- "$0")/setup.sh"
 
 # shellcheck disable=SC2086
-install_system_packages $RUNTIME_PACKAGES git nodejs xvfb xauth openbox x11-utils xdotool weston oclgrind mesa-opencl-icd
+install_system_packages $RUNTIME_PACKAGES git nodejs xvfb xauth openbox x11-utils xdotool weston oclgrind mesa-opencl-icd \
+    clang-15 libclc-15 rocm-device-libs
 install_python_packages "[test]"
 cd "$root"
 "$environment/bin/ruff" check .

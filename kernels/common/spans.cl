@@ -4,7 +4,8 @@
     OPEN_WORLD(get_global_id(2))           \
     const Span span = own_span(w->grid);   \
     if (is_outside(w->grid, span)) return; \
-    Sites sites;
+    Sites sites;                           \
+    (void)sites; /* only CHOOSE needs it */
 
 #define CHOOSE(condition) FIND_SITES(sites, w->grid, span, condition)
 #define FOR_CHOSEN(action) FOR_SITES(sites, w->grid, action)

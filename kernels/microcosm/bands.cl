@@ -14,6 +14,7 @@ typedef struct {
     for (int row = 0; row < (band).rows; row++) {                                  \
         const Span span = {(band).top.y + row, (band).top.first, (band).top.end};  \
         Sites *sites = (band).chosen + row;                                        \
+        (void)span, (void)sites; /* an action needs only one of them */            \
         action;                                                                    \
     }
 

@@ -54,7 +54,7 @@ static bool can_take_in(const World *w, int tile) {
 
 // Few cells do, and asking without branches spares the rest a CPU's wrong guesses.
 static bool has_more_to_do(const World *w, int tile) {
-    return is_spent(w, tile) | is_decayed(w, tile) | is_ripe(w, tile) | can_take_in(w, tile);
+    return (int)is_spent(w, tile) | is_decayed(w, tile) | is_ripe(w, tile) | can_take_in(w, tile);
 }
 
 static void take_in_then_die_or_divide(const World *w, Site site, int local_enval) {
