@@ -59,6 +59,7 @@ analysis = Analysis(
         *collect_data_files("pyopencl", includes=["cl/*"]),
         *(entry for name in (*LIBRARIES, "pytools") for entry in copy_metadata(name)),
     ],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=UNUSED_MODULES,
 )
 binaries, datas = ([entry for entry in entries if is_wanted(entry)] for entries in (analysis.binaries, analysis.datas))

@@ -10,13 +10,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QGraphicsRectItem, QWidget
 
+from workbench.analysis.figures import CURVE_COLOURS as CURVE_COLOURS
+
 from .log_axis import LogAxis
 from .widgets import column
 
 pg.setConfigOptions(exitCleanup=False)  # it would touch plots that Qt has already deleted
 
-# Okabe and Ito's colours, less those that vanish on white or on black.
-CURVE_COLOURS = ("#2f8fd6", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#8c8c8c")
 _LEGEND_WIDTH, _LEGEND_ROWS, _SWATCH_WIDTH = 370, 3, 34
 
 
