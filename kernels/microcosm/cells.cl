@@ -5,7 +5,9 @@ static global EnzymeKind *kind_at(const World *w, int tile, int slot) {
 }
 
 static global EnzymeTuning *tuning_at(const World *w, int tile, int slot) {
-    return w->enzyme_tunings + (size_t)tile * ENZYME_SLOTS + slot;
+    if (slot < TUNING_RUN) return w->first_tunings + (size_t)tile * TUNING_RUN + slot;
+    if (slot < 2 * TUNING_RUN) return w->middle_tunings + (size_t)tile * TUNING_RUN + slot - TUNING_RUN;
+    return w->last_tunings + (size_t)tile * (ENZYME_SLOTS - 2 * TUNING_RUN) + slot - 2 * TUNING_RUN;
 }
 
 static bool is_metabolic(int enzyme_type) { return enzyme_type <= TRANSMUTASE; }

@@ -68,6 +68,13 @@ ENZYME_KIND = _enzyme_part("EnzymeKind", KIND_MEMBERS)
 ENZYME_TUNING = _enzyme_part("EnzymeTuning", TUNING_MEMBERS, ("own_number", "u2"))
 ENZYME = _enzyme_part("Enzyme", [*KIND_MEMBERS, *TUNING_MEMBERS, "combat_level"], ("own_fraction", "u2"))
 """Both parts, as a kernel works on them."""
+_TUNING_RUN = 4
+TUNING_SLOTS = {
+    "first_tunings": range(_TUNING_RUN),
+    "middle_tunings": range(_TUNING_RUN, 2 * _TUNING_RUN),
+    "last_tunings": range(2 * _TUNING_RUN, ENZYME_SLOTS),
+}
+"""The slots whose tunings each array holds. One array would be half a world, and a GPU allows a buffer a quarter."""
 
 LISTS = ("lying", "held", "hop_inbox", "product_inbox")
 """Planes that hold the first record of a list of molecules."""
@@ -204,6 +211,7 @@ def _constants() -> dict[str, int]:
         "BONDED": BONDED,
         "ENZYME_SLOTS": ENZYME_SLOTS,
         "ALL_SLOTS": ALL_SLOTS,
+        "TUNING_RUN": _TUNING_RUN,
         "MOST_SUBSTRATES": MOST_SUBSTRATES,
         "MOST_PRODUCTS": MOST_PRODUCTS,
         "CPU_BAND_ROWS": CPU_BAND_ROWS,
@@ -232,7 +240,7 @@ PROGRAM = Program(
         *(PerTile(name, item, fill=0xFF if name in FULL_WHEN_EMPTY else 0) for name, item in PLANES.items()),
         PerTile("atoms", "i4", items=len(ELEMENTS)),  # a cache, with a plane for each element: its atoms that lie there
         PerTile("enzyme_kinds", ENZYME_KIND, items=ENZYME_SLOTS, fill=None),  # tile by tile
-        PerTile("enzyme_tunings", ENZYME_TUNING, items=ENZYME_SLOTS, fill=None),
+        *(PerTile(name, ENZYME_TUNING, items=len(slots), fill=None) for name, slots in TUNING_SLOTS.items()),
         Shared("molecules", MOLECULE),  # one pool for the whole batch
         Shared("bodies", BODY),
         Sums("totals", tuple(tables.TOTALS), "TOTAL"),

@@ -1,5 +1,7 @@
 """A batch's arrays on the device, and moving cells and molecules between them and the host's tables."""
 
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -24,15 +26,17 @@ from workbench.models.microcosm.taxa import GENEALOGY
 from workbench.sdk.device_worlds import DeviceWorlds
 from workbench.sdk.state import Table, row_count, select_rows
 
-_ROWS_AT_ONCE = 1 << 20
+_ROWS_AT_ONCE = 1 << 19
 """Molecules cross in pieces, so that a large world needs little memory beyond its own."""
 
 
-def _require_room(device: Device, width: int, height: int, worlds: int, atoms: int) -> None:
+def _require_room(
+    device: Device, width: int, height: int, worlds: int, atoms: int, old_pool: Sequence[int] = ()
+) -> None:
     if atoms > MOST_ATOMS:
         raise InputError(f"that makes {atoms:,} atoms, and the most that can be held is {MOST_ATOMS:,}")
     what = f"a {width} × {height} world with {atoms:,} atoms"
-    device.require_memory(what, layout.array_bytes(worlds * width * height, atoms))
+    device.require_memory(what, [*layout.array_bytes(worlds * width * height, atoms), *old_pool])
 
 
 class Memory(DeviceWorlds):
@@ -73,16 +77,24 @@ class Memory(DeviceWorlds):
         """By element, then by tile."""
         return self.read(world, "atoms").reshape(len(ELEMENTS), -1)
 
-    def _enzyme_places(self, world: int, cells: Table) -> NDArray[Any]:
+    def _enzyme_places(self, world: int, cells: Table) -> Iterator[tuple[DeviceArray, NDArray[Any], NDArray[Any]]]:
+        """Each array of enzymes' parts, with the rows of the table of enzymes that it holds, and their places in it."""
         owners = enzyme_owners(cells)
         slots = np.arange(len(owners)) - np.searchsorted(owners, owners)
-        return np.asarray((world * self.tiles + cells["tile"][owners].astype(np.int64)) * ENZYME_SLOTS + slots)
+        tiles = world * self.tiles + cells["tile"][owners].astype(np.int64)
+        for name, held in {"enzyme_kinds": range(ENZYME_SLOTS), **layout.TUNING_SLOTS}.items():
+            rows = np.flatnonzero((slots >= held.start) & (slots < held.stop))
+            if len(rows):
+                yield self.arrays[name], rows, tiles[rows] * len(held) + slots[rows] - held.start
 
     def read_cells(self, world: int, tiles: NDArray[Any]) -> tuple[Table, Table]:
         """The cells on these occupied tiles, and their enzymes."""
         cells = {"tile": tiles.astype(np.int32), **{name: self.take(world, name, tiles) for name in CELL_FIELDS}}
-        places = self._enzyme_places(world, cells)
-        kinds, tunings = self.arrays["enzyme_kinds"].take(places), self.arrays["enzyme_tunings"].take(places)
+        count = int(cells["enzyme_count"].sum())
+        kinds, tunings = np.empty(count, layout.ENZYME_KIND), np.empty(count, layout.ENZYME_TUNING)
+        for array, rows, places in self._enzyme_places(world, cells):
+            part = kinds if array.dtype == kinds.dtype else tunings
+            part[rows] = array.take(places)
         enzymes = {name: kinds[name].copy() for name in layout.KIND_MEMBERS}
         enzymes |= {name: tunings[name].copy() for name in layout.TUNING_MEMBERS}
         for name in dict.fromkeys(layout.OWN_NUMBERS.values()):
@@ -95,27 +107,39 @@ class Memory(DeviceWorlds):
         tiles = cells["tile"]
         for name in CELL_FIELDS:
             self.put(world, name, tiles, cells[name])
-        places = self._enzyme_places(world, cells)
-        fields = {**enzymes, "own_number": sum(enzymes[name] for name in set(layout.OWN_NUMBERS.values()))}
-        for array in (self.arrays["enzyme_kinds"], self.arrays["enzyme_tunings"]):
+        own_numbers = np.sum([enzymes[name] for name in set(layout.OWN_NUMBERS.values())], axis=0)
+        fields = {**enzymes, "own_number": own_numbers}
+        for array, rows, places in self._enzyme_places(world, cells):
             records = np.zeros(len(places), array.dtype)
             for name in array.dtype.names or ():
-                records[name] = fields[name]
+                records[name] = fields[name][rows]
             array.put(places, records)
         self.put(world, "occupied", tiles, 1)
         self.put(world, "attack", tiles, combat_levels(cells, enzymes, "attackase"))
         self.put(world, "defense", tiles, combat_levels(cells, enzymes, "defensase"))
         self.put(world, "ready", tiles, layout.ALL_SLOTS)
 
+    def _molecule_rows(self, world: int, tiles: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """How many molecules each tile has, and all their rows."""
+        counts = np.empty(len(tiles), np.uint32)
+        for first in range(0, len(tiles), _ROWS_AT_ONCE):
+            piece = slice(first, first + _ROWS_AT_ONCE)
+            counted = DeviceArray(self.device, np.uint32, len(tiles[piece]))
+            self.run_on_tiles("count_molecules", world, tiles[piece], counts=counted)
+            counts[piece] = counted.read()
+        starts = np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+        rows = np.empty(starts[-1], layout.MOLECULE_ROW)
+        full_at = np.searchsorted(starts, range(0, len(rows), _ROWS_AT_ONCE)).tolist()
+        for first, end in pairwise(sorted({*full_at, *range(0, len(tiles), _ROWS_AT_ONCE), len(tiles)})):
+            packed = DeviceArray(self.device, layout.MOLECULE_ROW, int(starts[end] - starts[first]))
+            own_starts = self.device.upload((starts[first:end] - starts[first]).astype(np.uint32))
+            self.run_on_tiles("read_molecules", world, tiles[first:end], starts=own_starts, rows=packed)
+            rows[starts[first] : starts[end]] = packed.read()
+        return counts, rows
+
     def read_molecules(self, world: int, tiles: NDArray[Any]) -> Table:
         """For each of these tiles in turn, the molecules on it and then those in its cell."""
-        counted = DeviceArray(self.device, np.uint32, len(tiles))
-        self.run_on_tiles("count_molecules", world, tiles, counts=counted)
-        counts = counted.read()
-        starts = np.cumsum(counts, dtype=np.uint32) - counts
-        packed = DeviceArray(self.device, layout.MOLECULE_ROW, int(counts.sum()))
-        self.run_on_tiles("read_molecules", world, tiles, starts=self.device.upload(starts), rows=packed)
-        rows = packed.read()
+        counts, rows = self._molecule_rows(world, tiles)
         held = rows["last_hop"] == layout.HELD
         return {
             "tile": np.repeat(tiles.astype(np.int32), counts),
@@ -152,7 +176,9 @@ class Memory(DeviceWorlds):
             self._repack()
         needed = self._records_used + atoms
         if needed > self.arrays["molecules"].size:
-            _require_room(self.device, self.width, self.height, self.count, needed)
+            # The old pool stays until the new one has been filled from it.
+            old_pool = [self.arrays[name].buffer.size for name in ("molecules", "bodies")]
+            _require_room(self.device, self.width, self.height, self.count, needed, old_pool)
             self.set(molecules=self.arrays["molecules"].grown(needed), bodies=self.arrays["bodies"].grown(needed))
 
     def add_molecules(self, world: int, molecules: Table) -> None:
