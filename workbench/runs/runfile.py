@@ -75,7 +75,7 @@ def _write_keyframe(group: h5py.Group, model: Model, keyframe: Keyframe) -> None
     header = {"seed": state.seed, "tick": state.tick, "edits": state.edits, "parameters": dict(state.parameters)}
     header |= {"last_entry": outline.last_number(keyframe.log), "digest": state.digest(), "seconds": keyframe.seconds}
     _write_json(group, "header", model.archive().written(header))
-    _write_tables(group, model.tables, state.tables)
+    _write_tables(group, model.tables_of(state.tables), state.tables)
     if model.genealogy and keyframe.ancestry:
         _write_tables(group.create_group("ancestry"), ancestry_tables(model.genealogy), keyframe.ancestry)
 
@@ -163,7 +163,7 @@ class _Reader:
         self, path: str, scenario: Scenario, logs: outline.Logs, archive: Archive, rules_version: int
     ) -> Keyframe:
         model, header = scenario.model, archive.read(self.json(f"{path}/header"))
-        tables = self.tables(path, model.tables)
+        tables = self.tables(path, model.tables_of(list(self.node(path))))
         is_traced = "ancestry" in list(self.node(path))
         ancestry = self.ancestry(f"{path}/ancestry", model.genealogy) if model.genealogy and is_traced else None
         unset = {name: None for name, field in model.parameters.items() if field.optional}

@@ -1,6 +1,6 @@
 """What the workbench knows of a model. Nothing outside a model's folder needs more."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from workbench.device.device import Device
@@ -60,6 +60,8 @@ class Model:
 
     check_parameters: Callable[[Values], None] = lambda _: None
     """Raises InputError for values that are each in range but do not go together."""
+    optional_tables: Mapping[str, Columns] = field(default_factory=dict)
+    """Tables that a state has only while they have rows. A model can gain one and keep its digests and its files."""
     world_statistics: Callable[[Values], Sequence[Statistic]] | None = None
     """The statistics that mean something in a world with these parameters, labelled for it. They may go beyond
     `statistics`. Without it, every world has just those."""
@@ -104,6 +106,10 @@ class Model:
     def cell_noun(self) -> Noun:
         """What users call its cells."""
         return self.cells.noun if self.cells else _CELL
+
+    def tables_of(self, names: Container[str]) -> dict[str, Columns]:
+        """The columns of every table of a state that has these of the `optional_tables`."""
+        return {**self.tables, **{name: columns for name, columns in self.optional_tables.items() if name in names}}
 
     def statistics_in(self, parameters: Values) -> Sequence[Statistic]:
         """Those to offer people for a world with these parameters."""

@@ -51,7 +51,7 @@ def _sections(model: Model) -> Iterator[str]:
         yield cleandoc(kind.help)
         if kind.arguments:
             yield _fields(kind.arguments.values())
-    for title, tables in (("State", model.tables), ("Events", model.events)):
+    for title, tables in (("State", model.tables), ("Optional state", model.optional_tables), ("Events", model.events)):
         if tables:
             yield f"## {title}"
         for name, columns in tables.items():
