@@ -17,7 +17,7 @@
     forecast_firsts(w, &arrivals, inboxes, &band);          \
     FOR_FORECAST(band, arrivals, prefetch_landing, action)
 
-kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(diffuse_and_survey, WORLD_ARGUMENTS, totals) {
     OPEN_BAND(KERNEL_DIFFUSE_AND_SURVEY)
     CHOOSE(w->next_turn[tile] == (ushort)tick)
     Forecast turns;
@@ -33,7 +33,7 @@ kernel void diffuse_and_survey(WORLD_ARGUMENTS) {
     FOR_CHOSEN(forget_quarry(w, site))
 }
 
-kernel void land_and_live(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(land_and_live, WORLD_ARGUMENTS, totals) {
     OPEN_BAND(KERNEL_LAND_AND_LIVE)
     FOR_ARRIVALS(w->hop_inbox, receive_hops(w, site))
 
@@ -41,13 +41,13 @@ kernel void land_and_live(WORLD_ARGUMENTS) {
     FOR_ROWS(band, live(w, sites))
 }
 
-kernel void divide(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(divide, WORLD_ARGUMENTS, totals) {
     OPEN_BAND(KERNEL_DIVIDE)
     CHOOSE(w->birthplace[tile] != 0)
     FOR_CHOSEN(give_birth(w, site))
 }
 
-kernel void settle_and_hunt(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(settle_and_hunt, WORLD_ARGUMENTS, totals) {
     OPEN_BAND(KERNEL_SETTLE_AND_HUNT)
     FOR_ARRIVALS(w->product_inbox, receive_products(w, site))
 
@@ -58,7 +58,7 @@ kernel void settle_and_hunt(WORLD_ARGUMENTS) {
     FOR_CHOSEN(hunt(w, site))
 }
 
-kernel void feed_and_smooth(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(feed_and_smooth, WORLD_ARGUMENTS, totals) {
     OPEN_BAND(KERNEL_FEED_AND_SMOOTH)
     CHOOSE(w->quarry[tile] != 0)
     FOR_CHOSEN(feed(w, site))

@@ -9,7 +9,7 @@ static Random stream_at(const World *w, Site site, uint purpose) {
     return open_stream(w->tick_key, site.tile, purpose);
 }
 
-static void tally(const World *w, int total, long amount) { add_to_total(w->totals + total, amount); }
+static void tally(const World *w, int total, long amount) { ADD_TO_SUMS(w, totals, total, amount); }
 
 // Holds a value within what its number format can store, and counts each time that bites.
 static long saturate_at(const World *w, long value, long limit) {

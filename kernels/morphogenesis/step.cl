@@ -1,6 +1,6 @@
 // The kernels of a step. workbench/models/morphogenesis/engine.py gives their order.
 
-kernel void act_and_decay(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(act_and_decay, WORLD_ARGUMENTS, totals) {
     OPEN_CELLS
     FOR_CHOSEN(act_at(w, site.tile))
     FOR_CHOSEN(decay_at(w, site.tile))
@@ -14,7 +14,7 @@ kernel void claim_sites(CLAIM_SITES_ARGUMENTS) {
     FOR_CHOSEN(claim_from(w, site, turn))
 }
 
-kernel void settle_claims(SETTLE_CLAIMS_ARGUMENTS) {
+SUMMING_KERNEL(settle_claims, SETTLE_CLAIMS_ARGUMENTS, totals) {
     OPEN_SPAN
     CHOOSE(w->choice[tile] != 0)
     FOR_CHOSEN(settle_claim(w, site, turn))
@@ -41,7 +41,7 @@ kernel void diffuse(DIFFUSE_ARGUMENTS) {
     FOR_CHOSEN(diffuse_at(w, site, turn < w->parameters->passes))
 }
 
-kernel void die(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(die, WORLD_ARGUMENTS, totals) {
     OPEN_SPAN
     CHOOSE((w->marks[tile] & DYING) != 0)
     FOR_CHOSEN(w->type[site.tile] = EMPTY)

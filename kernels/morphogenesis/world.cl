@@ -57,4 +57,4 @@ static Random stream_at(const World *w, Site site, int turn) {
     return open_stream(key_of_tick(w->parameters->seed, w->tick), (uint)q << 16 | (r & 0xFFFF), turn);
 }
 
-static void tally(const World *w, int total, long amount) { add_to_total(w->totals + total, amount); }
+static void tally(const World *w, int total, long amount) { ADD_TO_SUMS(w, totals, total, amount); }

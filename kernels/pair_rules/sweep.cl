@@ -44,7 +44,7 @@ kernel void run_round(WORLD_ARGUMENTS) {
 
 // Counts, for each type of centre, the neighbours of each type. Each pair of pixels is counted from
 // one end, and the host adds the other.
-kernel void count_pairs(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(count_pairs, WORLD_ARGUMENTS, pairs) {
     OPEN_SPAN
     global const uchar *row = w->pixels + span.y * width, *below = w->pixels + row_start(w->grid, span.y + 1);
     int counts[PAIRS_COUNT] = {0};
@@ -55,5 +55,5 @@ kernel void count_pairs(WORLD_ARGUMENTS) {
         counts[own + below[x]]++;
         counts[own + below[east]]++;
     }
-    for (int pair = 0; pair < PAIRS_COUNT; pair++) add_to_total(w->pairs + pair, counts[pair]);
+    for (int pair = 0; pair < PAIRS_COUNT; pair++) ADD_TO_SUMS(w, pairs, pair, counts[pair]);
 }

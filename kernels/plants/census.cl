@@ -9,7 +9,7 @@ static void count_occupant(const World *w, int tile, long *counts, global uint *
 }
 
 // Also counts into `clan_sizes`, which has room for `clans` in each world.
-kernel void take_census(TAKE_CENSUS_ARGUMENTS) {
+SUMMING_KERNEL(take_census, TAKE_CENSUS_ARGUMENTS, census) {
     OPEN_SPAN
     long counts[CENSUS_COUNT] = {0};
     FOR_OWN_TILES {
@@ -20,5 +20,5 @@ kernel void take_census(TAKE_CENSUS_ARGUMENTS) {
     }
     CHOOSE(w->type[tile] != EMPTY)
     FOR_CHOSEN(count_occupant(w, site.tile, counts, clan_sizes + (size_t)w->index * clans))
-    for (int sum = 0; sum < CENSUS_COUNT; sum++) add_to_total(w->census + sum, counts[sum]);
+    for (int sum = 0; sum < CENSUS_COUNT; sum++) ADD_TO_SUMS(w, census, sum, counts[sum]);
 }

@@ -5,7 +5,7 @@
     if (tick > counters->full_at) return; \
     OPEN_SPAN
 
-kernel void decide(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(decide, WORLD_ARGUMENTS, totals) {
     OPEN_TICK
     FOR_OWN_TILES w->acting[tile] = w->type[tile];
     FOR_OWN_TILES w->plan[tile] = w->aim[tile] = w->fate[tile] = w->captors[tile] = 0;
@@ -17,14 +17,14 @@ kernel void decide(WORLD_ARGUMENTS) {
     tally(w, TOTAL_ENERGY_FROM_LIGHT, gained);
 }
 
-kernel void bite(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(bite, WORLD_ARGUMENTS, totals) {
     OPEN_TICK
     FOR_OWN_TILES w->type[tile] = w->acting[tile];
     CHOOSE((w->notices[tile] & BITTEN) != 0)
     FOR_CHOSEN(suffer_bites(w, site))
 }
 
-kernel void shoot(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(shoot, WORLD_ARGUMENTS, totals) {
     OPEN_TICK
     CHOOSE((w->plan[tile] == BITE) | is_strike(w->plan[tile]))
     FOR_CHOSEN(finish_attack(w, site))
@@ -32,7 +32,7 @@ kernel void shoot(WORLD_ARGUMENTS) {
     FOR_CHOSEN(suffer_strikes(w, site))
 }
 
-kernel void withdraw(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(withdraw, WORLD_ARGUMENTS, totals) {
     OPEN_TICK
     CHOOSE(works_own_soil(w->plan[tile]) | ((w->notices[tile] & PULLED) != 0))
     FOR_CHOSEN(withdraw_at(w, site))
@@ -46,13 +46,13 @@ kernel void deposit_and_award(WORLD_ARGUMENTS) {
     FOR_OWN_TILES w->notices[tile] = 0;
 }
 
-kernel void place(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(place, WORLD_ARGUMENTS, totals) {
     OPEN_TICK
     CHOOSE(is_placement(w->plan[tile]))
     FOR_CHOSEN(place_from(w, site))
 }
 
-kernel void send(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(send, WORLD_ARGUMENTS, totals) {
     OPEN_TICK
     CHOOSE(is_cell(w->type[tile]))
     long paid = 0, forgiven = 0;
@@ -61,7 +61,7 @@ kernel void send(WORLD_ARGUMENTS) {
     tally(w, TOTAL_ENERGY_FORGIVEN, forgiven);
 }
 
-kernel void link(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(link, WORLD_ARGUMENTS, totals) {
     OPEN_TICK
     CHOOSE(is_cell(w->type[tile]))
     FOR_CHOSEN(hear_news(w, site))

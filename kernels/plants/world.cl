@@ -73,7 +73,7 @@ static ulong priority(const World *w, int tile) {
     return (ulong)draw_bits(&random) << 32 | (uint)tile;
 }
 
-static void tally(const World *w, int total, long amount) { add_to_total(w->totals + total, amount); }
+static void tally(const World *w, int total, long amount) { ADD_TO_SUMS(w, totals, total, amount); }
 static void post(const World *w, int tile, uint notice) { atomic_or(w->notices + tile, notice); }
 
 static void post_around(const World *w, Site site, uint notice) {

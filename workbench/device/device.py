@@ -10,16 +10,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyopencl as cl
 from numpy.typing import DTypeLike, NDArray
 
 from workbench.device.limits import room_under_limits
+from workbench.device.traffic import Traffic
 from workbench.errors import DeviceError, DeviceLostError
 
 BATCH_TILES_ON_A_CPU = 2**16
+_SMALL_WRITE_BYTES = 2**14
+_MOST_IN_FLIGHT = 256
 
 
 @contextmanager
@@ -86,6 +89,12 @@ class Device:
         """With `profile`, the time spent in each kernel up to the last `finish`."""
         self._timed: list[tuple[str, cl.Event]] | None = [] if profile else None
         self._programs: dict[str, cl.Program] = {}
+        self.traffic = Traffic()
+        """All that has passed between the host and it so far."""
+        self._is_busy = False
+        """Whether a kernel has been enqueued since the host last waited."""
+        self._in_flight: list[cl.Event] = []
+        """Copies that the host has not waited for. pyopencl would wait for each as soon as it was dropped."""
 
     @property
     def batch_tiles(self) -> int:
@@ -136,12 +145,45 @@ class Device:
         return Kernel(self, program, name, arguments)
 
     def note_launch(self, name: str, event: cl.Event) -> None:
+        self.traffic.launches += 1
+        self._is_busy = True
         if self._timed is not None:
             self._timed.append((name, event))
 
+    def read_together(self, *parts: Part) -> list[NDArray[Any]]:
+        """A copy of each of these parts of arrays, for the price of one wait. It waits for earlier launches."""
+        copies = [np.empty(part.length, part.array.dtype) for part in parts]
+        wanted = [(part, copy) for part, copy in zip(parts, copies, strict=True) if copy.size]
+        for number, (part, copy) in enumerate(wanted, 1):
+            offset, is_last = part.first * copy.itemsize, number == len(wanted)
+            event = cl.enqueue_copy(self.queue, copy, part.array.buffer, src_offset=offset, is_blocking=is_last)
+            self._in_flight.append(event)
+            self.traffic.bytes_read += copy.nbytes
+        if wanted:
+            self.traffic.reads += 1
+            self._note_idle()
+        return copies
+
+    def write(self, buffer: cl.Buffer, offset: int, values: NDArray[Any]) -> None:
+        """Copies contiguous values to this byte of a buffer. A small write does not wait for earlier launches."""
+        self.traffic.bytes_written += values.nbytes
+        if values.nbytes <= _SMALL_WRITE_BYTES and len(self._in_flight) < _MOST_IN_FLIGHT:
+            event = cl.enqueue_copy(self.queue, buffer, values.copy(), dst_offset=offset, is_blocking=False)
+            self._in_flight.append(event)
+        else:
+            cl.enqueue_copy(self.queue, buffer, values, dst_offset=offset)
+            self.traffic.waits += 1
+            self._note_idle()
+
+    def _note_idle(self) -> None:
+        self._is_busy = False
+        self._in_flight.clear()
+
     def finish(self) -> None:
         """Waits for all that has been enqueued."""
+        self.traffic.waits += self._is_busy
         self.queue.finish()
+        self._note_idle()
         while self._timed:
             name, event = self._timed.pop()
             seconds = (event.profile.end - event.profile.start) * 1e-9
@@ -163,16 +205,16 @@ class DeviceArray:
 
     def read(self, first: int = 0, count: int | None = None) -> NDArray[Any]:
         """A copy of `count` items from `first`, or of all that follow it. It waits for earlier launches."""
-        values = np.empty(self.size - first if count is None else count, self.dtype)
-        if values.size:
-            cl.enqueue_copy(self.device.queue, values, self.buffer, src_offset=first * self.dtype.itemsize)
-        return values
+        return self.device.read_together(self.part(first, count))[0]
+
+    def part(self, first: int = 0, count: int | None = None) -> Part:
+        """The same items, to give to `Device.read_together`."""
+        return Part(self, first, self.size - first if count is None else count)
 
     def write(self, values: NDArray[Any], first: int = 0) -> None:
         """Overwrites items from `first` with these values, which are cast to its type."""
         if values.size:
-            packed = np.ascontiguousarray(values, self.dtype)
-            cl.enqueue_copy(self.device.queue, self.buffer, packed, dst_offset=first * self.dtype.itemsize)
+            self.device.write(self.buffer, first * self.dtype.itemsize, np.ascontiguousarray(values, self.dtype))
 
     def take(self, indices: NDArray[Any]) -> NDArray[Any]:
         """A copy of the items at these indices. Only they leave the device."""
@@ -201,6 +243,14 @@ class DeviceArray:
         places = device.upload(np.asarray(indices, np.int64))
         kernel = device.kernel(program, name, self, packed, places, self.dtype.itemsize, len(indices))
         kernel.launch_over_items(len(indices))
+
+
+class Part(NamedTuple):
+    """Neighbouring items of an array on the device."""
+
+    array: DeviceArray
+    first: int
+    length: int
 
 
 Argument = DeviceArray | int

@@ -5,7 +5,7 @@ In a kernel, each is a member of `w`, the work item's own world, and an array po
     PerTile("grains", "i4")       w->grains[tile]
     PerWorld("parameters", ...)   w->parameters->threshold
     Shared("genomes", "u1")       w->genomes[place]
-    Sums("totals", ["lost"])      add_to_total(w->totals + TOTALS_LOST, 1)
+    Sums("totals", ["lost"])      ADD_TO_SUMS(w, totals, TOTALS_LOST, 1)
     Number("round")               w->round
 
 The type of an array's items is a `Struct`, or one of NumPy's whole numbers from "i1" and "u1" to "i8" and "u8".

@@ -1,7 +1,7 @@
 """A model's kernels, with the one declaration that their parameter lists and their `World` are generated from."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from workbench.device.device import kernel_source
@@ -21,7 +21,7 @@ _COMMON_CONSTANTS = {
     "STRIPES": STRIPES,
 }
 _COMMON_NUMBERS = (Number("tick", "uint"), Number("width"), Number("height"))
-_OWN_NAMES = ("w", "world", "index", "grid")
+_OWN_NAMES = ("w", "world", "index", "grid", "gathered_sums", "group_totals")
 """What OPEN_WORLD declares for itself."""
 
 
@@ -42,6 +42,9 @@ class Program:
       the batch;
     - `WORLD_ARGUMENTS`, a kernel's parameter list;
     - `OPEN_WORLD(index)`, which declares `world`, and `w` as a constant pointer to it. OPEN_SPAN begins with it.
+
+    A kernel that adds to a `Sums` is quicker on a GPU if it begins `SUMMING_KERNEL(topple, WORLD_ARGUMENTS, totals) {`,
+    and adds with `ADD_TO_SUMS(w, totals, TOTALS_LOST, 1)`.
     """
 
     home: Home
@@ -92,13 +95,13 @@ class Program:
                 c_constants({**_COMMON_CONSTANTS, **self.constants}),
                 kernel_source(*_COMMON_FILES),
                 '#line 1 "generated"\n',
-                *(c_totals(sums.c_prefix, sums.names) for sums in self.members if isinstance(sums, Sums)),
+                _c_sums(self.members),
                 *(c_struct(struct.name, struct.dtype) for struct in self._all_structs()),
                 self.declarations,
                 _c_world(self.members),
-                f"#define WORLD_ARGUMENTS {_c_parameters(self.arguments.values())}\n",
+                _c_argument_list("WORLD_ARGUMENTS", list(self.arguments.values())),
                 *(
-                    f"#define {self.macro_of(kernel)} WORLD_ARGUMENTS, {_c_parameters(own)}\n"
+                    _c_argument_list(self.macro_of(kernel), [*self.arguments.values(), *own])
                     for kernel, own in self.own_arguments.items()
                 ),
                 _c_opening(self.members),
@@ -112,13 +115,32 @@ class Program:
         return list(dict.fromkeys([*self.structs, *items]))
 
 
-def _c_parameters(arguments: Iterable[Member]) -> str:
-    return ", ".join(f"{argument.c_type} {argument.name}" for argument in arguments)
+def _c_argument_list(macro: str, arguments: Sequence[Member]) -> str:
+    """A kernel's parameters, and their bare names, with which SUMMING_KERNEL passes them on."""
+    parameters = ", ".join(f"{argument.c_type} {argument.name}" for argument in arguments)
+    names = ", ".join(argument.name for argument in arguments)
+    return f"#define {macro} {parameters}\n#define NAMES_OF_{macro} {names}\n"
+
+
+def _c_sums(members: Sequence[Member]) -> str:
+    """The numbers of each one's sums; and for SUMMING_KERNEL, its own number and its length."""
+    return "".join(
+        c_totals(sums.c_prefix, sums.names)
+        + c_constants({f"SUMS_{sums.name}": place, f"SUMS_IN_{sums.name}": len(sums.names)})
+        for place, sums in enumerate(members)
+        if isinstance(sums, Sums)
+    )
 
 
 def _c_world(members: Sequence[Member]) -> str:
-    lines = "".join(f"    {member.c_type} {member.name};\n" for member in members)
-    return f"typedef struct {{\n{lines}    Grid grid;\n    uint index, tick;\n}} World;\n"
+    lines = [
+        *(f"{member.c_type} {member.name}" for member in members),
+        "Grid grid",
+        "uint index, tick",
+        "int gathered_sums",
+        "GroupTotal *group_totals",
+    ]
+    return "typedef struct {\n" + "".join(f"    {line};\n" for line in lines) + "} World;\n"
 
 
 def _c_value(member: Member) -> str:
@@ -143,6 +165,8 @@ def _c_opening(members: Sequence[Member]) -> str:
         "world.tick = tick;",
         "world.grid.width = width;",
         "world.grid.height = height;",
+        "world.gathered_sums = gathered_sums;",
+        "world.group_totals = (GroupTotal *)group_totals;",
         *(f"world.{member.name} = {_c_value(member)};" for member in members),
     ]
     return " \\\n    ".join(lines) + "\n"

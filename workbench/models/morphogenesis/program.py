@@ -96,6 +96,8 @@ PROGRAM = Program(
         "SHARE_BITS": SHARE_BITS,
         "RATES_PER_MORPHOGEN": RATES_PER_MORPHOGEN,
         "MOST_ACTIONS": MOST["actions"],
+        "MOST_TYPES": MOST["types"],
+        "MOST_MORPHOGENS": MOST["morphogens"],
         **_numbered("TESTS_", CONDITION_KINDS),
         **_numbered("IS_", COMPARISONS),
         **_numbered("ACTION_", ACTION_KINDS),
