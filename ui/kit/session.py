@@ -146,7 +146,7 @@ class Session(QObject):
     opened = Signal(object)
     """Another run is open. It comes with the Status, as the next two do."""
     configured = Signal(object)
-    """After `opened`, and whenever a parameter has changed."""
+    """After `opened`, and whenever a parameter or a measure has changed."""
     changed = Signal(object)
     """After every step, edit or other job."""
     closing = Signal()
@@ -352,7 +352,7 @@ class Session(QObject):
         self.status = new
         if another_world:
             self.opened.emit(new)
-        if another_world or (old and new.parameters != old.parameters):
+        if another_world or (old and (new.parameters, new.measures) != (old.parameters, old.measures)):
             self.configured.emit(new)
         self.changed.emit(new)
 

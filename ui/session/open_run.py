@@ -14,6 +14,7 @@ import numpy as np
 from workbench import DeviceError, OutputError, Run, WorkbenchError
 from workbench.device.device import Device
 from workbench.lineage.phylogeny import Phylogeny
+from workbench.measures.definitions import Measures, as_statistics
 from workbench.outputs import claiming
 from workbench.runs.edit_parsing import describe_edit
 from workbench.runs.log import Log
@@ -83,6 +84,8 @@ class Status:
     """The branch's edits, including any after this tick."""
     bookmarks: dict[int, str]
     """Their names, by tick."""
+    measures: Measures
+    """Those that are sampled with the statistics, by name."""
 
     @property
     def model(self) -> Model:
@@ -100,8 +103,8 @@ class Status:
 
     @property
     def world_statistics(self) -> Sequence[Statistic]:
-        """The statistics that mean something in this world, with their labels."""
-        return self.model.statistics_in(self.parameters)
+        """The statistics that mean something in this world, with their labels, and then its measures."""
+        return [*self.model.statistics_in(self.parameters), *as_statistics(self.measures)]
 
 
 def _stamp_of(path: Path | None) -> tuple[int, int] | None:
@@ -147,10 +150,10 @@ class OpenRun:
         self._saved_ticks = self._ticks_run() if path else TICKS_WORTH_KEEPING
 
     def _work_done(self) -> object:
-        """What the user has made: edits, branches and bookmarks."""
+        """What the user has made: edits, branches, bookmarks and measures."""
         history = self.run.history
         branches = [(last_number(branch.log), dict(branch.bookmarks)) for branch in history.branches]
-        return history.branch.number, branches
+        return history.branch.number, branches, history.measures
 
     def _ticks_run(self) -> int:
         return sum(branch.end for branch in self.run.history.branches)
@@ -185,6 +188,7 @@ class OpenRun:
             end=branch.end,
             log=branch.log,
             bookmarks=dict(branch.bookmarks),
+            measures=run.measures,
         )
 
     def advance(self, ticks: int) -> bool:

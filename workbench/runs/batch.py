@@ -6,6 +6,7 @@ import math
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,6 +18,8 @@ from workbench.device.device import Device, device_errors
 from workbench.errors import DeviceLostError, InputError, InvariantError
 from workbench.frozen import frozen
 from workbench.lineage.tracing import CENSUS_EVERY, Tracer
+from workbench.measures.definitions import Measures, take_measures
+from workbench.measures.world import World
 from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, edit_from_json
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe
@@ -90,6 +93,8 @@ class Batch:
             self.tracers = [Tracer(self.engine, model.genealogy, world, one) for world, one in enumerate(ancestries)]
         self._stretch = 1
         self._statistics: list[Statistics] | None = None
+        self._measured: dict[int, tuple[Measures, Statistics]] = {}
+        self._failed_measures: set[str] = set()
         self.seconds = 0.0
         """The time spent on ticks and edits, which a replay would take again."""
         with self._changing():
@@ -102,6 +107,7 @@ class Batch:
     def _changing(self) -> Iterator[None]:
         """Goes around all that changes the worlds."""
         began, self._statistics, self._is_settled = time.perf_counter(), None, False
+        self._measured.clear()
         yield
         self.seconds += time.perf_counter() - began
 
@@ -247,6 +253,27 @@ class Batch:
         return [self._statistics_of(world) for world in range(len(self.histories))]
 
     def _statistics_of(self, world: int) -> Statistics:
+        """The model's, and then the measures of the world's history."""
+        if not (measures := self.histories[world].measures):
+            return self._own_statistics(world)
+        if world not in self._measured or self._measured[world][0] != measures:
+            values = take_measures(measures, self.world(world), partial(self._note_failed_measure, world))
+            self._measured[world] = measures, values
+        return self._own_statistics(world) | self._measured[world][1]
+
+    def _note_failed_measure(self, world: int, name: str, error: InputError) -> None:
+        """A long run is not given up for a function that fails, as on the greatest value among no cells."""
+        if name not in self._failed_measures:
+            self._failed_measures.add(name)
+            self._note(world, notice := f"{error}; it is blank at tick {self.tick}, and wherever else it fails")
+            warnings.warn(notice, RuntimeWarning, stacklevel=1)
+
+    def world(self, world: int) -> World:
+        """To be read before the batch next changes."""
+        header = replace(self.headers[world], tick=self.tick)
+        return World(self.model, self.engine, world, header, partial(self._own_statistics, world))
+
+    def _own_statistics(self, world: int) -> Statistics:
         if self._statistics is None:
             self._statistics = [self._plain(values) for values in self.engine.statistics()]
         return dict(self._statistics[world])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from workbench.frozen import FrozenDict
 from workbench.runs.edit_parsing import CHANGE_RULES
@@ -162,3 +162,11 @@ class Branch:
         """Takes samples that were owed."""
         self._series = self._series.merged(samples)
         self._owed.difference_update(samples.ticks.tolist())
+
+    def forget_columns(self, names: Collection[str]) -> None:
+        """Drops the values of measures that have been removed or redefined."""
+        self._series = self._series.without_columns(names)
+
+    def fill_columns(self, samples: Series) -> None:
+        """Takes the values of measures for samples that were taken without them."""
+        self._series = self._series.overlaid(samples)

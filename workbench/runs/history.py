@@ -8,7 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.errors import InputError, unknown
+from workbench.frozen import FrozenDict
 from workbench.lineage.ancestry import is_provisional
+from workbench.measures.definitions import MOST_MEASURES, Definition, Measures
 from workbench.runs.branch import NO_RULES, Branch
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED
 from workbench.runs.keyframes import Keyframe, thinned, with_newest
@@ -47,6 +49,7 @@ class History:
         self._keyframes: tuple[Keyframe, ...] = ()
         self._keyframe_budget = KEYFRAME_BUDGET
         self.sample_every = sample_every
+        self._measures: dict[str, Definition] = {}
 
     @property
     def scenario(self) -> Scenario:
@@ -61,6 +64,18 @@ class History:
     def sample_every(self, ticks: int) -> None:
         self._sample_every: int = SAMPLE_EVERY.parse(ticks)
 
+    @property
+    def measures(self) -> Measures:
+        """What the user has added to each sample, beside the model's statistics."""
+        return FrozenDict(self._measures)
+
+    @measures.setter
+    def measures(self, measures: Measures) -> None:
+        require(len(measures) <= MOST_MEASURES, f"there are at most {MOST_MEASURES} measures")
+        # In place, since a history `beside` this one samples the same branches.
+        self._measures.clear()
+        self._measures.update(measures)
+
     # Copies
 
     def copy(self) -> History:
@@ -68,6 +83,7 @@ class History:
         twin = copy.copy(self)
         twin._branches = tuple(branch.copy() for branch in self._branches)
         twin._branch = twin.branch_numbered(self._branch.number)
+        twin._measures = dict(self._measures)
         return twin
 
     def beside(self, branch: Branch) -> History:
@@ -166,7 +182,9 @@ class History:
     def without_replays(self) -> History:
         """The same branches and samples, marked as having run under other rules, so that none is replayed."""
         branches = [branch.until(branch.end, branch.log, branch.number, NO_RULES) for branch in self._branches]
-        return History(self._scenario, branches, self._branch.number, self._sample_every)
+        marked = History(self._scenario, branches, self._branch.number, self._sample_every)
+        marked.measures = self._measures
+        return marked
 
     def adopt_present_rules(self, state: State) -> Keyframe:
         """Goes on from a state that was stored under other rules, in a marked branch. Gives its first keyframe."""

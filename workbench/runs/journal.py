@@ -10,6 +10,7 @@ import json
 import os
 import shutil
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -30,6 +31,7 @@ from workbench.runs.playhead import Progress
 from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, write_run
 from workbench.runs.scenario import Scenario, archive_for
+from workbench.runs.tracking import measure_the_past
 
 _LINES, _CHECKPOINT, _LOCK = "journal.jsonl", "checkpoint.microcosm", "lock"
 
@@ -129,6 +131,10 @@ class Journal:
                 end = max(branch.end, stood_at, *(entry.tick for entry in branch.log))
                 branches[place] = _with_samples(replace(branch, end=end), every, checkpoint, logs)
             history = outline.history_of(scenario, branches, last | {"sample_every": every})
+        sampled = checkpoint.history.measures if checkpoint else history.measures
+        changed = [name for name in {**sampled, **history.measures} if sampled.get(name) != history.measures.get(name)]
+        for one in history.branches:
+            one.forget_columns(changed)
         for keyframe in [*checkpoint.history.keyframes, checkpoint.present] if checkpoint else []:
             with suppress(KeyError):  # its edit was undone before the journal heard of it
                 history.keep(replace(keyframe, log=logs.ending_in(outline.last_number(keyframe.log))))
@@ -140,7 +146,7 @@ class Journal:
             tick = start.state.tick
         elif start is None and history.branch.rules_change:
             raise InputError(f"{self.folder}: its checkpoint is lost, and it cannot be replayed without one")
-        return Recovery(history, start, tick, kept)
+        return Recovery(history, start, tick, kept, [name for name in changed if name in history.measures])
 
 
 @dataclass(frozen=True)
@@ -151,11 +157,14 @@ class Recovery:
     """Where the run stood. It is reached by replaying from `start`."""
     set_aside: Path | None
     """Where a checkpoint that would not load was put."""
+    unmeasured: Sequence[str]
+    """The measures that were defined after the checkpoint, so that its samples lack them."""
 
     def resume(self, device: DeviceChoice = None, progress: Progress | None = None) -> Run:
         """The run where it stood, with all its samples."""
         run = Run(self.history, self.start, device)
         run.take_owed_samples(progress)
+        measure_the_past(self.history, self.history.branches, self.unmeasured, run.device, progress)
         return run.seek(self.tick, progress)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from workbench.device.discovery import open_device
 from workbench.errors import InputError
 from workbench.files import PathLike
+from workbench.measures.definitions import Measures
 from workbench.runs.branch import NO_RULES
 from workbench.runs.history import History
 from workbench.runs.playhead import Progress
@@ -22,16 +23,23 @@ def new(
     seed: str | int | None = None,
     device: DeviceChoice = None,
     sample_every: int | None = None,
+    statistics: Measures | None = None,
     **parameters: object,
 ) -> Run:
-    """A new world from a scenario file, a preset or the defaults, with any parameters changed."""
+    """A new world from a scenario file, a preset or the defaults, with any parameters changed.
+
+    `statistics` are measures to sample beside the model's own: expressions, or functions of the world.
+    """
     if not isinstance(scenario, Scenario):
         scenario = choose_scenario(model, preset, scenario)
     elif preset is not None:
         raise InputError("give a preset or a scenario, not both")
     elif model not in (None, scenario.model.name):
         raise InputError(f"that is a scenario of {scenario.model.name}, not of {model}")
-    return Run(History(scenario.changed(seed, parameters)), None, device, sample_every)
+    run = Run(History(scenario.changed(seed, parameters)), None, device, sample_every)
+    if statistics is not None:
+        run.track(statistics)
+    return run
 
 
 PAST_IS_LOST = (
@@ -64,7 +72,15 @@ def resume(
 
 
 def load(
-    path: PathLike, *, device: DeviceChoice = None, sample_every: int | None = None, progress: Progress | None = None
+    path: PathLike,
+    *,
+    device: DeviceChoice = None,
+    sample_every: int | None = None,
+    statistics: Measures | None = None,
+    progress: Progress | None = None,
 ) -> Run:
-    """Opens a .microcosm file. `progress` is called only if some of its samples must be taken again."""
-    return resume(read_run(path), device, sample_every, progress)
+    """Opens a .microcosm file. `progress` is called only if it must be replayed, as for new `statistics`."""
+    run = resume(read_run(path), device, sample_every, progress)
+    if statistics is not None:
+        run.track(statistics, progress)
+    return run

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.errors import InputError, within
+from workbench.measures.definitions import check_name, expressions_among
+from workbench.measures.syntax import tidied
 from workbench.runs.branch import Branch
 from workbench.runs.edit_parsing import CHANGE_RULES, edit_from_json
 from workbench.runs.history import History
@@ -51,7 +53,9 @@ def branches_to_json(history: History) -> dict[str, Any]:
         }
         for branch in history.branches
     ]
-    return {"branches": branches, "branch": history.branch.number, "sample_every": history.sample_every}
+    stored = {"branches": branches, "branch": history.branch.number, "sample_every": history.sample_every}
+    measures = expressions_among(history.measures)
+    return stored | {"measures": measures} if measures else stored
 
 
 class Logs:
@@ -107,4 +111,10 @@ def history_of(scenario: Scenario, branches: Iterable[StoredBranch], data: Mappi
     with within("the file is damaged"):
         checked = [Branch(**vars(branch)) for branch in branches]
         require(checked, "it has no branch")
-        return History(scenario, checked, data["branch"], data.get("sample_every", 0))
+        history = History(scenario, checked, data["branch"], data.get("sample_every", 0))
+        # They were checked against a world that may since have been changed or deleted.
+        statistics = [statistic.name for statistic in scenario.model.statistics]
+        history.measures = {
+            check_name(name, statistics): tidied(expression) for name, expression in data.get("measures", {}).items()
+        }
+        return history

@@ -1,8 +1,10 @@
 """Replays that recover what a history lacks: samples that it is owed, and a whole, numbered family tree."""
 
 from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 
 from workbench.device.device import Device
+from workbench.runs.batch import Batch
 from workbench.runs.branch import Branch
 from workbench.runs.history import History, empty_series
 from workbench.runs.keyframes import Keyframe
@@ -17,23 +19,34 @@ def take_owed_samples(history: History, device: Device, progress: Progress | Non
 
 
 def _take_samples_of(branch: Branch, history: History, device: Device, progress: Progress | None) -> None:
-    side, samples, owed = history.beside(branch), empty_series(history.scenario), branch.owed
-    playhead = Playhead(side, device, side.keyframe_before(branch, owed[0]))
+    samples = empty_series(history.scenario)
+    try:
+        for batch in standing_at(branch.owed, branch, history, device, progress):
+            samples.add(batch.tick, batch.statistics()[0])
+    finally:
+        branch.fill_in(samples)
+
+
+def standing_at(
+    ticks: Sequence[int], branch: Branch, history: History, device: Device, progress: Progress | None = None
+) -> Iterator[Batch]:
+    """A second world at each of these rising ticks of a branch in turn. The history gains its keyframes."""
+    if not ticks:
+        return
+    side = history.beside(branch)
+    playhead = Playhead(side, device, side.keyframe_before(branch, ticks[0]))
 
     def report(*_: int) -> None:
         if progress:
-            progress(bisect_left(owed, playhead.tick), len(owed))
+            progress(bisect_left(ticks, playhead.tick), len(ticks))
 
-    try:
-        for tick in owed:
-            start = history.keyframe_before(branch, tick)
-            if start and start.state.tick > playhead.tick:
-                playhead.batch.close()
-                playhead = Playhead(side, device, start)
-            playhead.step_to(tick, report)
-            samples.add(tick, playhead.batch.statistics()[0])
-    finally:
-        branch.fill_in(samples)
+    for tick in ticks:
+        start = history.keyframe_before(branch, tick)
+        if start and start.state.tick > playhead.tick:
+            playhead.batch.close()
+            playhead = Playhead(side, device, start)
+        playhead.step_to(tick, report)
+        yield playhead.batch
     for keyframe in side.keyframes:
         history.keep(keyframe)
 

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device, device_errors
 from workbench.device.discovery import open_device
-from workbench.errors import DeviceError, InputError, quoted, unknown
+from workbench.errors import DeviceError, InputError, quoted
 from workbench.files import PathLike
 from workbench.lineage.phylogeny import Phylogeny
 from workbench.lineage.tracing import Tracer
+from workbench.measures.definitions import Definition, Measures, as_statistics
+from workbench.measures.expressions import checked_expression, for_each_cell, number_of
+from workbench.measures.sources import Living
 from workbench.outputs import refuse_if_claimed_elsewhere
 from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
@@ -27,6 +30,7 @@ from workbench.runs.playhead import Playhead, Progress
 from workbench.runs.reports import Reports
 from workbench.runs.retracing import retraced, take_owed_samples
 from workbench.runs.runfile import Saved, write_run
+from workbench.runs.tracking import change_measures, measure_the_past
 from workbench.sdk.declarations import Layer, Statistic, Statistics, layer_named
 from workbench.sdk.edit import Edit
 from workbench.sdk.engine import DescribesSites, DrawsFigures, Engine, HasCells
@@ -34,7 +38,7 @@ from workbench.sdk.fields import Values, Whole
 from workbench.sdk.figures import Discs, Stems
 from workbench.sdk.inspection import Description
 from workbench.sdk.model import Model
-from workbench.sdk.state import LAST_TICK, State, Table, decode_table
+from workbench.sdk.state import LAST_TICK, State, Table
 from workbench.seeds import entered_seed
 
 DeviceChoice = Device | str | int | None
@@ -121,8 +125,8 @@ class Run:
 
     @property
     def world_statistics(self) -> Sequence[Statistic]:
-        """The statistics that mean something in this world, with their labels."""
-        return self.model.statistics_in(self._batch.headers[0].parameters)
+        """The statistics that mean something in this world, with their labels, and then its measures."""
+        return [*self.model.statistics_in(self._batch.headers[0].parameters), *as_statistics(self.measures)]
 
     @property
     def log(self) -> Log:
@@ -173,16 +177,12 @@ class Run:
     @device_errors()
     def cells(self) -> Table:
         """A row for each living cell: its place, identity, traits and genes."""
-        cells = self.cell_columns()
-        y, x = np.divmod(cells["tile"], self.parameters["width"])  # a free disc has its own
-        return {"id": cells["id"], "x": x, "y": y} | self.model.present_cells(cells, self._batch.headers[0].parameters)
+        return self._batch.world(0).cells()
 
     @device_errors()
     def cell_columns(self, names: Sequence[str] | None = None) -> Table:
         """The `tile` and only these columns of `cells`, which is quicker. A category is given as its number."""
-        if isinstance(self.engine, HasCells):
-            return self.engine.cells(0, names)
-        return {name: np.empty(0, np.int64) for name in ("tile", "id")}
+        return self._batch.world(0).cell_columns(names)
 
     @device_errors()
     def locate(self, ids: NDArray[np.int64]) -> NDArray[np.int32]:
@@ -207,13 +207,41 @@ class Run:
         """All that the world's future depends on, as the integers that a file holds."""
         return self._batch.state(0)
 
+    @device_errors()
     def table(self, name: str) -> Table:
         """One of the state's tables, such as `cells`, as columns in real units."""
-        if name not in self.model.tables:
-            raise unknown("table", name, self.model.tables)
-        state, columns = self.state(), self.model.tables[name]
-        decoded = decode_table(columns, {column: state.tables[name][column] for column in columns})
-        return self.model.present_table(name, decoded, state)
+        return self._batch.world(0).table(name)
+
+    @device_errors()
+    def measure(self, expression: str) -> float | None:
+        """The present value of an expression, such as "mean(enzymes.enval_sigma)"."""
+        return number_of(self._checked(expression), Living(self._batch.world(0)))
+
+    @device_errors()
+    def measure_cells(self, expression: str) -> NDArray[np.float64]:
+        """An expression's value for each row of `cells`, or for each tile of a model that has no cells."""
+        return for_each_cell(self._checked(expression, per_cell=True), self._batch.world(0))
+
+    def _checked(self, expression: str, *, per_cell: bool = False) -> str:
+        return checked_expression(expression, self.model, [self._batch.headers[0].parameters], per_cell=per_cell)
+
+    @property
+    def measures(self) -> Measures:
+        """The expressions and functions that are sampled with the statistics, by name."""
+        return self._history.measures
+
+    @device_errors()
+    def track(
+        self, measures: Mapping[str, Definition | None], progress: Progress | None = None, *, past: bool = True
+    ) -> None:
+        """Adds measures to `statistics` and `series`, or with None removes them. `past` replays to fill them in."""
+        _check_progress(progress)
+        branches = list(dict.fromkeys([*self.history.branches, *(branch for branch, _ in self._redo)]))
+        with uninterrupted():
+            defined = change_measures(self._batch, branches, measures)
+            self.revision += 1
+        if past:
+            measure_the_past(self.history, branches, defined, self.device, progress)
 
     def _tracer(self, progress: Progress | None = None) -> Tracer:
         """A tree that was stored without its numbers gets them from one replay, when it is first asked for."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -80,6 +80,18 @@ class Series:
 
     def without(self, ticks: Iterable[int]) -> Series:
         return Series(self._names, np.compress(~np.isin(self.ticks, list(ticks)), self._share(self._count), axis=1))
+
+    def without_columns(self, names: Collection[str]) -> Series:
+        return Series.from_columns((), {name: column for name, column in self.columns().items() if name not in names})
+
+    def overlaid(self, other: Series) -> Series:
+        """The same samples, with the other's columns laid over them at the ticks that both have."""
+        columns, blank = self.columns(), np.full(self._count, np.nan)
+        _, ours, theirs = np.intersect1d(self.ticks, other.ticks, return_indices=True)
+        for name, column in other.columns().items():
+            columns[name] = columns.get(name, blank).copy()
+            columns[name][ours] = column[theirs]
+        return Series.from_columns((), columns)
 
     def merged(self, other: Series) -> Series:
         """The samples of both. Where both have a tick, the other's counts."""

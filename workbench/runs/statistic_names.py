@@ -8,16 +8,21 @@ from workbench.sdk.declarations import Statistic
 from workbench.sdk.fields import Values
 
 
+def worlds_of(scenario: Scenario, later: Iterable[Values] = ()) -> list[Values]:
+    """The parameters that the scenario's world has in turn, and then the `later` ones."""
+    worlds = [scenario.parameters]
+    for scheduled in sorted(scenario.schedule, key=lambda scheduled: scheduled.tick):
+        if scheduled.data["kind"] == SET_PARAMETERS:
+            worlds.append({**worlds[-1], **scenario.edit_of(scheduled).arguments})
+    return [*worlds, *later]
+
+
 def own_statistics(scenario: Scenario, later: Iterable[Values] = ()) -> dict[str, Statistic]:
     """By name, those that mean something in the scenario's world at any time, or in one with the `later` parameters.
 
     Each is labelled as in the last world that has it.
     """
-    worlds = [scenario.parameters]
-    for scheduled in sorted(scenario.schedule, key=lambda scheduled: scheduled.tick):
-        if scheduled.data["kind"] == SET_PARAMETERS:
-            worlds.append({**worlds[-1], **scenario.edit_of(scheduled).arguments})
-    return {one.name: one for world in (*worlds, *later) for one in scenario.model.statistics_in(world)}
+    return {one.name: one for world in worlds_of(scenario, later) for one in scenario.model.statistics_in(world)}
 
 
 def statistic_names(scenario: Scenario, later: Iterable[Values] = ()) -> list[str]:

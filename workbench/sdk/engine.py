@@ -58,6 +58,10 @@ class Engine(ABC):
     def tables(self, world: int) -> dict[str, Table]:
         """The tables of the world's state, as stored integers."""
 
+    def tables_for(self, world: int, name: str) -> dict[str, Table]:
+        """This one of `tables`, and any that presenting it needs. Override it if the others are slow to read."""
+        return self.tables(world)
+
     @abstractmethod
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
         """The values of one of the model's channels, indexed [y, x]."""

@@ -103,6 +103,15 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
             "totals": memory.totals.table(world),
         }
 
+    def tables_for(self, world: int, name: str) -> dict[str, Table]:
+        memory = self._memory
+        if name == "tiles":
+            return {"tiles": {"enval": memory.read(world, "enval")}}
+        if name in ("cells", "enzymes"):
+            cells, enzymes = memory.read_cells(world, np.flatnonzero(memory.read(world, "lineage")))
+            return {"cells": cells, "enzymes": enzymes}
+        return self.tables(world)
+
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
         memory = self._memory
         number = [channel.name for channel in CHANNELS].index(name)
