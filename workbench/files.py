@@ -82,7 +82,7 @@ def open_afresh(path: PathLike) -> io.FileIO:
     return target.open("wb", buffering=0)
 
 
-def _to_read(path: PathLike) -> Path:
+def path_to_read(path: PathLike) -> Path:
     """A path that was written on Windows has backslashes, which other systems take for part of a name."""
     given = user_path(path)
     return given if given.exists() else Path(str(given).replace("\\", "/"))
@@ -91,7 +91,7 @@ def _to_read(path: PathLike) -> Path:
 def read_text(path: PathLike, largest: int = LARGEST_TEXT_FILE) -> str:
     """UTF-8, or the UTF-16 that Windows writes, which begins with a mark."""
     try:
-        with _to_read(path).open("rb") as file:
+        with path_to_read(path).open("rb") as file:
             data = file.read(largest + 1)
         if len(data) > largest:
             raise InputError(f"it is larger than {largest >> 20} MiB")

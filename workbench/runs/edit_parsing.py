@@ -6,6 +6,7 @@ from typing import Any
 from workbench.errors import InputError, quoted, unknown
 from workbench.sdk.edit import Edit
 from workbench.sdk.fields import Document, Values, parse_changes, parse_record
+from workbench.sdk.maps import Map
 from workbench.sdk.model import Model
 from workbench.sdk.regions import sites_of
 from workbench.seeds import check_seed
@@ -36,6 +37,9 @@ def make_edit(model: Model, parameters: Values, kind: object, arguments: Values,
     if declared.tool != "brush" and where is not None:
         raise InputError(f"{kind} takes no region")
     values = parse_record(f"argument of {kind}", declared.arguments, arguments)
+    for name, field in declared.arguments.items():
+        if isinstance(field, Map):
+            field.check_fits(values[name], size)
     return Edit(kind, values, sites_of(where, *size, model.lattice), size)
 
 

@@ -10,10 +10,11 @@ from typing import Any
 import tomli_w
 
 from workbench.errors import InputError, quoted, unknown, within
-from workbench.files import PathLike, parse_toml, read_text, write_text
+from workbench.files import LARGEST_TEXT_FILE, PathLike, parse_toml, read_text, user_path, write_text
 from workbench.frozen import frozen
 from workbench.models.registry import DEFAULT_MODEL, MODELS, check_plugins_with, model_named
 from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, edit_from_json
+from workbench.runs.map_files import self_contained
 from workbench.runs.overriding import overridden, value_of, with_given
 from workbench.sdk.archive import Archive
 from workbench.sdk.edit import Edit
@@ -177,12 +178,12 @@ class Scenario:
         return {"model": self.model.name, **texts, "seed": self.seed, "parameters": dict(self.parameters), **schedule}
 
     @staticmethod
-    def from_json(data: Mapping[str, Any]) -> Scenario:
-        return Scenario.of_model(model_named(data.get("model", DEFAULT_MODEL)), data)
+    def from_json(data: Mapping[str, Any], folder: Path | None = None) -> Scenario:
+        return Scenario.of_model(model_named(data.get("model", DEFAULT_MODEL)), data, folder)
 
     @staticmethod
-    def of_model(model: Model, data: Mapping[str, Any]) -> Scenario:
-        """From JSON that need not name its model."""
+    def of_model(model: Model, data: Mapping[str, Any], folder: Path | None = None) -> Scenario:
+        """From JSON that need not name its model. Its edits may name images and arrays only if a folder is given."""
         if data.get("model", model.name) != model.name:
             raise InputError(f"it is a scenario of {data['model']}, not of {model.name}")
         for key in data:
@@ -198,7 +199,7 @@ class Scenario:
         schedule = []
         for position, edit in enumerate(edits, 1):
             with within(f"edit {position}"):
-                schedule.append(Scheduled.from_json(edit))
+                schedule.append(Scheduled.from_json(self_contained(model, edit, folder)))
         seed, parameters = check_seed(data.get("seed", DEFAULT_SEED)), usual | given
         return Scenario(
             model, seed, parameters, tuple(schedule), str(data.get("title", "")), str(data.get("description", ""))
@@ -213,7 +214,12 @@ class Scenario:
             data["edits"] = [_for_toml(scheduled.to_json()) for scheduled in self.schedule]
         if entered_seed(self.seed) != self.seed:
             data[_EXACT_SEED.name] = True
-        write_text(path, tomli_w.dumps(data, multiline_strings=True))
+        text = tomli_w.dumps(data, multiline_strings=True)
+        if len(text.encode()) > LARGEST_TEXT_FILE:
+            raise InputError(
+                f"its edits make the scenario larger than {LARGEST_TEXT_FILE >> 20} MiB, too large to open"
+            )
+        write_text(path, text)
 
 
 def archive_for(scenario: Mapping[str, Any]) -> Archive:
@@ -274,7 +280,7 @@ def read_scenario(path: PathLike, *, exact_seed: bool = False) -> Scenario:
         if not (data := _read_toml(path)):
             raise InputError("the scenario is empty")
         is_exact = _EXACT_SEED.parse(data.pop(_EXACT_SEED.name, exact_seed))
-        scenario = Scenario.from_json(data)
+        scenario = Scenario.from_json(data, user_path(path).parent)
         seed = scenario.seed if is_exact else entered_seed(scenario.seed)
         return replace(scenario, seed=seed, notices=tuple(_unused_arguments(scenario)))
 
@@ -294,7 +300,7 @@ def _read_preset(model: Model, path: Path) -> Scenario:
         data = parse_toml(read_text(path))
         if model.own_file and (own := path.with_suffix(model.own_file.suffixes[0])).exists():
             data["parameters"] = {**model.own_file.read(own).parameters, **data.get("parameters", {})}
-        return Scenario.of_model(model, data)
+        return Scenario.of_model(model, data, path.parent)
 
 
 def presets(model: Model) -> dict[str, Scenario]:

@@ -32,6 +32,7 @@ from workbench.sdk.homes import Home
 from workbench.sdk.inspection import CellEvent, Description, Node
 from workbench.sdk.kernel_arguments import TICK_KEY, Derived, Number, ParameterRecords, PerTile, PerWorld, Shared, Sums
 from workbench.sdk.lattices import BOX, HEXAGONS, TORUS
+from workbench.sdk.maps import Map
 from workbench.sdk.model import Model
 from workbench.sdk.opcodes import Opcode, Opcodes
 from workbench.sdk.programs import Program
@@ -74,6 +75,7 @@ __all__ = [
     "Kinship",
     "Layer",
     "Letters",
+    "Map",
     "Milestone",
     "Model",
     "Named",

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.errors import InputError, quoted
-from workbench.sdk.fields import Real, Whole, by_name, parse_values
+from workbench.sdk import grids
+from workbench.sdk.fields import ONE, Real, Whole, by_name, parse_values
 from workbench.sdk.lattices import Lattice
 
 Sites = NDArray[np.int32]
@@ -51,6 +52,14 @@ def _mask_of_rows(text: object, width: int, height: int) -> NDArray[np.bool_]:
     return mask
 
 
+def _mask_of_array(region: Mapping[str, Any], width: int, height: int) -> NDArray[np.bool_]:
+    grid, stretch = grids.array_and_stretch(region)
+    if (is_wrong := (grid != 0) & (grid != ONE)).any():
+        raise InputError(f"a region's array must hold only 0 and 1, and {grids.first_fault(grid, is_wrong, 1 / ONE)}")
+    grids.check_size((grid.shape[1], grid.shape[0]), (width, height), stretch=stretch)
+    return grids.stretched_mask(grid != 0, width, height)
+
+
 def _site_numbers(data: object) -> NDArray[np.int64]:
     with suppress(ValueError):
         array = np.asarray(data)
@@ -86,6 +95,8 @@ def _in_tiles(region: Mapping[str, Any], width: int, height: int) -> dict[str, A
 def _mask_of_region(region: Mapping[str, Any], width: int, height: int, lattice: Lattice) -> NDArray[np.bool_]:
     if region.keys() == {"rows"}:
         return _mask_of_rows(region["rows"], width, height)
+    if "array" in region or "image" in region:
+        return _mask_of_array(region, width, height)
     shape = parse_values("key of a region", _REGION, _in_tiles(region, width, height))
     if shape.keys() not in ({"x", "y"}, {"x", "y", "radius"}, {"x", "y", "width", "height"}):
         raise InputError("a region is x and y, alone or with either a radius or a width and a height")
@@ -106,7 +117,7 @@ def check_resized(region: Mapping[str, Any], old: tuple[int, int], new: tuple[in
     world that is marked off from an edge, such as a half or a border.
     """
     masks = [_mask_of_region(region, *size, lattice) for size in (old, new)]
-    if "radius" in region and _share(region["radius"]) is not None:
+    if "array" in region or _share(region.get("radius")) is not None:
         return
     lengths = [length for (_, length), before, after in zip(_AXES, old, new, strict=True) if before != after]
     if "width" in region:
