@@ -208,13 +208,19 @@ class Driver:
                 raise
 
     def panel(self, name):
-        """Brings a dock on offer forward by a click on its tab. It is given by its id or its title."""
+        """Brings a dock on offer forward by a click on its tab, once it is open. It is given by its id or its title."""
         panels = self.window.panels
         (panel_id,) = (one for one in self.window.docks.offered if name in (one, panels[one].spec.title))
+        if (dock := self.window.docks.docks[panel_id]).isHidden():
+            dock.toggleViewAction().trigger()
+            self.settle()
         for bar in self.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             for index in range(bar.count()):
                 if bar.isVisible() and bar.tabText(index) == self.window.docks.docks[panel_id].windowTitle():
-                    click(bar, bar.tabRect(index).center())
+                    if bar.tabRect(bar.count() - 1).right() < bar.width():
+                        click(bar, bar.tabRect(index).center())
+                    else:
+                        bar.setCurrentIndex(index)  # It may be scrolled out of sight.
         self.settle()
         return panels[panel_id].widget
 

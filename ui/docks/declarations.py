@@ -73,6 +73,8 @@ class PanelSpec:
     _: KW_ONLY
     offered: Callable[[Model], bool] = lambda _: True
     """Whether it has anything to show of a model. If not, its dock is put away and it is asked for nothing."""
+    closed: bool = False
+    """Whether it is closed until the user or `Context.show_panel` opens it."""
     title_for: Callable[[Model], str] | None = None
     """Its title while it is offered, if that depends on the model."""
 

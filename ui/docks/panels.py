@@ -32,17 +32,17 @@ def _lineages_title(model: Model) -> str:
 
 
 PANELS = (
-    PanelSpec("brush", "Brush", BrushPanel, Place.UPPER_LEFT, offered=lambda model: bool(model.edits)),
-    PanelSpec("specimens", "Specimens", SpecimensPanel, Place.LOWER_LEFT, offered=has_specimens),
-    PanelSpec("pause-on", "Pause on", PauseOnPanel, Place.LOWER_LEFT),
     PanelSpec("inspector", "Inspector", InspectorPanel, Place.UPPER_RIGHT),
     PanelSpec("lineages", "Lineages", LineagesPanel, Place.UPPER_RIGHT, offered=_has_cells, title_for=_lineages_title),
     PanelSpec("parameters", "Parameters", ParametersPanel, Place.UPPER_RIGHT),
     PanelSpec("tree", "Tree", TreePanel, Place.UPPER_RIGHT, offered=_has_family_tree),
+    PanelSpec("brush", "Brush", BrushPanel, Place.UPPER_RIGHT, offered=lambda model: bool(model.edits), closed=True),
     PanelSpec("time-series", "Time series", TimeSeriesPanel, Place.LOWER_RIGHT),
     PanelSpec("histogram", "Histogram", HistogramPanel, Place.LOWER_RIGHT, offered=_has_cells),
     PanelSpec("scatter", "Scatter", ScatterPanel, Place.LOWER_RIGHT, offered=_has_cells),
     PanelSpec("muller", "Muller", MullerPanel, Place.LOWER_RIGHT, offered=_has_family_tree),
+    PanelSpec("specimens", "Specimens", SpecimensPanel, Place.LOWER_RIGHT, offered=has_specimens, closed=True),
+    PanelSpec("pause-on", "Pause on", PauseOnPanel, Place.LOWER_RIGHT, closed=True),
     PanelSpec("assay", "Assay", AssayPanel, Place.BOTTOM, offered=_has_family_tree),
     PanelSpec("sweep", "Sweep", SweepPanel, Place.BOTTOM),
 )

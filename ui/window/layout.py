@@ -1,29 +1,33 @@
 """The docks, and where they stand."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
 
 from workbench.sdk.model import Model
 
 from ..docks.declarations import Place
 from ..kit.scrolling import WIDEST_PANEL, PanelHolder
 from ..kit.style import fit_to_screen
-from ..kit.widgets import icon
 from ..session.settings import Settings
+from .dock_title import DockTitle
 from .panel_set import MadePanel
 from .stored_layout import present_id, read_layout
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _STACKS = {_LEFT: (Place.UPPER_LEFT, Place.LOWER_LEFT), _RIGHT: (Place.UPPER_RIGHT, Place.LOWER_RIGHT)}
 """Each side holds stacks of tabs, from the top down."""
-_MODEL_PANEL_WEIGHT = 2.4
-"""How much taller than the other a stack on the left is while it holds a model's own panel."""
+_AREAS = {
+    **{place: area for area, places in _STACKS.items() for place in places},
+    Place.BOTTOM: Qt.DockWidgetArea.BottomDockWidgetArea,
+}
+_MODEL_PANEL_WEIGHT = 1.5
+"""How much taller than the other a stack is while a model's own panel is in front of it."""
 _SMALL_SCREEN = 1600
-_WIDTHS = {_LEFT: (0.12, 210), _RIGHT: (0.27, 400)}
-"""A share of the window, and the least in pixels."""
+_COLUMN_SHARE, _NARROWEST_COLUMN = 0.27, 450
+"""A column of panels takes this share of the window, or this many pixels if that is more."""
 
 
 class Layout(QObject):
@@ -38,18 +42,23 @@ class Layout(QObject):
         self.offered = panels.keys() - self._model_panels
         self._put_away: set[str] = set()
         """Docks that are hidden because they do not suit the model, and not because the user closed them."""
+        self._retitling = QTimer(self)
+        self._retitling.setSingleShot(True)
+        self._retitling.timeout.connect(self._retitle)
         window.setAnimated(False)
         window.setDockNestingEnabled(True)
         window.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.docks = {panel_id: QDockWidget(panel.spec.title, window) for panel_id, panel in panels.items()}
+        self.titles = {panel_id: DockTitle(dock) for panel_id, dock in self.docks.items()}
         for panel_id, dock in self.docks.items():
             dock.setObjectName(panel_id)
+            dock.setTitleBarWidget(self.titles[panel_id])
             dock.setWidget(PanelHolder(panels[panel_id].widget))
             dock.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
             dock.visibilityChanged.connect(partial(self._release_focus, dock))
-            dock.visibilityChanged.connect(self._mark_buttons)
-            dock.topLevelChanged.connect(self._mark_buttons, Qt.ConnectionType.QueuedConnection)
+            for moved in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
+                moved.connect(self._retitle_soon)
 
     @staticmethod
     def _release_focus(dock: QDockWidget, visible: bool) -> None:
@@ -57,13 +66,19 @@ class Layout(QObject):
         if not visible and (focused := QApplication.focusWidget()) and dock.isAncestorOf(focused):
             focused.clearFocus()
 
-    def _mark_buttons(self) -> None:
-        """The style's own marks vanish in the dark theme, and it puts them back whenever a dock moves."""
-        for dock in self.docks.values():
-            for name, picture in (("close", "close"), ("float", "dock-window")):
-                button: object = dock.findChild(QAbstractButton, f"qt_dockwidget_{name}button")
-                if isinstance(button, QAbstractButton):
-                    button.setIcon(icon(picture))
+    def _retitle_soon(self) -> None:
+        """Qt signals a dock's move before it has finished with it."""
+        self._retitling.start(0)
+
+    def _retitle(self) -> None:
+        for panel_id, title in self.titles.items():
+            title.set_tabbed(bool(self._tabs_beside(panel_id)))
+
+    def _tabs_beside(self, panel_id: str) -> list[QDockWidget]:
+        """The open docks that share a stack with this one."""
+        dock = self.docks[panel_id]
+        others = [] if dock.isFloating() else self._window.tabifiedDockWidgets(dock)
+        return [other for other in others if not other.isHidden() and not other.isFloating()]
 
     def _at(self, place: Place) -> list[str]:
         """The panels that stand there at first. The shared ones come before the models' own."""
@@ -71,50 +86,56 @@ class Layout(QObject):
 
     def reset(self) -> None:
         """Puts every dock where it was declared to stand."""
-        window = self._window
         for dock in self.docks.values():
             dock.setFloating(False)
-            window.removeDockWidget(dock)
-        for area, places in (*_STACKS.items(), (Qt.DockWidgetArea.BottomDockWidgetArea, (Place.BOTTOM,))):
-            for place in places:
-                front = self.docks[self._at(place)[0]]
-                window.addDockWidget(area, front, Qt.Orientation.Vertical)
-                front.show()
+            self._window.removeDockWidget(dock)
         self._put_away = set()
-        for panel_id in self.docks:
-            self._join_usual_stack(panel_id)
-        for panel_id in self.docks:
-            self._close_unless_wanted(panel_id)
+        self._place([panel_id for place in _AREAS for panel_id in self._at(place)])
         self._arrange()
 
-    def _join_usual_stack(self, panel_id: str) -> None:
-        front = self._at(self._panels[panel_id].spec.place)[0]
-        if panel_id != front:
-            self._window.tabifyDockWidget(self.docks[front], self.docks[panel_id])
-            self.docks[panel_id].show()
+    def _place(self, newcomers: Collection[str]) -> None:
+        """Puts these docks in their usual stacks, beside any that stand there already."""
+        placed = self.docks.keys() - set(newcomers)
+        for panel_id in newcomers:
+            dock, place = self.docks[panel_id], self._panels[panel_id].spec.place
+            stack = [self.docks[one] for one in self._at(place) if one in placed and not self.docks[one].isFloating()]
+            # The user may have moved some, and older versions had other places.
+            stack = [other for other in stack if self._window.dockWidgetArea(other) == _AREAS[place]] or stack
+            if stack:
+                self._window.tabifyDockWidget(stack[0], dock)
+            else:
+                self._window.addDockWidget(_AREAS[place], dock, Qt.Orientation.Vertical)
+            dock.show()
+            placed.add(panel_id)
+        for panel_id in newcomers:
+            self._close_unless_wanted(panel_id)
 
     def _close_unless_wanted(self, panel_id: str) -> None:
-        if self._panels[panel_id].spec.place is Place.BOTTOM:
+        spec = self._panels[panel_id].spec
+        if spec.closed or spec.place is Place.BOTTOM:
             self.docks[panel_id].hide()
         elif panel_id not in self.offered:
             self.docks[panel_id].hide()
             self._put_away.add(panel_id)
 
+    def _usual_front(self, place: Place) -> str | None:
+        """Of the docks that are open there, a model's own, or else the first."""
+        opened = [panel_id for panel_id in self._at(place) if not self.docks[panel_id].isHidden()]
+        return min(opened, key=lambda panel_id: panel_id not in self._model_panels, default=None)
+
     def _arrange(self) -> None:
         """Gives the usual stacks their usual fronts and sizes. A model's own panel comes first, and gets more room."""
-        window, screen_width = self._window, self._window.screen().availableGeometry().width()
-        for area, places in _STACKS.items():
-            fronts, weights = [], []
-            for place in places:
-                offered = [panel_id for panel_id in self._at(place) if panel_id in self.offered] or self._at(place)
-                own = [panel_id for panel_id in offered if panel_id in self._model_panels]
-                fronts.append(self.docks[(own or offered)[0]])
-                fronts[-1].raise_()
-                weights.append(round(1000 * (_MODEL_PANEL_WEIGHT if own and area == _LEFT else 1)))
-            share, least = _WIDTHS[_RIGHT if max(weights) > min(weights) else area]
-            width = min(max(least, share * window.width()), WIDEST_PANEL * screen_width)
-            window.resizeDocks(fronts[:1], [round(width)], Qt.Orientation.Horizontal)
-            window.resizeDocks(fronts, weights, Qt.Orientation.Vertical)
+        window = self._window
+        widest = WIDEST_PANEL * window.screen().availableGeometry().width()
+        width = round(min(max(_NARROWEST_COLUMN, _COLUMN_SHARE * window.width()), widest))
+        for places in _STACKS.values():
+            if fronts := [front for place in places if (front := self._usual_front(place))]:
+                docks = [self.docks[front] for front in fronts]
+                weights = [_MODEL_PANEL_WEIGHT if front in self._model_panels else 1 for front in fronts]
+                for dock in docks:
+                    dock.raise_()
+                window.resizeDocks(docks[:1], [width], Qt.Orientation.Horizontal)
+                window.resizeDocks(docks, [round(1000 * weight) for weight in weights], Qt.Orientation.Vertical)
 
     def offer(self, offered: set[str], *, arrange: bool = True) -> None:
         """Puts away the docks that do not suit the model, and brings back those that do."""
@@ -148,13 +169,12 @@ class Layout(QObject):
                 window.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset()
         stored = read_layout(bytes(state.data()))
-        shared = self.docks.keys() - self._model_panels
-        if stored and shared <= stored.ids and window.restoreState(QByteArray(stored.state)):
+        if stored and stored.ids & self.docks.keys() and window.restoreState(QByteArray(stored.state)):
             # The ids of a plug-in that is missing for now are kept, so that its panels come back with it.
             self._put_away = set(map(present_id, self._settings.texts("docks put away", sorted(self._model_panels))))
-            for newcomer in (panel_id for panel_id in self.docks if panel_id not in stored.ids):
-                self._join_usual_stack(newcomer)
-                self._close_unless_wanted(newcomer)
+            self._place([panel_id for panel_id in self.docks if panel_id not in stored.ids])
+            for panel_id in stored.fronts & self.docks.keys():
+                self.docks[panel_id].raise_()
         self.offer(self.offered, arrange=False)
 
     def raise_floating(self) -> None:
@@ -169,6 +189,11 @@ class Layout(QObject):
         self._settings.set("docks put away", sorted(self._put_away))
         for name, data in (("geometry", self._window.saveGeometry()), ("docks", self._window.saveState())):
             self._settings.set(name, data.toBase64().toStdString())
+
+    def step_aside(self, panel_id: str, other_id: str) -> None:
+        """If one panel's tab is in front of another's, the other comes forward."""
+        if self.docks[other_id] in self._tabs_beside(panel_id) and not self.docks[panel_id].visibleRegion().isEmpty():
+            self.docks[other_id].raise_()
 
     def bring_forward(self, panel_id: str) -> None:
         """Opens a dock and raises its tab, unless it is not on offer, as when its model has been left meanwhile."""

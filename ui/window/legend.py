@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, qGray
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, qGray
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit, QWidget
 
 from workbench import InputError
 from workbench.sdk.declarations import Layer
 from workbench.sdk.fields import Real
 
 from ..kit.numbers import parse_typed, unambiguous
-from ..kit.widgets import ProblemLabel, capitalised, label, list_layers, narrow_combo, row, shown, tooltip
+from ..kit.widgets import ProblemLabel, capitalised, column, label, list_layers, narrow_combo, row, shown, tooltip
 from ..session.open_run import Status
 from ..tools.viewport import Viewport
 from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
@@ -21,6 +21,7 @@ from ..view.frame import LayerChoice, Painted, Range
 
 _END = Real("each end of the range", None, "", -1e12, 1e12, bits=40)
 _SWATCH_WIDTH = 26
+_CHARACTERS_FOR_ONE_LINE = 120
 
 
 class ColourBar(QWidget):
@@ -71,11 +72,11 @@ class LayerRow:
     """A layer's chooser, the two ends of its range around a colour bar, and a switch for fitting the range."""
 
     def __init__(self, title: str, changed: Callable[[], None], problem: ProblemLabel, *, for_cells: bool) -> None:
-        self.chooser, self.bar, self.auto = narrow_combo(15), ColourBar(for_cells), QCheckBox("Auto")
+        self.chooser, self.bar, self.auto = narrow_combo(10), ColourBar(for_cells), QCheckBox("Auto")
         self.chooser.setMinimumWidth(70)
         self.title, self.ends = label(title), (QLineEdit(), QLineEdit())
-        self.widgets = self.title, self.chooser, QWidget()
-        self.widgets[2].setLayout(row(self.ends[0], (self.bar, 1), self.ends[1], self.auto))
+        self.holder = QWidget()
+        self.holder.setLayout(row(self.title, self.chooser, self.ends[0], (self.bar, 1), self.ends[1], self.auto))
         self.fixed: Range | None = None
         self._drawn: Range = (0, 1)
         self._changed, self._problem = changed, problem
@@ -83,7 +84,7 @@ class LayerRow:
         self.auto.setToolTip(tooltip("Fit the range to each frame. Type an end to fix it."))
         for end in self.ends:
             end.setMinimumWidth(end.fontMetrics().horizontalAdvance("-0.00") + 10)
-            end.setMaximumWidth(end.fontMetrics().horizontalAdvance("-0.000000") + 10)
+            end.setMaximumWidth(end.fontMetrics().horizontalAdvance("-0.0000") + 10)
             end.setAlignment(Qt.AlignmentFlag.AlignCenter)
             end.editingFinished.connect(self._take_typed_range)
         self.chooser.activated.connect(lambda: self._fix(None))
@@ -129,17 +130,24 @@ class Legend(QWidget):
         self._viewport, self.problem = viewport, ProblemLabel()
         self.tiles = LayerRow("Tiles", self._choose, self.problem, for_cells=False)
         self.cells = LayerRow("Cells", self._choose, self.problem, for_cells=True)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(4, 0, 4, 0)
-        grid.setSpacing(3)
-        grid.setColumnStretch(2, 1)
-        for line, layer_row in enumerate((self.tiles, self.cells)):
-            for place, widget in enumerate(layer_row.widgets):
-                grid.addWidget(widget, line, place)
-        grid.addWidget(self.problem, 2, 0, 1, -1)
+        self._rows = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._rows.setContentsMargins(4, 0, 4, 0)
+        for layer_row in (self.tiles, self.cells):
+            self._rows.addWidget(layer_row.holder, 1)
+        self.setLayout(column(self._rows, self.problem, margin=0))
         viewport.session.opened.connect(self._forget_typing)
         viewport.session.configured.connect(self._rebuild)
         viewport.framed.connect(self._show_frame)
+
+    def minimumSizeHint(self) -> QSize:
+        """The rows can always be stacked."""
+        return QSize(self.tiles.holder.minimumSizeHint().width(), super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The rows stand side by side where they fit, which leaves the world more height."""
+        fits = self.width() >= _CHARACTERS_FOR_ONE_LINE * self.fontMetrics().averageCharWidth()
+        self._rows.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
+        self._rows.setSpacing(16 if fits else 3)
 
     def _rebuild(self, status: Status) -> None:
         layer_choice = self._viewport.layer_choice or LayerChoice.usual(status.model, status.parameters)
@@ -147,13 +155,14 @@ class Legend(QWidget):
             layer_row.fixed = fixed
             layer_row.auto.setChecked(fixed is None)
         self.cells.title.setText(capitalised(status.model.cell_noun.many))
-        for widget in self.cells.widgets:
-            widget.setVisible(bool(status.traits))
+        self.cells.holder.setVisible(bool(status.traits))
         list_layers(self.tiles.chooser, status.channels, layer_choice.channel)
         list_layers(self.cells.chooser, status.traits, layer_choice.trait)
         self.cells.chooser.addItem("Hidden", None)
         if layer_choice.trait is None:
             self.cells.chooser.setCurrentIndex(self.cells.chooser.count() - 1)
+        for chooser in (self.tiles.chooser, self.cells.chooser):
+            chooser.view().setMinimumWidth(chooser.view().sizeHintForColumn(0) + _SWATCH_WIDTH)
 
     def _choose(self) -> None:
         if layer_choice := self._viewport.layer_choice:

@@ -61,7 +61,9 @@ class MainWindow(QMainWindow):
         self.welcome, self.first_wait = Welcome(session, self.documents.new), WorldWait(self.viewport)
         self.device_dialog = DeviceDialog(self, session)
         above = BarHolder(self.first_wait, self.banner, self.welcome), self.branch_bar
-        centre.setLayout(column(*above, (self.viewport, 1), self.timeline, self.legend, margin=0))
+        stack = column(*above, (self.viewport, 1), self.timeline, self.legend, margin=0)
+        stack.setSpacing(1)
+        centre.setLayout(stack)
         self.setCentralWidget(centre)
         self.statusBar().addWidget(self.status_line, 1)
 

@@ -46,6 +46,8 @@ class StoredLayout:
     """For `QMainWindow.restoreState`, with each dock under its present id."""
     ids: frozenset[str]
     """The docks that it places."""
+    fronts: frozenset[str]
+    """Those whose tabs are in front."""
 
 
 def _as_qt_writes(name: str) -> bytes:
@@ -55,6 +57,10 @@ def _as_qt_writes(name: str) -> bytes:
 
 class _Reader(io.BytesIO):
     """Raises ValueError or struct.error where the bytes make no sense."""
+
+    def __init__(self, state: bytes) -> None:
+        super().__init__(state)
+        self.fronts: list[str] = []
 
     def take(self, layout: str) -> tuple[Any, ...]:
         return struct.unpack(f">{layout}", self.read(struct.calcsize(f">{layout}")))
@@ -83,14 +89,15 @@ class _Reader(io.BytesIO):
 
     def docks(self) -> list[str]:
         """The names in a row, a column or a stack of tabs."""
-        if self.marker(_TABS, _NEST) == _TABS:
-            self.take("i")  # the tab in front
+        front = self.take("i")[0] if self.marker(_TABS, _NEST) == _TABS else None
         self.marker(1, 2)  # the orientation
         names = []
-        for _ in range(self.count()):
+        for index in range(self.count()):
             is_dock = self.marker(_DOCK, _NEST) == _DOCK
             if is_dock:
                 names.append(self.name())
+                if index == front:
+                    self.fronts.append(names[-1])
                 self.marker(0, 1, 2, 3)  # whether it is visible, and whether it floats
             self.skip_pixels(2)
             self.take("ii")  # its limits
@@ -128,4 +135,4 @@ def read_layout(state: bytes) -> StoredLayout | None:
         return None
     for name in names:
         state = state.replace(_as_qt_writes(name), _as_qt_writes(present_id(name)))
-    return StoredLayout(state, ids)
+    return StoredLayout(state, ids, frozenset(map(present_id, reader.fronts)))

@@ -5,6 +5,6 @@ from .experiment import ExperimentPanel
 from .reactions import ReactionsPanel
 
 PANELS = (
-    PanelSpec("reactions", "Reactions", ReactionsPanel, Place.LOWER_LEFT),
+    PanelSpec("reactions", "Reactions", ReactionsPanel, Place.LOWER_RIGHT),
     PanelSpec("experiment", "Experiment", ExperimentPanel, Place.LOWER_RIGHT),
 )

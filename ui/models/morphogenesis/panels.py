@@ -3,4 +3,4 @@
 from ...docks.declarations import PanelSpec, Place
 from .genome import GenomePanel
 
-PANELS = (PanelSpec("genome", "Genome", GenomePanel, Place.LOWER_LEFT),)
+PANELS = (PanelSpec("genome", "Genome", GenomePanel, Place.LOWER_RIGHT),)

@@ -5,6 +5,6 @@ from .neighbours import NeighboursPanel
 from .rule import RulePanel
 
 PANELS = (
-    PanelSpec("rule", "Rule", RulePanel, Place.LOWER_LEFT),
-    PanelSpec("neighbours", "Neighbours", NeighboursPanel, Place.UPPER_RIGHT),
+    PanelSpec("rule", "Rule", RulePanel, Place.LOWER_RIGHT),
+    PanelSpec("neighbours", "Neighbours", NeighboursPanel, Place.LOWER_RIGHT),
 )
