@@ -2,6 +2,8 @@
 
 from workbench import outputs
 from workbench.analysis.assays import contest, knockout
+from workbench.analysis.chronicle import chronicle
+from workbench.analysis.places import place_of
 from workbench.analysis.sweep_folder import sweep
 from workbench.errors import DeviceError, InputError, InvariantError, OutputError, WorkbenchError
 from workbench.runs.opening import load, new
@@ -15,11 +17,13 @@ __all__ = [
     "OutputError",
     "Run",
     "WorkbenchError",
+    "chronicle",
     "contest",
     "knockout",
     "load",
     "new",
     "outputs",
+    "place_of",
     "replay",
     "save_replay",
     "sweep",

@@ -44,6 +44,7 @@ class BrushPanel(QWidget):
         super().__init__()
         self._viewport = context.viewport
         self._session = context.session
+        self._show_panel = context.show_panel
         self._specimens = context.panel("specimens", SpecimensPanel)
         self._model: object = None
         self.forms: dict[str, EditForm] = {}
@@ -52,8 +53,8 @@ class BrushPanel(QWidget):
         self.to_selection, self.to_world = QPushButton("Apply to selection"), QPushButton("Apply to whole world")
         self.to_selection.setToolTip(tooltip("Make this edit on the tiles under the selection."))
         self._scroller = scroller()
-        shape = row(label("Size"), self.brush_size, (self.brush_shape, 1))
-        self.setLayout(column(self.kinds, shape, (self._scroller, 1), self.to_selection, self.to_world))
+        choices = row((self.kinds, 1), label("Size"), self.brush_size, self.brush_shape)
+        self.setLayout(column(choices, (self._scroller, 1), row(self.to_selection, self.to_world)))
 
         for signal in (
             self.kinds.currentIndexChanged,
@@ -61,11 +62,17 @@ class BrushPanel(QWidget):
             self.brush_shape.currentIndexChanged,
         ):
             signal.connect(self._load_brush)
-        self.kinds.activated.connect(lambda: self._viewport.set_tool("brush"))  # to pick an edit is to mean to paint
+        self.kinds.activated.connect(self._take_brush)
         self.to_selection.clicked.connect(lambda: self._apply(everywhere=False))
         self.to_world.clicked.connect(lambda: self._apply(everywhere=True))
         self._session.opened.connect(self._rebuild)
         self._session.configured.connect(self._follow)
+
+    def _take_brush(self) -> None:
+        """To pick an edit is to mean to paint."""
+        self._viewport.set_tool("brush")
+        if SPECIMEN in self.forms[self.kinds.currentData()].kind.arguments:
+            self._show_panel("specimens")
 
     def _follow(self, status: Status) -> None:
         for form in self.forms.values():

@@ -87,6 +87,7 @@ class OverviewPanel(Panel[Statistics]):
         grid = QGridLayout(self._grid.renew())
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(0)
+        columns = 2 if len(headlines) == 4 else _COLUMNS
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * _FIGURE_SCALE)
         font.setBold(True)
@@ -94,9 +95,10 @@ class OverviewPanel(Panel[Statistics]):
         for number, headline in enumerate(headlines):
             figure, caption = label(), ShrinkingLabel()
             figure.setFont(font)
+            figure.setContentsMargins(0, 6, 0, 0)
             figure.setToolTip(tooltip(helps.get(headline.statistic, "")))
             caption.setText(headline.label)
-            line, place = divmod(number, _COLUMNS)
+            line, place = divmod(number, columns)
             grid.addWidget(figure, 2 * line, place)
             grid.addWidget(caption, 2 * line + 1, place)
             grid.setColumnStretch(place, 1)

@@ -6,11 +6,13 @@ from workbench.sdk.model import Model
 from ..kit.widgets import capitalised
 from .assay import AssayPanel
 from .brush import BrushPanel
+from .chronicle import ChroniclePanel
 from .declarations import PanelSpec, Place
 from .distributions import HistogramPanel, ScatterPanel
 from .family_tree import MullerPanel, TreePanel
 from .inspector import InspectorPanel
 from .lineages import LineagesPanel
+from .overview import OverviewPanel
 from .parameters import ParametersPanel
 from .pause_on import PauseOnPanel
 from .specimens import SpecimensPanel
@@ -32,12 +34,14 @@ def _lineages_title(model: Model) -> str:
 
 
 PANELS = (
+    PanelSpec("overview", "Overview", OverviewPanel, Place.UPPER_RIGHT),
     PanelSpec("inspector", "Inspector", InspectorPanel, Place.UPPER_RIGHT),
     PanelSpec("lineages", "Lineages", LineagesPanel, Place.UPPER_RIGHT, offered=_has_cells, title_for=_lineages_title),
     PanelSpec("parameters", "Parameters", ParametersPanel, Place.UPPER_RIGHT),
     PanelSpec("tree", "Tree", TreePanel, Place.UPPER_RIGHT, offered=_has_family_tree),
     PanelSpec("brush", "Brush", BrushPanel, Place.UPPER_RIGHT, offered=lambda model: bool(model.edits), closed=True),
     PanelSpec("time-series", "Time series", TimeSeriesPanel, Place.LOWER_RIGHT),
+    PanelSpec("chronicle", "Chronicle", ChroniclePanel, Place.LOWER_RIGHT),
     PanelSpec("histogram", "Histogram", HistogramPanel, Place.LOWER_RIGHT, offered=_has_cells),
     PanelSpec("scatter", "Scatter", ScatterPanel, Place.LOWER_RIGHT, offered=_has_cells),
     PanelSpec("muller", "Muller", MullerPanel, Place.LOWER_RIGHT, offered=_has_family_tree),

@@ -39,6 +39,7 @@ class SpecimensPanel(Panel[None]):
     def __init__(self, context: Context) -> None:
         super().__init__(context.session)
         self._library: Library | None = None
+        self._show_panel = context.show_panel
         self.shelf, self.problem, self.advice = _Shelf(self.chosen), ProblemLabel(), label(wraps=True)
         self.keep = button("plus", "Keep as a specimen", self.keep_inspected, "Keep")
         self.bring = button("import", "Add a specimen from a file", lambda: self._try(self._import))
@@ -107,6 +108,7 @@ class SpecimensPanel(Panel[None]):
                 raise InputError(f"this {model.cell_noun.one} carries no genome to keep")
             return f"{capitalised(model.cells.lineage.noun.one)} {kin[1]}, tick {open_run.run.tick}", specimen
 
+        self._show_panel("specimens")
         self.session.do(
             sample, lambda named: self._try(lambda library: self._add(library, *named)), self.problem.report
         )

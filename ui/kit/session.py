@@ -308,6 +308,7 @@ class Session(QObject):
         """Lets the world run, or pauses it."""
         self._plays_once_open &= playing  # a pause holds for a world that is still being prepared
         self.worker.playing = playing
+        self.worker.goal = None
         self.send(lambda: None, dispensable=True)
 
     def set_speed(self, speed: int | None) -> None:
@@ -334,6 +335,19 @@ class Session(QObject):
                 run.seek(max(run.history.branch.start, min(tick, run.history.branch.end)), until_outdated)
 
         self.travel(move, f"Going to tick {tick:,}")
+
+    def run_to(self, tick: int) -> None:
+        """Goes to a tick. Beyond the branch's end, the world plays to it flat out, and a pause gives that up."""
+        if self.status is None or tick <= self.status.end:
+            self.seek(tick)
+            return
+
+        def set_off(run: Run, progress: Callable[[int, int], None]) -> None:
+            run.seek(min(tick, run.history.branch.end), progress)
+            self.worker.goal = tick
+            self.worker.playing = True
+
+        self.travel(set_off, f"Going to tick {tick:,}")
 
     @property
     def is_idle(self) -> bool:

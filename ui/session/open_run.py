@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from workbench import DeviceError, OutputError, Run, WorkbenchError
+from workbench.analysis.chronicle import Chronicler
 from workbench.device.device import Device
 from workbench.lineage.phylogeny import Phylogeny
 from workbench.measures.definitions import Measures, as_statistics
@@ -30,12 +31,16 @@ from ..video.settings import VideoSettings
 from ..view.frame import Frame, LayerChoice, capture
 from .autosave import Autosave
 from .comparison import Comparison
+from .kin_series import KinSeries
 from .pause_conditions import PauseCondition, trips
 from .recording import Recording, ViewState
 from .selection import Selection
 
 TICKS_WORTH_KEEPING = 1000
 """A new world that nobody has touched can be left without a prompt until it is this old."""
+
+REPLAY_SECONDS = 0.1
+"""A reading that replays the past does so for about this long at a time."""
 
 _NUMBERS = itertools.count()
 
@@ -84,6 +89,8 @@ class Status:
     """The branch's edits, including any after this tick."""
     bookmarks: dict[int, str]
     """Their names, by tick."""
+    inspection: int | None
+    """Changes whenever the user inspects or selects something, and is None while nothing is inspected."""
     measures: Measures
     """Those that are sampled with the statistics, by name."""
 
@@ -141,6 +148,7 @@ class OpenRun:
         self.run, self.path, self._host = run, path, host
         self.number = next(_NUMBERS)
         self.selection, self.comparison = Selection(run), Comparison(run, host.progress)
+        self.chronicler, self.kin_series = Chronicler(run), KinSeries(run)
         self.recording: Recording | None = None
         self._pause_conditions: dict[str, PauseCondition] = {}
         self._autosave, self._autosave_failed = Autosave(run), False
@@ -188,6 +196,7 @@ class OpenRun:
             end=branch.end,
             log=branch.log,
             bookmarks=dict(branch.bookmarks),
+            inspection=None if self.selection.site is None else self.selection.version,
             measures=run.measures,
         )
 
@@ -197,8 +206,9 @@ class OpenRun:
         sides = self._sides()
         while run.tick < goal:
             to_frame = self.recording.ticks_to_next_frame(run.tick) if self.recording else None
-            stride = min(1 if sides else goal - run.tick, to_frame or ticks)
+            stride = min(1 if sides else goal - run.tick, to_frame or ticks, self.kin_series.ticks_to_sample or ticks)
             run.step(stride)
+            self.kin_series.take()
             if stride == to_frame:
                 self._record_frame()
             before, sides = sides, self._sides()

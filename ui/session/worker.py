@@ -59,7 +59,7 @@ class Worker:
         self._keeps_journal = False
         self._next_tick_due = self._next_rescue = 0.0
         self._seconds_per_tick = _SECONDS_PER_BUNCH
-        # The window reads these, and may set the last three.
+        # The window reads these, and may set the last four.
         self.status: Status | None = None
         self.busy: tuple[str, float | None] | None = None
         """A long job's label, and the share of it that is done if that is known."""
@@ -67,6 +67,8 @@ class Worker:
         self.playing = False
         self.speed: int | None = REAL_TIME
         """Ticks per second, or None for flat out."""
+        self.goal: int | None = None
+        """A tick to play to, flat out, and to pause at."""
         self._thread = threading.Thread(target=self._serve, name="simulation", daemon=True)
         self._thread.start()
 
@@ -108,6 +110,7 @@ class Worker:
         with self._changing_run:
             old, self._open_run = self._open_run, open_run
             self._seconds_per_tick = _SECONDS_PER_BUNCH
+            self.goal = None
             if old:
                 old.close(keep_journal=self._keeps_journal)
 
@@ -149,11 +152,15 @@ class Worker:
     def _play(self) -> None:
         if not self.playing:
             return
-        began, speed = time.monotonic(), self.speed
+        began, goal, open_run = time.monotonic(), self.goal, self.open_run
+        speed = self.speed if goal is None else None
         ticks = max(1, int(_SECONDS_PER_BUNCH / max(self._seconds_per_tick, 1 / speed if speed else 0)))
-        if not self.open_run.advance(ticks):
+        if goal is not None:
+            ticks = min(ticks, goal - open_run.run.tick)
+        if ticks <= 0 or not open_run.advance(ticks) or open_run.run.tick == goal:
             self.playing = False
-        self._seconds_per_tick = (self._seconds_per_tick + (time.monotonic() - began) / ticks) / 2
+            self.goal = None
+        self._seconds_per_tick = (self._seconds_per_tick + (time.monotonic() - began) / max(1, ticks)) / 2
         # A short hold-up is made good, and a long one is not.
         self._next_tick_due = max(self._next_tick_due, began - 0.25) + ticks / speed if speed else 0
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QIcon
 
 from ..docks.assay import AssayPanel, can_hold_contests
 from ..docks.declarations import ActionSpec, Choice, Context, Menu
+from ..docks.overview import Welcome
 from ..docks.sweep import SweepPanel
 from ..kit.session import Session
 from ..kit.theme import THEMES, apply_theme
@@ -19,7 +20,6 @@ from .layout import Layout
 from .timeline import Timeline
 from .toolbar import Toolbar
 from .video import render_past, save_still, toggle_recording
-from .welcome import Welcome
 
 _RECORDING_RED = "#d1453b"
 _LONGEST_UNDO = 60
@@ -328,6 +328,7 @@ def _run(shell: Shell) -> list[ActionSpec]:
         ActionSpec(
             "bookmark", "Book&mark This Tick…", lambda _: shell.timeline.name_bookmark(), Menu.RUN, shortcut="Ctrl+B"
         ),
+        ActionSpec("pause-on", "Pause on an Eve&nt", lambda context: context.show_panel("pause-on"), Menu.RUN),
         ActionSpec(
             "fork",
             "F&ork and Compare",
@@ -496,7 +497,12 @@ def _panels(shell: Shell) -> list[ActionSpec]:
 
 
 def _help(shell: Shell) -> list[ActionSpec]:
+    def welcome(context: Context) -> None:
+        shell.welcome.show()
+        context.show_panel("overview")
+
     return [
+        ActionSpec("tour", "Ten-Minute &Tour", lambda _: shell.manual().turn_to("tour"), Menu.HELP, needs_world=False),
         ActionSpec(
             "manual",
             "&Using the Workbench",
@@ -506,7 +512,7 @@ def _help(shell: Shell) -> list[ActionSpec]:
             needs_world=False,
         ),
         ActionSpec("model-manual", "This &Model", lambda _: shell.explain_model(), Menu.HELP),
-        ActionSpec("welcome", "&Welcome", lambda _: shell.welcome.show(), Menu.HELP, needs_world=False),
+        ActionSpec("welcome", "&Welcome", welcome, Menu.HELP, needs_world=False),
         ActionSpec("log", "&Log File", lambda _: shell.show_log(), Menu.HELP, needs_world=False, starts_group=True),
         ActionSpec(
             "diagnostics", "Copy &Diagnostics", lambda _: shell.copy_diagnostics(), Menu.HELP, needs_world=False

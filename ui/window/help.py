@@ -14,7 +14,7 @@ from workbench.sdk.reference import reference
 
 from ..kit.widgets import row
 
-_FIRST_PAGE = "workbench"
+_FIRST_PAGES = ("tour", "workbench")
 _PAGES_AFTER_THE_MODELS = (
     "scenarios",
     "history",
@@ -50,7 +50,7 @@ class Manual(QDialog):
         self.setWindowTitle("Microcosm Workbench manual")
         self.contents, self.page = QListWidget(), _Browser()
         self.page.setOpenExternalLinks(True)
-        self._paths = [_FOLDER / f"{_FIRST_PAGE}.md"]
+        self._paths = [_FOLDER / f"{name}.md" for name in _FIRST_PAGES]
         for model in MODELS.values():
             self._paths += [model.home.manual, _REFERENCES / f"{model.name}.md"]
         self._paths += [_FOLDER / f"{name}.md" for name in _PAGES_AFTER_THE_MODELS]

@@ -11,6 +11,7 @@ from workbench.models.registry import MODELS, problems
 from workbench.sdk.model import Model
 
 from ..docks.declarations import Menu
+from ..docks.overview import OverviewPanel
 from ..documents.documents import Documents
 from ..kit.keyboard import FocusKeeper, confirm_typing, give_up_typing
 from ..kit.scrolling import BarHolder
@@ -32,7 +33,7 @@ from .panel_set import PanelSet
 from .support import diagnostics, log_path
 from .timeline import BranchBar, Timeline
 from .toolbar import Toolbar
-from .welcome import Welcome, WorldWait
+from .world_wait import WorldWait
 
 
 class MainWindow(QMainWindow):
@@ -52,15 +53,16 @@ class MainWindow(QMainWindow):
         self._path: Path | None = None
         self._leaving = self._was_exposed = False
         self._model: Model | None = None
+        self._inspection: int | None = None
         self._hidden_for_full_screen: list[QWidget] = []
 
         self.viewport = Viewport(session)
         self.banner, self.legend, self.status_line = Banner(session), Legend(self.viewport), StatusLine(session)
         centre = QWidget()
         self.timeline, self.branch_bar = Timeline(session), BranchBar(session)
-        self.welcome, self.first_wait = Welcome(session, self.documents.new), WorldWait(self.viewport)
+        self.first_wait = WorldWait(self.viewport)
         self.device_dialog = DeviceDialog(self, session)
-        above = BarHolder(self.first_wait, self.banner, self.welcome), self.branch_bar
+        above = BarHolder(self.first_wait, self.banner), self.branch_bar
         stack = column(*above, (self.viewport, 1), self.timeline, self.legend, margin=0)
         stack.setSpacing(1)
         centre.setLayout(stack)
@@ -69,6 +71,7 @@ class MainWindow(QMainWindow):
 
         panel_set = PanelSet(self, self.documents, self.viewport)
         self.panels = panel_set.panels
+        self.welcome = panel_set.context_for(None).panel("overview", OverviewPanel).welcome
         self.docks = Layout(self, self.panels, settings)
         self.toolbar = Toolbar(panel_set.context_for(None))
         self.menus = Menus(self, session, panel_set, shared_actions(self))
@@ -79,6 +82,8 @@ class MainWindow(QMainWindow):
 
         session.opened.connect(self._take_up)
         session.changed.connect(self._show_title)
+        session.changed.connect(self._show_inspected)
+        self.welcome.tour.clicked.connect(lambda: self.manual().turn_to("tour"))
         panel_set.wanted.connect(self.docks.bring_forward)
         panel_set.broke.connect(self._offer_panels)
         self.viewport.hovered.connect(self.status_line.pointer.setText)
@@ -122,6 +127,14 @@ class MainWindow(QMainWindow):
         if status.path and status.path != self._path:
             self.documents.remember(status.path)
         self._path = status.path
+
+    def _show_inspected(self, status: Status) -> None:
+        """What has been clicked is worth more than the panels that have done their job."""
+        if status.inspection not in (None, self._inspection):
+            self.docks.step_aside("overview", "inspector")
+            if self.viewport.tool == "select":
+                self.docks.step_aside("brush", "inspector")
+        self._inspection = status.inspection
 
     def toggle_full_screen(self) -> None:
         """The world alone fills the screen. Shortcuts go on working."""

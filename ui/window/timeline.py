@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QInputDialog, QLineEdit, QMe
 from workbench import InputError
 from workbench.runs.edit_parsing import describe_edit
 from workbench.sdk.fields import Whole
+from workbench.sdk.state import LAST_TICK
 
 from ..kit.numbers import parse_typed
 from ..kit.session import Session
@@ -92,7 +93,7 @@ class Timeline(QWidget):
         self.track, self.tick, self.end, self.problem = Track(session), QLineEdit(), label(), ProblemLabel()
         self.tick.setFixedWidth(self.fontMetrics().horizontalAdvance("00,000,000") + 6)
         self.tick.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.tick.setToolTip("Type a tick and press Enter to go there.")
+        self.tick.setToolTip("Type a tick and press Enter to go there. The world runs to one that is still to come.")
         self.tick.returnPressed.connect(self._go_to_typed)
         self.tick.editingFinished.connect(self._finish_typing)
         session.moved_on.connect(self._outdate_problem)
@@ -109,7 +110,8 @@ class Timeline(QWidget):
         # While it has the keyboard, a running world must not overwrite what is being typed.
         if not self.tick.isModified() and not (self.tick.hasFocus() and self._session.playing):
             self.tick.setText(str(status.tick))
-        self.end.setText(f"of {status.end:,}")
+        goal = self._session.worker.goal if self._session.playing else None
+        self.end.setText(f"of {status.end:,}" if goal is None else f"running to {goal:,}")
 
     def _finish_typing(self) -> None:
         if self.tick.isModified():
@@ -119,7 +121,9 @@ class Timeline(QWidget):
         self.tick.setModified(False)
         if status := self._session.status:
             try:
-                self._session.seek(parse_typed(Whole("the tick", None, "", status.start, status.end), self.tick.text()))
+                self._session.run_to(
+                    parse_typed(Whole("the tick", None, "", status.start, LAST_TICK), self.tick.text())
+                )
                 self.problem.report()
                 self.tick.clearFocus()
             except InputError as error:

@@ -64,16 +64,18 @@ class Chronicler:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self.resampler = Resampler(run, run.model.sample_every or _USUAL_SPACING)
-        self.resampler.choose({"statistics": Run.statistics})
+        self._resampler = Resampler(run, run.model.sample_every or _USUAL_SPACING)
+        self._resampler.choose({"statistics": Run.statistics})
 
     def read(self, seconds: float = math.inf, progress: Progress | None = None) -> tuple[list[Event], float]:
         """The events as far as they are known after so many seconds of replaying, and the share of that work done."""
-        history, resampler = self._run.history, self.resampler
+        history, resampler = self._run.history, self._resampler
         branch = history.branch
         series = branch.series
         missing = np.setdiff1d(resampler.ticks_of(branch), series.ticks).astype(int).tolist()
         done = resampler.fill(branch, missing, seconds, progress)
+        if done == 1 and history.sample_every and resampler.every % history.sample_every == 0:
+            resampler.release()  # The run takes all further samples itself.
         taken, recovered = resampler.values["statistics"], Series([])
         known_until = next((tick - 1 for tick in missing if tick not in taken), branch.end)
         for tick in missing:
@@ -151,7 +153,9 @@ def _turning_points(model: Model, parameters: Values, samples: Table) -> Sequenc
         points = list(model.turning_points(parameters))
     else:
         points = [
-            TurningPoint("milestone", one.label, one.statistic, one.value, falling=samples[one.statistic][0] > one.value)
+            TurningPoint(
+                "milestone", one.label, one.statistic, one.value, falling=samples[one.statistic][0] > one.value
+            )
             for one in model.milestones
             if one.statistic in samples
         ]

@@ -13,6 +13,7 @@ from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.homes import Home
 from workbench.sdk.inspection import CellEvent, InspectorWords
 from workbench.sdk.lattices import Lattice
+from workbench.sdk.narration import Headline, TurningPoint
 from workbench.sdk.state import Columns, State, Table
 
 _CELL = Noun("cell", "cells")
@@ -69,6 +70,12 @@ class Model:
     """The names of the statistics that are plotted at first. Without it, the first statistic is."""
     milestones: Sequence[Milestone] = ()
     """The events that the window offers to pause on."""
+    introduction: str = ""
+    """A few plain sentences for a newcomer: what the dots are, and what the background is."""
+    headlines: Callable[[Values], Sequence[Headline]] | None = None
+    """The few figures that stand under the introduction. Without it, the statistics that are plotted at first do."""
+    turning_points: Callable[[Values], Sequence[TurningPoint]] | None = None
+    """What the Chronicle tells, beside edits and the population's swings. Without it, it tells the milestones."""
     pause_value: float = 10_000
     """The value of its first statistic that the window suggests pausing on."""
     cells: Cells | None = None

@@ -12,8 +12,9 @@ from workbench.sdk.state import State, Table
 
 Sites = NDArray[Any]
 
-_MOST_LINEAGES_TOLD = 10
-"""While more are alive, the end of one is no news."""
+_FEW_LINEAGES = 10
+"""While more are alive, the end of one is no news, and only round numbers are told."""
+_ROUND_LINEAGES = (1000, 300, 100, 50, 25, 20, 15)
 
 
 @dataclass(frozen=True)
@@ -92,5 +93,9 @@ def lineage_turning_points(lineage: Kinship, cells: Noun, *, count: str, largest
         text = f"An extinction leaves {noun.counted(left)}" if left else "Life dies out"
         return TurningPoint("extinction", text, count, left, falling=True, again_from=left + 1, where=last_stand)
 
-    extinctions = map(extinction, range(_MOST_LINEAGES_TOLD, -1, -1))
+    def thinning(left: int) -> TurningPoint:
+        text = f"Extinctions leave no more than {noun.counted(left)}"
+        return TurningPoint("extinction", text, count, left, falling=True, again_from=2 * left, where=last_stand)
+
+    extinctions = [*map(thinning, _ROUND_LINEAGES), *map(extinction, range(_FEW_LINEAGES, -1, -1))]
     return [sweep("half", 0.5, 0.3), sweep("nine tenths", 0.9, 0.6), *extinctions]

@@ -1,6 +1,6 @@
 """Atoms, as the workbench sees them."""
 
-from workbench.models.atoms import HOME
+from workbench.models.atoms import HOME, narration
 from workbench.models.atoms.edits import EDITS
 from workbench.models.atoms.engine import AtomsEngine
 from workbench.models.atoms.genesis import create
@@ -27,6 +27,9 @@ ATOMS = Model(
     tables=TABLES,
     edits=EDITS,
     statistics=STATISTICS,
+    introduction=narration.INTRODUCTION,
+    headlines=lambda _: narration.HEADLINES,
+    turning_points=lambda _: narration.TURNING_POINTS,
     milestones=[Milestone("The first food is eaten", "food_eaten", 1), Milestone("The food runs out", "food", 0)],
     channels=lambda _: CHANNELS,
     traits=lambda _: TRAITS,

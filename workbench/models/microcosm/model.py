@@ -1,6 +1,6 @@
 """Microcosm, as the workbench sees it."""
 
-from workbench.models.microcosm import HOME
+from workbench.models.microcosm import HOME, narration
 from workbench.models.microcosm.describing import narrate
 from workbench.models.microcosm.edits import EDITS
 from workbench.models.microcosm.engine import MicrocosmEngine
@@ -14,7 +14,7 @@ from workbench.models.microcosm.presenting import present_table
 from workbench.models.microcosm.statistics import STATISTICS
 from workbench.models.microcosm.tables import TABLES
 from workbench.models.microcosm.taxa import GENEALOGY
-from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
+from workbench.sdk.declarations import Cells, Milestone, Noun
 from workbench.sdk.inspection import InspectorWords
 from workbench.sdk.lattices import TORUS
 from workbench.sdk.model import Model
@@ -33,13 +33,16 @@ MICROCOSM = Model(
     events=EVENTS,
     edits=EDITS,
     statistics=STATISTICS,
+    introduction=narration.INTRODUCTION,
+    headlines=lambda _: narration.HEADLINES,
+    turning_points=lambda _: narration.TURNING_POINTS,
     milestones=[Milestone("An attackase appears", "attackases", 1), Milestone("Life dies out", "population", 0)],
     channels=lambda _: CHANNELS,
     traits=lambda _: TRAITS,
     cells=Cells(
-        Noun("cell", "cells"),
+        narration.CELL,
         population="population",
-        lineage=Kinship("lineage", Noun("lineage", "lineages")),
+        lineage=narration.LINEAGE,
     ),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,

@@ -19,7 +19,7 @@ HEADLINES = (
     Headline("population", "living cells"),
     Headline("lineages", "lineages left"),
     Headline("dominant_lineage_share", "in the largest lineage", is_share=True),
-    Headline("mean_generation", "generations, on average"),
+    Headline("mean_generation", "generations deep"),
     Headline("mean_enzymes", "enzymes in a cell"),
     Headline("predations", "cells eaten so far"),
 )
@@ -33,10 +33,12 @@ def _killer(before: Snapshot, after: Snapshot) -> Sites:
     """A predator takes its prey's enzymes, so it is the armed cell that has gained most."""
     earlier = dict(zip(before.cells["id"].tolist(), before.cells["enzyme_count"].tolist(), strict=True))
     usual = np.median(before.cells["enzyme_count"]) if earlier else 0
-    cells, armed = after.cells, np.flatnonzero(after.cells["attack"] > 0)
+    cells, armed = after.cells, np.flatnonzero(after.cells["attack"] > 0).tolist()
 
     def gain(row: int) -> float:
-        return float(cells["enzyme_count"][row] - earlier.get(cells["id"][row], earlier.get(cells["parent"][row], usual)))
+        return float(
+            cells["enzyme_count"][row] - earlier.get(cells["id"][row], earlier.get(cells["parent"][row], usual))
+        )
 
     return np.asarray(cells["tile"][sorted(armed, key=gain)[-1:]])
 
@@ -50,6 +52,8 @@ def _transmuting(_: Snapshot, after: Snapshot) -> Sites:
 TURNING_POINTS = (
     TurningPoint("first", "The first cell that can attack", "attackases", 1, where=_armed),
     TurningPoint("first", "The first predator eats another cell", "predations", 1, where=_killer),
-    TurningPoint("first", "The first cell that can turn one element into another", "transmutases", 1, where=_transmuting),
+    TurningPoint(
+        "first", "The first cell that can turn one element into another", "transmutases", 1, where=_transmuting
+    ),
     *lineage_turning_points(LINEAGE, CELL, count="lineages", largest_share="dominant_lineage_share"),
 )

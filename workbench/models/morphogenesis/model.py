@@ -1,6 +1,6 @@
 """Morphogenesis, as the workbench sees it."""
 
-from workbench.models.morphogenesis import HOME
+from workbench.models.morphogenesis import HOME, narration
 from workbench.models.morphogenesis.csim.reading import read_csim
 from workbench.models.morphogenesis.csim.writing import write_csim
 from workbench.models.morphogenesis.edits import EDITS
@@ -30,6 +30,9 @@ MORPHOGENESIS = Model(
     edits=EDITS,
     statistics=STATISTICS,
     world_statistics=world_statistics,
+    introduction=narration.INTRODUCTION,
+    headlines=lambda _: narration.HEADLINES,
+    turning_points=narration.turning_points,
     milestones=[Milestone("It reaches the edge", "edge_cells", 1), Milestone("It dies out", "population", 0)],
     channels=lambda _: CHANNELS,
     traits=traits,

@@ -21,7 +21,7 @@ HEADLINES = (
 
 def _at_the_edge(_: Snapshot, after: Snapshot) -> Sites:
     tiles, width, height = after.cells["tile"], after.state.parameters["width"], after.state.parameters["height"]
-    return np.asarray(tiles[np.isin(tiles % width, (0, width - 1)) | np.isin(tiles // width, (0, height - 1))])
+    return np.asarray(tiles[np.isin(tiles % width, (1, width - 2)) | np.isin(tiles // width, (1, height - 2))])
 
 
 def _of_type(place: int, identity: int, name: str) -> list[TurningPoint]:

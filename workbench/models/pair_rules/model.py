@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from workbench.files import read_text, write_text
-from workbench.models.pair_rules import HOME
+from workbench.models.pair_rules import HOME, narration
 from workbench.models.pair_rules.edits import EDITS
 from workbench.models.pair_rules.engine import PairRulesEngine
 from workbench.models.pair_rules.memory import device_bytes
@@ -33,6 +33,9 @@ PAIR_RULES = Model(
     tables=TABLES,
     edits=EDITS,
     statistics=STATISTICS,
+    introduction=narration.INTRODUCTION,
+    headlines=narration.headlines,
+    turning_points=narration.turning_points,
     milestones=[Milestone("Only one type is left", "types", 1)],
     pause_value=0.5,
     channels=channels,

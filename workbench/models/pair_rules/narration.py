@@ -8,7 +8,7 @@ from workbench.sdk.narration import Headline, Sites, Snapshot, TurningPoint
 
 INTRODUCTION = (
     "Each dot is a pixel, and its colour is its type. Again and again, a random pixel meets one of its neighbours, and "
-    "a rule says what the two become. Every pattern here grows from those meetings. You can rewrite the rule as it runs."
+    "a rule says what the two become. Every pattern here grows from those meetings. Try rewriting the rule."
 )
 
 _ANY_SHARE = 1e-12

@@ -1,6 +1,6 @@
 """Plants, as the workbench sees them."""
 
-from workbench.models.plants import HOME
+from workbench.models.plants import HOME, narration
 from workbench.models.plants.edits import EDITS, create
 from workbench.models.plants.engine import PlantsEngine
 from workbench.models.plants.invariants import check_state
@@ -29,13 +29,16 @@ PLANTS = Model(
     tables=TABLES,
     edits=EDITS,
     statistics=STATISTICS,
+    introduction=narration.INTRODUCTION,
+    headlines=lambda _: narration.HEADLINES,
+    turning_points=lambda _: narration.TURNING_POINTS,
     milestones=[Milestone("One clan is left", "clans", 1), Milestone("Life dies out", "population", 0)],
     channels=lambda _: CHANNELS,
     traits=lambda _: TRAITS,
     cells=Cells(
-        Noun("cell", "cells"),
+        narration.CELL,
         population="population",
-        lineage=Kinship("clan", Noun("clan", "clans")),
+        lineage=narration.CLAN,
         body=Kinship("organism", Noun("organism", "organisms")),
     ),
     device_bytes=new_world_bytes,

@@ -35,7 +35,9 @@ def _first(cell_type: str, statistic: str) -> TurningPoint:
 def _poisoning(soil: str, words: str) -> TurningPoint:
     def where(_: Snapshot, after: Snapshot) -> Sites:
         state = after.state
-        return np.flatnonzero(TABLES["tiles"][soil].decode_array(state.tables["tiles"][soil]) >= state.parameters[f"{soil}_poison"])
+        return np.flatnonzero(
+            TABLES["tiles"][soil].decode_array(state.tables["tiles"][soil]) >= state.parameters[f"{soil}_poison"]
+        )
 
     text = f"{words} poisons a tenth of the ground"
     return TurningPoint("poisoning", text, f"{soil}_poisoned", 0.1, again_from=0.05, where=where)
