@@ -23,6 +23,7 @@ from ..session.open_run import OpenRun, Status
 from ..session.recording import ViewState
 from ..video.settings import Shot
 from ..view.camera import Camera, Point
+from ..view.colouring import Colouring
 from ..view.colours import category_name
 from ..view.frame import NO_CELL, Frame, LayerChoice
 from ..view.renderer import NO_MARKS, Marks, Panes
@@ -118,6 +119,16 @@ class Viewport(Panel[tuple[Frame, ...]]):
         self.layer_choice = layer_choice
         self._tell_worker()
         self.invalidate()
+
+    def colour_tiles(self, colouring: str | Colouring) -> None:
+        """By one of the model's channels, or by anything else."""
+        if self.layer_choice:
+            self.set_layer_choice(replace(self.layer_choice, channel=colouring, channel_range=None))
+
+    def colour_cells(self, colouring: str | Colouring) -> None:
+        """By one of the model's traits, or by anything else."""
+        if self.layer_choice:
+            self.set_layer_choice(replace(self.layer_choice, trait=colouring, trait_range=None))
 
     def reading(self) -> Callable[[OpenRun], tuple[Frame, ...]] | None:
         layer_choice = self.layer_choice

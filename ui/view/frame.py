@@ -1,7 +1,6 @@
 """What is to be shown of a world, and the arrays that show it."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,7 +14,9 @@ from workbench.sdk.fields import Values
 from workbench.sdk.figures import Discs, Stems
 from workbench.sdk.lattices import Lattice
 from workbench.sdk.model import Model
+from workbench.sdk.patches import Patch
 
+from .colouring import Colouring, cell_colouring, tile_colouring
 from .colours import STEPS
 
 NO_CELL = -3e38
@@ -26,8 +27,8 @@ Range = tuple[float, float]
 
 @dataclass(frozen=True)
 class LayerChoice:
-    channel: str
-    trait: str | None
+    channel: str | Colouring
+    trait: str | Colouring | None
     """None hides the cells."""
     channel_range: Range | None = None
     """None fits the range to each frame."""
@@ -114,20 +115,16 @@ def _painted(layer: Layer, values: NDArray[np.float32], chosen: Range | None) ->
     return Painted(layer, values, chosen or fitted_range(layer, values), is_fitted)
 
 
-def _layer(layers: Sequence[Layer], name: str) -> Layer:
-    """An edit or a rewind may have taken it away."""
-    return next((layer for layer in layers if layer.name == name), layers[0])
-
-
 @device_errors()
 def capture(run: Run, layer_choice: LayerChoice) -> Frame:
-    channel = _layer(run.channels, layer_choice.channel)
-    values = run.channel(channel.name)
+    patch = Patch.whole((run.parameters["width"], run.parameters["height"]))
+    colouring = tile_colouring(run, layer_choice.channel)
+    channel, values = colouring.layer, colouring.values(run, patch)
     frame = Frame(run.tick, _painted(channel, values, layer_choice.channel_range), None, run.model.lattice)
     if layer_choice.trait is None:
         return frame
-    trait, figures = _layer(run.traits, layer_choice.trait), run.figures()
-    values = run.trait_map(trait.name)
+    colouring, figures = cell_colouring(run, layer_choice.trait), run.figures()
+    trait, values = colouring.layer, colouring.values(run, patch)
     cells = _painted(trait, values, layer_choice.trait_range)
     frame = replace(frame, cells=replace(cells, values=np.fmax(values, np.float32(NO_CELL), out=values)))
     if isinstance(figures, Discs):
