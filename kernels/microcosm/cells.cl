@@ -69,6 +69,7 @@ static void die_with(const World *w, int tile, int cause, Random *random) {
         lay_on_tile(w, tile, record);
     }
     tally(w, TOTAL_ENERGY_LOST, w->energy[tile]);
+    note_death(w, tile, cause);
     report_life_event(w, cause, tile, NOBODY, 0);
     remove_cell(w, tile);
 }

@@ -43,6 +43,8 @@ static void break_down(const World *w, int tile, uint record, Random *random) {
     push(w, &w->molecules[record].next, second);
     set_adrift(w, record, random);
     set_adrift(w, second, random);
+    note_arrival(w, record);
+    note_arrival(w, second);
     w->ready[tile] = ALL_SLOTS;
     tally(w, TOTAL_MOLECULES, 1);
 }

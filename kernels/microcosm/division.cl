@@ -74,6 +74,7 @@ static void give_birth(const World *w, Site parent_site) {
     share_molecules(w, child, parent, &random);
     inherit_genome(w, child, parent, w->sensed[parent], &random);
     trace_birth(w, child, parent);
+    note_birth(w, child, parent);
     tally(w, TOTAL_BIRTHS, 1);
     report_life_event(w, BORN, child, w->id[parent], 0);
 

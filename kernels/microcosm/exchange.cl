@@ -31,6 +31,7 @@ static void write_molecule(const World *w, global const MoleculeRow *row) {
     w->molecules[record].turn = row->turn;
     w->molecules[record].last_hop = row->last_hop;
     body_changed(w, record);
+    note_arrival(w, record);
     const uint size = size_of(w, record);
     for (uint atom = 0; atom < size; atom++) w->bodies[record + atom].spare = record + (atom + 1) % size;
 }

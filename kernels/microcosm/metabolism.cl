@@ -96,6 +96,7 @@ static void transform(const World *w, Site site, const Enzyme *enzyme, const Rea
                            draw_chance(random, from_fraction(enzyme->secretion_prob)));
     for (int index = 0; index < MOST_PRODUCTS && products[index] != NO_RECORD; index++) {
         if (report) report_molecule(w, report->products, index, products[index]);
+        note_product(w, site.tile, enzyme, products[index]);
         if (released) release(w, site, products[index], random);
         else put_in_cell(w, site.tile, products[index]);
     }
@@ -143,6 +144,8 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
         report->energy = energy_change;
         report->enval = enval_change;
     }
+    note_reaction(w, site.tile, kind, reaction.substrates, reaction.substrate_count, cell->energy, reaction.chemical,
+                  bonus);
     transform(w, site, &enzyme, &reaction, report, &random);
 
     cell->energy = saturate_energy(w, cell->energy + energy_change);

@@ -185,7 +185,9 @@ static bool sorts_before(const World *w, uint one_record, uint other_record) {
     FOR_EACH_ELEMENT
         if (body->atoms[element] != other_body->atoms[element])
             return body->atoms[element] < other_body->atoms[element];
-    return body->bond_multiplier <= other_body->bond_multiplier;
+    if (body->bond_multiplier != other_body->bond_multiplier)
+        return body->bond_multiplier < other_body->bond_multiplier;
+    return maker_sorts_before(w, one_record, other_record);
 }
 
 // An inbox fills in whatever order its senders ran. Sorting it by content removes that:

@@ -53,6 +53,7 @@ static uint take_enzymes(const World *w, int predator, int prey, Random *random)
 }
 
 static void eat(const World *w, int predator, int prey, Random *random) {
+    note_meal(w, predator, prey);
     const fixed meal = w->energy[prey];
     w->energy[predator] = saturate_energy(w, w->energy[predator] + meal);
     w->timer[predator] = most(0, w->timer[predator] - times(meal, w->parameters->meal_timer_relief));

@@ -32,6 +32,7 @@ static bool has_won(const World *w, Site site, int direction) {
 static void move_cell(const World *w, int from, int to) {
 #define MOVE_PLANE(name) w->name[to] = w->name[from];
     CELL_PLANES(MOVE_PLANE)
+    pass_on_clade(w, from, to);
     w->type[from] = EMPTY;
 }
 
@@ -47,6 +48,7 @@ static int bear(const World *w, Site maker, int direction, int type) {
     w->genome[tile] = w->genome[maker.tile];
     w->slot[tile] = w->slot[maker.tile];
     w->clan[tile] = w->clan[maker.tile];
+    pass_on_clade(w, maker.tile, tile);
     w->id[tile] = (long)w->tick << ID_TICK_SHIFT | tile;
     w->birth_tick[tile] = w->tick;
     w->fate[tile] = FRESH;

@@ -24,6 +24,7 @@ static void suffer_bites(const World *w, Site site) {
     w->captors[tile] = captors;
     w->share[tile] = meal / count_bits(captors);
     w->energy[tile] = meal % count_bits(captors);
+    note_meal(w, site, captors, w->share[tile]);
     w->fate[tile] |= MARKED;
 }
 

@@ -24,6 +24,7 @@ from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, edit_from_json
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import count_until
+from workbench.runs.tally import Tally
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.edit import Edit
 from workbench.sdk.engine import ChecksCaches, Engine, GivesNotices, HasCells, TracesTaxa
@@ -91,6 +92,8 @@ class Batch:
         if traces and model.genealogy:
             ancestries = [start.ancestry for start in starts] if starts else [None] * len(histories)
             self.tracers = [Tracer(self.engine, model.genealogy, world, one) for world, one in enumerate(ancestries)]
+        self.tally: Tally | None = None
+        """Set while the chemistry of a batch of one world is counted."""
         self._stretch = 1
         self._statistics: list[Statistics] | None = None
         self._measured: dict[int, tuple[Measures, Statistics]] = {}
@@ -139,7 +142,9 @@ class Batch:
 
     def close(self) -> None:
         """Frees the device's memory now, for a world too big to be there twice."""
-        self._engine, self.tracers = None, []
+        if self.tally:
+            self.tally.abandon()
+        self._engine, self.tracers, self.tally = None, [], None
 
     def advance(self, goal: int, periods: Iterable[int | None] = ()) -> Iterator[None]:
         """Steps to a tick, and yields after each stretch so that the caller can look, report or stop.
@@ -165,6 +170,8 @@ class Batch:
         self.settle()
         while self.tick < goal:
             with uninterrupted():
+                if self.tally:
+                    self.tally.before_step()
                 self._step_to(min(goal, self.tick + self._ticks_per_wait, *self._ticks_to_stop_at()))
                 self.settle()
 
@@ -180,6 +187,8 @@ class Batch:
     def _ticks_to_stop_at(self) -> Iterator[int]:
         if self.tracers:
             yield self.tick + CENSUS_EVERY - self.tick % CENSUS_EVERY
+        if self.tally:
+            yield from self.tally.ticks_to_stop_at()
         for scheduled in self._scenario.schedule:
             if (due := scheduled.next_from(self.tick + 1)) is not None:
                 yield due

@@ -20,6 +20,8 @@ from workbench.measures.sources import Living
 from workbench.outputs import refuse_if_claimed_elsewhere
 from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
+from workbench.runs.chemistry import Chemistry, Span, Whose
+from workbench.runs.chemistry_watch import ChemistryWatch, checked_watch
 from workbench.runs.describing import plain_description
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.enlarging import enlarged
@@ -84,6 +86,10 @@ class Run:
     @property
     def _batch(self) -> Batch:
         return self._playhead.batch
+
+    @property
+    def playhead(self) -> Playhead:
+        return self._playhead
 
     @property
     def history(self) -> History:
@@ -267,6 +273,38 @@ class Run:
         """For each row of `cells`, whether it belongs to this taxon or to one that descends from it."""
         return self._tracer().in_clade(taxon)
 
+    def chemistry(
+        self,
+        start: int = 0,
+        end: int | None = None,
+        *,
+        lineage: int | None = None,
+        clade: int | None = None,
+        cells: Iterable[int] | None = None,
+        progress: Progress | None = None,
+    ) -> Chemistry:
+        """Tables of molecules, metabolism and the food web, from a replay of the ticks after `start` up to `end`.
+
+        The end is by default this tick. They are of the world, a lineage, a clade, or the cells with these ids.
+        """
+        _check_progress(progress)
+        with checked_watch(self, Whose.checked(lineage, clade, cells), Span.checked(start, end), follows=False) as once:
+            return once.read(progress)
+
+    def watch_chemistry(
+        self,
+        start: int | None = None,
+        *,
+        last: int | None = None,
+        lineage: int | None = None,
+        clade: int | None = None,
+        cells: Iterable[int] | None = None,
+    ) -> ChemistryWatch:
+        """Counts the `last` ticks, or all after `start`, as the run steps. So its `read` needs no replay."""
+        watch = checked_watch(self, Whose.checked(lineage, clade, cells), Span.checked(start, None, last), follows=True)
+        watch.read()
+        return watch
+
     def digest(self) -> str:
         return self.state().digest()
 
@@ -404,12 +442,19 @@ class Run:
         opened = open_device(device)
         playhead = Playhead(self.history, opened, self.history.keyframe_before(self.history.branch, self.tick))
         playhead.catch_up(self.tick, progress)
+        with uninterrupted():
+            self.take_over(playhead)
+            self.device = opened
+            self.revision += 1
+
+    def take_over(self, playhead: Playhead) -> None:
+        """Goes on with a replay that has reached this tick, in place of its own world, which is the same."""
         self._reports.go_on_listening(playhead.batch)
         with uninterrupted():
             self._reports.collect_notices(self._batch)
             self._reports.collect_events(self._batch)
-            self.device, self._playhead = opened, playhead
-            self.revision += 1
+            self._batch.close()
+            self._playhead = playhead
 
     def enlarged(self, progress: Progress | None = None) -> Run:
         """The same run, replayed to the same tick in the middle of a world with sides twice as long."""

@@ -9,6 +9,7 @@ from workbench.sdk.declarations import Cells, Layers, Milestone, Noun, OwnFile, 
 from workbench.sdk.edit_kinds import Edits
 from workbench.sdk.engine import Engine
 from workbench.sdk.fields import Field, Values
+from workbench.sdk.flow_tables import FlowTable
 from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.homes import Home
 from workbench.sdk.inspection import CellEvent, InspectorWords
@@ -90,6 +91,8 @@ class Model:
     """What the Inspector calls its charts, its events and what can be knocked out."""
     genealogy: Genealogy | None = None
     """Given if the engine `TracesTaxa`."""
+    flow_tables: Sequence[FlowTable] = ()
+    """The tables of its chemistry or its food web, if the engine `CountsFlows`."""
     own_file: OwnFile | None = None
     """A kind of file of its own, which opens as a scenario does."""
     archive: Callable[[], Archive] = Archive

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Device
 from workbench.models.microcosm import invariants, layout, statistics, taxa
+from workbench.models.microcosm.counting_engine import CountsChemistry
 from workbench.models.microcosm.describing import describe
 from workbench.models.microcosm.edits import EDITS, Target
 from workbench.models.microcosm.events import EventCollector
@@ -29,7 +30,7 @@ SATURATED = (
 )
 
 
-class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsEvents, ChecksCaches):
+class MicrocosmEngine(Engine, CountsChemistry, TracesTaxa, DescribesSites, GivesNotices, ReportsEvents, ChecksCaches):
     def __init__(self, device: Device, states: Sequence[State]) -> None:
         size = states[0].parameters["width"], states[0].parameters["height"]
         atoms = sum(sum(atom_totals(state.tables["molecules"])) for state in states)
@@ -87,6 +88,7 @@ class MicrocosmEngine(Engine, TracesTaxa, DescribesSites, GivesNotices, ReportsE
         EDITS.editors[edit.kind](
             Target(self._memory, world, edit.sites, *self._settings[world], number), **edit.arguments
         )
+        self._count_placed(edit.sites, number)
         self._events.collect()
 
     def statistics(self) -> list[Statistics]:

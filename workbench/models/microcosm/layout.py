@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Schedule
 from workbench.device.structs import Struct, c_list, numbered
-from workbench.models.microcosm import HOME, tables
+from workbench.models.microcosm import HOME, counting, tables
 from workbench.models.microcosm.genesis import turn_period
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
@@ -224,10 +224,11 @@ def _constants() -> dict[str, int]:
         **numbered(LIFE_EVENT_KINDS),
         **numbered((channel.name for channel in CHANNELS), "CHANNEL_"),
         **GENEALOGY.constants,
+        **counting.CONSTANTS,
     }
 
 
-_BASIC_FILES = ("world", "molecules", "bands", "events", "cells", "taxa")
+_BASIC_FILES = ("world", "common/flows", "makers", "molecules", "chemistry", "bands", "events", "cells", "taxa")
 _RULE_FILES = ("diffusion", "enval", "reactions", "metabolism", "mutation", "division", "physiology", "predation")
 _CHOSEN_TILES = (Number("chosen_world"), Shared("tiles", "i4", read_only=True), Number("tile_count"))
 _STARTS = Shared("starts", "u4", read_only=True)
@@ -235,7 +236,7 @@ _STARTS = Shared("starts", "u4", read_only=True)
 
 PROGRAM = Program(
     HOME,
-    [*_BASIC_FILES, *_RULE_FILES, "tick", "census", "exchange"],
+    [*_BASIC_FILES, *_RULE_FILES, "tick", "census", "exchange", "stocks"],
     [
         *(PerTile(name, item, fill=0xFF if name in FULL_WHEN_EMPTY else 0) for name, item in PLANES.items()),
         PerTile("atoms", "i4", items=len(ELEMENTS)),  # a cache, with a plane for each element: its atoms that lie there
@@ -249,6 +250,7 @@ PROGRAM = Program(
         Shared("life_events", LIFE_EVENT),
         Shared("reaction_events", REACTION_EVENT),
         Shared("origins", GENEALOGY.origin),
+        *counting.MEMBERS,
         TICK_KEY,
     ],
     own_arguments={
@@ -256,6 +258,9 @@ PROGRAM = Program(
         "count_molecules": [*_CHOSEN_TILES, Shared("counts", "u4")],
         "read_molecules": [*_CHOSEN_TILES, _STARTS, Shared("rows", MOLECULE_ROW)],
         "add_molecules": [*_CHOSEN_TILES, _STARTS, Shared("rows", MOLECULE_ROW, read_only=True)],
+        "count_placed": [*_CHOSEN_TILES, Number("edit", "uint")],
+        "carry_makers": [_STARTS, Shared("kept", counting.MAKER), Number("restores")],
+        "map_formula": [Shared("formula", "u2", read_only=True), Shared("counts", "u4")],
         "kill_cells": [*_CHOSEN_TILES, Number("edit", "uint")],
         "measure_channel": [Number("chosen_world"), Number("channel")],
     },

@@ -1,6 +1,7 @@
 """A batch's arrays on the device, and moving cells and molecules between them and the host's tables."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Argument, Device, DeviceArray
 from workbench.errors import InputError
-from workbench.models.microcosm import layout
+from workbench.models.microcosm import counting, layout
 from workbench.models.microcosm.tables import (
     ATOMS,
     CELL_FIELDS,
@@ -51,6 +52,7 @@ class Memory(DeviceWorlds):
             life_events=DeviceArray(device, layout.LIFE_EVENT, 0),
             reaction_events=DeviceArray(device, layout.REACTION_EVENT, 0),
             origins=DeviceArray(device, GENEALOGY.origin, 0),
+            **counting.idle_arguments(device),
         )
         self.tiles = width * height
         self.totals = self.sums["totals"]
@@ -61,6 +63,11 @@ class Memory(DeviceWorlds):
     @property
     def tick(self) -> int:
         return self.numbers["tick"]
+
+    @property
+    def is_counting(self) -> bool:
+        """Whether its chemistry is being counted."""
+        return bool(self.numbers["flow_room"])
 
     def run_on_tiles(self, kernel: str, world: int, tiles: NDArray[Any], **more: Argument) -> None:
         """Launches one of the kernels in exchange.cl, with a work item for each of these tiles."""
@@ -160,6 +167,21 @@ class Memory(DeviceWorlds):
         self._records_abandoned += int(molecule_sizes(lying).sum())
         return lying
 
+    @contextmanager
+    def _keeping_makers(self) -> Iterator[None]:
+        """Goes around a change of the molecules' records that keeps the order of every list."""
+        if not self.is_counting:
+            yield
+            return
+        counted = DeviceArray(self.device, np.uint32, self.tiles)
+        self.run_on_tiles("count_molecules", 0, np.arange(self.tiles), counts=counted)
+        counts = counted.read()
+        starts = self.device.upload(np.cumsum(counts, dtype=np.uint32) - counts)
+        kept = DeviceArray(self.device, counting.MAKER, int(counts.sum()))
+        self.launch("carry_makers", starts=starts, kept=kept, restores=0)
+        yield
+        self.launch("carry_makers", starts=starts, kept=kept, restores=1)
+
     def _repack(self) -> None:
         """Lays the pool out afresh, without the records of cleared molecules."""
         worlds = [self.read_molecules(world, np.arange(self.tiles)) for world in range(self.count)]
@@ -173,13 +195,16 @@ class Memory(DeviceWorlds):
     def reserve_records(self, atoms: int) -> None:
         """Makes room in the pool for this many more atoms, or refuses with the worlds unchanged."""
         if self._records_abandoned > self._records_used // 4:
-            self._repack()
+            with self._keeping_makers():
+                self._repack()
         needed = self._records_used + atoms
         if needed > self.arrays["molecules"].size:
             # The old pool stays until the new one has been filled from it.
             old_pool = [self.arrays[name].buffer.size for name in ("molecules", "bodies")]
             _require_room(self.device, self.width, self.height, self.count, needed, old_pool)
             self.set(molecules=self.arrays["molecules"].grown(needed), bodies=self.arrays["bodies"].grown(needed))
+            if self.is_counting:
+                self.set(makers=self.arrays["makers"].grown(needed))
 
     def add_molecules(self, world: int, molecules: Table) -> None:
         """Adds molecules, sorted by tile, in front of those already there. Their records must be reserved."""

@@ -19,6 +19,7 @@ from workbench.sdk.declarations import Statistics
 from workbench.sdk.engine import DescribesSites, DrawsFigures, TracesTaxa
 from workbench.sdk.fields import encoded
 from workbench.sdk.figures import Stems
+from workbench.sdk.flows import Chosen, CountsFlows, FlowCounter, not_counting
 from workbench.sdk.genealogy import Origins
 from workbench.sdk.inspection import Description
 from workbench.sdk.state import State, Table
@@ -38,12 +39,16 @@ TICK_KERNELS = (
 )
 
 
-class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, DrawsFigures):
+class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, DrawsFigures, CountsFlows):
     edits = EDITS
     _origins: Origins | None = None
+    _counter: FlowCounter | None = None
 
     def lay_out(self, states: Sequence[State]) -> Memory:
-        return Memory(self.device, states)
+        memory = Memory(self.device, states)
+        if self._counter:
+            self._counter.bind(memory)
+        return memory
 
     def read_tables(self, memory: Memory, world: int) -> dict[str, Table]:
         return memory.tables(world)
@@ -120,3 +125,14 @@ class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, Dra
     def take_origins(self, world: int) -> Table:
         assert self._origins is not None
         return self._origins.take(world)
+
+    def start_counting(self, chosen: Chosen, room: int, period: int) -> FlowCounter:
+        self._counter = FlowCounter(self.memory, chosen, room, period)
+        return self._counter
+
+    def stop_counting(self) -> None:
+        self._counter = None
+        self.memory.set(**not_counting(self.device))
+
+    def count_stocks(self) -> None:
+        self.memory.launch("count_stocks")

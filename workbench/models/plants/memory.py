@@ -17,6 +17,7 @@ from workbench.models.plants.tables import CELL_FIELDS, DIRECTIONS, EMPTY, GENE_
 from workbench.models.plants.taxa import GENEALOGY
 from workbench.sdk.device_worlds import DeviceWorlds
 from workbench.sdk.fields import Values
+from workbench.sdk.flows import COMMON_KINDS, FLOW_MEMBERS, flow_constants, not_counting
 from workbench.sdk.kernel_arguments import TICK_KEY, Number, ParameterRecords, Shared, Sums, planes
 from workbench.sdk.programs import Program
 from workbench.sdk.state import State, Table
@@ -55,7 +56,7 @@ _PHASES = ("conditions", "commands", "deciding", "striking", "soil", "placing", 
 
 _PROGRAM = Program(
     HOME,
-    ["common/spans", "world", *_PHASES, "tick", "census"],
+    ["common/spans", "common/flows", "world", "meals", *_PHASES, "tick", "census"],
     [
         *planes(_PLANES),
         Sums("totals", tuple(TOTALS), "TOTAL"),
@@ -66,6 +67,7 @@ _PROGRAM = Program(
         Number("slots", "uint"),
         Shared("counters", _STORE_COUNTERS),
         Shared("origins", GENEALOGY.origin),  # how the genome in each slot began
+        *FLOW_MEMBERS,
         TICK_KEY,
     ],
     own_arguments={"take_census": [Shared("clan_sizes", "u4"), Number("clans")]},
@@ -86,6 +88,7 @@ _PROGRAM = Program(
         **BODY_COMMANDS.constants,
         **LONE_COMMANDS.constants,
         **GENEALOGY.constants,
+        **flow_constants(COMMON_KINDS),
     },
     declarations=c_list("CELL_PLANES", _CELL_PLANES),
 )
@@ -119,6 +122,7 @@ class Memory(DeviceWorlds):
             slots=slots,
             counters=device.upload(np.array([(used, NEVER)], _STORE_COUNTERS)),
             origins=DeviceArray(device, GENEALOGY.origin, slots),
+            **not_counting(device),
         )
         first_slot = 0
         for world, (state, rows) in enumerate(zip(states, genomes, strict=True)):

@@ -6,12 +6,13 @@ from workbench.models.plants.engine import PlantsEngine
 from workbench.models.plants.invariants import check_state
 from workbench.models.plants.layers import CHANNELS, TRAITS
 from workbench.models.plants.memory import new_world_bytes
-from workbench.models.plants.parameters import PARAMETERS
+from workbench.models.plants.parameters import PARAMETERS, UNIT
 from workbench.models.plants.presenting import present_cells, present_table
 from workbench.models.plants.statistics import STATISTICS
 from workbench.models.plants.tables import TABLES
 from workbench.models.plants.taxa import GENEALOGY
 from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
+from workbench.sdk.flow_tables import food_web_tables
 from workbench.sdk.inspection import InspectorWords
 from workbench.sdk.lattices import TORUS
 from workbench.sdk.model import Model
@@ -45,6 +46,7 @@ PLANTS = Model(
     create=create,
     inspector_words=InspectorWords(knockout="a gene"),
     genealogy=GENEALOGY,
+    flow_tables=food_web_tables(UNIT),
     check_state=check_state,
     present_cells=present_cells,
     present_table=present_table,
