@@ -9,6 +9,8 @@ settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("support")
 os.environ.setdefault("MICROCOSM_DEVICE", "portable computing language")
+# Each test has a new home, and would try the device again. tests/device/test_verification.py turns the trials on.
+os.environ["MICROCOSM_TRIALS"] = "off"
 
 
 @pytest.hookimpl(tryfirst=True)

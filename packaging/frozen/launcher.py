@@ -24,7 +24,11 @@ def offer_bundled_runtime() -> None:
 if __name__ == "__main__":
     offer_bundled_runtime()
     multiprocessing.freeze_support()
-    if EXECUTABLE.stem == "microcosm":
+    from workbench.runs.verification.verdicts import FROZEN_FLAG
+
+    if sys.argv[1:] == [FROZEN_FLAG]:
+        from workbench.runs.verification.examiner import main
+    elif EXECUTABLE.stem == "microcosm":
         from workbench.ui.cli.main import main
     else:
         from workbench.ui.desktop import main

@@ -32,8 +32,7 @@ def broken(monkeypatch):
         return device.name
 
     monkeypatch.setattr(cl, "get_platforms", lambda: [SimpleNamespace(get_devices=lambda: DEVICES)])
-    monkeypatch.setattr(discovery, "open_tested", trial)
-    monkeypatch.setattr(discovery, "_open_matching", discovery._open_matching.__wrapped__)
+    monkeypatch.setattr(discovery, "open_once", trial)
     monkeypatch.delenv("MICROCOSM_DEVICE")
     return names
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
-import warnings
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,11 +16,14 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import DTypeLike, NDArray
 
+from workbench.device.building import build_program
 from workbench.device.limits import room_under_limits
 from workbench.device.traffic import Traffic
 from workbench.errors import DeviceError, DeviceLostError
 
 BATCH_TILES_ON_A_CPU = 2**16
+TRANSFER_BYTES = 2**26
+"""The most that temporary buffers take while a world is read or written, which is therefore done in pieces."""
 _SMALL_WRITE_BYTES = 2**14
 _MOST_IN_FLIGHT = 256
 
@@ -89,6 +92,8 @@ class Device:
         """With `profile`, the time spent in each kernel up to the last `finish`."""
         self._timed: list[tuple[str, cl.Event]] | None = [] if profile else None
         self._programs: dict[str, cl.Program] = {}
+        self._array_kernels: dict[str, Kernel] = {}
+        self._array_kernels_lock = threading.Lock()
         self.traffic = Traffic()
         """All that has passed between the host and it so far."""
         self._is_busy = False
@@ -104,22 +109,24 @@ class Device:
     def build(self, source: str) -> cl.Program:
         """Compiles once per process. Between processes the driver or pyopencl caches the binary."""
         if source not in self._programs:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", cl.CompilerWarning)
-                options = ["-cl-std=CL1.2", f"-DSPAN_TILES={self.schedule.span}", f"-DPREFETCHES={self._prefetches:d}"]
-                try:
-                    self._programs[source] = cl.Program(self.context, self._preamble + source).build(options)
-                except cl.RuntimeError as error:
-                    if error.code != cl.status_code.BUILD_PROGRAM_FAILURE:
-                        raise
-                    faults = [line for line in str(error).splitlines() if "error" in line] or [str(error)]
-                    raise DeviceError(f"the kernels do not compile on {self.name}: {'; '.join(faults)}") from error
+            options = ["-cl-std=CL1.2", f"-DSPAN_TILES={self.schedule.span}", f"-DPREFETCHES={self._prefetches:d}"]
+            try:
+                self._programs[source] = build_program(self.context, self._preamble + source, options)
+            except cl.RuntimeError as error:
+                if error.code != cl.status_code.BUILD_PROGRAM_FAILURE:
+                    raise
+                faults = [line for line in str(error).splitlines() if "error" in line] or [str(error)]
+                raise DeviceError(f"the kernels do not compile on {self.name}: {'; '.join(faults)}") from error
         return self._programs[source]
 
     def require_memory(self, what: str, array_bytes: Sequence[int]) -> None:
-        """Raises DeviceError if arrays of these sizes would not fit. `what` names them to the user, as "this world"."""
+        """Raises DeviceError if arrays of these sizes would not fit, with the buffers that read and write them.
+
+        `what` names them to the user, as "this world".
+        """
+        total = sum(array_bytes) + min(TRANSFER_BYTES, 2 * sum(array_bytes))
         for needed, available, where in (
-            (sum(array_bytes), self.handle.global_mem_size, "in all"),
+            (total, self.handle.global_mem_size, "in all"),
             (max(array_bytes), self.handle.max_mem_alloc_size, "in one piece"),
         ):
             if needed > available:
@@ -128,10 +135,10 @@ class Device:
                     f"and the device offers {available / 2**20:,.0f} MiB; choose a smaller size or another device"
                 )
         room = room_under_limits() if self.handle.type & cl.device_type.CPU else None
-        if room is not None and sum(array_bytes) > room:
+        if room is not None and total > room.bytes:
             raise DeviceError(
-                f"{what} is too big for this process: it needs {sum(array_bytes) / 2**20:,.0f} MiB, and the limit on "
-                f"its memory leaves {room / 2**20:,.0f} MiB; choose a smaller size, or raise the limit with ulimit"
+                f"{what} is too big for this process: it needs {total / 2**20:,.0f} MiB, and the limit on "
+                f"its memory leaves {room.bytes / 2**20:,.0f} MiB; choose a smaller size, or {room.cure}"
             )
 
     def upload(self, values: NDArray[Any]) -> DeviceArray:
@@ -143,6 +150,15 @@ class Device:
     def kernel(self, program: cl.Program, name: str, *arguments: Argument) -> Kernel:
         """One kernel of a built program, with its first arguments set. A model uses `DeviceWorlds` instead."""
         return Kernel(self, program, name, arguments)
+
+    def launch_array_kernel(self, name: str, items: int, *arguments: Argument) -> None:
+        """Enqueues a kernel of common/indexed.cl. They are kept, as making one takes far longer than a launch."""
+        with self._array_kernels_lock:  # Runs on several threads may share this device.
+            if name not in self._array_kernels:
+                self._array_kernels[name] = self.kernel(self.build(kernel_source("common/indexed.cl")), name)
+            for place, argument in enumerate(arguments):
+                self._array_kernels[name].set(place, argument)
+            self._array_kernels[name].launch_over_items(items)
 
     def note_launch(self, name: str, event: cl.Event) -> None:
         self.traffic.launches += 1
@@ -201,7 +217,8 @@ class DeviceArray:
 
     def clear(self, byte: int = 0) -> None:
         """Fills every byte with this value."""
-        cl.enqueue_fill_buffer(self.device.queue, self.buffer, np.full(1, byte, np.uint8), 0, self.buffer.size)
+        stretches, more_bytes = divmod(self.buffer.size, 8 * self.device.schedule.span)
+        self.device.launch_array_kernel("fill_bytes", stretches + 1, self, byte, stretches, more_bytes)
 
     def read(self, first: int = 0, count: int | None = None) -> NDArray[Any]:
         """A copy of `count` items from `first`, or of all that follow it. It waits for earlier launches."""
@@ -218,14 +235,18 @@ class DeviceArray:
 
     def take(self, indices: NDArray[Any]) -> NDArray[Any]:
         """A copy of the items at these indices. Only they leave the device."""
-        packed = DeviceArray(self.device, self.dtype, len(indices))
-        self._move("take_items", packed, indices)
-        return packed.read()
+        taken = np.empty(len(indices), self.dtype)
+        for piece in self._pieces(len(indices)):
+            packed = DeviceArray(self.device, self.dtype, len(indices[piece]))
+            self._move("take_items", packed, indices[piece])
+            taken[piece] = packed.read()
+        return taken
 
     def put(self, indices: NDArray[Any], values: NDArray[Any] | int) -> None:
         """Sets items at distinct indices."""
         packed = np.broadcast_to(np.asarray(values, self.dtype), len(indices))
-        self._move("put_items", self.device.upload(packed), indices)
+        for piece in self._pieces(len(indices)):
+            self._move("put_items", self.device.upload(packed[piece]), indices[piece])
 
     def copy_to(self, other: DeviceArray) -> None:
         """Copies it over the start of another array, which must be at least as long."""
@@ -238,11 +259,13 @@ class DeviceArray:
         return larger
 
     def _move(self, name: str, packed: DeviceArray, indices: NDArray[Any]) -> None:
-        device = self.device
-        program = device.build(kernel_source("common/indexed.cl"))
-        places = device.upload(np.asarray(indices, np.int64))
-        kernel = device.kernel(program, name, self, packed, places, self.dtype.itemsize, len(indices))
-        kernel.launch_over_items(len(indices))
+        places = self.device.upload(np.asarray(indices, np.int64))
+        self.device.launch_array_kernel(name, len(indices), self, packed, places, self.dtype.itemsize, len(indices))
+
+    def _pieces(self, count: int) -> list[slice]:
+        """Of a list of items and their indices. A piece may still be in use while the next is made."""
+        at_once = TRANSFER_BYTES // 4 // (self.dtype.itemsize + np.dtype(np.int64).itemsize)
+        return [slice(first, first + at_once) for first in range(0, count, at_once)]
 
 
 class Part(NamedTuple):

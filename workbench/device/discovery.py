@@ -1,9 +1,10 @@
-"""Lists OpenCL devices, best first, and opens one that passes a trial."""
+"""Lists OpenCL devices, best first, and opens them."""
 
 import functools
 import os
 import sys
 import weakref
+from collections import deque
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -59,6 +60,7 @@ class _InheritedDevice(Device):
 
 
 _FORKS = _ForkGuard()
+refuse_if_forked = _FORKS.check
 
 
 def rank(device: cl.Device) -> tuple[bool, bool, bool, int]:
@@ -73,7 +75,7 @@ def rank(device: cl.Device) -> tuple[bool, bool, bool, int]:
 
 
 def list_devices() -> list[cl.Device]:
-    _FORKS.check()
+    refuse_if_forked()
     _FORKS.has_started = True
     found: list[cl.Device] = []
     # OpenCL reports "no platforms", and a platform "no devices", as errors.
@@ -114,37 +116,64 @@ def _matching(wanted: str, devices: list[cl.Device]) -> list[cl.Device]:
     return [device for device in devices if wanted in f"{name_of(device)} {device.version}".lower()]
 
 
-@functools.cache
-def _open_matching(wanted: str) -> Device:
-    candidates = _matching(wanted, list_devices())
-    if not candidates and not wanted:
+def candidates_for(wanted: str | int | None, *, prefer_cpu: bool = False, turn: int = 0) -> list[cl.Device]:
+    """The devices that match a number, `cpu`, `gpu` or part of a name, best first. None means MICROCOSM_DEVICE.
+
+    With a `turn`, that many of the GPUs go behind the other GPUs.
+    """
+    text = str(os.environ.get("MICROCOSM_DEVICE", "") if wanted is None else wanted).strip().lower()
+    candidates = _matching(text, list_devices())
+    if not candidates and not text:
         raise DeviceError(f"no OpenCL device is fit for use; {INSTALL_ADVICE}")
     if not candidates:
-        raise InputError(f"no OpenCL device matches {quoted(wanted)}; `microcosm devices` lists them")
+        raise InputError(f"no OpenCL device matches {quoted(text)}; `microcosm devices` lists them")
+    gpus = deque(device for device in candidates if kind_of(device) == "GPU")
+    gpus.rotate(-turn)
+    others = [device for device in candidates if kind_of(device) != "GPU"]
+    return [*others, *gpus] if prefer_cpu else [*gpus, *others]
+
+
+def identity_of(device: cl.Device) -> dict[str, str | int]:
+    """What tells a device and its driver from any other, in every process. `twin` numbers cards of one make."""
+    twins = [other for other in list_devices() if name_of(other) == name_of(device)]
+    return {
+        "name": name_of(device),
+        "twin": twins.index(device),
+        "driver": device.driver_version.strip(),
+        "opencl": device.version.strip(),
+        "platform": device.platform.version.strip(),
+    }
+
+
+@functools.cache
+def open_once(candidate: cl.Device) -> Device:
+    """As `open_tested`, but all who ask share one context, and so the programs that it has built."""
+    return open_tested(candidate)
+
+
+def forget_open_devices() -> None:
+    """For when one has failed: whichever is asked for next is opened and tested afresh."""
+    open_once.cache_clear()
+
+
+def open_device(wanted: Device | str | int | None = None) -> Device:
+    """The best device that matches and opens. To run a model, use `device_for`, which also verifies it."""
+    refuse_if_forked()
+    if isinstance(wanted, Device):
+        return wanted
     failures = []
-    for candidate in candidates:
+    for candidate in candidates_for(wanted):
         try:
-            return open_tested(candidate)
+            return open_once(candidate)
         except DeviceError as error:
             failures.append(f"{candidate.name}: {error}")
     raise DeviceError(f"no OpenCL device works ({'; '.join(failures)}); {INSTALL_ADVICE}")
 
 
-def open_device(wanted: Device | str | int | None = None) -> Device:
-    """The best working device, or the best that matches a number, `cpu`, `gpu` or part of a name."""
-    _FORKS.check()
-    if isinstance(wanted, Device):
-        return wanted
-    return _open_matching(str(os.environ.get("MICROCOSM_DEVICE", "") if wanted is None else wanted).strip().lower())
-
-
 def reopen_device() -> Device:
-    """The best device that works now, opened afresh, for when the one in use has failed."""
-    _open_matching.cache_clear()
+    forget_open_devices()
     return open_device()
 
 
 def open_nth_device(rank: int) -> Device:
-    """For one of several processes on a host: they take its GPUs in turn, unless MICROCOSM_DEVICE names a device."""
-    gpus = [number for number, device in enumerate(list_devices()) if kind_of(device) == "GPU"]
-    return open_device(gpus[rank % len(gpus)] if gpus and not os.environ.get("MICROCOSM_DEVICE") else None)
+    return open_once(candidates_for(None, turn=rank)[0])

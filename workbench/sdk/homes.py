@@ -1,4 +1,4 @@
-"""Where a model keeps what is not Python: its kernels, presets, specimens and manual page."""
+"""Where a model keeps what is not Python: its kernels, presets, specimens, trials and manual page."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ def _folder_of(package: str) -> Path:
 
 @dataclass(frozen=True)
 class Home:
-    """The places of one model's files. A folder of presets or specimens that does not exist is taken as empty."""
+    """The places of one model's files. A folder among its resources that does not exist is taken as empty."""
 
     kernels: Path
     """The folder of its `.cl` files."""
     resources: Path
-    """The folder that holds its `presets` and `specimens` folders."""
+    """The folder that holds its `presets`, `specimens` and `trials` folders."""
     manual: Path
     """Its page of the manual, in Markdown."""
     interface: str
@@ -50,3 +50,8 @@ class Home:
     def specimens(self) -> Path:
         """The cells that a new user's library starts with, each as NAME.json."""
         return self.resources / "specimens"
+
+    @property
+    def trials(self) -> Path:
+        """The short runs that a device must get right, each as a scenario NAME.toml with its results in NAME.json."""
+        return self.resources / "trials"
