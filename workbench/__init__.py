@@ -1,8 +1,9 @@
 """Microcosm Workbench: artificial life on OpenCL kernels. See docs/python.md."""
 
 from workbench import outputs
-from workbench.analysis.assays import contest, knockout
+from workbench.analysis.assays import contest, knock_out_each, knockout, revert_each
 from workbench.analysis.chronicle import chronicle
+from workbench.analysis.descent.line import line_of_descent
 from workbench.analysis.places import place_of
 from workbench.analysis.sweep_folder import sweep
 from workbench.errors import DeviceError, InputError, InvariantError, OutputError, WorkbenchError
@@ -19,12 +20,15 @@ __all__ = [
     "WorkbenchError",
     "chronicle",
     "contest",
+    "knock_out_each",
     "knockout",
+    "line_of_descent",
     "load",
     "new",
     "outputs",
     "place_of",
     "replay",
+    "revert_each",
     "save_replay",
     "sweep",
 ]

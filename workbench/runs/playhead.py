@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from workbench.device.device import Device
+from workbench.errors import InputError, quoted
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe
@@ -20,6 +21,11 @@ _KEYFRAME_COSTS = 25
 _UNNOTICED_SECONDS = 0.03
 _GOING_BACK_COSTS = 2
 _RUN_UP_TICKS = 30
+
+
+def check_progress(progress: object) -> None:
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress is a function of the ticks done and the ticks in all, not {quoted(progress)}")
 
 
 class Playhead:

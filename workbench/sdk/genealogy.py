@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.structs import Struct, numbered
+from workbench.sdk.heredity import Heredity
 from workbench.sdk.state import Columns, State, Table
 
 COMMON_CAUSES = ("founder", "placed", "edit")
@@ -45,6 +46,8 @@ class Genealogy:
     in a taxon that no tick began."""
     barred: Callable[[State], NDArray[Any]] = lambda _: np.empty(0, np.int64)
     """The tiles on which no cell can be placed."""
+    heredity: Heredity | None = None
+    """How its genomes are handed on, if a cell's line of descent can be traced and its changes tested."""
     unpack_marks: Callable[[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]], Table] | None = None
     """Gives `all_marks` from the three packed columns that version 0.2.0 stored. A newer model needs none."""
 

@@ -90,7 +90,8 @@ def _laid_out(graphs: Sequence[Graph], note: str, inches: tuple[float, float]) -
     FigureCanvasAgg(sheet)
     width, height = sheet.bbox.size
     shares_x = all(graph.axes[0] == graphs[0].axes[0] for graph in graphs)
-    stack = sheet.subplots(len(graphs), sharex=shares_x, squeeze=False)[:, 0]
+    heights = [graph.height for graph in graphs]
+    stack = sheet.subplots(len(graphs), sharex=shares_x, squeeze=False, height_ratios=heights)[:, 0]
     drawn = [_draw_graph(graph, axes, width) for graph, axes in zip(graphs, stack, strict=True)]
     for axes in stack[:-1] if shares_x else ():
         axes.set_xlabel("")

@@ -171,6 +171,8 @@ class Graph:
     y: Axis | str
     marks: Sequence[Mark]
     title: str = ""
+    height: float = 1
+    """Compared with the other graphs of its figure."""
 
     @property
     def axes(self) -> tuple[Axis, Axis]:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.models.microcosm.heredity import MicrocosmHeredity
 from workbench.models.microcosm.tables import COMBAT_TYPES, ENZYME_FIELDS, ENZYME_TYPES, METABOLIC_TYPES, enzyme_owners
 from workbench.sdk.fields import Switch, Whole, by_name
 from workbench.sdk.genealogy import COMMON_CAUSES, Genealogy, Marks
@@ -85,5 +86,6 @@ GENEALOGY = Genealogy(
     difference=_difference,
     contents=_contents,
     causes=(*COMMON_CAUSES, "mutation", "predation"),
+    heredity=MicrocosmHeredity(),
     unpack_marks=_unpack_marks,
 )

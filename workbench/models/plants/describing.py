@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from workbench.models.plants import genes
 from workbench.models.plants.genomes import ByteChange, Specimen
+from workbench.models.plants.heredity import patch_toward, silencing
 from workbench.models.plants.memory import Memory
 from workbench.models.plants.parameters import UNIT
 from workbench.models.plants.tables import CELL_FIELDS, DIRECTIONS, SEED, SPROUT, WALL
@@ -27,12 +28,6 @@ def _byte_node(gene: int, place: int, slot: genes.Slot, value: int) -> Node:
     return Node(slot.name, slot.meanings[value], field=_field(slot), change=change)
 
 
-def _silencing(gene: int) -> Change:
-    """With no condition and nothing to grow."""
-    patch = [ByteChange(gene=gene, byte=place, value=255) for place in (*genes.GROWTH_PLACES, *genes.CONDITION_PLACES)]
-    return Change(f"Knock out gene {gene}", "patch_genome", {"patch": patch})
-
-
 def _genome_node(genome: Sequence[Sequence[int]], active: int) -> Node:
     slots = genes.slots(len(genome))
     nodes = [
@@ -40,7 +35,7 @@ def _genome_node(genome: Sequence[Sequence[int]], active: int) -> Node:
             f"Gene {number}:",
             genes.sentence(gene, slots),
             children=[_byte_node(number, place, slots[place], gene[place]) for place in genes.used_places(gene)],
-            knockout=_silencing(number),
+            knockout=Change(f"Knock out gene {number}", "patch_genome", {"patch": silencing(number)}),
             prose=True,
             marked=number == active,
         )
@@ -74,11 +69,6 @@ def describe(memory: Memory, world: int, site: int, parameters: Values) -> Descr
         return Description([note, _cell_node(cell, expanded=True), tile], cell["id"])
 
     genome = memory.genome_at(world, site)
-    patch = [
-        ByteChange(gene=number, byte=place, value=value)
-        for number, gene in enumerate(genome)
-        for place, value in enumerate(gene)
-    ]
     nodes = [_cell_node(cell, expanded=False), tile, _genome_node(genome, cell["gene"])]
     specimen = Specimen(energy=parameters["founder_energy"], genes=genome)
-    return Description(nodes, cell["id"], specimen=specimen, patch=patch)
+    return Description(nodes, cell["id"], specimen=specimen, patch=patch_toward(genome))

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from workbench.models.plants.bodies import carries_genes, genome_rows
 from workbench.models.plants.genes import slots
+from workbench.models.plants.heredity import PlantsHeredity
 from workbench.models.plants.parameters import MOST_GENES
 from workbench.models.plants.tables import CELL_FIELDS, GENE_BYTES
 from workbench.sdk.fields import Whole, by_name
@@ -65,5 +66,6 @@ GENEALOGY = Genealogy(
     difference=_difference,
     contents=_contents,
     barred=lambda state: np.flatnonzero(state.tables["tiles"]["wall"]),
+    heredity=PlantsHeredity(),
     unpack_marks=_unpack_marks,
 )
