@@ -7,10 +7,10 @@ from typing import Any
 import psutil
 
 from workbench.device.device import Device
-from workbench.device.discovery import open_device
 from workbench.errors import InputError
 from workbench.runs.batch import Batch
 from workbench.runs.scenario import Scenario
+from workbench.runs.verification.choosing import device_for
 from workbench.sdk.engine import TracesTaxa
 
 from ..terminal import options as shared
@@ -36,7 +36,7 @@ def _open(options: argparse.Namespace) -> tuple[Device, Batch]:
     model = start.model if isinstance(start, Scenario) else start.history.scenario.model
     if options.phylogeny and model.genealogy is None:
         raise InputError(f"--phylogeny: {TracesTaxa.lacking}")
-    device = open_device(options.device)
+    device = device_for(model, options.device)
     if options.profile:
         device = Device(device.handle, profile=True)
     return device, shared.open_batch(options, device, start, [options.seed], traces=options.phylogeny)

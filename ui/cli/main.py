@@ -13,7 +13,7 @@ from workbench.files import reason
 from workbench.models.registry import MODELS, guarding, interface_module
 
 from ..terminal.command import Command
-from ..terminal.console import say, say_plugin_problems
+from ..terminal.console import say, say_plugin_problems, saying_device_notices
 from . import bench, devices, export, inspect, record, replay, run, sweep, window
 
 _SHARED = (run, bench, record, inspect, export, replay, sweep, devices)
@@ -89,7 +89,8 @@ def _execute(options: argparse.Namespace) -> None:
     options.command.check_options(options)
     if options.faults:
         raise InputError(options.faults[0])
-    options.command.execute(options)
+    with saying_device_notices():
+        options.command.execute(options)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

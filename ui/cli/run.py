@@ -7,12 +7,12 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
-from workbench.device.discovery import open_device
 from workbench.errors import InputError, OutputError
 from workbench.outputs import Output, claiming
 from workbench.runs.batch import Batch
 from workbench.runs.runfile import STORED_KEYFRAME_BUDGET, Saved, write_run
 from workbench.runs.statistic_names import statistic_names
+from workbench.runs.verification.choosing import device_for
 from workbench.sdk.state import LAST_TICK
 from workbench.seeds import entered_seed, replicate_seed
 from workbench.tabular import GrowingCsv
@@ -85,7 +85,8 @@ class _Job:
     def _open(self, replicates: range) -> Batch:
         options, seeds = self._options, [replicate_seed(self._seed, replicate) for replicate in replicates]
         start = self._saved if options.snapshot_in else self._scenario
-        return shared.open_batch(options, open_device(options.device), start, seeds, traces=bool(options.snapshot_out))
+        device = device_for(self._scenario.model, options.device)
+        return shared.open_batch(options, device, start, seeds, traces=bool(options.snapshot_out))
 
     def _sample(self, batch: Batch, files: ExitStack) -> None:
         options = self._options

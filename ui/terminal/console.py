@@ -1,6 +1,7 @@
 """Results go to stdout; messages and progress bars go to stderr."""
 
 import json
+import logging
 import signal
 import sys
 from collections.abc import Iterator, Mapping
@@ -11,6 +12,7 @@ from tqdm import tqdm
 
 from workbench.errors import WorkbenchError
 from workbench.models.registry import problems
+from workbench.runs.verification.choosing import LOG as DEVICE_LOG
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.state import State
 
@@ -27,6 +29,22 @@ def say_plugin_problems() -> None:
         if problem not in _said_problems:
             _said_problems.add(problem)
             say(problem)
+
+
+class _Saying(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+@contextmanager
+def saying_device_notices() -> Iterator[None]:
+    """Names each device that is passed over."""
+    handler = _Saying()
+    DEVICE_LOG.addHandler(handler)
+    try:
+        yield
+    finally:
+        DEVICE_LOG.removeHandler(handler)
 
 
 def progress_bar(total: int, unit: str = "tick") -> Any:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from workbench.device.discovery import open_device
 from workbench.errors import InputError
 from workbench.files import PathLike
 from workbench.measures.definitions import Measures
@@ -13,6 +12,7 @@ from workbench.runs.retracing import retraced
 from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.scenario import Scenario, choose_scenario
+from workbench.runs.verification.choosing import device_for
 
 
 def new(
@@ -53,7 +53,7 @@ def verified(saved: Saved, device: DeviceChoice = None, progress: Progress | Non
     history = saved.history
     if not saved.is_in_doubt or not history.can_replay(history.branch):
         return saved
-    if retraced(history, saved.present, open_device(device), progress):
+    if retraced(history, saved.present, device_for(history.scenario.model, device), progress):
         return replace(saved, is_in_doubt=False)
     return replace(saved, history=history.without_replays(), is_in_doubt=False)
 

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Device, device_errors
-from workbench.device.discovery import open_device
+from workbench.device.device import device_errors
 from workbench.errors import DeviceError, InputError, quoted
 from workbench.files import PathLike
 from workbench.lineage.phylogeny import Phylogeny
@@ -33,6 +32,8 @@ from workbench.runs.reports import Reports
 from workbench.runs.retracing import retraced, take_owed_samples
 from workbench.runs.runfile import Saved, write_run
 from workbench.runs.tracking import change_measures, measure_the_past
+from workbench.runs.verification.choosing import DeviceChoice as DeviceChoice
+from workbench.runs.verification.choosing import device_for
 from workbench.sdk.declarations import Layer, Statistic, Statistics, layer_named
 from workbench.sdk.edit import Edit
 from workbench.sdk.engine import DescribesSites, DrawsFigures, Engine, HasCells
@@ -42,8 +43,6 @@ from workbench.sdk.inspection import Description
 from workbench.sdk.model import Model
 from workbench.sdk.state import LAST_TICK, State, Table
 from workbench.seeds import entered_seed
-
-DeviceChoice = Device | str | int | None
 
 _TICKS = Whole("ticks", None, "", 0, LAST_TICK)
 _BRANCH = Whole("a branch's number", None, "", 0, LAST_TICK)
@@ -69,7 +68,7 @@ class Run:
         self._history = history
         usual = history.sample_every or self.model.sample_every
         history.sample_every = usual if sample_every is None else sample_every
-        self.device = open_device(device)
+        self.device = device_for(self.model, device)
         self.revision = 0
         """Rises whenever the world changes other than by stepping."""
         self._redo: list[tuple[Branch, int]] = []
@@ -439,7 +438,7 @@ class Run:
     def move_to(self, device: DeviceChoice, progress: Progress | None = None) -> None:
         """Rebuilds the world on another device, which needs nothing from the old one. If it fails, the run stays."""
         _check_progress(progress)
-        opened = open_device(device)
+        opened = device_for(self.model, device)
         playhead = Playhead(self.history, opened, self.history.keyframe_before(self.history.branch, self.tick))
         playhead.catch_up(self.tick, progress)
         with uninterrupted():

@@ -36,7 +36,7 @@ class Model:
     rules_version: int
     """Rises whenever the same scenario would give another digest."""
     home: Home
-    """Where its kernels, presets, specimens, manual page, panels and commands are."""
+    """Where its kernels, presets, specimens, trials, manual page, panels and commands are."""
     showcase: str
     """The preset that the window opens."""
     lattice: Lattice
@@ -109,6 +109,8 @@ class Model:
     """Whether the window's sweep dialog lists a parameter, or a number within one such as "genome.genes.0.id"."""
     enlargeable: bool = False
     """Whether a run goes the same way in the middle of a larger world, until it meets an edge."""
+    suits_gpu: bool = True
+    """Whether a world is shared out among many work items. If not, a CPU is preferred."""
     order: int = 100
     """Its place in lists of the built-in models, lowest first. Plug-ins follow them, by name."""
 

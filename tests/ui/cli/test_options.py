@@ -108,8 +108,8 @@ CASES = {
     "devices": ([""], {"--json": "--json"}),
     None: (["small.toml", "saved.microcosm", "saved.replay"], WORLD_OPTIONS | {"--safe-mode": "--safe-mode"}),
 }
-TRIED_ELSEWHERE = {"--help", "--version", "--force", "--resume"}
-"""test_outputs.py tries --force with every command, and a command line above has --resume."""
+TRIED_ELSEWHERE = {"--help", "--version", "--force", "--resume", "--verify"}
+"""test_outputs.py tries --force with every command, test_verification.py tries --verify, and a line above --resume."""
 
 
 @pytest.fixture(scope="module")
@@ -220,7 +220,7 @@ def test_each_option_takes_effect_or_is_refused_by_name(outcome, command, line):
     ],
 )
 def test_options_that_cannot_take_effect_are_refused_before_anything_is_written(outcome, line, words):
-    untouched = outcome("devices", "")[2][1]
+    untouched = outcome("inspect", "saved.microcosm")[2][1]
     code, message, (_, files, _) = outcome(None, line)
     assert (code, words in message, files) == (2, True, untouched)
 

@@ -3,11 +3,12 @@
 import argparse
 from dataclasses import replace
 
-from workbench.device.discovery import open_device
 from workbench.errors import InputError, WorkbenchError
 from workbench.models.atoms.experiment import CURVES, MODE, Experiment
+from workbench.models.atoms.model import ATOMS
 from workbench.outputs import Output, claiming
 from workbench.runs.scenario import choose_scenario
+from workbench.runs.verification.choosing import device_for
 from workbench.seeds import DEFAULT_SEED, entered_seed
 from workbench.tabular import write_csv
 
@@ -65,7 +66,7 @@ def execute(options: argparse.Namespace) -> None:
 
 
 def _evolve(options: argparse.Namespace, experiment: Experiment) -> None:
-    device = open_device(options.device)
+    device = device_for(ATOMS, options.device)
     with noting_signals() as signals, progress_bar(options.generations, "generation") as bar:
         while experiment.generation < options.generations and not signals:
             experiment = experiment.advanced(device)

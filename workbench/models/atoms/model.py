@@ -45,6 +45,7 @@ ATOMS = Model(
     check_state=check_state,
     present_cells=present_cells,
     present_table=present_table,
+    suits_gpu=False,
     open_engine=AtomsEngine,
     pace=30,
     plotted=lambda _: ["food_eaten"],
