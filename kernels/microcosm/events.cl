@@ -8,6 +8,7 @@ static bool is_watched(const World *w, int tile) {
 }
 
 static void report_life_event(const World *w, int kind, int tile, long other, uint enzymes_passed) {
+    remember_life_event(w, kind, tile, other);
     if (!w->counters->recording && (kind == BORN || !is_watched(w, tile))) return;
     global LifeEvent *event = w->life_events + atomic_inc(&w->counters->life_events);
     event->cell = w->id[tile];

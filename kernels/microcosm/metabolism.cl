@@ -138,6 +138,7 @@ static void try_enzyme(const World *w, Site site, int slot, Metabolism *cell) {
 
     const fixed energy_change = reaction.chemical + bonus;
     const fixed enval_change = -side * (intake + output);
+    remember_reaction(w, site.tile, slot, energy_change);
     global ReactionEvent *report = open_reaction_report(w, site.tile, slot);
     if (report) {
         report->enzyme_type = enzyme.enzyme_type;

@@ -28,6 +28,7 @@ from workbench.runs.tally import Tally
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.edit import Edit
 from workbench.sdk.engine import ChecksCaches, Engine, GivesNotices, HasCells, TracesTaxa
+from workbench.sdk.showing import KeepsRecentEvents
 from workbench.sdk.state import LAST_TICK, State
 
 _TILE_TICKS_PER_WAIT = 2**22
@@ -92,6 +93,10 @@ class Batch:
         if traces and model.genealogy:
             ancestries = [start.ancestry for start in starts] if starts else [None] * len(histories)
             self.tracers = [Tracer(self.engine, model.genealogy, world, one) for world, one in enumerate(ancestries)]
+        if isinstance(self._engine, KeepsRecentEvents):
+            for world, start in enumerate(starts or ()):
+                if start.recent:
+                    self._engine.restore_recent_events(world, start.recent)
         self.tally: Tally | None = None
         """Set while the chemistry of a batch of one world is counted."""
         self._stretch = 1
@@ -302,7 +307,9 @@ class Batch:
     @device_errors()
     def keyframe(self, world: int) -> Keyframe:
         log = self.histories[world].branch.log[: self._replayed[world]]
-        return Keyframe(self.state(world), log, self.tracers[world].ancestry() if self.tracers else None)
+        ancestry = self.tracers[world].ancestry() if self.tracers else None
+        recent = self.engine.recent_events(world) if isinstance(self.engine, KeepsRecentEvents) else None
+        return Keyframe(self.state(world), log, ancestry, recent=recent)
 
     @device_errors()
     def check_invariants(self) -> None:

@@ -11,7 +11,7 @@ from workbench.lineage.ancestry import Ancestry
 from workbench.runs.branch import Branch
 from workbench.runs.edit_parsing import CHANGE_RULES
 from workbench.runs.log import Log, begins_with, parting_tick
-from workbench.sdk.state import State
+from workbench.sdk.state import State, Table
 
 RECENT = 8
 """This many of the newest are kept whatever they save, since an undo or a step back is likely to want them."""
@@ -28,15 +28,18 @@ class Keyframe:
     """The family tree up to it, if that was traced."""
     seconds: float | None = None
     """The computing that led to it, if that was timed. Only the difference from an earlier one means anything."""
+    recent: Table | None = None
+    """The events of the last few ticks, whose marks are still to be seen."""
 
     def __post_init__(self) -> None:
         state = replace(self.state, parameters=frozen(self.state.parameters), tables=frozen(self.state.tables))
         object.__setattr__(self, "state", state)
         object.__setattr__(self, "ancestry", frozen(self.ancestry))
+        object.__setattr__(self, "recent", frozen(self.recent))
 
     @cached_property
     def nbytes(self) -> int:
-        tables = [*self.state.tables.values(), *(self.ancestry or {}).values()]
+        tables = [*self.state.tables.values(), *(self.ancestry or {}).values(), self.recent or {}]
         return sum(column.nbytes for table in tables for column in table.values())
 
     @property

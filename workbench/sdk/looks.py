@@ -1,6 +1,6 @@
 """What a model declares of how it is drawn. The key is made from this, so all that is drawn has its meaning there."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, get_args
 
@@ -8,13 +8,13 @@ from workbench.sdk.state import Columns
 
 Shape = Literal[
     # Bodies.
-    "ball", "bead", "colony", "relief", "bricks", "sizes", "spiked", "walled", "hexagon", "arrow", "link",
+    "ball", "bead", "colony", "relief", "bricks", "sizes", "spiked", "walled", "hexagon", "pointer", "link",
     # What lies within cells.
     "stack", "capsule", "diamond", "triangle", "shield",
     # The parts of plants. They grow toward +x.
     "leaf", "root", "antenna", "sprout", "seed", "knot",
     # Marks. Those with a direction point toward +x.
-    "ring", "bud", "burst", "cross", "rays",
+    "ring", "bud", "burst", "cross", "rays", "arrow",
 ]  # fmt: skip
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 
@@ -77,5 +77,9 @@ class Looks:
     """Whether, from afar, neighbouring cells merge into colonies with an outline and relief."""
     grid: bool = False
     """Whether faint lines part the sites, from nearby."""
+    smooth_channels: Collection[str] = ()
+    """Fields whose colours run from one site into the next."""
+    backdrops: Collection[str] = ()
+    """Channels that only give the eye something to go by, and so have no legend."""
     recent: Columns = field(default_factory=dict)
     """The columns of the table of recent events, among them `tile`, if the engine `KeepsRecentEvents`."""

@@ -21,6 +21,11 @@ SPRITE = np.dtype([("symbol", "u1"), ("place", "f4", 2), ("radius", "f4"), ("ang
 turns from +x toward +y, in radians."""
 
 
+def radius_of(sizes: NDArray[Any]) -> NDArray[Any]:
+    """Of round cells with these sizes, in tiles, as the shader has it."""
+    return np.asarray(0.48 * np.sqrt(sizes / FULL_SIZE))
+
+
 class ShowsPatches(Capability):
     """It can read only the sites that are on screen. Without it, a whole map is read for every frame."""
 

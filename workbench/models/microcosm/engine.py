@@ -15,6 +15,7 @@ from workbench.models.microcosm.events import EventCollector
 from workbench.models.microcosm.genesis import atom_totals
 from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.memory import Memory
+from workbench.models.microcosm.showing import MicrocosmShowing
 from workbench.models.microcosm.tables import CELL_FIELDS
 from workbench.sdk.columns import ID_PLACED
 from workbench.sdk.declarations import Statistics
@@ -22,6 +23,7 @@ from workbench.sdk.edit import Edit
 from workbench.sdk.engine import ChecksCaches, DescribesSites, Engine, GivesNotices, ReportsEvents, TracesTaxa
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Description
+from workbench.sdk.patches import Patch
 from workbench.sdk.state import State, Table
 
 SATURATED = (
@@ -30,7 +32,9 @@ SATURATED = (
 )
 
 
-class MicrocosmEngine(Engine, CountsChemistry, TracesTaxa, DescribesSites, GivesNotices, ReportsEvents, ChecksCaches):
+class MicrocosmEngine(
+    Engine, CountsChemistry, MicrocosmShowing, TracesTaxa, DescribesSites, GivesNotices, ReportsEvents, ChecksCaches
+):
     def __init__(self, device: Device, states: Sequence[State]) -> None:
         size = states[0].parameters["width"], states[0].parameters["height"]
         atoms = sum(sum(atom_totals(state.tables["molecules"])) for state in states)
@@ -126,12 +130,7 @@ class MicrocosmEngine(Engine, CountsChemistry, TracesTaxa, DescribesSites, Gives
         return memory.tick - memory.read(world, "birth_tick") if name == "age" else memory.read(world, name)
 
     def trait_map(self, world: int, name: str) -> NDArray[np.float32]:
-        memory = self._memory
-        stored = self._trait(world, name)
-        values = stored.astype(np.float32)
-        values *= CELL_FIELDS[name].scale if name in CELL_FIELDS else 1
-        values[(stored if name == "lineage" else memory.read(world, "lineage")) == 0] = np.nan
-        return np.reshape(values, (memory.height, memory.width))
+        return self.trait_at(world, name, Patch.whole((self._memory.width, self._memory.height)))
 
     def cells(self, world: int, names: Sequence[str] | None = None) -> Table:
         tiles = np.flatnonzero(self._memory.read(world, "lineage"))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Schedule
 from workbench.device.structs import Struct, c_list, numbered
-from workbench.models.microcosm import HOME, counting, tables
+from workbench.models.microcosm import HOME, counting, picture_layout, tables
 from workbench.models.microcosm.genesis import turn_period
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
@@ -225,10 +225,22 @@ def _constants() -> dict[str, int]:
         **numbered((channel.name for channel in CHANNELS), "CHANNEL_"),
         **GENEALOGY.constants,
         **counting.CONSTANTS,
+        **picture_layout.CONSTANTS,
     }
 
 
-_BASIC_FILES = ("world", "common/flows", "makers", "molecules", "chemistry", "bands", "events", "cells", "taxa")
+_BASIC_FILES = (
+    "world",
+    "common/flows",
+    "makers",
+    "molecules",
+    "chemistry",
+    "bands",
+    "recent",
+    "events",
+    "cells",
+    "taxa",
+)
 _RULE_FILES = ("diffusion", "enval", "reactions", "metabolism", "mutation", "division", "physiology", "predation")
 _CHOSEN_TILES = (Number("chosen_world"), Shared("tiles", "i4", read_only=True), Number("tile_count"))
 _STARTS = Shared("starts", "u4", read_only=True)
@@ -236,7 +248,7 @@ _STARTS = Shared("starts", "u4", read_only=True)
 
 PROGRAM = Program(
     HOME,
-    [*_BASIC_FILES, *_RULE_FILES, "tick", "census", "exchange", "stocks"],
+    [*_BASIC_FILES, *_RULE_FILES, "tick", "census", "exchange", "stocks", "common/patches", "picture"],
     [
         *(PerTile(name, item, fill=0xFF if name in FULL_WHEN_EMPTY else 0) for name, item in PLANES.items()),
         PerTile("atoms", "i4", items=len(ELEMENTS)),  # a cache, with a plane for each element: its atoms that lie there
@@ -251,6 +263,7 @@ PROGRAM = Program(
         Shared("reaction_events", REACTION_EVENT),
         Shared("origins", GENEALOGY.origin),
         *counting.MEMBERS,
+        *picture_layout.MEMBERS,
         TICK_KEY,
     ],
     own_arguments={
@@ -263,6 +276,7 @@ PROGRAM = Program(
         "map_formula": [Shared("formula", "u2", read_only=True), Shared("counts", "u4")],
         "kill_cells": [*_CHOSEN_TILES, Number("edit", "uint")],
         "measure_channel": [Number("chosen_world"), Number("channel")],
+        **picture_layout.OWN_ARGUMENTS,
     },
     constants=_constants(),
     structs=[ENZYME],

@@ -20,6 +20,8 @@ from workbench.sdk.declarations import Statistics
 from workbench.sdk.engine import DescribesSites, GivesNotices
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Description
+from workbench.sdk.patches import Patch
+from workbench.sdk.showing import ShowsPatches
 from workbench.sdk.state import State, Table
 from workbench.sdk.table_engine import TableEngineWithCells
 
@@ -58,7 +60,7 @@ def _enqueue_step(memory: Memory, tick: int) -> None:
         worlds.swap("now", "next")
 
 
-class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNotices):
+class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNotices, ShowsPatches):
     """It gives a notice when an organism first has a cell born at the grid's edge."""
 
     edits = EDITS
@@ -95,7 +97,25 @@ class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNot
         return [statistics_from(*pair) for pair in zip(censuses, self.memory.totals.read_all(), strict=True)]
 
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
-        return np.pad(np.zeros((self.height - 2, self.width - 2), np.float32), 1, constant_values=1)
+        return self.channel_at(world, name, Patch.whole((self.width, self.height)))
+
+    def channel_at(self, world: int, name: str, patch: Patch) -> NDArray[np.float32]:
+        at_a_side, at_an_end = (np.isin(patch.along(axis), (0, patch.world[axis] - 1)) for axis in (0, 1))
+        return np.asarray(at_an_end[:, None] | at_a_side, np.float32)
+
+    def trait_at(self, world: int, name: str, patch: Patch) -> NDArray[np.float32]:
+        memory = self.memory
+        read = functools.cache(lambda plane: memory.plane_at(world, plane, patch))
+        living = read("type") != EMPTY
+        tiles = patch.sites[living]
+        senses = Senses(
+            self.headers[world].parameters,
+            self.tick,
+            tiles,
+            read=lambda plane: read(plane)[living],
+            read_concentrations=lambda: memory.concentrations_alone(world, tiles),
+        )
+        return patch.of_cells(tiles, senses.column(name))
 
     def _senses(self, world: int, tiles: NDArray[Any]) -> Senses:
         memory = self.memory

@@ -18,6 +18,7 @@ from workbench.models.morphogenesis.statistics import Census
 from workbench.models.morphogenesis.tables import concentrations
 from workbench.sdk.device_worlds import DeviceWorlds
 from workbench.sdk.fields import Values
+from workbench.sdk.patches import Patch
 from workbench.sdk.state import State, Table
 
 
@@ -91,6 +92,18 @@ class Memory:
     def plane(self, world: int, name: str) -> NDArray[Any]:
         """Its value on each tile, without the border."""
         return self.worlds.read(world, name).reshape(self.worlds.height, -1)[1:-1, 1:-1].ravel()
+
+    def plane_at(self, world: int, name: str, patch: Patch) -> NDArray[Any]:
+        """The same on a patch's samples, of which nothing else is read."""
+        width, height = self.worlds.width, self.worlds.height
+        return patch.read(self.worlds.arrays[name], (world * height + 1) * width + 1, width)
+
+    def concentrations_alone(self, world: int, tiles: NDArray[Any]) -> NDArray[np.uint32]:
+        """As `concentrations`, but nothing else is read."""
+        sites = self.worlds.width * self.worlds.height
+        groups, lanes = np.divmod(np.arange(len(self._genomes[world]["morphogens"])), LANES)
+        places = (world * self._lanes + groups * LANES) * sites + self._sites(tiles)[:, None] * LANES + lanes
+        return self.worlds.arrays["now"].take(places.ravel()).reshape(places.shape)
 
     def concentrations(self, world: int, tiles: NDArray[Any]) -> NDArray[np.uint32]:
         """Those stored on these tiles, indexed [tile, morphogen]."""

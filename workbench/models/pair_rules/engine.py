@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Device
+from workbench.device.device import Device, DeviceArray
 from workbench.errors import InputError
 from workbench.models.pair_rules.edits import EDITS
 from workbench.models.pair_rules.memory import Memory
@@ -20,6 +20,8 @@ from workbench.sdk.declarations import Statistics
 from workbench.sdk.engine import DescribesSites, GivesNotices
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Description, Node
+from workbench.sdk.patches import Patch
+from workbench.sdk.showing import ShowsPatches
 from workbench.sdk.state import State, Table
 from workbench.sdk.table_engine import TableEngine
 
@@ -32,7 +34,7 @@ def _is_another_rule(old: Values, new: Values) -> bool:
     return bool(new["rule"] != old["rule"]) or type(new["rule"]) is not type(old["rule"])
 
 
-class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
+class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices, ShowsPatches):
     edits = EDITS
 
     def __init__(self, device: Device, states: Sequence[State]) -> None:
@@ -104,12 +106,15 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices):
         return {statistic.name: value for statistic, value in zip(STATISTICS, values, strict=True)}
 
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
-        types = self.memory.read(world, "pixels").reshape(self.height, self.width)
+        return self.channel_at(world, name, Patch.whole((self.width, self.height)))
+
+    def channel_at(self, world: int, name: str, patch: Patch) -> NDArray[np.float32]:
         if name == "type":
-            return types.astype(np.float32)
-        return np.asarray(
-            sum((np.roll(types, offset, (0, 1)) == types).view(np.uint8) for offset in _AROUND), np.float32
-        )
+            return patch.read(self.memory.arrays["pixels"], world * self.width * self.height).astype(np.float32)
+        counts = DeviceArray(self.device, np.uint8, patch.size[0] * patch.size[1])
+        arguments = {"chosen_world": world, **patch.arguments}
+        self.memory.launch_over_items("count_like_neighbours", counts.size, 1, counts=counts, **arguments)
+        return counts.read().reshape(patch.shape).astype(np.float32)
 
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         names = [label.name for label in type_labels(self.headers[world].parameters)]

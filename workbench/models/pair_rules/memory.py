@@ -13,7 +13,8 @@ from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, PAIR_COLUMNS
 from workbench.sdk.device_worlds import DeviceWorlds
 from workbench.sdk.draws import hash_text
 from workbench.sdk.fields import Values
-from workbench.sdk.kernel_arguments import Number, PerTile, PerWorld, Sums
+from workbench.sdk.kernel_arguments import Number, PerTile, PerWorld, Shared, Sums
+from workbench.sdk.patches import PATCH_ARGUMENTS
 from workbench.sdk.programs import Program
 from workbench.sdk.state import State, Table
 
@@ -24,7 +25,7 @@ _PAIRS = [f"{centre}_{other}" for centre in _TYPES for other in _TYPES]
 
 _PROGRAM = Program(
     HOME,
-    ["common/spans", "sweep"],
+    ["common/spans", "sweep", "common/patches", "picture"],
     [
         Number("round", "uint"),
         PerTile("pixels", "u1"),
@@ -32,6 +33,7 @@ _PROGRAM = Program(
         PerWorld("seed", "u8", read_only=True),
         Sums("pairs", _PAIRS),
     ],
+    own_arguments={"count_like_neighbours": [Number("chosen_world"), *PATCH_ARGUMENTS, Shared("counts", "u1")]},
     constants={"BLOCK": BLOCK, "MOST_TYPES": MOST_TYPES, "COLUMNS": _COLUMNS, "COLUMN_CHANCE": _COLUMN_CHANCE},
 )
 

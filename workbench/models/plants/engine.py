@@ -9,19 +9,17 @@ from numpy.typing import NDArray
 from workbench.models.plants.bodies import organisms
 from workbench.models.plants.describing import describe
 from workbench.models.plants.edits import EDITS
-from workbench.models.plants.layers import CHANNELS
 from workbench.models.plants.memory import Memory
-from workbench.models.plants.parameters import PARAMETERS, UNIT
+from workbench.models.plants.showing import PlantsShowing
 from workbench.models.plants.statistics import measure
-from workbench.models.plants.tables import CELL_FIELDS, WALL, WOOD
+from workbench.models.plants.tables import CELL_FIELDS, WALL
 from workbench.models.plants.taxa import GENEALOGY
 from workbench.sdk.declarations import Statistics
-from workbench.sdk.engine import DescribesSites, DrawsFigures, TracesTaxa
-from workbench.sdk.fields import encoded
-from workbench.sdk.figures import Stems
+from workbench.sdk.engine import DescribesSites, TracesTaxa
 from workbench.sdk.flows import Chosen, CountsFlows, FlowCounter, not_counting
 from workbench.sdk.genealogy import Origins
 from workbench.sdk.inspection import Description
+from workbench.sdk.patches import Patch
 from workbench.sdk.state import State, Table
 from workbench.sdk.table_engine import TableEngineWithCells
 
@@ -39,7 +37,7 @@ TICK_KERNELS = (
 )
 
 
-class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, DrawsFigures, CountsFlows):
+class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, PlantsShowing, CountsFlows):
     edits = EDITS
     _origins: Origins | None = None
     _counter: FlowCounter | None = None
@@ -76,14 +74,7 @@ class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, Dra
         return self.memory.read(world, name)
 
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
-        if name == "poison":
-            limits = encoded(PARAMETERS, self.headers[world].parameters)
-            organic, charge = (self._plane(world, soil) >= limits[f"{soil}_poison"] for soil in ("organic", "charge"))
-            values = organic.view(np.uint8) + 2 * charge.view(np.uint8)
-            values[self._plane(world, "type") == WALL] = CHANNELS[0].categories.index("wall")
-        else:
-            values = self._plane(world, name) / (UNIT if name == "charge" else 1)
-        return np.asarray(values, np.float32).reshape(self.height, self.width)
+        return self.channel_at(world, name, Patch.whole((self.width, self.height)))
 
     def cells(self, world: int, names: Sequence[str] | None = None) -> Table:
         tiles = np.flatnonzero(self._plane(world, "type") < WALL)
@@ -100,12 +91,6 @@ class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, Dra
             "tile": tiles,
             **{name: column(name) for name in ([*CELL_FIELDS, "age", "organism"] if names is None else names)},
         }
-
-    def figures(self, world: int) -> Stems:
-        types = self._plane(world, "type")
-        toward_parent = 1 << self._plane(world, "parent") & 15
-        bits = (self._plane(world, "children") | toward_parent | (types == WOOD).view(np.uint8) << 4) * (types < WALL)
-        return Stems(bits.reshape(self.height, self.width))
 
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         return describe(self.memory, world, site, self.headers[world].parameters)

@@ -3,6 +3,8 @@
 from workbench.models.plants.tables import TYPES
 from workbench.sdk.declarations import Layer
 
+TYPE_COLOURS = dict(zip(TYPES, ("#ffe93d", "#55b84e", "#5aa7f7", "#e0664a", "#a5835c", "#f3e9ff"), strict=True))
+
 CHANNELS = (
     Layer(
         "poison",
@@ -10,7 +12,7 @@ CHANNELS = (
         "Poisoned tiles, and walls.",
         "categorical",
         ("clean", "organic poison", "charge poison", "both poisons", "wall"),
-        ("#f6f3ec", "#ffe0c9", "#ccccff", "#e6c0e0", "#8a6a4a"),
+        ("#1b1916", "#57291c", "#1f2f5e", "#4f2657", "#7d828c"),
     ),
     Layer("organic", "Organic matter", "O, which feeds roots and lights leaves."),
     Layer("charge", "Charge", "C, which feeds antennas and lone sprouts."),
@@ -23,7 +25,7 @@ TRAITS = (
         "What kind of cell it is.",
         "categorical",
         TYPES,
-        ("#fffdb7", "#00ff00", "#0000ff", "#ff0000", "#3c3c3c", "#eae8b6"),
+        tuple(TYPE_COLOURS.values()),
     ),
     Layer("clan", "Clan", "The founder that it descends from.", "categorical"),
     Layer("energy", "Energy", "Its store of energy."),
