@@ -209,9 +209,9 @@ class Scenario:
         """Writes TOML that names only the parameters that differ from the defaults."""
         usual = defaults(self.model.parameters.values())
         unusual = {name: value for name, value in self.parameters.items() if value != usual[name]}
-        data: dict[str, Any] = self.to_json() | {"parameters": _for_toml(unusual)}
+        data: dict[str, Any] = self.to_json() | {"parameters": for_toml(unusual)}
         if self.schedule:
-            data["edits"] = [_for_toml(scheduled.to_json()) for scheduled in self.schedule]
+            data["edits"] = [for_toml(scheduled.to_json()) for scheduled in self.schedule]
         if entered_seed(self.seed) != self.seed:
             data[_EXACT_SEED.name] = True
         text = tomli_w.dumps(data, multiline_strings=True)
@@ -227,7 +227,7 @@ def archive_for(scenario: Mapping[str, Any]) -> Archive:
     return model_named(scenario.get("model", DEFAULT_MODEL)).archive()
 
 
-def _for_toml(values: Values) -> dict[str, Any]:
+def for_toml(values: Values) -> dict[str, Any]:
     """TOML has no null. A value that is not set is written as "", and a null within a document is left out."""
     return {name: "" if value is None else _without_nulls(value) for name, value in values.items()}
 
