@@ -30,11 +30,17 @@ def _lines(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def write_csv(path: PathLike, table: Mapping[str, NDArray[Any]]) -> None:
+    write_csv_in_parts(path, table, [table])
+
+
+def write_csv_in_parts(path: PathLike, header: Iterable[str], parts: Iterable[Mapping[str, NDArray[Any]]]) -> None:
+    """For a table that is too large to hold at once. Each part has the header's columns, in order."""
     with replacing(path) as temporary, temporary.open("wb") as file:
-        file.write(_lines([table]))
-        for first in range(0, len(next(iter(table.values()))), _ROWS_AT_ONCE):
-            columns = (column[first : first + _ROWS_AT_ONCE].tolist() for column in table.values())
-            file.write(_lines(zip(*columns, strict=True)))
+        file.write(_lines([header]))
+        for table in parts:
+            for first in range(0, len(next(iter(table.values()))), _ROWS_AT_ONCE):
+                columns = (column[first : first + _ROWS_AT_ONCE].tolist() for column in table.values())
+                file.write(_lines(zip(*columns, strict=True)))
 
 
 class GrowingCsv:

@@ -73,6 +73,6 @@ def test_an_argument_that_could_not_be_used_is_refused_before_the_folder_is_made
     ):
         with pytest.raises(workbench.InputError, match=cause):
             swept(SMOOTHING, **options)
-    with pytest.raises(workbench.InputError, match="plan must be a path"):
-        workbench.sweep({"steps": 5}, "out")
+    with pytest.raises(workbench.InputError, match="plan must be a path or a dict"):
+        workbench.sweep(5, "out")
     assert not Path("out").exists()

@@ -1,11 +1,11 @@
-"""Run a plan's grid or random sample of worlds, here or on a Dask cluster."""
+"""Run a plan's treatments, grid or random sample of worlds, here or on a Dask cluster."""
 
 import argparse
 from collections import Counter
 from contextlib import closing
 
 from workbench.analysis.plans import read_plan
-from workbench.analysis.sweep_folder import JOURNAL, PLAN, RESULTS, SCENARIO, Sweep, check_where
+from workbench.analysis.sweep_folder import RESULTS, Sweep, check_where, files_of
 from workbench.errors import WorkbenchError
 from workbench.files import writing
 from workbench.outputs import Output, claiming
@@ -29,7 +29,7 @@ def execute(options: argparse.Namespace) -> None:
     with writing(options.out):
         options.out.mkdir(parents=True, exist_ok=True)
     # Whether the folder's files may be replaced is for the sweep to say, as it knows its own.
-    own = [Output(options.out / name, may_exist=True) for name in (PLAN, SCENARIO, JOURNAL, RESULTS)]
+    own = [Output(options.out / name, may_exist=True) for name in files_of(plan)]
     with claiming(own):
         _run(options, Sweep.begin(plan, options.out, force=options.force))
 

@@ -8,12 +8,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QProgressBar, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
 
-from workbench import InputError, Run, WorkbenchError
+from workbench import InputError, WorkbenchError
+from workbench.analysis.stored_plans import PLAN, has_own_plan
 from workbench.analysis.summaries import Summary
-from workbench.analysis.sweep_folder import JOURNAL, PLAN, RESULTS, SCENARIO, Sweep
+from workbench.analysis.sweep_folder import Sweep, files_of
 from workbench.analysis.sweep_runs import STATUSES
-from workbench.device.device import Device
-from workbench.runs.history import History
 
 from ..kit.figures import figure_button
 from ..kit.tasks import Task
@@ -32,7 +31,6 @@ from ..kit.widgets import (
 )
 from .declarations import Context
 from .sweep_dialog import PlanDialog
-from .sweep_measures import measures_of
 from .sweep_plot import SweepPlot
 
 _MOST_LISTED = 2000
@@ -105,19 +103,20 @@ class SweepPanel(QWidget):
         if not self._is_free() or not (path := ask_path(self.window(), title, {"toml": "Plans"})):
             return
         try:
-            if path.name not in (PLAN, SCENARIO, JOURNAL, RESULTS):
+            sweep = Sweep.load(path.parent) if path.name == PLAN or has_own_plan(path.parent) else None
+            if sweep is None or path.name not in files_of(sweep.plan):
                 raise InputError(f"{path.name} is not one of a sweep's files; choose the {PLAN} in a sweep's folder")
-            self._show(Sweep.load(path.parent))
+            self._show(sweep)
             self._scheduler = ""
         except WorkbenchError as error:
             self._session.message.emit(str(error))
 
     def _show(self, sweep: Sweep) -> None:
-        self.sweep, varied = sweep, sweep.plan.varied
+        self.sweep, varied = sweep, sweep.plan.factors
         for chooser, names in ((self.across, varied), (self.up, ["", *varied])):
             chooser.clear()
             chooser.addItems(names)
-        list_statistics(self.measure, measures_of(sweep), sweep.plan.watch)
+        list_statistics(self.measure, sweep.plottable(), sweep.plan.watch)
         self.up.setCurrentIndex(2 if len(varied) > 1 else 0)
         self._end("")
         self._context.show_panel("sweep")
@@ -136,7 +135,7 @@ class SweepPanel(QWidget):
     def _end(self, problem: str) -> None:
         self.problem.report(problem or (self.sweep.why_closed if self.sweep else ""))
         if self.sweep:
-            list_statistics(self.measure, measures_of(self.sweep), self.measure.currentData())
+            list_statistics(self.measure, self.sweep.plottable(), self.measure.currentData())
         self._draw()
 
     def _draw(self) -> None:
@@ -207,16 +206,5 @@ class SweepPanel(QWidget):
     def _open_result(self, item: QTreeWidgetItem) -> None:
         """A point opens its first run."""
         assert self.sweep is not None
-        sweep, made = self.sweep, self.sweep.rows[item.data(0, _PLACE)]
-
-        def replayed(device: Device) -> Run:
-            run = Run(History(sweep.scenario_of(made["run"])), None, device).step(
-                made["tick"] or 0, self._session.worker.progress
-            )
-            if made["digest"] not in (None, run.digest()):
-                raise InputError(
-                    "that run was made under other rules, or its folder has been changed, so it cannot be repeated"
-                )
-            return run
-
-        self._documents.when_work_is_safe(lambda: self._session.open(replayed))
+        repeat = partial(self.sweep.repeat, item.data(0, _PLACE), progress=self._session.worker.progress)
+        self._documents.when_work_is_safe(lambda: self._session.open(repeat))

@@ -11,7 +11,8 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from workbench import InputError, WorkbenchError
-from workbench.analysis.plans import BOUND, COMPARISONS, SAMPLES, SETTINGS, Plan
+from workbench.analysis.factors import BOUND, SAMPLES
+from workbench.analysis.plans import COMPARISONS, SETTINGS, Plan
 from workbench.analysis.sweep_folder import Sweep
 from workbench.errors import quoted
 from workbench.files import user_path

@@ -29,7 +29,7 @@ class _Axis:
     """Where a parameter's values stand. A grid's are evenly spaced; random ones are to scale, or in bins."""
 
     def __init__(self, plan: Plan, name: str, *, binned: bool) -> None:
-        self._grid, self._binned = list(plan.grid.get(name, ())), binned
+        self._grid, self._binned = list(plan.levels(name)), binned
         self._scale: Any = np.log if name in plan.log_random else float
         low, high = {**plan.random, **plan.log_random}.get(name, (0, 1))
         self._ends = self._scale(low), self._scale(high)

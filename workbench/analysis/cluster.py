@@ -1,5 +1,6 @@
 """A sweep on a Dask cluster. Dask gives the batches of a worker that dies to the others."""
 
+import io
 import json
 import time
 from collections.abc import Mapping, Sequence
@@ -7,16 +8,19 @@ from importlib.metadata import version
 from typing import Any
 
 from workbench.analysis.plans import Plan
+from workbench.analysis.starts import Start
 from workbench.analysis.sweep_runs import Row, Rows, batches, failure, run_batch
+from workbench.analysis.treatments import Worlds
 from workbench.device.device import BATCH_TILES_ON_A_CPU, Device
 from workbench.device.discovery import open_device, open_nth_device
 from workbench.errors import InputError, WorkbenchError, within
 from workbench.models.registry import model_named
+from workbench.runs.runfile import _read_stream, image_of
 from workbench.runs.scenario import Scenario
 
 _CONNECT_SECONDS, _POLL_SECONDS = 10, 0.1
 _BATCHES_PER_WORKER = 4
-_plans: dict[str, Plan] = {}
+_plans: dict[tuple[str, bytes], Plan] = {}
 """The last one that this worker read."""
 
 
@@ -42,14 +46,41 @@ def _own_device(ranks: Mapping[str, int], wanted: str | None) -> Device:
     return open_device(wanted) if wanted else open_nth_device(ranks.get(get_worker().address, 0))
 
 
+def _packed(plan: Plan) -> tuple[str, bytes]:
+    """The plan with its scenarios as JSON, and its start as the bytes of a file."""
+    files, start = plan.worlds.files(), plan.worlds.start
+    scenarios = {name: world.to_json() for name, world in files.items() if isinstance(world, Scenario)}
+    return json.dumps([scenarios, plan.to_json()]), image_of(start.saved, 0).getvalue() if start else b""
+
+
+def _as_given(text: str, start: bytes) -> tuple[str, bytes]:
+    return text, start
+
+
+def _unpacked(text: str, start: bytes) -> Plan:
+    scenarios, data = json.loads(text)
+
+    def read(name: str) -> Scenario | Start:
+        return (
+            Scenario.from_json(scenarios[name])
+            if name in scenarios
+            else Start.at(_read_stream(io.BytesIO(start), True))
+        )
+
+    return Plan.as_stored(Worlds.as_stored(data, read), data)
+
+
 def _work(
-    plan_text: str, runs: Sequence[int], ranks: Mapping[str, int], wanted: str | None, edition: tuple[str, str, int]
+    packed: tuple[str, bytes],
+    runs: Sequence[int],
+    ranks: Mapping[str, int],
+    wanted: str | None,
+    edition: tuple[str, str, int],
 ) -> list[Row]:
     _check_edition(*edition)
-    if (plan := _plans.get(plan_text)) is None:
-        world, settings = json.loads(plan_text)
+    if (plan := _plans.get(packed)) is None:
         _plans.clear()
-        plan = _plans[plan_text] = Plan.as_stored(Scenario.from_json(world), settings)
+        plan = _plans[packed] = _unpacked(*packed)
     return list(filter(None, run_batch(plan, runs, _own_device(ranks, wanted))))
 
 
@@ -72,10 +103,11 @@ def run_on_cluster(plan: Plan, runs: Sequence[int], address: str, device: str | 
         if not workers:
             raise WorkbenchError(f"the scheduler at {address} has no workers")
         ranks = ranks_on_hosts({worker: facts["host"] for worker, facts in workers.items()})
-        text = json.dumps([plan.scenario.to_json(), plan.to_json()])
+        # As a task, it is sent once for all the batches, and outlives any worker.
+        packed = client.submit(_as_given, *_packed(plan), pure=False)
         edition = version("microcosm-workbench"), plan.scenario.model.name, plan.scenario.model.rules_version
         waiting = {
-            client.submit(_work, text, batch, ranks, device, edition, pure=False): batch
+            client.submit(_work, packed, batch, ranks, device, edition, pure=False): batch
             for batch in batches(plan, runs, 4 * BATCH_TILES_ON_A_CPU, _BATCHES_PER_WORKER * len(workers))
         }
         while waiting:

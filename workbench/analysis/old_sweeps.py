@@ -17,12 +17,16 @@ from workbench.runs.scenario import Scenario, archive_for
 from workbench.sdk.fields import parse_changes
 from workbench.seeds import replicate_seed
 
-ROW_FORMAT = 2
-"""The version of each row that is made now."""
+ROW_FORMAT = 3
+"""The version of each row that is made now. Those of version 2 have no looks beside them."""
 
 
 def is_old(row: Row) -> bool:
     return row["format_version"] is None
+
+
+def should_have_looks(row: Row) -> bool:
+    return (row["format_version"] or 0) >= 3 and row["status"] != "failed"
 
 
 def is_old_journal(path: Path) -> bool:
@@ -48,7 +52,7 @@ def old_scenario_of(plan: Plan, run: int) -> Scenario:
 
 
 def may_have_ended_early(plan: Plan, row: Row) -> bool:
-    return is_old(row) and row["status"] == "extinct" and may_be_refilled(plan, row["tick"] or 0)
+    return is_old(row) and row["status"] == "extinct" and may_be_refilled(plan.scenario, row["tick"] or 0, plan.steps)
 
 
 def refusal_to_go_on(change: str) -> str:
@@ -65,7 +69,7 @@ def change_of_meaning(plan: Plan) -> str:
     except InputError as error:
         return f"its plan is now refused ({error})"
     for run in range(0, plan.runs, plan.replicates):
-        old, new = old_scenario_of(plan, run), plan.scenario_of(run)
+        old, new = old_scenario_of(plan, run), plan.history_of(run).scenario
         if old.model.archive().misreading(old.to_json()):
             return "its rule is now read otherwise, or refused"
         if old.starting_parameters() != new.starting_parameters() or old.parameters != new.parameters:

@@ -2,15 +2,20 @@
 
 import functools
 import math
+from array import array
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
+import numpy as np
+
+from workbench.analysis.looks import Looks
 from workbench.analysis.plans import Plan
 from workbench.device.device import Device
 from workbench.errors import WorkbenchError
+from workbench.measures.definitions import take_measures
 from workbench.runs.batch import Batch
-from workbench.runs.history import History
+from workbench.runs.scenario import Scenario
 from workbench.sdk.declarations import Statistics
 
 
@@ -23,7 +28,9 @@ class Row(TypedDict):
     tick: int | None
     digest: str | None
     measures: Statistics
-    """Its last statistics, with the watched one's `peak` and `booms`. A failed run has none."""
+    """Its last statistics and measures, with the watched one's `peak` and `booms`. A failed run has none."""
+    looks: Looks | None
+    """Only on its way to the folder, which keeps them in a file of their own."""
     notice: str | None
     """The first that it gave, as of a scheduled edit that was left out or a value that saturated."""
     error: str | None
@@ -40,6 +47,7 @@ def row_from_json(line: Mapping[str, Any], measures: Iterable[str]) -> Row:
         tick=line.get("tick"),
         digest=line.get("digest"),
         measures={name: line[name] for name in measures if name in line and name != "tick"},
+        looks=None,
         notice=line.get("notice"),
         error=line.get("error"),
         rules_version=line.get("rules_version"),
@@ -48,7 +56,8 @@ def row_from_json(line: Mapping[str, Any], measures: Iterable[str]) -> Row:
 
 
 def row_to_json(row: Row) -> dict[str, object]:
-    return {name: value for name, value in row.items() if name != "measures" and value is not None} | row["measures"]
+    facts = {name: value for name, value in row.items() if name not in ("measures", "looks") and value is not None}
+    return facts | row["measures"]
 
 
 Rows = Generator[Row | None, None, None]
@@ -57,6 +66,8 @@ Rows = Generator[Row | None, None, None]
 STATUSES = ("finished", "stopped", "extinct", "failed")
 
 _FALL, _RISE, _LEAST_BOOM = 2 / 3, 3 / 2, 1 / 10
+_MOST_VALUES_IN_A_BATCH = 2**25
+"""The looks of a batch's runs stay in memory until each ends."""
 
 
 @dataclass
@@ -83,34 +94,31 @@ class Booms:
 def batches(plan: Plan, runs: Iterable[int], tiles: int, least: int = 1) -> Iterator[list[int]]:
     """Runs of one size and one schedule, up to this many tiles together, and in at least so many batches.
 
-    Schedules differ where an edit at tick 0 has been given a factor's value.
+    Schedules differ between treatments, and where an edit has been given a factor's value.
     """
 
     @functools.cache
-    def kind_of(point: int) -> tuple[int, int, str]:
-        world = plan.scenario_of(point * plan.replicates)
-        own = (
-            ""
-            if world.schedule == plan.scenario.schedule
-            else repr([one.settings(world.model) for one in world.schedule])
-        )
+    def kind_of(group: int) -> tuple[int, int, str]:
+        world = plan.history_of(group * plan.replicates).scenario
+        own = "" if world.schedule == plan.scenario.schedule else repr(world.schedule)
         return world.parameters["width"], world.parameters["height"], own
 
+    most = _MOST_VALUES_IN_A_BATCH // ((plan.steps // plan.every + 2) * (len(plan.sampled) + 1))
     alike: dict[tuple[int, int, str], list[int]] = {}
     for run in runs:
         alike.setdefault(kind_of(run // plan.replicates), []).append(run)
     for (width, height, _), members in alike.items():
-        together = max(1, min(tiles // (width * height), len(members) // least))
+        together = max(1, min(tiles // (width * height), len(members) // least, most))
         yield from (members[first : first + together] for first in range(0, len(members), together))
 
 
-def may_be_refilled(plan: Plan, tick: int) -> bool:
+def may_be_refilled(scenario: Scenario, tick: int, last_tick: int) -> bool:
     """Whether an edit that could bring cells to an empty world is still to come."""
-    model = plan.scenario.model
-    for scheduled in plan.scenario.schedule:
+    model = scenario.model
+    for scheduled in scenario.schedule:
         kind, due = model.edits.get(scheduled.data["kind"]), scheduled.next_from(tick + 1)
         # Only a model with a family tree says which of its edits can make cells.
-        if kind and (kind.genetic or model.genealogy is None) and due is not None and due <= plan.steps:
+        if kind and (kind.genetic or model.genealogy is None) and due is not None and due <= last_tick:
             return True
     return False
 
@@ -125,13 +133,19 @@ class _Watch:
     def __init__(self, plan: Plan, run: int) -> None:
         self._plan, self.run, self._booms = plan, run, Booms()
         self._notice: str | None = None
+        self._names = ("tick", *plan.sampled)
+        self._seen = array("d")
         self._was_populated = False
         self._extinction: Row | None = None
         """How it died out. That is how it ends, unless a scheduled edit refills the world."""
 
     def look(self, batch: Batch, world: int, values: Statistics) -> Row | None:
         """Gives the row, if the run has ended."""
-        plan, is_last = self._plan, batch.tick == self._plan.steps
+        plan, is_last = self._plan, batch.tick == self._plan.last_tick
+        if plan.measures:
+            values = values | take_measures(plan.expressions, batch.world(world))
+        self._seen.append(batch.tick)
+        self._seen.extend(math.nan if value is None else value for value in map(values.get, plan.sampled))
         self._notice = self._notice or batch.first_notices.get(world)
         if (watched := values.get(plan.watch)) is not None:
             self._booms.see(watched)
@@ -141,7 +155,8 @@ class _Watch:
         # A world that is filled by a scheduled edit is not extinct before that.
         if population == 0 and (self._was_populated or is_last):
             self._extinction = self._extinction or self._row("extinct", batch, world, values)
-            return None if may_be_refilled(plan, batch.tick) and not plan.stops_at(values) else self._extinction
+            may_go_on = may_be_refilled(batch.histories[world].scenario, batch.tick, plan.last_tick)
+            return None if may_go_on and not plan.stops_at(values) else self._extinction
         if plan.stops_at(values):
             return self._row("stopped", batch, world, values)
         return self._row("finished", batch, world, values) if is_last else None
@@ -154,6 +169,7 @@ class _Watch:
             tick=batch.tick,
             digest=batch.state(world).digest(),
             measures={"peak": peak, "booms": self._booms.count, **values},
+            looks=Looks(self._names, np.array(self._seen).reshape(-1, len(self._names)).T),
             notice=self._notice,
             error=None,
             rules_version=None,
@@ -162,7 +178,8 @@ class _Watch:
 
 
 def _run_together(plan: Plan, runs: Sequence[int], device: Device) -> Rows:
-    batch = Batch(device, [History(plan.scenario_of(run)) for run in runs])
+    starts = [plan.worlds.start.keyframe] * len(runs) if plan.worlds.start else None
+    batch = Batch(device, [plan.history_of(run) for run in runs], starts)
     watches = {world: _Watch(plan, run) for world, run in enumerate(runs)}
     while True:
         yield None
@@ -176,7 +193,7 @@ def _run_together(plan: Plan, runs: Sequence[int], device: Device) -> Rows:
         if 2 * len(watches) <= len(batch.histories):
             batch = Batch(device, [batch.histories[world] for world in watches], list(map(batch.keyframe, watches)))
             watches = dict(enumerate(watches.values()))
-        yield from batch.advance(min(plan.steps, batch.tick + plan.every))
+        yield from batch.advance(min(plan.last_tick, batch.tick + plan.every))
 
 
 def run_batch(plan: Plan, runs: Sequence[int], device: Device) -> Rows:

@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 import pytest
 
-from workbench.analysis.sweep_folder import SUMMARIES
+from workbench.analysis.plans import SUMMARIES
 from workbench.device.device import Device, Schedule
 from workbench.device.discovery import open_device
 from workbench.errors import InputError

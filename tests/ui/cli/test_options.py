@@ -85,7 +85,7 @@ CASES = {
     ),
     "replay": (
         ["saved.replay"],
-        {"--snapshot-out": "--snapshot-out=a", "--device": "--device=abacus", "--json": "--json"},
+        {"--snapshot-out": "--snapshot-out=a", "--device": "--device=abacus", "--json": "--json", "--run": "--run=0"},
     ),
     "sweep": (
         ["plan.toml --out=a"],
