@@ -15,6 +15,8 @@ HERE = Path(SPECPATH)
 ICON = str(HERE.parents[1] / "resources" / "icons" / "microcosm.png")
 
 UNUSED_MODULES = ["tkinter", "_tkinter", "curses", "readline", "pydoc_data", "setuptools", "pip", "pyqtgraph.examples"]
+# qtconsole brings these for Jupyter's kernels, which the Console does without.
+UNUSED_MODULES += ["IPython", "ipykernel", "jupyter_client", "jupyter_core", "zmq", "jedi", "debugpy"]
 UNUSED_MODULES += [
     "pyqtgraph.opengl",
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "UiTools", "DBus")),

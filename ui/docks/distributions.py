@@ -1,23 +1,47 @@
-"""The histogram and the scatter of cell traits. Dragging in either selects those cells."""
+"""The histogram and the scatter of cells' traits and their parts' fields. Dragging in either selects those cells."""
 
 from collections.abc import Callable
 from itertools import cycle
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
+from workbench.analysis.figures import Axis, Bars, Figure, Graph, Heat, Line, Mark
+from workbench.sdk.declarations import Layer, Noun
 from workbench.sdk.state import Table
+from workbench.tabular import write_csv
 
+from ..kit.figure_button import FigureButton
 from ..kit.plots import CURVE_COLOURS, MarkingBox, Plot
 from ..kit.session import Panel
-from ..kit.widgets import ShrinkingLabel, capitalised, column, label, list_layers, narrow_combo, row
+from ..kit.widgets import (
+    ShrinkingLabel,
+    ask_path,
+    button,
+    capitalised,
+    column,
+    label,
+    list_layers,
+    narrow_combo,
+    row,
+    tooltip,
+)
 from ..session.open_run import OpenRun, Status
+from ..session.trait_rows import OWNER, plottable, row_noun, rows_of
 from .declarations import Context
 
 _BARS, _SCATTER_BINS = 50, 80
+_MOST_NAMED_TICKS = 12
+_REST, _SELECTED = CURVE_COLOURS[:2]
+_CROWDING = ("#56B4E9", "#0072B2", "#D55E00")
+"""From one alone to the most that share a spot."""
+
+_Reading = TypeVar("_Reading")
+_Counts = NDArray[np.int64]
+_Edges = NDArray[np.float64]
 
 
 def binned(values: NDArray[Any], most: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
@@ -32,131 +56,290 @@ def binned(values: NDArray[Any], most: int) -> tuple[NDArray[np.int64], NDArray[
     return np.minimum((values - edges[0]) / (edges[1] - edges[0]), len(edges) - 2).astype(np.int64), edges
 
 
-def _values(open_run: OpenRun, names: list[str]) -> Table:
-    """An edit may just have taken a trait away."""
-    if set(names) <= {trait.name for trait in open_run.run.traits}:
-        return open_run.run.cell_columns(names)
-    return dict.fromkeys(names, np.empty(0))
+def _bins_for(layer: Layer, values: NDArray[Any], most: int) -> tuple[NDArray[np.int64], _Edges]:
+    """Named categories never share a bin."""
+    return binned(values, max(most, len(layer.categories) + 1))
 
 
-_Reading = TypeVar("_Reading")
-_Counts = NDArray[np.int64]
-_Edges = NDArray[np.float64]
+def _category_ticks(layer: Layer, edges: _Edges, counts: _Counts) -> dict[float, str] | None:
+    """The names of the commonest categories, for an axis whose values have names."""
+    if not layer.categories:
+        return None
+    common = [place for place in np.argsort(-counts, kind="stable")[:_MOST_NAMED_TICKS] if counts[place]]
+    numbers = [round(edges[place] + 0.5) for place in common]
+    return {number: layer.categories[number] for number in numbers if 0 <= number < len(layer.categories)}
+
+
+def _bin_columns(layer: Layer, edges: _Edges, bins: NDArray[Any]) -> Table:
+    """What these bins stand for, in an exported table."""
+    if layer.categories:
+        return {layer.name: np.take(layer.categories, np.round(edges[bins] + 0.5).astype(int), mode="clip")}
+    return {f"{layer.name}_from": edges[bins], f"{layer.name}_to": edges[bins + 1]}
 
 
 class _Distribution(Panel[_Reading]):
     period = 0.5
 
-    def __init__(self, context: Context, axes: list[str]) -> None:
+    def __init__(self, context: Context, name: str, axes: list[str]) -> None:
         super().__init__(context.session)
+        self._file_name = name
+        self._layers: dict[str, Layer] = {}
+        self.shown: _Reading | None = None
         self.choosers = [narrow_combo() for _ in axes]
         self.box = MarkingBox(self._select, band=len(axes) == 1)
         self.plot, self.note = Plot(self.box), ShrinkingLabel()
-        top = row()
-        for name, chooser in zip(axes, self.choosers, strict=True):
-            top.addWidget(label(name))
-            top.addWidget(chooser, 1)
+        self._top = row()
+        for title, chooser in zip(axes, self.choosers, strict=True):
+            self._top.addWidget(label(title))
+            self._top.addWidget(chooser, 1)
             chooser.activated.connect(self._choose)
         self.session.configured.connect(self._list_traits)
-        self.setLayout(column(top, (self.plot, 1), self.note))
+        self.export = button("export", "Save the plotted values as CSV, one row for each", self._export)
+        tools = row((self.note, 1), self.export, FigureButton(self.session, name, self.figure))
+        self.setLayout(column(self._top, (self.plot, 1), tools))
+
+    def figure(self) -> Figure | None:
+        raise NotImplementedError
 
     @property
     def traits(self) -> list[str]:
         return [chooser.currentData() for chooser in self.choosers]
 
+    def _chosen(self) -> tuple[list[Layer], Noun]:
+        """What is to be plotted, and what the things counted are called."""
+        assert self.session.status is not None
+        return [self._layers[name] for name in self.traits], row_noun(self.session.status.model, self.traits)
+
     def _list_traits(self, status: Status) -> None:
         if not self.suits(status.model):
             return
-        traits = [trait for trait in status.traits if trait.scale != "rgb"]
-        names = [trait.name for trait in traits]
+        layers = plottable(status.model, status.parameters)
+        self._layers = {layer.name: layer for layer in layers}
         # Measured traits make the better plots, but a model may have too few of them.
-        preferred = [trait.name for trait in sorted(traits, key=lambda trait: trait.scale == "categorical")]
+        preferred = [layer.name for layer in sorted(layers, key=lambda layer: layer.scale == "categorical")]
         for chooser, usual in zip(self.choosers, cycle(preferred)):
-            list_layers(chooser, traits, chooser.currentData() if chooser.currentData() in names else usual)
+            list_layers(chooser, layers, chooser.currentData() if chooser.currentData() in self._layers else usual)
+            chooser.view().setMinimumWidth(chooser.view().sizeHintForColumn(0) + 30)
         self._choose()
 
     def _choose(self) -> None:
         self.box.mark.hide()
-        names = [*(chooser.currentText() for chooser in self.choosers), capitalised(self.cell_noun.many)]
-        self.plot.name_axes(*names[:2])
         self.invalidate()
 
-    def _note_count(self, cells: int) -> None:
-        if cells:
-            self.note.setText(f"{self.cell_noun.counted(cells)}. Drag to select some; Shift adds.")
+    def _name_axes(self, across: Axis, up: Axis) -> None:
+        self.plot.name_axes(across.label, up.label)
+        for side, axis in (("bottom", across), ("left", up)):
+            self.plot.item.getAxis(side).setTicks(None if axis.ticks is None else [list(axis.ticks.items())])
+
+    def _note_count(self, noun: Noun, count: int, selected: int = 0) -> None:
+        if not count:
+            is_cell = noun == self.cell_noun
+            self.note.setText(f"No {noun.one} is alive." if is_cell else f"No {noun.one} has that field.")
+        elif selected:
+            self.note.setText(f"{noun.counted(count)}: {selected:,} selected, in orange, and {count - selected:,} not.")
         else:
-            self.note.setText(f"No {self.cell_noun.one} is alive.")
+            self.note.setText(f"{noun.counted(count)}. Drag to select some; Shift adds.")
 
     def _select(self, area: QRectF, add: bool) -> None:
+        """A cell is selected if any one of its parts lies in the area."""
         traits = self.traits
         bounds = list(zip(traits, [(area.left(), area.right()), (area.top(), area.bottom())], strict=False))
 
-        def inside(cells: Table) -> NDArray[np.bool_]:
-            return np.asarray(
-                np.all([(cells[name] >= low) & (cells[name] <= high) for name, (low, high) in bounds], axis=0)
-            )
+        def select(open_run: OpenRun) -> None:
+            rows = rows_of(open_run.run, traits)
+            inside = np.all([(rows[name] >= low) & (rows[name] <= high) for name, (low, high) in bounds], axis=0)
+            open_run.selection.select_where([], lambda cells: np.isin(cells["id"], rows[OWNER][inside]), add=add)
 
-        self.session.do(lambda open_run: open_run.selection.select_where(traits, inside, add=add))
+        self.session.do(select)
+
+    def _export(self) -> None:
+        if self.session.status is None or not (path := ask_path(self, "Export", {"csv": "Tables"}, self._file_name)):
+            return
+        layers, _ = self._chosen()
+
+        def write(open_run: OpenRun) -> None:
+            rows = rows_of(open_run.run, [layer.name for layer in layers])
+            table: Table = {"cell": rows[OWNER], "selected": _are_selected(open_run, rows).astype(int)}
+            for layer in layers:
+                values = rows[layer.name]
+                table[layer.name] = np.take(layer.categories, values.astype(int)) if layer.categories else values
+            write_csv(path, table)
+
+        self.session.do(write, label="Exporting")
 
 
-class HistogramPanel(_Distribution[tuple[_Counts, _Edges]]):
+def _are_selected(open_run: OpenRun, rows: Table) -> NDArray[np.bool_]:
+    return np.isin(rows[OWNER], open_run.selection.cells_and_sites()[0])
+
+
+class Histogram(NamedTuple):
+    layer: Layer
+    noun: Noun
+    tick: int
+    edges: _Edges
+    counts: _Counts
+    selected: _Counts
+    """The part of each count that is of selected cells."""
+
+
+_STACKED, _SHARES, _TOGETHER = "Selection, stacked", "Selection, as shares", "All together"
+
+
+def _percentages(counts: _Counts) -> NDArray[np.float64]:
+    return np.asarray(100 * counts / max(1, counts.sum()))
+
+
+class HistogramPanel(_Distribution[Histogram]):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, ["Trait"])
-        self.bars = pg.BarGraphItem(x0=[], x1=[], height=[], brush=CURVE_COLOURS[0], pen=pg.mkPen(None))
+        super().__init__(context, "histogram", ["Trait"])
+        self.bars = pg.BarGraphItem(x0=[], x1=[], height=[], brush=_REST, pen=pg.mkPen(None))
+        self.selected_bars = pg.BarGraphItem(x0=[], x1=[], height=[], brush=_SELECTED, pen=pg.mkPen(None))
         self.plot.item.addItem(self.bars)
+        self.plot.item.addItem(self.selected_bars)
+        self.split = narrow_combo(14)
+        self.split.addItems([_STACKED, _SHARES, _TOGETHER])
+        self.split.setToolTip(
+            tooltip("How the selection is shown against the rest. As shares, each adds up to 100%, however small.")
+        )
+        self.split.activated.connect(self._choose)
+        self._top.addWidget(self.split)
 
     def rebuild(self, status: Status) -> None:
-        self.bars.setOpts(x0=[], x1=[], height=[])
+        self.shown = None
+        for bars in (self.bars, self.selected_bars):
+            bars.setOpts(x0=[], x1=[], height=[])
         self.note.setText("")
 
-    def reading(self) -> Callable[[OpenRun], tuple[_Counts, _Edges]]:
-        (trait,) = self.traits
+    def reading(self) -> Callable[[OpenRun], Histogram]:
+        (layer,), noun = self._chosen()
+        splits = self.split.currentText() != _TOGETHER
 
-        def count(open_run: OpenRun) -> tuple[_Counts, _Edges]:
-            bins, edges = binned(_values(open_run, [trait])[trait], _BARS)
-            return np.bincount(bins, minlength=len(edges) - 1), edges
+        def count(open_run: OpenRun) -> Histogram:
+            rows = rows_of(open_run.run, [layer.name])
+            bins, edges = _bins_for(layer, rows[layer.name], _BARS)
+            chosen = bins[_are_selected(open_run, rows)] if splits else bins[:0]
+            counts, selected = (np.bincount(some, minlength=len(edges) - 1) for some in (bins, chosen))
+            return Histogram(layer, noun, open_run.run.tick, edges, counts, selected)
 
         return count
 
-    def present(self, result: tuple[_Counts, _Edges]) -> None:
-        counts, edges = result
-        if not self.box.dragging:
-            self.bars.setOpts(x0=edges[:-1], x1=edges[1:], height=counts)
-            self.box.setRange(xRange=(edges[0], edges[-1]), yRange=(0, max(1, counts.max())))
-            self._note_count(counts.sum())
+    def _as_shares(self, shown: Histogram) -> bool:
+        return self.split.currentText() == _SHARES and bool(shown.selected.any())
+
+    def _axes(self, shown: Histogram) -> tuple[Axis, Axis]:
+        up = f"% of each group's {shown.noun.many}" if self._as_shares(shown) else capitalised(shown.noun.many)
+        return Axis(shown.layer.label, ticks=_category_ticks(shown.layer, shown.edges, shown.counts)), Axis(up)
+
+    def present(self, result: Histogram) -> None:
+        if self.box.dragging:
+            return
+        self.shown = result
+        left, right = result.edges[:-1], result.edges[1:]
+        heights: NDArray[Any] = result.counts
+        selected: NDArray[Any] = result.selected
+        ink = pg.mkColor(_SELECTED)
+        if self._as_shares(result):
+            heights, selected = _percentages(result.counts - result.selected), _percentages(result.selected)
+            ink.setAlpha(150)
+        self.bars.setOpts(x0=left, x1=right, height=heights)
+        self.selected_bars.setOpts(x0=left, x1=right, height=selected, brush=ink)
+        self.box.setRange(xRange=(left[0], right[-1]), yRange=(0, max(1, heights.max(), selected.max())))
+        self._name_axes(*self._axes(result))
+        self._note_count(result.noun, result.counts.sum(), result.selected.sum())
+
+    def figure(self) -> Figure | None:
+        if (shown := self.shown) is None or not shown.counts.any():
+            return None
+        edges, selected, rest = shown.edges, shown.selected, shown.counts - shown.selected
+        left, right = edges[:-1], edges[1:]
+        data = _bin_columns(shown.layer, edges, np.arange(len(rest))) | {shown.noun.many: shown.counts}
+        marks: list[Mark] = [Bars(left, right, shown.counts, colour=_REST)]
+        if selected.any():
+            data |= {"selected": selected, "rest": rest}
+            rest_label, own_label = f"The rest, n = {rest.sum():,}", f"Selected, n = {selected.sum():,}"
+            if self._as_shares(shown):
+                outline = np.repeat(edges, 2), np.pad(np.repeat(_percentages(selected), 2), 1)
+                marks = [
+                    Bars(left, right, _percentages(rest), label=rest_label, colour=_REST),
+                    Line(*outline, label=own_label, colour=_SELECTED),
+                ]
+            else:
+                marks = [
+                    Bars(left, right, rest, bottom=selected, label=rest_label, colour=_REST),
+                    Bars(left, right, selected, label=own_label, colour=_SELECTED),
+                ]
+        note = f"n = {shown.noun.counted(int(shown.counts.sum()))}, at tick {shown.tick:,}."
+        return Figure([Graph(*self._axes(shown), marks)], data, note)
 
 
-class ScatterPanel(_Distribution[tuple[_Counts, QRectF]]):
-    """Draws every cell, however many: the more that share a spot, the stronger its colour."""
+class Scatter(NamedTuple):
+    layers: list[Layer]
+    noun: Noun
+    tick: int
+    edges: tuple[_Edges, _Edges]
+    counts: _Counts
+    """Indexed [across, up]."""
+
+    @property
+    def axes(self) -> tuple[Axis, Axis]:
+        across, up = (
+            Axis(layer.label, ticks=_category_ticks(layer, edges, self.counts.sum(axis=other)))
+            for layer, edges, other in zip(self.layers, self.edges, (1, 0), strict=True)
+        )
+        return across, up
+
+
+class ScatterPanel(_Distribution[Scatter]):
+    """Draws every cell or part, however many: the more that share a spot, the stronger its colour."""
 
     def __init__(self, context: Context) -> None:
-        super().__init__(context, ["Across", "Up"])
+        super().__init__(context, "scatter", ["Across", "Up"])
         self.image = pg.ImageItem()
-        shades = pg.ColorMap([0, 0.5, 1], ["#56B4E9", "#0072B2", "#D55E00"]).getLookupTable(nPts=256, alpha=True)
+        shades = pg.ColorMap([0, 0.5, 1], list(_CROWDING)).getLookupTable(nPts=256, alpha=True)
         shades[0] = 0
         self.image.setLookupTable(shades)
         self.plot.item.addItem(self.image)
         self.plot.setToolTip("Light blue is one alone, and orange the most that share a spot.")
 
     def rebuild(self, status: Status) -> None:
+        self.shown = None
         self.image.clear()
         self.note.setText("")
 
-    def reading(self) -> Callable[[OpenRun], tuple[_Counts, QRectF]]:
-        traits = self.traits
+    def reading(self) -> Callable[[OpenRun], Scatter]:
+        layers, noun = self._chosen()
 
-        def count(open_run: OpenRun) -> tuple[_Counts, QRectF]:
-            cells = _values(open_run, traits)
-            (across, x), (up, y) = (binned(cells[name], _SCATTER_BINS) for name in traits)
+        def count(open_run: OpenRun) -> Scatter:
+            rows = rows_of(open_run.run, [layer.name for layer in layers])
+            (across, x), (up, y) = (_bins_for(layer, rows[layer.name], _SCATTER_BINS) for layer in layers)
             counts = np.bincount(across * (len(y) - 1) + up, minlength=(len(x) - 1) * (len(y) - 1))
-            return counts.reshape(len(x) - 1, -1), QRectF(x[0], y[0], x[-1] - x[0], y[-1] - y[0])
+            return Scatter(layers, noun, open_run.run.tick, (x, y), counts.reshape(len(x) - 1, -1))
 
         return count
 
-    def present(self, result: tuple[_Counts, QRectF]) -> None:
-        counts, area = result
-        if not self.box.dragging:
-            shades = (counts > 0) * (1 + 254 * np.log(np.maximum(counts, 1)) / np.log(max(8, counts.max())))
-            self.image.setImage(shades.astype(np.uint8), levels=(0, 255), rect=area)
-            self.box.setRange(area)
-            self._note_count(counts.sum())
+    def present(self, result: Scatter) -> None:
+        if self.box.dragging:
+            return
+        self.shown = result
+        counts, (x, y) = result.counts, result.edges
+        area = QRectF(x[0], y[0], x[-1] - x[0], y[-1] - y[0])
+        shades = (counts > 0) * (1 + 254 * np.log(np.maximum(counts, 1)) / np.log(max(8, counts.max())))
+        self.image.setImage(shades.astype(np.uint8), levels=(0, 255), rect=area)
+        self.box.setRange(area)
+        self._name_axes(*result.axes)
+        self._note_count(result.noun, counts.sum())
+
+    def figure(self) -> Figure | None:
+        if (shown := self.shown) is None or not shown.counts.any():
+            return None
+        counts, many = shown.counts, shown.noun.many
+        data: Table = {}
+        for side, layer, edges, bins in zip("xy", shown.layers, shown.edges, np.nonzero(counts), strict=True):
+            data |= {f"{side}: {name}": values for name, values in _bin_columns(layer, edges, bins).items()}
+        data[many] = counts[counts > 0]
+        crowding = np.where(counts > 0, counts, np.nan)
+        heat = Heat(
+            *shown.edges, crowding, label=capitalised(many), log=True, ramp=_CROWDING, range=(1, max(8, counts.max()))
+        )
+        note = f"n = {shown.noun.counted(int(counts.sum()))}, at tick {shown.tick:,}."
+        return Figure([Graph(*shown.axes, [heat])], data, note)

@@ -7,6 +7,7 @@ from ..kit.widgets import capitalised
 from .assay import AssayPanel
 from .brush import BrushPanel
 from .chronicle import ChroniclePanel
+from .console import ConsolePanel
 from .declarations import PanelSpec, Place
 from .distributions import HistogramPanel, ScatterPanel
 from .family_tree import MullerPanel, TreePanel
@@ -48,5 +49,6 @@ PANELS = (
     PanelSpec("specimens", "Specimens", SpecimensPanel, Place.LOWER_RIGHT, offered=has_specimens, closed=True),
     PanelSpec("pause-on", "Pause on", PauseOnPanel, Place.LOWER_RIGHT, closed=True),
     PanelSpec("assay", "Assay", AssayPanel, Place.BOTTOM, offered=_has_family_tree),
+    PanelSpec("console", "Console", ConsolePanel, Place.BOTTOM),
     PanelSpec("sweep", "Sweep", SweepPanel, Place.BOTTOM),
 )

@@ -1,55 +1,34 @@
-"""Statistics over time, in any number of plots that share their time axis."""
+"""Statistics, measures, lineages and clades over time, in any number of plots that share their time axis."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget, QWidgetAction
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QWidget
 
-from workbench import WorkbenchError
-from workbench.runs.series import envelope
-from workbench.sdk.declarations import Statistic
+from workbench import InputError
+from workbench.analysis.figures import Figure, hex_colour
+from workbench.sdk.declarations import Statistic, layer_named
 from workbench.sdk.state import Table
 from workbench.tabular import write_csv
 
-from ..kit.figures import FIGURE_KINDS, save_figure
-from ..kit.plots import Plot, curve_pen
+from ..kit.figure_button import FigureButton
 from ..kit.session import Panel
-from ..kit.widgets import ShrinkingLabel, ask_path, button, column, row, scroller, shown, tooltip
-from ..session.open_run import OpenRun, Status
-from ..view.labels import help_of, label_of
+from ..kit.widgets import ShrinkingLabel, ask_path, button, capitalised, column, row, scroller, tooltip
+from ..session.kin_series import name_of
+from ..session.open_run import REPLAY_SECONDS, OpenRun, Status
+from ..session.selection import CLADE, Kin
+from ..view.colours import category_colour, category_name
 from .declarations import Context
+from .series_plot import AXIS_WIDTH, BranchCurves, SeriesPlot
 
-_AXIS_WIDTH = 62
-"""Or more, for long labels. It is the same in every plot, so that their ticks line up."""
-_NAME = Qt.ItemDataRole.UserRole
 _LOGARITHMIC = "(log)"
 """Stands among the names of a stored plot's statistics."""
-
-
-def _column(series: Table, name: str) -> NDArray[np.float64]:
-    """It is blank for a statistic that has yet to be sampled, as of a type that has only just been added."""
-    return series[name] if name in series else np.full(len(series["tick"]), np.nan)
-
-
-def _at_ticks(series: Table, name: str, ticks: NDArray[Any]) -> NDArray[np.float64]:
-    """A statistic at these ticks, and NaN at any that was not sampled."""
-    places = np.searchsorted(series["tick"], ticks)
-    sampled = np.append(series["tick"], -1)[places] == ticks
-    return np.where(sampled, np.append(_column(series, name), np.nan)[places], np.nan)
-
-
-def _axis_name(statistics: Sequence[Statistic]) -> str:
-    if len(statistics) == 1:
-        return label_of(statistics[0])
-    units = {statistic.unit for statistic in statistics}
-    return units.pop() if len(units) == 1 and all(units) else "value"
+_NOTHING = BranchCurves("", ())
 
 
 def _is_outdated(words: Sequence[str], known: set[str]) -> bool:
@@ -58,129 +37,50 @@ def _is_outdated(words: Sequence[str], known: set[str]) -> bool:
     return bool(names) and names.isdisjoint(known)
 
 
-class SeriesPlot(QWidget):
-    """One plot, with a list to choose its statistics from."""
-
-    changed = Signal()
-    """The user has chosen other statistics, or another scale."""
-
-    def __init__(self, statistics: Sequence[Statistic], names: Sequence[str], logarithmic: bool) -> None:
-        super().__init__()
-        self.names = list(names)
-        """Those that are chosen. One that the world lacks for now, as after a rewind, is drawn when it is back."""
-        self._statistics: Sequence[Statistic] = ()
-        self.plot, self.choices, self.log, self.read_out = Plot(), QListWidget(), QCheckBox("Log"), ShrinkingLabel()
-        self.curves: dict[str, pg.PlotDataItem] = {}
-        self.compared: dict[str, pg.PlotDataItem] = {}
-        self.choices.itemClicked.connect(self._toggle)
-        self.choose = button("chart-line", "Choose this plot's statistics", lambda: None, "Statistics ")
-        self.choose.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.choose.setMenu(menu := QMenu(self.choose))
-        holder = QWidgetAction(menu)
-        holder.setDefaultWidget(self.choices)
-        self.choices.setMinimumHeight(320)
-        menu.addAction(holder)
-        self.log.setChecked(logarithmic)
-        self.log.toggled.connect(self._take_choice)
-        self.remove = button("close", "Remove this plot", lambda: None)
-        self.setLayout(column(row(self.choose, self.log, (self.read_out, 1), self.remove), (self.plot, 1), margin=0))
-
-        item = self.plot.item
-        item.setMouseEnabled(x=True, y=False)
-        item.getAxis("left").setWidth(_AXIS_WIDTH)
-        self.plot.add_legend()
-        self.cursor_line, self.present_line = pg.InfiniteLine(pen="#80808080"), pg.InfiniteLine(pen="#D55E00")
-        for line in (self.cursor_line, self.present_line):
-            line.hide()
-            item.addItem(line, ignoreBounds=True)
-        self.offer(statistics)
-
-    def offer(self, statistics: Sequence[Statistic]) -> None:
-        """Lists the statistics that the world has now, and gives the curves their labels and colours."""
-        if statistics == self._statistics:
-            return
-        self._statistics = statistics
-        self.choices.clear()
-        for statistic in statistics:
-            choice = QListWidgetItem(label_of(statistic), self.choices)
-            choice.setData(_NAME, statistic.name)
-            choice.setToolTip(tooltip(help_of(statistic)))
-            choice.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            choice.setCheckState(Qt.CheckState.Checked if statistic.name in self.names else Qt.CheckState.Unchecked)
-        self._make_curves()
-
-    def _toggle(self, choice: QListWidgetItem) -> None:
-        if (name := choice.data(_NAME)) in self.names:
-            self.names = [other for other in self.names if other != name]
-            choice.setCheckState(Qt.CheckState.Unchecked)
-        else:
-            self.names.append(name)
-            choice.setCheckState(Qt.CheckState.Checked)
-        self._take_choice()
-
-    def _take_choice(self) -> None:
-        self._make_curves()
-        self.changed.emit()
-
-    def _make_curves(self) -> None:
-        item = self.plot.item
-        for curve in (*self.curves.values(), *self.compared.values()):
-            item.removeItem(curve)
-        self.curves, self.compared = {}, {}
-        chosen = [statistic for statistic in self._statistics if statistic.name in self.names]
-        for number, statistic in enumerate(chosen):
-            solid = curve_pen(number, statistic.colour)
-            dotted = curve_pen(number, statistic.colour, style=Qt.PenStyle.DotLine)
-            self.curves[statistic.name] = item.plot(name=escape(label_of(statistic)), pen=solid, connect="finite")
-            self.compared[statistic.name] = item.plot(pen=dotted, connect="finite")
-        item.setYRange(0, 1)  # the old range could overflow as a power of ten
-        item.setLogMode(y=self.log.isChecked())
-        item.enableAutoRange(axis="y")
-        self.plot.place_legend()
-        self.plot.name_axes("tick", _axis_name(chosen))
-
-    def draw(self, series: Table, other: Table | None, span: Sequence[float]) -> None:
-        self.plot.item.setXRange(*span, padding=0)
-        for curves, table in ((self.curves, series), (self.compared, other)):
-            for name, curve in curves.items():
-                curve.setData(*envelope(table["tick"], _column(table, name), span, self.width()) if table else ([], []))
-
-    def point_at(self, tick: float | None, series: Table, other: Table | None, other_name: str) -> None:
-        self.cursor_line.setVisible(tick is not None)
-        if tick is None:
-            self.read_out.setText("")
-            return
-
-        def values(table: Table) -> str:
-            return ", ".join(shown(_at_ticks(table, name, np.array([tick])).item()) or "blank" for name in self.curves)
-
-        self.cursor_line.setPos(tick)
-        compared = f"; {other_name}, dotted: {values(other)}" if other else ""
-        self.read_out.setText(f"tick {tick:,.0f}: {values(series)}{compared}")
+def _selected_kin(open_run: OpenRun) -> tuple[Kin, Statistic]:
+    """The selected clade or lineage, or else the inspected cell's lineage, and the curve that counts its cells."""
+    run, selection, cells = open_run.run, open_run.selection, open_run.run.model.cells
+    assert cells is not None
+    lineage = cells.lineage
+    kin = selection.kin if selection.kin and selection.kin[0] in (CLADE, lineage.trait) else selection.inspected_kin
+    if kin is None:
+        clade = ", or a clade in the Tree" if run.model.genealogy else ""
+        raise InputError(f"first click any {cells.noun.one} of the {lineage.noun.one} to plot{clade}")
+    if kin[0] == CLADE:
+        title, colour = f"Clade {kin[1]}", None
+    else:
+        trait = layer_named("trait", run.traits, lineage.trait)
+        title = f"{capitalised(lineage.noun.one)} {category_name(trait, kin[1])}"
+        colour = hex_colour(category_colour(trait, kin[1]))
+    return kin, Statistic(name_of(kin), f"Its living {cells.noun.many}.", cells.noun.many, label=title, colour=colour)
 
 
 class Samples(NamedTuple):
-    series: Table
-    compared: Table | None
-    """The series of the branch that is shown beside the present one."""
-    compared_name: str
+    own: BranchCurves
+    compared: BranchCurves | None
+    """Of the branch that is shown beside the present one."""
     tick: int
     end: int
+    done: float
+    """The share of the lineages' and clades' past that has been replayed."""
 
 
-def _samples(open_run: OpenRun) -> Samples:
-    run, comparison = open_run.run, open_run.comparison
-    return Samples(run.series(), comparison.series(), f"Branch {comparison.number}", run.tick, run.history.branch.end)
+def _samples(open_run: OpenRun, kins: Sequence[Kin]) -> Samples:
+    run, comparison, branch = open_run.run, open_run.comparison, open_run.run.history.branch
+    own_kin, other_kin, done = open_run.kin_series.read(kins, comparison.number, REPLAY_SECONDS)
+    other = comparison.series()
+    compared = BranchCurves(f"Branch {comparison.number}", (other, other_kin)) if other else None
+    return Samples(BranchCurves(branch.name, (run.series(), own_kin)), compared, run.tick, branch.end, done)
 
 
 class TimeSeriesPanel(Panel[Samples]):
     def __init__(self, context: Context) -> None:
         super().__init__(context.session)
         self.plots: list[SeriesPlot] = []
-        self._series: Table = {}
-        self._other: Table | None = None
-        self._other_name = ""
-        """Of the branch that is compared."""
+        self._own = _NOTHING
+        self._other: BranchCurves | None = None
+        self._kins: dict[Kin, Statistic] = {}
+        """The lineages and clades of this run that the user has asked for."""
         self._span: Sequence[float] | None = None
         """The ticks in view, or None for all of them."""
         self._usual: object = None
@@ -188,24 +88,65 @@ class TimeSeriesPanel(Panel[Samples]):
         self._stack, holder, area = column(margin=0), QWidget(), scroller()
         holder.setLayout(self._stack)
         area.setWidget(holder)
-        self.add = button("plus", "Add another plot", self._add_another, "Add plot")
+        self.add = button("plus", "Add another plot", self._add_another, "Plot")
+        self.add_kin = button("plus", "", self._ask_for_kin, "Lineage")
         self.whole = button(
             "arrow-expand-horizontal", "Show the whole run, and follow it", lambda: self._look_at(None), "All"
         )
-        self.export = button(
-            "export", "Save the plots' data as CSV, or their picture as PNG or SVG", self._export, "Export…"
-        )
+        self.export = button("export", "Save the plots' data as CSV", self._export)
+        self.note = ShrinkingLabel()
+        self.note.hide()
         self.session.configured.connect(self._set_up_plots)
-        self.setLayout(column((area, 1), row(self.add, self.whole, None, self.export)))
+        figure = FigureButton(self.session, "time-series", self.figure)
+        self.setLayout(column((area, 1), self.note, row(self.add, self.add_kin, None, self.whole, self.export, figure)))
 
     def rebuild(self, status: Status) -> None:
-        self._span, self._series, self._other = None, {}, None
+        self._span = self._other = None
+        self._own = _NOTHING
+        for plot in list(self.plots):
+            lasting = self._lasting_names(plot)
+            if plot.names and not lasting:
+                self._remove_plot(plot)
+            plot.names = lasting
+        self._kins = {}
+        self.add_kin.setVisible(status.model.cells is not None)
+        if cells := status.model.cells:
+            noun = cells.lineage.noun.one
+            self.add_kin.setText(capitalised(noun))
+            clade = " or clade" if status.model.genealogy else ""
+            self.add_kin.setToolTip(tooltip(f"Plot the size of the selected {noun}{clade}, over the whole run"))
+
+    def _lasting_names(self, plot: SeriesPlot) -> list[str]:
+        """A lineage or a clade means nothing in another run."""
+        passing = {statistic.name for statistic in self._kins.values()}
+        return [name for name in plot.names if name not in passing]
+
+    def _choices(self, status: Status) -> list[Statistic]:
+        return [*status.world_statistics, *self._kins.values()]
+
+    def _ask_for_kin(self) -> None:
+        self.session.do(_selected_kin, lambda found: self._plot_kin(*found))
+
+    def _plot_kin(self, kin: Kin, statistic: Statistic) -> None:
+        assert self.session.status is not None
+        self._kins[kin] = statistic
+        for plot in self.plots:
+            plot.offer(self._choices(self.session.status))
+        alike = (plot for plot in self.plots if all(one.unit == statistic.unit for one in plot.chosen))
+        if host := next(alike, None):
+            host.add(statistic.name)
+        else:
+            self._add_plot([statistic.name])
 
     def _set_up_plots(self, status: Status) -> None:
-        statistics = status.world_statistics
+        statistics = self._choices(status)
         usual = status.model.plotted_in(status.parameters)
         known = {statistic.name for statistic in statistics}
-        if (status.model, usual) != self._usual or any(_is_outdated(plot.names, known) for plot in self.plots):
+        if (
+            (status.model, usual) != self._usual
+            or not self.plots
+            or any(_is_outdated(plot.names, known) for plot in self.plots)
+        ):
             self._usual = None
             stored = map(str.split, self.session.settings.texts(f"plots of {status.model.name}"))
             while self.plots:
@@ -227,7 +168,7 @@ class TimeSeriesPanel(Panel[Samples]):
         if not self.session.status:
             return
         names = [word for word in words if word != _LOGARITHMIC]
-        plot = SeriesPlot(self.session.status.world_statistics, names, _LOGARITHMIC in words)
+        plot = SeriesPlot(self._choices(self.session.status), names, _LOGARITHMIC in words)
         box, scene = plot.plot.item.getViewBox(), plot.plot.graph.scene()
         plot.changed.connect(self._plots_changed)
         plot.plot.item.getAxis("left").labels_resized.connect(self._line_up, Qt.ConnectionType.QueuedConnection)
@@ -248,7 +189,7 @@ class TimeSeriesPanel(Panel[Samples]):
 
     def _line_up(self) -> None:
         axes = [plot.plot.item.getAxis("left") for plot in self.plots]
-        width = max([_AXIS_WIDTH, *(axis.room_wanted for axis in axes if axis.logMode)])
+        width = max([AXIS_WIDTH, *(axis.room_wanted for axis in axes if axis.logMode)])
         for axis in axes:
             axis.setWidth(width)
 
@@ -256,38 +197,50 @@ class TimeSeriesPanel(Panel[Samples]):
         self._line_up()
         if self._usual and (status := self.session.status):
             described = [
-                " ".join([*plot.names, _LOGARITHMIC] if plot.log.isChecked() else plot.names) for plot in self.plots
+                " ".join([*names, _LOGARITHMIC] if plot.log.isChecked() else names)
+                for plot in self.plots
+                if (names := self._lasting_names(plot)) or not plot.names
             ]
             self.session.settings.set(f"plots of {status.model.name}", described)
         self._draw()
+        if self._kins:
+            self.invalidate()
 
     def reading(self) -> Callable[[OpenRun], Samples]:
-        return _samples
+        plotted = {name for plot in self.plots for name in plot.names}
+        kins = [kin for kin, statistic in self._kins.items() if statistic.name in plotted]
+        return lambda open_run: _samples(open_run, kins)
 
     def present(self, result: Samples) -> None:
-        self._series, self._other, self._other_name, tick, end = result
+        self._own, self._other = result.own, result.compared
         for plot in self.plots:
-            plot.present_line.setPos(tick)
-            plot.present_line.setVisible(tick < end)
+            plot.present_line.setPos(result.tick)
+            plot.present_line.setVisible(result.tick < result.end)
         self._draw()
+        self.note.setText(f"Replaying the past to count it, {result.done:.0%} done…")
+        self.note.setVisible(result.done < 1)
+        if result.done < 1:
+            self.invalidate()
 
     def _look_at(self, span: Sequence[float] | None) -> None:
         self._span = span
         self._draw()
 
+    def _shown_span(self) -> Sequence[float]:
+        return self._span or (0, float(self._sampled_ticks().max(initial=100)))
+
     def _draw(self) -> None:
         self.whole.setEnabled(self._span is not None)
-        if self._series:
-            last = max(float(table["tick"][-1:].sum()) for table in (self._series, self._other) if table)
-            for plot in self.plots:
-                plot.draw(self._series, self._other, self._span or (0, max(100, last)))
+        span = self._shown_span()
+        for plot in self.plots:
+            plot.draw(self._own, self._other, span)
 
     def _point_at(self, box: Any, position: QPointF | None) -> None:
         nearest = None
         if position is not None and box.sceneBoundingRect().contains(position) and len(ticks := self._sampled_ticks()):
             nearest = float(ticks[np.abs(ticks - box.mapSceneToView(position).x()).argmin()])
         for plot in self.plots:
-            plot.point_at(nearest, self._series, self._other, self._other_name)
+            plot.point_at(nearest, self._own, self._other)
 
     def leaveEvent(self, event: Any) -> None:
         self._point_at(None, None)
@@ -298,30 +251,37 @@ class TimeSeriesPanel(Panel[Samples]):
 
     def _sampled_ticks(self) -> NDArray[Any]:
         """Either branch may have run further than the other."""
-        own = self._series.get("tick", np.empty(0))
-        if not self._other or np.array_equal(own[: len(self._other["tick"])], self._other["tick"]):
-            return own
-        return np.union1d(own, self._other["tick"])
+        return np.union1d(self._own.ticks, self._other.ticks) if self._other else self._own.ticks
 
     def _table(self) -> Table:
         """A column for each curve."""
         table: Table = {"tick": (ticks := self._sampled_ticks())}
         for name in (name for plot in self.plots for name in plot.curves):
-            table[name] = _at_ticks(self._series, name, ticks)
+            table[name] = self._own.at(name, ticks)
             if self._other:
-                table[f"{name} ({self._other_name})"] = _at_ticks(self._other, name, ticks)
+                table[f"{name} ({self._other.name})"] = self._other.at(name, ticks)
         return table
 
+    def _require_whole_curves(self) -> None:
+        if not self.note.isHidden():
+            raise InputError("the past is still being replayed, so the curves are not whole yet")
+
+    def figure(self) -> Figure | None:
+        status, span = self.session.status, self._shown_span()
+        if status is None or not len(self._own.ticks):
+            return None
+        self._require_whole_curves()
+        graphs = [plot.graph(self._own, self._other, span) for plot in self.plots if plot.curves]
+        return Figure(
+            graphs, self._table(), f"n = 1 run of {status.model.title}, with the seed {status.scenario.seed}."
+        )
+
     def _export(self) -> None:
-        if not self.plots or not self._series:
+        try:
+            self._require_whole_curves()
+        except InputError as error:
+            self.session.message.emit(str(error))
             return
         table = self._table()
-        if not (path := ask_path(self, "Export plots", {"csv": "Tables", **FIGURE_KINDS}, "plots")):
-            return
-        if path.suffix.lower() in (".png", ".svg"):
-            try:
-                save_figure([one.plot for one in self.plots], path)
-            except WorkbenchError as error:
-                self.session.message.emit(str(error))
-        else:
+        if path := ask_path(self, "Export the plots' data", {"csv": "Tables"}, "plots"):
             self.session.send(lambda: write_csv(path, table), label="Exporting")

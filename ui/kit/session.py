@@ -264,16 +264,24 @@ class Session(QObject):
         return open_device(self.wanted_device)
 
     def open(
-        self, make: Callable[[Device], Run], path: Path | None = None, *, play: bool = False, new_design: bool = False
+        self,
+        make: Callable[[Device], Run],
+        path: Path | None = None,
+        *,
+        play: bool = False,
+        new_design: bool = False,
+        is_borrowed: bool = False,
     ) -> None:
         """Opens the run that `make` gives on the worker's thread. If it cannot be made, the present one stays.
 
         It does not ask about unsaved work, as `Documents.start` does. `path` is the file that Save writes, and
-        `new_design` says that the run has a rule or a genome that is kept nowhere else.
+        `new_design` says that the run has a rule or a genome that is kept nowhere else. A run that `is_borrowed`
+        goes back to a program, so what it has done so far is not unsaved work.
         """
 
         def work() -> None:
-            self.worker.replace_open_run(OpenRun(make(self.device()), path, self.worker, new_design=new_design))
+            open_run = OpenRun(make(self.device()), path, self.worker, new_design=new_design, is_borrowed=is_borrowed)
+            self.worker.replace_open_run(open_run)
             self.worker.playing = self._plays_once_open
 
         def ended(_: object = None) -> None:

@@ -143,7 +143,14 @@ class OpenRun:
     """
 
     def __init__(
-        self, run: Run, path: Path | None, host: Host, *, unsaved: bool = False, new_design: bool = False
+        self,
+        run: Run,
+        path: Path | None,
+        host: Host,
+        *,
+        unsaved: bool = False,
+        new_design: bool = False,
+        is_borrowed: bool = False,
     ) -> None:
         self.run, self.path, self._host = run, path, host
         self.number = next(_NUMBERS)
@@ -156,6 +163,8 @@ class OpenRun:
         self._file_stamp = _stamp_of(path)
         self._saved_work = None if unsaved else self._work_done()
         self._saved_ticks = self._ticks_run() if path else TICKS_WORTH_KEEPING
+        if is_borrowed:
+            self._saved_ticks += self._ticks_run()
 
     def _work_done(self) -> object:
         """What the user has made: edits, branches, bookmarks and measures."""

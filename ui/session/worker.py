@@ -69,8 +69,8 @@ class Worker:
         """Ticks per second, or None for flat out."""
         self.goal: int | None = None
         """A tick to play to, flat out, and to pause at."""
-        self._thread = threading.Thread(target=self._serve, name="simulation", daemon=True)
-        self._thread.start()
+        self.thread = threading.Thread(target=self._serve, name="simulation", daemon=True)
+        self.thread.start()
 
     @property
     def has_essential_work(self) -> bool:
@@ -93,9 +93,9 @@ class Worker:
         self._stopping.set()
         self._jobs.put(None)
         meanwhile()
-        self._thread.join(max(0, deadline - time.monotonic()))
-        while self._thread.is_alive() and (self.has_essential_work or (self.status and self.status.recorded)):
-            self._thread.join(_SECONDS_PER_BUNCH)
+        self.thread.join(max(0, deadline - time.monotonic()))
+        while self.thread.is_alive() and (self.has_essential_work or (self.status and self.status.recorded)):
+            self.thread.join(_SECONDS_PER_BUNCH)
         self.replace_open_run(None)
 
     # The rest runs on the worker's thread.

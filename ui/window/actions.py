@@ -5,6 +5,7 @@ from typing import Protocol
 
 import numpy as np
 from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QWidget
 
 from ..docks.assay import AssayPanel, can_hold_contests
 from ..docks.declarations import ActionSpec, Choice, Context, Menu
@@ -421,7 +422,13 @@ def _show_family_tree(context: Context) -> None:
     context.show_panel("muller")
 
 
+def _show_console(context: Context) -> None:
+    context.show_panel("console")
+    context.panel("console", QWidget).setFocus()
+
+
 _ANALYSIS = (
+    ActionSpec("console", "Python Conso&le", _show_console, Menu.ANALYSIS, shortcut="Ctrl+J"),
     ActionSpec("family-tree", "Family &Tree", _show_family_tree, Menu.ANALYSIS, enabled=_has_family_tree),
     ActionSpec(
         "contest",

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from .main_window import MainWindow
 
 DESKTOP_NAME = "local.microcosm.Workbench"
+SWITCH_SECONDS = 0.0005
+"""Drawing gives up the interpreter's lock at each call into Qt or OpenGL, and must get it back soon."""
 
 
 def prepare_qt() -> None:
@@ -34,8 +36,7 @@ def prepare_qt() -> None:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
     QApplication.setApplicationName(TITLE)
     QApplication.setDesktopFileName(DESKTOP_NAME)
-    # Drawing gives up the interpreter's lock at each call into Qt or OpenGL, and must get it back soon.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 class _Application(QApplication):
@@ -78,13 +79,22 @@ def _leave_threads_behind() -> None:
         os._exit(0)
 
 
-def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None, *, safe_mode: bool = False) -> None:
-    """Runs the window until it is closed. `begin` gives it its first world."""
-    prepare_qt()
-    application = _Application([])
-    application.setWindowIcon(QIcon(str(files("workbench.resources") / "icons" / "microcosm.png")))
+def start_qt() -> QApplication:
+    """Makes the application, unless the program has one, and checks that it can draw the view."""
+    application = QApplication.instance()
+    if not isinstance(application, QApplication):
+        prepare_qt()
+        application = _Application([])
+        application.setWindowIcon(QIcon(str(files("workbench.resources") / "icons" / "microcosm.png")))
     apply_style()
     _require_opengl()
+    return application
+
+
+def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None, *, safe_mode: bool = False) -> None:
+    """Runs the window until it is closed. `begin` gives it its first world."""
+    application = start_qt()
+    assert isinstance(application, _Application)
     # These load vispy, which must find the OpenGL that Qt has chosen.
     from .main_window import MainWindow
     from .support import LOG, start_log

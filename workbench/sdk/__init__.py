@@ -10,7 +10,18 @@ from workbench.device.totals import Totals
 from workbench.errors import InputError
 from workbench.sdk.archive import Archive
 from workbench.sdk.columns import BIRTH_TICK, ID, TILE, counter, grouped, placed_ids, sides
-from workbench.sdk.declarations import Cells, Imported, Kinship, Layer, Milestone, Noun, OwnFile, Statistic, Statistics
+from workbench.sdk.declarations import (
+    Cells,
+    Imported,
+    Kinship,
+    Layer,
+    Milestone,
+    Noun,
+    OwnFile,
+    Parts,
+    Statistic,
+    Statistics,
+)
 from workbench.sdk.device_worlds import DeviceWorlds
 from workbench.sdk.draws import Draws
 from workbench.sdk.edit import Edit
@@ -34,6 +45,7 @@ from workbench.sdk.kernel_arguments import TICK_KEY, Derived, Number, ParameterR
 from workbench.sdk.lattices import BOX, HEXAGONS, TORUS
 from workbench.sdk.maps import Map
 from workbench.sdk.model import Model
+from workbench.sdk.narration import Headline, Snapshot, TurningPoint
 from workbench.sdk.opcodes import Opcode, Opcodes
 from workbench.sdk.programs import Program
 from workbench.sdk.state import State, Table, blank_table, check_tables, joined, require, row_count, select_rows
@@ -69,6 +81,7 @@ __all__ = [
     "Genealogy",
     "GivesNotices",
     "HasCells",
+    "Headline",
     "Home",
     "Imported",
     "InputError",
@@ -86,12 +99,14 @@ __all__ = [
     "Opcodes",
     "OwnFile",
     "ParameterRecords",
+    "Parts",
     "PerTile",
     "PerWorld",
     "Program",
     "Real",
     "ReportsEvents",
     "Shared",
+    "Snapshot",
     "State",
     "Statistic",
     "Statistics",
@@ -106,6 +121,7 @@ __all__ = [
     "TickByTickEngine",
     "Totals",
     "TracesTaxa",
+    "TurningPoint",
     "Values",
     "Whole",
     "blank_table",

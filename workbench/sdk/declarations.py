@@ -56,6 +56,17 @@ class Kinship:
 
 
 @dataclass(frozen=True)
+class Parts:
+    """Things of which a cell has several, such as enzymes. The Histogram and the Scatter can plot their fields."""
+
+    table: str
+    """As users get it, this table has a column `cell` with each row's owner's id, and NaN where a row lacks a field."""
+    noun: Noun
+    fields: "Sequence[Layer]"
+    """Its columns that are worth plotting. One that holds text is categorical, and lists its categories."""
+
+
+@dataclass(frozen=True)
 class Cells:
     """What a model with individuals says of them. Its engine has the capability `HasCells`."""
 
@@ -67,6 +78,7 @@ class Cells:
     """The group that lasts: it is listed in a table, followed and assayed."""
     body: Kinship | None = None
     """The group that a double click selects, such as a plant or a molecule, if that is not the lineage."""
+    parts: Parts | None = None
 
     @property
     def whole(self) -> Kinship:
