@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import pyopencl as cl
 
 from workbench.device.device import Device, name_of
-from workbench.device.discovery import INSTALL_ADVICE, candidates_for, open_once, refuse_if_forked
+from workbench.device.discovery import INSTALL_ADVICE, candidates_for, list_devices, open_once, refuse_if_forked
 from workbench.errors import DeviceError, InputError
 from workbench.models.registry import MODELS
 from workbench.runs.verification.verdicts import examine, is_settled_here, known_verdict
@@ -49,18 +49,23 @@ def _open_verified(candidate: cl.Device, model: Model) -> Device:
     return open_once(candidate)
 
 
+def _called(device: cl.Device) -> str:
+    """Two cards of one make differ only in their numbers."""
+    return f"device {list_devices().index(device)}, {name_of(device)}"
+
+
 def _first_that_works(candidates: list[cl.Device], model: Model) -> Choice:
     problems: list[tuple[str, str]] = []
     for candidate in candidates:
         try:
             device = _open_verified(candidate, model)
         except DeviceError as error:
-            problems.append((name_of(candidate), str(error)))
+            problems.append((_called(candidate), str(error)))
         else:
-            ending = f"{model.title} runs on {device.name} instead. `microcosm devices --verify` tries both again"
-            return Choice(device, [f"{name} was passed over: {problem}. {ending}" for name, problem in problems])
-    listed = "; ".join(f"{name}: {problem}" for name, problem in problems)
-    raise DeviceError(f"{model.title} cannot run on {listed}. Choose another device, or {INSTALL_ADVICE}")
+            ending = f"{model.title} runs on {_called(candidate)}. `microcosm devices --verify` tries them again"
+            return Choice(device, [f"{name}, was passed over, as {problem}. {ending}" for name, problem in problems])
+    listed = "; or on ".join(f"{name}, as {problem}" for name, problem in problems)
+    raise DeviceError(f"the model {model.name} cannot run on {listed}. Choose another device, or {INSTALL_ADVICE}")
 
 
 def choose_device(model: Model, wanted: str | int | None = None, *, favourite: str | int = "", turn: int = 0) -> Choice:

@@ -73,7 +73,7 @@ def _examine(request: dict[str, Any], note_progress: Callable[[], None]) -> dict
         note_progress()
         return {"trials": len(trials), "speed": _speed(model, device) if model and request["timed"] else None}
     except Exception as error:  # What a faulty device gives back can break the host's code in any way.
-        cause = str(error) if isinstance(error, DeviceError) else f"it caused an error in a trial: {error!r}"
+        cause = str(error) if isinstance(error, DeviceError) else f"a trial ended in {type(error).__name__}: {error}"
         return {"problem": cause, "lasts": _is_the_devices_fault(error)}
 
 

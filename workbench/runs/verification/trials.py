@@ -12,10 +12,10 @@ import numpy as np
 
 from workbench.device.device import Device, device_errors
 from workbench.errors import InputError, within
-from workbench.files import parse_json, read_text
+from workbench.files import parse_json, parse_toml, read_text
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
-from workbench.runs.scenario import Scenario, read_scenario
+from workbench.runs.scenario import Scenario
 from workbench.sdk.engine import HasCells, ReportsEvents
 from workbench.sdk.model import Model
 from workbench.sdk.state import row_count
@@ -59,20 +59,27 @@ class Trial:
         return ""
 
 
-def read_trial(path: Path) -> Trial:
-    """From its JSON file, and the scenario beside that."""
+def read_trial_scenario(model: Model, path: Path) -> Scenario:
     with within(path):
-        try:
-            known = Outcome(**parse_json(read_text(path)))
-        except TypeError as error:
-            raise InputError("this is not the record of a trial") from error
-    return Trial(path.stem, read_scenario(path.with_suffix(".toml")), known)
+        return Scenario.of_model(model, parse_toml(read_text(path)))
+
+
+def read_outcome(path: Path) -> Outcome:
+    with within(path):
+        match parse_json(read_text(path)):
+            case {"rules_version": int(version), "ticks": int(ticks), "digests": [_, *_] as digests, "readings": sums}:
+                return Outcome(version, ticks, list(digests), sums)
+        raise InputError("this is not the record of a trial")
 
 
 def trials_of(model: Model) -> list[Trial]:
     """Those that were recorded under its present rules."""
-    trials = map(read_trial, sorted(model.home.trials.glob("*.json")))
-    return [trial for trial in trials if trial.known.rules_version == model.rules_version]
+    recorded = {path: read_outcome(path) for path in sorted(model.home.trials.glob("*.json"))}
+    return [
+        Trial(path.stem, read_trial_scenario(model, path.with_suffix(".toml")), known)
+        for path, known in recorded.items()
+        if known.rules_version == model.rules_version
+    ]
 
 
 @device_errors()
