@@ -62,6 +62,10 @@ class PlannedEdits(QTableWidget):
         edits = (self.item(line, 0) for line in range(self.rowCount()))
         return [line for line, edit in enumerate(edits) if edit and edit.checkState() == Qt.CheckState.Checked]
 
+    def kinds(self) -> list[str]:
+        """Of the edits that are ticked."""
+        return [self._schedule[line].data["kind"] for line in self._ticked()]
+
     def _number_rows(self) -> None:
         """As a refusal will number them, which is by their places in the sweep's scenario."""
         numbers = {line: str(number) for number, line in enumerate(self._ticked(), 1)}

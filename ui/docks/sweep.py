@@ -93,7 +93,7 @@ class SweepPanel(QWidget):
         status = self._session.status
         if status is None or QApplication.activeModalWidget() or not self._is_free():
             return
-        if answer := PlanDialog(self.window(), status, self._documents.waiting).ask():
+        if answer := PlanDialog(self.window(), self._session, status, self._documents.waiting).ask():
             sweep, self._scheduler = answer
             self._show(sweep)
             self._run()

@@ -15,7 +15,7 @@ from workbench.device.device import BATCH_TILES_ON_A_CPU, Device
 from workbench.device.discovery import open_device, open_nth_device
 from workbench.errors import InputError, WorkbenchError, within
 from workbench.models.registry import model_named
-from workbench.runs.runfile import _read_stream, image_of
+from workbench.runs.runfile import image_of, read_stream
 from workbench.runs.scenario import Scenario
 
 _CONNECT_SECONDS, _POLL_SECONDS = 10, 0.1
@@ -61,11 +61,7 @@ def _unpacked(text: str, start: bytes) -> Plan:
     scenarios, data = json.loads(text)
 
     def read(name: str) -> Scenario | Start:
-        return (
-            Scenario.from_json(scenarios[name])
-            if name in scenarios
-            else Start.at(_read_stream(io.BytesIO(start), True))
-        )
+        return Scenario.from_json(scenarios[name]) if name in scenarios else Start.at(read_stream(io.BytesIO(start)))
 
     return Plan.as_stored(Worlds.as_stored(data, read), data)
 

@@ -114,7 +114,7 @@ def write_run(path: PathLike, saved: Saved, keyframe_budget: int = STORED_KEYFRA
     """Replaces a file only with one that has been read back."""
     image = image_of(saved, keyframe_budget)
     try:
-        _read_stream(image, with_keyframes=True)
+        read_stream(image, with_keyframes=True)
     except InputError as error:
         raise OutputError(f"{path} was not written, because it would not open again: {error}") from error
     with replacing(path) as temporary:
@@ -227,7 +227,7 @@ def _read(reader: _Reader, with_keyframes: bool) -> Saved:
     return Saved(history, present, statistics, needs_mending and may_have_been_altered(history))
 
 
-def _read_stream(stream: BinaryIO, with_keyframes: bool) -> Saved:
+def read_stream(stream: BinaryIO, with_keyframes: bool = True) -> Saved:
     with refusing_damage():
         stream.seek(0)
         if stream.read(len(_HDF5_SIGNATURE)) != _HDF5_SIGNATURE:
@@ -243,7 +243,7 @@ def read_run(path: PathLike, *, with_keyframes: bool = True) -> Saved:
         except OSError as error:
             raise InputError(reason(error)) from error
         with stream:
-            return _read_stream(stream, with_keyframes)
+            return read_stream(stream, with_keyframes)
 
 
 def resumable(saved: Saved) -> Keyframe:
