@@ -10,6 +10,7 @@ from workbench.errors import DeviceError, InputError, InvariantError, OutputErro
 from workbench.runs.opening import load, new
 from workbench.runs.replays import replay, save_replay
 from workbench.runs.run import Run
+from workbench.showing import show
 
 __all__ = [
     "DeviceError",
@@ -30,5 +31,6 @@ __all__ = [
     "replay",
     "revert_each",
     "save_replay",
+    "show",
     "sweep",
 ]
