@@ -1,4 +1,4 @@
-"""Write a saved run's statistics, cells, fields, family tree or replay."""
+"""Write a saved run's statistics, cells, fields, family tree, chemistry or replay."""
 
 import argparse
 from collections.abc import Callable
@@ -23,6 +23,7 @@ from workbench.sdk.engine import TracesTaxa
 from workbench.tabular import write_csv
 
 from ..terminal import options as shared
+from . import export_chemistry as chemistry
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +36,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--own", metavar="F", type=shared.path, help="the model's own file: a .js rule or a .csim")
     parser.add_argument("--device", metavar="D", help="the device that rebuilds the world, where that is needed")
     shared.add_force_option(parser)
+    chemistry.add_options(parser)
 
 
 def _from_the_world(options: argparse.Namespace) -> list[tuple[Path, Callable[[Run, Path], None]]]:
@@ -49,8 +51,12 @@ def _from_the_world(options: argparse.Namespace) -> list[tuple[Path, Callable[[R
 
 
 def check_options(options: argparse.Namespace) -> None:
-    if not (options.csv or options.replay or _from_the_world(options)):
-        raise InputError("give at least one of --csv, --cells, --fields, --phylogeny, --replay and --own")
+    if not (options.csv or options.replay or _from_the_world(options) or chemistry.paths_of(options)):
+        raise InputError(
+            "give at least one of --csv, --cells, --fields, --phylogeny, --replay and --own, "
+            "or a table of the chemistry such as --molecules or --food-web"
+        )
+    chemistry.check_options(options)
     if options.phylogeny:
         check_phylogeny_path(options.phylogeny)
 
@@ -66,14 +72,21 @@ def _check_offered(options: argparse.Namespace, saved: Saved) -> None:
         raise InputError(f"--own: the model {model.name} has no kind of file of its own")
     if options.own and model.own_file:
         check_own_suffix(model, options.own)
+    chemistry.check_offered(options, model)
 
 
 def execute(options: argparse.Namespace) -> None:
     writers = _from_the_world(options)
-    with claiming([options.csv, options.replay, *(path for path, _ in writers)], [options.file], force=options.force):
-        saved = read_run(options.file, with_keyframes=bool(options.replay or options.csv))
+    table_paths = chemistry.paths_of(options)
+    outputs = [options.csv, options.replay, *(path for path, _ in writers), *table_paths.values()]
+    with claiming(outputs, [options.file], force=options.force):
+        saved = read_run(options.file, with_keyframes=bool(options.replay or options.csv or options.since))
         _check_offered(options, saved)
         saved = verified(saved, options.device)
+        # The tables come first, since a lineage or a tick that the run lacks is refused before anything is written.
+        run = Run(saved.history, resumable(saved), options.device) if table_paths else None
+        if run:
+            chemistry.write_tables(run, options)
         # A machine with no device can still export what the file holds as it is.
         if options.replay and (options.device or not saved.is_at_the_end):
             writers.append((options.replay, save_replay))
@@ -84,6 +97,6 @@ def execute(options: argparse.Namespace) -> None:
         elif options.csv:
             write_csv(options.csv, saved.history.seeded_series())
         if writers:
-            run = Run(saved.history, resumable(saved), options.device)
+            run = run or Run(saved.history, resumable(saved), options.device)
             for path, write in writers:
                 write(run, path)

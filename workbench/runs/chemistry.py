@@ -1,7 +1,7 @@
 """What some cells ate and made over a span of ticks: the question, and its answer as tables."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.errors import InputError, quoted, unknown
 from workbench.files import PathLike
@@ -42,6 +42,10 @@ class Whose:
         """Whether they must be counted apart from their lineages. Otherwise one count serves every lineage."""
         return self.clade is not None or self.cells is not None
 
+    @property
+    def is_world(self) -> bool:
+        return self == Whose()
+
     def in_words(self, model: Model) -> str:
         """Such as "lineage 7"."""
         assert model.cells is not None
@@ -80,7 +84,7 @@ class Chemistry:
     def __init__(self, model: Model, whose: Whose, counted: Counted) -> None:
         self.model, self.whose = model, whose
         self.start, self.end = counted.start, counted.end
-        self._counted = counted
+        self._counted = replace(counted, lineage=whose.lineage, has_chosen=whose.is_chosen)
         self._declared: dict[str, FlowTable] = {table.name: table for table in model.flow_tables}
 
     def __repr__(self) -> str:
@@ -88,13 +92,24 @@ class Chemistry:
 
     @property
     def title(self) -> str:
-        """Such as "lineage 7, ticks 0 to 5,000"."""
-        return f"{self.whose.in_words(self.model)}, ticks {self.start:,} to {self.end:,}"
+        """Such as "lineage 7 in ticks 0 to 5,000"."""
+        return f"{self.whose.in_words(self.model)} in ticks {self.start:,} to {self.end:,}"
 
     @property
     def names(self) -> Sequence[str]:
         """Those of the tables that the model has."""
         return list(self._declared)
+
+    @property
+    def found_nobody(self) -> bool:
+        """Whether none of the cells that are asked about was found in these ticks."""
+        return self._counted.found_nobody
+
+    def of_lineage(self, lineage: int) -> "Chemistry":
+        """That of one lineage in the same ticks, which needs no further replay."""
+        if self.whose.is_chosen:
+            raise InputError("of_lineage is for the chemistry of the world, or of another lineage")
+        return Chemistry(self.model, Whose.checked(lineage, None, None), self._counted)
 
     def table(self, name: str) -> Table:
         """One of the tables, such as `food_web`, as columns in real units."""

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -62,7 +61,8 @@ class ChemistryWatch:
         self._tally: Tally | None = None
         self._replay: Playhead | None = None
         self._branch: Branch | None = None
-        self._start = self._first_replayed = 0
+        self._planned_start = self._start = self._first_replayed = 0
+        """Counting starts later than planned for a clade that had yet to arise."""
         self._answer: tuple[Log, Counted] | None = None
 
     def __enter__(self) -> "ChemistryWatch":
@@ -86,8 +86,7 @@ class ChemistryWatch:
         """The tables as they now are. `progress` is called if a replay is needed."""
         while (counted := self._counted()) is None:
             self._catch_up(progress)
-        asked = replace(counted, lineage=self.whose.lineage, has_chosen=self.whose.is_chosen)
-        return Chemistry(self._model, self.whose, asked)
+        return Chemistry(self._model, self.whose, counted)
 
     def read_within(self, seconds: float) -> Chemistry | float:
         """As `read`, or the share of the replay that is done if that needs more time. The next call goes on with it."""
@@ -123,16 +122,17 @@ class ChemistryWatch:
         self._answer = (log, counted) if counted else None
         return counted
 
+    def _can_go_on_replaying(self) -> bool:
+        """Between two slices, the run may have moved."""
+        if self._replay is None or self._branch is not self._run.history.branch or self._replay.tick > self._end:
+            return False
+        wanted = self._wanted_start()
+        starts_right = self._planned_start <= wanted if self.span.last else self._planned_start == wanted
+        return starts_right and (self._tally is None or self._tally.is_counting)
+
     def _catch_up(self, progress: Progress | None) -> None:
         """Takes the replay as far as it must go, unless its table overflows or `progress` stops it."""
-        run = self._run
-        has_overflowed = self._tally and not self._tally.is_counting
-        if (
-            not self._replay
-            or has_overflowed
-            or self._branch is not run.history.branch
-            or self._replay.tick > self._end
-        ):
+        if not self._can_go_on_replaying():
             self._begin(progress)
         replay = self._replay
         if replay is None:
@@ -156,7 +156,8 @@ class ChemistryWatch:
     def _begin(self, progress: Progress | None) -> None:
         self.stop()
         run, history = self._run, self._run.history
-        self._branch, self._start = history.branch, self._wanted_start()
+        self._branch = history.branch
+        self._planned_start = self._start = self._wanted_start()
         if self.whose.clade is not None:
             tree = run.phylogeny(progress)
             run.in_clade(self.whose.clade)  # to refuse one that is not in the tree
@@ -205,6 +206,15 @@ class ChemistryWatch:
             self._replay = None
         else:
             self.stop()
+
+
+def replayed_chemistry(run: Watched, whose: Whose, span: Span, progress: Progress | None) -> Chemistry:
+    """Refuses a lineage of which there is no trace, as its number may well be mistyped."""
+    with checked_watch(run, whose, span, follows=False) as once:
+        chemistry = once.read(progress)
+    if whose.lineage is not None and chemistry.found_nobody:
+        raise InputError(f"there is no trace of {chemistry.title}")
+    return chemistry
 
 
 def checked_watch(run: Watched, whose: Whose, span: Span, *, follows: bool) -> ChemistryWatch:

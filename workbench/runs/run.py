@@ -20,7 +20,7 @@ from workbench.outputs import refuse_if_claimed_elsewhere
 from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
 from workbench.runs.chemistry import Chemistry, Span, Whose
-from workbench.runs.chemistry_watch import ChemistryWatch, checked_watch
+from workbench.runs.chemistry_watch import ChemistryWatch, checked_watch, replayed_chemistry
 from workbench.runs.describing import plain_description
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.enlarging import enlarged
@@ -39,6 +39,7 @@ from workbench.sdk.edit import Edit
 from workbench.sdk.engine import DescribesSites, DrawsFigures, Engine, HasCells
 from workbench.sdk.fields import Values, Whole
 from workbench.sdk.figures import Discs, Stems
+from workbench.sdk.flows import HasFormulas
 from workbench.sdk.inspection import Description
 from workbench.sdk.model import Model
 from workbench.sdk.state import LAST_TICK, State, Table
@@ -287,8 +288,7 @@ class Run:
         The end is by default this tick. They are of the world, a lineage, a clade, or the cells with these ids.
         """
         _check_progress(progress)
-        with checked_watch(self, Whose.checked(lineage, clade, cells), Span.checked(start, end), follows=False) as once:
-            return once.read(progress)
+        return replayed_chemistry(self, Whose.checked(lineage, clade, cells), Span.checked(start, end), progress)
 
     def watch_chemistry(
         self,
@@ -303,6 +303,14 @@ class Run:
         watch = checked_watch(self, Whose.checked(lineage, clade, cells), Span.checked(start, None, last), follows=True)
         watch.read()
         return watch
+
+    @device_errors()
+    def formula_map(self, formula: str) -> NDArray[np.float32]:
+        """The molecules with a formula such as "A2B" on each tile and in its cell, indexed [y, x]."""
+        width, height = self.parameters["width"], self.parameters["height"]
+        engine, sites = HasFormulas.of(self.engine), np.arange(width * height).reshape(height, width)
+        lying, held = (engine.count_formula(formula, sites, held=held) for held in (False, True))
+        return np.asarray(lying + np.nan_to_num(held))
 
     def digest(self) -> str:
         return self.state().digest()

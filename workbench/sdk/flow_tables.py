@@ -35,6 +35,13 @@ class Counted:
             return np.asarray(groups % 2 == 1)
         return np.full(len(groups), True) if self.lineage is None else np.asarray(groups // 2 == self.lineage)
 
+    @property
+    def found_nobody(self) -> bool:
+        """Whether no cell that is asked about was alive at either end, or took part in anything between."""
+        meals = of_kind(self.during, MEAL)["key"]
+        groups = [meals[:, ABOUT], *(flows["key"][:, GROUP] for flows in (self.before, self.during, self.after))]
+        return not any(self.concerns(some[some != 0]).any() for some in groups)
+
     def own(self, flows: Flows, kind: int) -> Flows:
         """Those of one kind whose group is asked about."""
         flows = of_kind(flows, kind)

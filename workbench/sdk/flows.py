@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from workbench.device.device import Argument, Device, DeviceArray
 from workbench.device.structs import Struct, numbered
 from workbench.sdk.device_worlds import DeviceWorlds
-from workbench.sdk.engine import HasCells
+from workbench.sdk.engine import Capability, HasCells
 from workbench.sdk.kernel_arguments import Number, Shared
 
 COMMON_KINDS = ("meal", "living")
@@ -160,3 +160,13 @@ class CountsFlows(HasCells):
     @abstractmethod
     def count_stocks(self) -> None:
         """Adds what there is now, such as the living cells, to the counter's table."""
+
+
+class HasFormulas(Capability):
+    """Its one world has molecules that a formula names."""
+
+    lacking = "this model has no molecules with formulas"
+
+    @abstractmethod
+    def count_formula(self, formula: str, sites: NDArray[Any], *, held: bool) -> NDArray[np.float32]:
+        """The molecules that lie on each of these sites; or those `held` by its cell, with NaN where it has none."""
