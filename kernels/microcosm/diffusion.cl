@@ -27,6 +27,10 @@ static int choose_hop(const World *w, Site site, uint record, Random *random) {
         here += weight * counts[site.tile];
         FOR_EACH_DIRECTION densities[direction] += weight * counts[cardinal_neighbour(w, site, direction).tile];
     })
+    if (w->has_walls) {
+        FOR_EACH_DIRECTION
+            if (is_wall(w, cardinal_neighbour(w, site, direction).tile)) densities[direction] = LONG_MAX;
+    }
     // The tile counts the molecule itself, so its density is at least 1.
     long lowest = here - 1;
     FOR_EACH_DIRECTION lowest = least(lowest, densities[direction]);

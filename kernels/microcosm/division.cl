@@ -3,7 +3,6 @@
 // The 25 places of a parent's block are numbered row by row, from its north-west corner.
 
 #define ROW_OF_PLACES 0x1Fu
-#define INNER_PLACES 0x739C0u  // the 3 x 3 block
 
 static uchar vacancies_along_row(global const uchar *occupied, int x, int seam) {
     uchar taken = 0;
@@ -24,19 +23,19 @@ static uint vacant_places(const World *w, Site site) {
 #pragma unroll
     for (int row = 0; row < 5; row++)
         places |= (uint)w->row_vacancies[row_start(w->grid, site.y + row - 2) + site.x] << 5 * row;
+    places &= reach_of(w, site.tile);
     return w->parameters->division_radius == 2 ? places : places & INNER_PLACES;
-}
-
-static Site site_of_place(const World *w, Site site, int place) {
-    return shifted(w->grid, site, place % 5 - 2, place / 5 - 2);
 }
 
 static void claim_birthplace(const World *w, Site site, fixed local_enval) {
     const uint places = vacant_places(w, site);
     if (!places) return;
-    Random random = stream_at(w, site, FOR_BIRTH_CLAIM);
-    const int place = draw_set_bit(&random, places);
-    claim_tile(w, site_of_place(w, site, place), place, &random);
+    int place = ANYWHERE;
+    if (!claim_far_birthplace(w, site)) {
+        Random random = stream_at(w, site, FOR_BIRTH_CLAIM);
+        place = draw_set_bit(&random, places);
+        claim_tile(w, site_of_place(w, site, place), place, &random);
+    }
     w->birthplace[site.tile] = 1 + place;
     w->sensed[site.tile] = (int)local_enval;
 }
@@ -54,9 +53,9 @@ static void share_molecules(const World *w, int child, int parent, Random *rando
 static void give_birth(const World *w, Site parent_site) {
     if (!reserve_origins(w, 1, KERNEL_DIVIDE)) return;
     const int parent = parent_site.tile, place = w->birthplace[parent] - 1;
-    const Site site = site_of_place(w, parent_site, place);
+    Site site = site_of_place(w, parent_site, place);
     w->birthplace[parent] = 0;
-    if (!collect_claim(w, site, place)) return;
+    if (!(place == ANYWHERE ? collect_far_claim(w, parent_site, &site) : collect_claim(w, site, place))) return;
     const int child = site.tile;
     Random random = stream_at(w, site, FOR_BIRTH);
 
@@ -73,6 +72,7 @@ static void give_birth(const World *w, Site parent_site) {
     w->energy[parent] -= w->energy[child];
     share_molecules(w, child, parent, &random);
     inherit_genome(w, child, parent, w->sensed[parent], &random);
+    mutate_optional_genes(w, site);
     trace_birth(w, child, parent);
     note_birth(w, child, parent);
     tally(w, TOTAL_BIRTHS, 1);

@@ -23,6 +23,7 @@ static void survey_enval(const World *w, Span span) {
 
 // The sum of enval over the block that a cell senses, at the start of the tick.
 static int sensed_sum(const World *w, Site site) {
+    if (senses_a_wall(w, site.tile)) return w->sensed[site.tile];
     global const int *sums = w->row_enval + site.x;
     const int outer = sums[row_start(w->grid, site.y - 2)] + sums[row_start(w->grid, site.y + 2)];
     const int inner = sums[row_start(w->grid, site.y - 1)] + sums[row_start(w->grid, site.y + 1)];

@@ -63,6 +63,7 @@ kernel void kill_cells(KILL_CELLS_ARGUMENTS) {
 
 static fixed measure(const World *w, int tile, int channel) {
     if (channel >= CHANNEL_ELEMENT_A) return lying_atoms(w, channel - CHANNEL_ELEMENT_A)[tile] * ONE;
+    if (channel >= CHANNEL_WALL) return measure_landscape(w, tile, channel);
     fixed sum = 0;
     if (channel == CHANNEL_MASS) {
         FOR_EACH_ELEMENT sum += lying_atoms(w, element)[tile] * ONE;

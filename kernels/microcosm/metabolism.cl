@@ -49,10 +49,12 @@ static fixed gate_chance(const World *w, const Enzyme *enzyme, fixed mismatch) {
     return times(peak, bell(mismatch, enzyme->enval_sigma));
 }
 
+// What would land behind a wall lands on the cell's own tile.
 static Site draw_nearby(const World *w, Site site, Random *random) {
     const int radius = (int)w->parameters->scatter_radius;
     const int dx = draw_below(random, 2 * radius + 1) - radius;
-    return shifted(w->grid, site, dx, draw_below(random, 2 * radius + 1) - radius);
+    const int dy = draw_below(random, 2 * radius + 1) - radius;
+    return reaches(w, site.tile, dx, dy) ? shifted(w->grid, site, dx, dy) : site;
 }
 
 static void release(const World *w, Site site, uint record, Random *random) {

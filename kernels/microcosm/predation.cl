@@ -19,6 +19,7 @@ static void hunt(const World *w, Site site) {
         const uint other = w->lineage[neighbour_of(w, site, neighbour).tile];
         strangers |= (uint)((other != NO_CELL) & (other != lineage)) << neighbour;
     }
+    strangers &= neighbours_in_reach(w, site.tile);
     if (!strangers) return;
     Random random = stream_at(w, site, FOR_HUNT);
     for (int neighbour = 0; neighbour < 8; neighbour++) {

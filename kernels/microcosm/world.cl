@@ -4,6 +4,7 @@
 // Each purpose has its own random stream. An enzyme's is FOR_ENZYME plus its slot, so skipping
 // one that has nothing to work on changes no other draw.
 enum { FOR_HOPS, FOR_UPTAKE, FOR_DEATH, FOR_BIRTH_CLAIM, FOR_BIRTH, FOR_HUNT, FOR_MEALS, FOR_ENZYME };
+enum { FOR_FLOW = FOR_ENZYME + ENZYME_SLOTS, FOR_FEED, FOR_DISPERSAL, FOR_MIGRANT_BID, FOR_OPTIONAL_GENES };
 
 static Random stream_at(const World *w, Site site, uint purpose) {
     return open_stream(w->tick_key, site.tile, purpose);

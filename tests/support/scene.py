@@ -80,7 +80,7 @@ class Outcome:
         run.check_invariants()
         self.run, self.statistics = run, run.statistics()
         stored = run.saved().present.state.tables
-        tables = {name: decode_table(TABLES[name], table) for name, table in stored.items()}
+        tables = {name: decode_table(columns, stored[name]) for name, columns in TABLES.items()}
         copies = run.parameters["width"] // SIDE
         for name in ("cells", "molecules"):
             y, x = np.divmod(tables[name]["tile"], SIDE * copies)

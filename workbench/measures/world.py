@@ -15,12 +15,13 @@ from workbench.sdk.declarations import Statistics, layer_named
 from workbench.sdk.engine import Engine, HasCells
 from workbench.sdk.fields import Values
 from workbench.sdk.model import Model
-from workbench.sdk.state import State, Table, decode_table
+from workbench.sdk.state import State, Table, blank_table, decode_table
 
 
 def presented_table(model: Model, name: str, state: State) -> Table:
-    columns = model.tables[name]
-    decoded = decode_table(columns, {column: state.tables[name][column] for column in columns})
+    columns = model.tables_of([name])[name]
+    stored = state.tables.get(name) or blank_table(columns, 0)
+    decoded = decode_table(columns, {column: stored[column] for column in columns})
     return model.present_table(name, decoded, state)
 
 
@@ -72,8 +73,8 @@ class World:
         return replace(self._header, tables=self._engine.tables(self._place))
 
     def table(self, name: str) -> Table:
-        if name not in self.model.tables:
-            raise unknown("table", name, self.model.tables)
+        if name not in (declared := self.model.tables_of(self.model.optional_tables)):
+            raise unknown("table", name, declared)
         tables = self._engine.tables_for(self._place, name)
         return presented_table(self.model, name, replace(self._header, tables=tables))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,7 @@ from workbench.runs.enlarging import enlarged
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import Entry, Log, log_until
+from workbench.runs.map_files import self_contained
 from workbench.runs.playhead import Playhead, Progress
 from workbench.runs.reports import Reports
 from workbench.runs.retracing import retraced, take_owed_samples
@@ -332,7 +334,8 @@ class Run:
 
     def edit(self, kind: str, where: object = None, **arguments: object) -> None:
         """Makes one of the model's edits on some tiles (by default, all), whole or not at all."""
-        edit = make_edit(self.model, self.parameters, kind, arguments, where)
+        given = self_contained(self.model, {**arguments, "kind": kind, "where": where}, Path())
+        edit = make_edit(self.model, self.parameters, kind, {name: given[name] for name in arguments}, given["where"])
         self.model.edits.check_arguments_are_used(edit, lambda: self.state().tables)
         self._apply(edit)
 

@@ -104,7 +104,7 @@ class Contract(Story):
         run.check_invariants()
         model = run.model
         check_tables(model.tables, run.state().tables)
-        kinds = set(model.edits)
+        kinds = model.edits.keys() - self.told_elsewhere
         if any(field.live for field in model.parameters.values()):
             kinds.add(SET_PARAMETERS)
         assert {entry.edit.kind for entry in run.log} == kinds
@@ -220,7 +220,7 @@ class Contract(Story):
                 assert idle_arguments(run, kind, where, arguments, self.other_values) == [], kind
                 tried.add(kind)
             run.edit(kind, where, **arguments)
-        assert tried == set(run.model.edits)
+        assert tried == run.model.edits.keys() - self.told_elsewhere
 
     def test_the_commands_work(
         self, tmp_path: Path, capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch

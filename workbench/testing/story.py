@@ -1,6 +1,6 @@
 """What a model's author tells the contract tests: a lively world, and edits of every kind for it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -26,6 +26,8 @@ class Story:
     """For each version of the rules, the first 16 digits of the story's digest. The test that fails gives them."""
     other_values: ClassVar[Mapping[str, Any]] = {}
     """For each argument of an edit that is a Document, a Text or a Colour: another value than the story's."""
+    told_elsewhere: ClassVar[Collection[str]] = ()
+    """The edits that the model gained after this story's digest was fixed. Another story must have them."""
     is_random: ClassVar[bool] = True
     """Whether two seeds give different statistics. Say no for a model that draws no random numbers."""
 

@@ -13,6 +13,7 @@ class TestMicrocosm(BuiltInContract):
         "specimen": {"enzymes": [{"enzyme_type": "defensase"}]},
         "patch": {"genome": {"mutation_rate": 0.5}},
     }
+    told_elsewhere = ("build_wall", "remove_wall", "set_flow", "set_feed", "hold_enval", "reset_landscape")
     # With so little room, ticks halt and resume too.
     before_oclgrind = "from workbench.models.microcosm import layout; layout.origin_room = lambda tiles: 8"
 

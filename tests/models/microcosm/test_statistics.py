@@ -69,7 +69,9 @@ def test_channels_and_trait_maps_agree_with_the_tables(run):
         "bond_energy": lying(np.maximum(0, (molecules["bond_multiplier"] - 1) * elemental)),
         **{f"element_{name[-1]}": lying(molecules[name]) for name in ATOMS},
     }
-    assert expected.keys() == {channel.name for channel in run.channels}
+    landscape = {"wall", "flow_rate", "feed", "held_enval", "hold_rate"}
+    assert expected.keys() | landscape == {channel.name for channel in run.channels}
+    assert [name for name in landscape if run.channel(name).any()] == []
     for name, values in expected.items():
         assert values.any()
         assert run.channel(name).ravel() == pytest.approx(values, abs=1e-5), name

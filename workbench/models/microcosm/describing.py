@@ -7,6 +7,8 @@ import numpy as np
 
 from workbench.models.microcosm.formulas import formula_of
 from workbench.models.microcosm.genomes import Append, Enzyme, Remove, Update, patch_toward, specimen_of
+from workbench.models.microcosm.landscape import Terrain
+from workbench.models.microcosm.landscape_describing import landscape_nodes, sensed_tiles
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import (
     ATOMS,
@@ -30,6 +32,7 @@ _ENDS = {
     "died_dividing": "it did not survive dividing",
     "eaten": "it was eaten by cell {other}",
     "killed": "an edit killed it",
+    "washed_out": "it was washed out",
 }
 
 
@@ -108,11 +111,10 @@ def _cell_node(cell: Table, tick: int, levels: Mapping[str, int], inside: Node) 
     return Node("cell", f"lineage {values['lineage']}", children=[*children, inside], expanded=True)
 
 
-def describe(memory: Memory, world: int, site: int, parameters: Values) -> Description:
+def describe(memory: Memory, terrain: Terrain, world: int, site: int, parameters: Values) -> Description:
     y, x = divmod(site, memory.width)
     here = np.array([site])
-    offsets = np.arange(-parameters["sensing_radius"], parameters["sensing_radius"] + 1)
-    block = ((y + offsets[:, None]) % memory.height * memory.width + (x + offsets) % memory.width).ravel()
+    block = sensed_tiles(terrain, site, parameters)
     envals = memory.take(world, "enval", block) / ONE
     local = float(envals.mean())
     molecules = memory.read_molecules(world, here)
@@ -121,9 +123,10 @@ def describe(memory: Memory, world: int, site: int, parameters: Values) -> Descr
     facts = [
         Node("x", x),
         Node("y", y),
-        Node("enval", float(envals[len(envals) // 2]), "V on this tile."),
+        Node("enval", float(envals[block == site][0]), "V on this tile."),
         Node("local_enval", local, "L, the mean over the block that a cell here senses."),
         _molecules_node(select_rows(molecules, ~held), parameters, "The molecules lying on the tile."),
+        *landscape_nodes(terrain, site),
     ]
     tile = Node("tile", f"{x}, {y}", children=facts, expanded=not occupied)
     if not occupied:

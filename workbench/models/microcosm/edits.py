@@ -7,8 +7,12 @@ from numpy.typing import NDArray
 
 from workbench.errors import InputError
 from workbench.models.microcosm import genesis
+from workbench.models.microcosm.feeds import FeedText, read_feed
 from workbench.models.microcosm.formulas import atoms_of, check_formula
 from workbench.models.microcosm.genomes import Patch, Specimen, check_patch, check_specimen, patch_toward
+from workbench.models.microcosm.landscape import Landscape
+from workbench.models.microcosm.landscape_parameters import USUAL_HOLD_RATE
+from workbench.models.microcosm.landscape_tables import MOST_STRENGTH
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.patching import check_updates_apply, patched
 from workbench.models.microcosm.tables import (
@@ -23,7 +27,8 @@ from workbench.models.microcosm.tables import (
 from workbench.sdk.draws import Draws
 from workbench.sdk.edit import Edit
 from workbench.sdk.edit_kinds import DENSITY, Edits, ReadTables
-from workbench.sdk.fields import ONE, Document, Real, Values, Whole, encoded
+from workbench.sdk.fields import ONE, Choice, Document, Values, Whole, encoded
+from workbench.sdk.maps import Map, MapValue
 from workbench.sdk.regions import Sites
 from workbench.sdk.state import Table, row_count, select_rows
 
@@ -33,6 +38,7 @@ MOST_NEW_MOLECULES = 50_000_000
 @dataclass(frozen=True)
 class Target:
     memory: Memory
+    landscape: Landscape
     world: int
     sites: Sites
     seed: str
@@ -42,33 +48,44 @@ class Target:
     def occupied(self) -> NDArray[np.bool_]:
         return np.asarray(self.memory.take(self.world, "lineage", self.sites) != 0)
 
+    def open_sites(self) -> Sites:
+        return self.sites[~self.landscape.is_wall(self.world, self.sites)]
+
+    def thinned(self, sites: Sites, density: float) -> Sites:
+        return sites[Draws(self.seed, self.number, sites).unit("density") < DENSITY.encode(density)]
+
+    def stored(self, field: Map, value: MapValue) -> NDArray[np.int64]:
+        """For each site."""
+        return field.on_sites(value, self.sites, self.memory.width, self.memory.height)
+
     def note_supply(self, molecules: Table, sign: int) -> None:
         self.memory.totals.add(self.world, {name: sign * count for name, count in genesis.supply(molecules).items()})
 
 
 EDITS = Edits()
 
+_AMOUNT = Map("amount", 0.5, "What is added to each tile; it may be negative.", -ENVAL_LIMIT, ENVAL_LIMIT)
+_VALUE = Map("value", 0, "Each tile's new enval.", -ENVAL_LIMIT, ENVAL_LIMIT)
 
-def _write_enval(target: Target, amount: float, *, keep_old: bool) -> None:
+
+def _write_enval(target: Target, amounts: NDArray[np.int64], *, keep_old: bool) -> None:
     old = target.memory.take(target.world, "enval", target.sites).astype(np.int64)
-    wanted = (old if keep_old else np.zeros_like(old)) + round(amount * ONE)
+    wanted = (old if keep_old else np.zeros_like(old)) + amounts
     new = np.clip(wanted, -ENVAL_LIMIT * ONE, ENVAL_LIMIT * ONE)
     target.memory.put(target.world, "enval", target.sites, new)
     target.memory.totals.add(target.world, {"enval_sum": (new - old).sum(), "saturations": (new != wanted).sum()})
 
 
-@EDITS.declare(
-    "Add enval", Real("amount", 0.5, "What is added to each tile; it may be negative.", -ENVAL_LIMIT, ENVAL_LIMIT)
-)
-def add_enval(target: Target, amount: float) -> None:
+@EDITS.declare("Add enval", _AMOUNT)
+def add_enval(target: Target, amount: MapValue) -> None:
     """Adds to the enval of each tile."""
-    _write_enval(target, amount, keep_old=True)
+    _write_enval(target, target.stored(_AMOUNT, amount), keep_old=True)
 
 
-@EDITS.declare("Set enval", Real("value", 0, "Each tile's new enval.", -ENVAL_LIMIT, ENVAL_LIMIT))
-def set_enval(target: Target, value: float) -> None:
+@EDITS.declare("Set enval", _VALUE)
+def set_enval(target: Target, value: MapValue) -> None:
     """Sets the enval of each tile."""
-    _write_enval(target, value, keep_old=False)
+    _write_enval(target, target.stored(_VALUE, value), keep_old=False)
 
 
 @EDITS.declare(
@@ -78,13 +95,14 @@ def set_enval(target: Target, value: float) -> None:
     MOLECULE_COLUMNS["bond_multiplier"],
 )
 def add_molecules(target: Target, formula: str, count: int, bond_multiplier: float) -> None:
-    """Lays new molecules on each tile."""
+    """Lays new molecules on each tile that is not a wall."""
+    sites = target.open_sites()
     atoms = atoms_of(formula)
-    total = count * len(target.sites)
+    total = count * len(sites)
     if total > MOST_NEW_MOLECULES:
         raise InputError(f"one edit adds at most {MOST_NEW_MOLECULES:,} molecules, and this would add {total:,}")
     target.memory.reserve_records(total * sum(atoms))
-    tiles = np.repeat(target.sites, count)
+    tiles = np.repeat(sites, count)
     kinds = np.zeros(total, np.uint8)
     molecules = genesis.loose_molecules(tiles, kinds, np.array([atoms]), target.seed, target.parameters, target.number)
     molecules["bond_multiplier"][:] = MOLECULE_COLUMNS["bond_multiplier"].encode(bond_multiplier)
@@ -101,9 +119,9 @@ def clear_molecules(target: Target) -> None:
 def _founders(target: Target, density: float) -> tuple[Table, Table]:
     memory = target.memory
     totals = memory.totals.read(target.world)
-    chosen = Draws(target.seed, target.number, target.sites).unit("density") < DENSITY.encode(density)
+    empty = replace(target, sites=target.sites[~target.occupied()]).open_sites()
     return genesis.founders(
-        target.sites[chosen & ~target.occupied()],
+        target.thinned(empty, density),
         target.seed,
         target.parameters,
         tick=memory.tick,
@@ -143,10 +161,10 @@ def place_specimen(target: Target, specimen: Specimen, density: float) -> None:
     _place(target, *patched(cells, enzymes, patch_toward(specimen, len(genesis.FOUNDER_ENZYMES)), target.parameters))
 
 
-@EDITS.declare("Kill", on_cells=True)
-def kill(target: Target) -> None:
+@EDITS.declare("Kill", replace(DENSITY, help="The chance that each cell is killed."), on_cells=True)
+def kill(target: Target, density: float = 1) -> None:
     """Kills each cell. Its molecules drop on its tile."""
-    target.memory.run_on_tiles("kill_cells", target.world, target.sites, edit=target.number)
+    target.memory.run_on_tiles("kill_cells", target.world, target.thinned(target.sites, density), edit=target.number)
 
 
 def _check_patch_is_used(edit: Edit, read_tables: ReadTables | None) -> None:
@@ -198,3 +216,64 @@ def knock_out(target: Target, enzyme_type: str, specificity: str) -> None:
     viable = cells["enzyme_count"] > 0
     target.memory.write_cells(target.world, select_rows(cells, viable), select_rows(enzymes, ~lost))
     kill(replace(target, sites=cells["tile"][~viable]))
+
+
+@EDITS.declare("Build wall")
+def build_wall(target: Target) -> None:
+    """Makes each tile a wall. Its cell is killed and its molecules are removed."""
+    target.landscape.paint(target.world, "walls", target.sites)
+    kill(target)
+    clear_molecules(target)
+
+
+@EDITS.declare("Remove wall")
+def remove_wall(target: Target) -> None:
+    """Opens each tile that is a wall. It is empty, and has the enval that the wall kept."""
+    target.landscape.erase(target.world, "walls", target.sites)
+
+
+_FLOW_RATE = Map("rate", 0.003, "The chance in each tick that a tile is washed out and refilled.", 0, 1)
+
+
+@EDITS.declare("Set flow", _FLOW_RATE)
+def set_flow(target: Target, rate: MapValue) -> None:
+    """Gives each tile a flow rate of its own, in place of the parameter flow_rate."""
+    target.landscape.paint(target.world, "flow_tiles", target.sites, flow_rate=target.stored(_FLOW_RATE, rate))
+
+
+_STRENGTH = Map("strength", 1, "What multiplies each amount in the feed.", 0, MOST_STRENGTH)
+
+
+@EDITS.declare(
+    "Set feed",
+    FeedText("feed", None, "Its molecules; if unset, those of the parameter feed.", optional=True),
+    _STRENGTH,
+)
+def set_feed(target: Target, feed: str | None, strength: MapValue) -> None:
+    """Gives each tile a feed of its own, which it gets whenever the flow washes it out."""
+    own = None if feed is None else read_feed(feed)
+    target.landscape.paint_feed(target.world, target.sites, own, target.stored(_STRENGTH, strength))
+
+
+_HOLD = {
+    "held_enval": Map("value", 0.5, "The target that enval is drawn toward.", -ENVAL_LIMIT, ENVAL_LIMIT),
+    "hold_rate": Map("rate", USUAL_HOLD_RATE, "The share of the way that enval moves in a tick.", 0, 1),
+    "enval_swing": Map("swing", 0, "What the season's height adds to the target.", -ENVAL_LIMIT, ENVAL_LIMIT),
+}
+
+
+@EDITS.declare("Hold enval", *_HOLD.values())
+def hold_enval(target: Target, **given: MapValue) -> None:
+    """Draws each tile's enval toward a target of its own from now on, in place of the parameters' target."""
+    columns = {column: target.stored(field, given[field.name]) for column, field in _HOLD.items()}
+    target.landscape.paint(target.world, "held_tiles", target.sites, **columns)
+
+
+_PARTS = {"flow": "flow_tiles", "feed": "feed_tiles", "hold": "held_tiles"}
+
+
+@EDITS.declare("Reset landscape", Choice("part", "all", "Which of the three is reset.", ("all", *_PARTS)))
+def reset_landscape(target: Target, part: str) -> None:
+    """Makes each tile's flow, feed and held enval follow the parameters again."""
+    for name in _PARTS if part == "all" else [part]:
+        target.landscape.erase(target.world, _PARTS[name], target.sites)

@@ -13,6 +13,8 @@ from workbench.models.microcosm.describing import describe
 from workbench.models.microcosm.edits import EDITS, Target
 from workbench.models.microcosm.events import EventCollector
 from workbench.models.microcosm.genesis import atom_totals
+from workbench.models.microcosm.landscape import Landscape
+from workbench.models.microcosm.landscape_tables import device_totals, totals_tables
 from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.showing import MicrocosmShowing
@@ -40,16 +42,18 @@ class MicrocosmEngine(
         atoms = sum(sum(atom_totals(state.tables["molecules"])) for state in states)
         self._memory = memory = Memory(device, *size, len(states), atoms, states[0].tick)
         self._events = EventCollector(memory)
+        self._landscape = Landscape(memory)
         self._bands = -(-memory.height // layout.band_rows(device.schedule))
         self._unsaturated = {world for world, one in enumerate(states) if not one.tables["totals"]["saturations"][0]}
         self._settings: dict[int, tuple[str, Values]] = {}
         for world, state in enumerate(states):
             tables = state.tables
+            self._landscape.load(world, state)
             self.configure(world, state.seed, state.parameters)
             memory.write(world, "enval", tables["tiles"]["enval"])
             memory.write_cells(world, tables["cells"], tables["enzymes"])
             memory.add_molecules(world, tables["molecules"])
-            memory.totals.add(world, tables["totals"])
+            memory.totals.add(world, device_totals(tables))
         # Drivers finish compiling a kernel at its first launch. One over no rows does that now, and nothing else.
         memory.set(height=0)
         for kernel in layout.TICK_KERNELS:
@@ -66,6 +70,7 @@ class MicrocosmEngine(
         memory.set(tick=tick)
         for kernel in layout.TICK_KERNELS[first_kernel:]:
             memory.launch_over_grid(kernel, memory.width, self._bands, memory.count)
+        self._landscape.finish_tick(self._bands)
 
     def step(self, ticks: int) -> None:
         last = self.tick + ticks
@@ -84,19 +89,21 @@ class MicrocosmEngine(
         return [(world, SATURATED) for world in saturated]
 
     def configure(self, world: int, seed: str, parameters: Values) -> None:
+        self._landscape.configure(world, parameters)
         self._memory.write(world, "parameters", layout.parameter_record(seed, parameters))
         self._settings[world] = seed, parameters
 
     def apply(self, world: int, edit: Edit, number: int) -> None:
         assert edit.sites is not None
         EDITS.editors[edit.kind](
-            Target(self._memory, world, edit.sites, *self._settings[world], number), **edit.arguments
+            Target(self._memory, self._landscape, world, edit.sites, *self._settings[world], number), **edit.arguments
         )
         self._count_placed(edit.sites, number)
         self._events.collect()
 
     def statistics(self) -> list[Statistics]:
-        return [statistics.finish(counted) for counted in statistics.count(self._memory)]
+        counts = enumerate(statistics.count(self._memory))
+        return [statistics.finish(counted, self._settings[world][1]) for world, counted in counts]
 
     def tables(self, world: int) -> dict[str, Table]:
         memory = self._memory
@@ -106,7 +113,8 @@ class MicrocosmEngine(
             "cells": cells,
             "enzymes": enzymes,
             "molecules": memory.read_molecules(world, np.arange(memory.tiles, dtype=np.int32)),
-            "totals": memory.totals.table(world),
+            **totals_tables(memory.totals.table(world)),
+            **self._landscape.tables(world),
         }
 
     def tables_for(self, world: int, name: str) -> dict[str, Table]:
@@ -148,7 +156,7 @@ class MicrocosmEngine(
         return np.where(alive, tiles, -1).astype(np.int32)
 
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
-        return describe(self._memory, world, site, self._settings[world][1])
+        return describe(self._memory, self._landscape.terrains[world], world, site, self._settings[world][1])
 
     def listen(self, *, lives: bool, watched: Sequence[int]) -> None:
         self._events.listen(lives=lives, watched=watched)

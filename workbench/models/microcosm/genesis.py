@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.models.microcosm.genomes import class_defaults
-from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
+from workbench.models.microcosm.parameters import BASE_ENVAL, SOUP, stored
 from workbench.models.microcosm.tables import (
     ATOMS,
     ELEMENTS,
@@ -121,7 +121,7 @@ def create(seed: str, parameters: Values) -> State:
     if parameters["base_enval"] is None:
         spread = stored(parameters)["base_enval_spread"]
         drawn = Draws(seed, 0, np.zeros(1)).between("base_enval", -spread, spread)[0]
-        parameters = {**parameters, "base_enval": PARAMETERS["base_enval"].decode(drawn)}
+        parameters = {**parameters, "base_enval": BASE_ENVAL.decode(drawn)}
     enval = stored(parameters)["base_enval"]
 
     places = np.sort(np.argpartition(draws.bits("founders"), count - 1)[:count])

@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.genesis import atom_totals
+from workbench.models.microcosm.landscape_tables import EXCHANGES, check_landscape, device_totals
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import (
     ATOMS,
@@ -49,10 +50,13 @@ def _check_molecules(state: State, tiles: int) -> None:
 
 
 def _check_ledgers(state: State) -> None:
-    totals = {name: int(column[0]) for name, column in state.tables["totals"].items()}
+    totals = dict.fromkeys(EXCHANGES, 0) | {
+        name: int(column[0]) for name, column in device_totals(state.tables).items()
+    }
     cells = state.tables["cells"]
     for element, atoms in zip(ELEMENTS.lower(), atom_totals(state.tables["molecules"]), strict=True):
         due = totals[f"supplied_{element}"] + totals[f"transmuted_{element}"]
+        due += totals[f"fed_{element}"] - totals[f"washed_{element}"]
         require(atoms == due, f"there are {atoms} atoms of {element.upper()}, and the ledger says {due}")
     require(sum(totals[f"transmuted_{e}"] for e in ELEMENTS.lower()) == 0, "transmutation changed the total of atoms")
     require(row_count(state.tables["molecules"]) == totals["molecules"], "the count of molecules is wrong")
@@ -71,6 +75,7 @@ def check_state(state: State) -> None:
     require(row_count(state.tables["totals"]) == 1, "the totals are not one row")
     _check_cells(state, tiles)
     _check_molecules(state, tiles)
+    check_landscape(state, tiles)
     _check_ledgers(state)
 
 

@@ -9,7 +9,12 @@ CHANNELS = (
     Layer("mass", "Molecular mass", "The atoms lying on the tile."),
     Layer("molecules", "Molecule count", "The molecules lying on the tile."),
     Layer("bond_energy", "Bond energy", "The energy in the bonds of the molecules lying on the tile."),
-    # The kernel that measures channels expects the elements last.
+    # The kernel that measures channels expects the landscape's next, from the walls on, and the elements last.
+    Layer("wall", "Walls", "1 where there is a wall.", range=(0, 1)),
+    Layer("flow_rate", "Flow rate", "The chance that the tile is washed out in this tick."),
+    Layer("feed", "Feed", "The atoms that a refill of the tile brings, on average, or 0 if it has no flow."),
+    Layer("held_enval", "Held enval", "The target of the tile's enval in this tick, or 0 if it has none.", "diverging"),
+    Layer("hold_rate", "Hold rate", "The share of the way to its target that the tile's enval moves in this tick."),
     *(Layer(f"element_{e.lower()}", f"Element {e}", f"The atoms of {e} lying on the tile.") for e in ELEMENTS),
 )
 

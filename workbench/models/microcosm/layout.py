@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Schedule
 from workbench.device.structs import Struct, c_list, numbered
-from workbench.models.microcosm import HOME, counting, picture_layout, tables
+from workbench.models.microcosm import HOME, counting, landscape_layout, picture_layout, tables
 from workbench.models.microcosm.genesis import turn_period
+from workbench.models.microcosm.landscape_tables import EXCHANGES
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.parameters import PARAMETERS, SOUP, stored
 from workbench.models.microcosm.tables import CELL_FIELDS, ELEMENTS, ENZYME_SLOTS, METABOLIC_TYPES, OWN_FRACTIONS
@@ -27,7 +28,7 @@ CPU_BAND_ROWS = 8
 TICK_KERNELS = ("diffuse_and_survey", "land_and_live", "divide", "settle_and_hunt", "feed_and_smooth")
 MOST_SUBSTRATES, MOST_PRODUCTS = 3, 2
 MOST_WATCHED = 16
-LIFE_EVENT_KINDS = ("born", "out_of_energy", "decayed", "died_dividing", "eaten", "killed")
+LIFE_EVENT_KINDS = ("born", "out_of_energy", "decayed", "died_dividing", "eaten", "killed", "washed_out")
 
 REPEATS = 1 << len(ELEMENTS)
 """Set in a molecule's `recipe` if it has two or more atoms of an element. Otherwise the recipe is its whole formula."""
@@ -116,6 +117,7 @@ PARAMETER_RECORD = Struct(
         ("seed", "u8"),
         ("share_weight", "i4"),  # enval_smoothing / 9, in 32 fractional bits
         ("turn_periods", "u2", REPEATS),  # for each recipe without repeats
+        ("has_optional_steps", "i4"),
         *((name, "i8") for name in PARAMETERS),
         *((name, "i8", len(members)) for name, members in _PARAMETER_ARRAYS.items()),
     ],
@@ -175,7 +177,7 @@ def parameter_record(seed: str, parameters: Values) -> NDArray[Any]:
     record["share_weight"] = (values["enval_smoothing"] << 32 - FIXED_BITS) // 9
     formulas = np.arange(1, REPEATS)[:, None] >> np.arange(len(ELEMENTS)) & 1
     record["turn_periods"][0, 1:] = [turn_period(formula, values) for formula in formulas]
-    for name, value in values.items():
+    for name, value in (values | landscape_layout.derived_parameters(parameters)).items():
         record[name] = value
     for name, members in _PARAMETER_ARRAYS.items():
         record[name] = [values[member] for member in members]
@@ -199,7 +201,7 @@ def new_world_bytes(parameters: Values) -> list[int]:
 
 
 def _constants() -> dict[str, int]:
-    real_limits = ("ENVAL", "ENERGY", "THRESHOLD", "DECAY", "STRESS", "SIGMA", "FLOW", "BOND_MULTIPLIER")
+    real_limits = ("ENVAL", "ENERGY", "THRESHOLD", "DECAY", "STRESS", "SIGMA", "FLOW", "BOND_MULTIPLIER", "MAINTENANCE")
     return {
         **{f"{name}_LIMIT": getattr(tables, f"{name}_LIMIT") * ONE for name in real_limits},
         "LEVEL_LIMIT": tables.LEVEL_LIMIT,
@@ -224,6 +226,7 @@ def _constants() -> dict[str, int]:
         **numbered(LIFE_EVENT_KINDS),
         **numbered((channel.name for channel in CHANNELS), "CHANNEL_"),
         **GENEALOGY.constants,
+        **landscape_layout.CONSTANTS,
         **counting.CONSTANTS,
         **picture_layout.CONSTANTS,
     }
@@ -231,6 +234,7 @@ def _constants() -> dict[str, int]:
 
 _BASIC_FILES = (
     "world",
+    "walls",
     "common/flows",
     "makers",
     "molecules",
@@ -241,14 +245,36 @@ _BASIC_FILES = (
     "cells",
     "taxa",
 )
-_RULE_FILES = ("diffusion", "enval", "reactions", "metabolism", "mutation", "division", "physiology", "predation")
+_RULE_FILES = (
+    "diffusion",
+    "enval",
+    "reactions",
+    "metabolism",
+    "mutation",
+    "optional_mutation",
+    "dispersal",
+    "division",
+    "physiology",
+    "predation",
+)
 _CHOSEN_TILES = (Number("chosen_world"), Shared("tiles", "i4", read_only=True), Number("tile_count"))
 _STARTS = Shared("starts", "u4", read_only=True)
 """Where the rows of each chosen tile begin."""
 
 PROGRAM = Program(
     HOME,
-    [*_BASIC_FILES, *_RULE_FILES, "tick", "census", "exchange", "stocks", "common/patches", "picture"],
+    [
+        *_BASIC_FILES,
+        *_RULE_FILES,
+        "spares",
+        "landscape",
+        "tick",
+        "census",
+        "exchange",
+        "stocks",
+        "common/patches",
+        "picture",
+    ],
     [
         *(PerTile(name, item, fill=0xFF if name in FULL_WHEN_EMPTY else 0) for name, item in PLANES.items()),
         PerTile("atoms", "i4", items=len(ELEMENTS)),  # a cache, with a plane for each element: its atoms that lie there
@@ -256,7 +282,7 @@ PROGRAM = Program(
         *(PerTile(name, ENZYME_TUNING, items=len(slots), fill=None) for name, slots in TUNING_SLOTS.items()),
         Shared("molecules", MOLECULE),  # one pool for the whole batch
         Shared("bodies", BODY),
-        Sums("totals", tuple(tables.TOTALS), "TOTAL"),
+        Sums("totals", (*tables.TOTALS, *EXCHANGES), "TOTAL"),
         PerWorld("parameters", PARAMETER_RECORD, read_only=True),
         Shared("counters", EVENT_COUNTERS),
         Shared("life_events", LIFE_EVENT),
@@ -264,9 +290,11 @@ PROGRAM = Program(
         Shared("origins", GENEALOGY.origin),
         *counting.MEMBERS,
         *picture_layout.MEMBERS,
+        *landscape_layout.MEMBERS,
         TICK_KEY,
     ],
     own_arguments={
+        **landscape_layout.OWN_ARGUMENTS,
         "take_census": [Shared("censuses", CENSUS), Number("lanes"), Shared("lineage_sizes", "u4"), Number("lineages")],
         "count_molecules": [*_CHOSEN_TILES, Shared("counts", "u4")],
         "read_molecules": [*_CHOSEN_TILES, _STARTS, Shared("rows", MOLECULE_ROW)],

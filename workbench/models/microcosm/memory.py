@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Argument, Device, DeviceArray
 from workbench.errors import InputError
-from workbench.models.microcosm import counting, layout
+from workbench.models.microcosm import counting, landscape_layout, layout
+from workbench.models.microcosm.spares import Spares
 from workbench.models.microcosm.tables import (
     ATOMS,
     CELL_FIELDS,
@@ -52,11 +53,13 @@ class Memory(DeviceWorlds):
             life_events=DeviceArray(device, layout.LIFE_EVENT, 0),
             reaction_events=DeviceArray(device, layout.REACTION_EVENT, 0),
             origins=DeviceArray(device, GENEALOGY.origin, 0),
+            **landscape_layout.empty_arrays(device),
             **counting.idle_arguments(device),
         )
         self.tiles = width * height
         self.totals = self.sums["totals"]
         self._records_used = self._records_abandoned = 0
+        self.spares = Spares(device)
         # The tick before this one, in 16 bits, is the furthest turn that there can be.
         self.arrays["next_turn"].write(np.full(worlds * self.tiles, (tick - 1) & 0xFFFF, np.uint16))
 
@@ -189,6 +192,7 @@ class Memory(DeviceWorlds):
         for name in ("lying", "held", "held_atoms"):
             self.arrays[name].clear(0xFF if name in layout.FULL_WHEN_EMPTY else 0)
         self._records_used = self._records_abandoned = 0
+        self.spares = Spares(self.device)
         for world, molecules in enumerate(worlds):
             self.add_molecules(world, molecules)
 
@@ -197,6 +201,19 @@ class Memory(DeviceWorlds):
         if self._records_abandoned > self._records_used // 4:
             with self._keeping_makers():
                 self._repack()
+        self._grow_pool(atoms)
+
+    @property
+    def pool_size(self) -> int:
+        return self.arrays["molecules"].size
+
+    def claim_records(self, atoms: int) -> int:
+        """Sets so many unused records aside, and returns the first. No molecule moves, so a tick may be under way."""
+        self._grow_pool(atoms)
+        self._records_used += atoms
+        return self._records_used - atoms
+
+    def _grow_pool(self, atoms: int) -> None:
         needed = self._records_used + atoms
         if needed > self.arrays["molecules"].size:
             # The old pool stays until the new one has been filled from it.

@@ -7,11 +7,12 @@ from workbench.models.microcosm.engine import MicrocosmEngine
 from workbench.models.microcosm.events import EVENTS
 from workbench.models.microcosm.genesis import create
 from workbench.models.microcosm.invariants import check_state
+from workbench.models.microcosm.landscape_tables import OPTIONAL_TABLES
 from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.layout import new_world_bytes
 from workbench.models.microcosm.parameters import PARAMETERS, check_parameters
 from workbench.models.microcosm.presenting import present_table
-from workbench.models.microcosm.statistics import STATISTICS
+from workbench.models.microcosm.statistics import STATISTICS, world_statistics
 from workbench.models.microcosm.tables import TABLES
 from workbench.models.microcosm.taxa import GENEALOGY
 from workbench.sdk.declarations import Cells, Milestone, Noun
@@ -30,9 +31,11 @@ MICROCOSM = Model(
     lattice=TORUS,
     parameters=PARAMETERS,
     tables=TABLES,
+    optional_tables=OPTIONAL_TABLES,
     events=EVENTS,
     edits=EDITS,
     statistics=STATISTICS,
+    world_statistics=world_statistics,
     introduction=narration.INTRODUCTION,
     headlines=lambda _: narration.HEADLINES,
     turning_points=lambda _: narration.TURNING_POINTS,

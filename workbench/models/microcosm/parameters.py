@@ -1,6 +1,7 @@
 """Every constant of the model."""
 
 from workbench.errors import InputError
+from workbench.models.microcosm.landscape_parameters import LANDSCAPE, OPTIONAL_STEPS
 from workbench.models.microcosm.tables import (
     BOND_MULTIPLIER_LIMIT,
     DECAY_LIMIT,
@@ -47,18 +48,23 @@ def _per_class(suffix: str, values: tuple[float, ...], help: str, high: float) -
     return [Real(f"{name}_{suffix}", value, help.format(name), 0, high) for name, value in pairs]
 
 
+BASE_ENVAL = Real(
+    "base_enval", None, "Every tile's first enval; drawn if unset.", -ENVAL_LIMIT, ENVAL_LIMIT, optional=True
+)
+_DT = Real("dt", 0.01, "The length of a tick.", 0.0001, 1, unit="s")
+
 _WORLD = grouped(
     "World",
     Whole("width", 320, "Tiles across.", 8, LONGEST_SIDE, unit="tiles"),
     Whole("height", 240, "Tiles down.", 8, LONGEST_SIDE, unit="tiles"),
     Whole("initial_cells", 32, "Founders, at most one for each tile.", 0, LONGEST_SIDE**2),
-    Real("base_enval", None, "Every tile's first enval; drawn if unset.", -ENVAL_LIMIT, ENVAL_LIMIT, optional=True),
+    BASE_ENVAL,
     Real("base_enval_spread", 1, "An unset base_enval is drawn within this of 0.", 0, ENVAL_LIMIT),
     *(
         _share(f"initial_{kind.lower()}", p, f"The chance that a tile starts with one {kind}.")
         for kind, p in SOUP.items()
     ),
-    Real("dt", 0.01, "The length of a tick.", 0.0001, 1, unit="s"),
+    _DT,
     Whole("max_enzymes", ENZYME_SLOTS, "The most enzymes in a genome.", 3, ENZYME_SLOTS),
     live=False,
 )
@@ -173,7 +179,17 @@ _PREDATION = grouped(
 )
 
 PARAMETERS = by_name(
-    *_WORLD, *_FOUNDERS, *_ENVIRONMENT, *_ELEMENTS, *_METABOLISM, *_NEW_ENZYMES, *_PHYSIOLOGY, *_MUTATION, *_PREDATION
+    *_WORLD,
+    *_FOUNDERS,
+    *_ENVIRONMENT,
+    *LANDSCAPE,
+    *_ELEMENTS,
+    *_METABOLISM,
+    *_NEW_ENZYMES,
+    *_PHYSIOLOGY,
+    *_MUTATION,
+    *OPTIONAL_STEPS,
+    *_PREDATION,
 )
 
 
@@ -183,7 +199,7 @@ def stored(parameters: Values) -> dict[str, int]:
 
 
 def check_maintenance(stored_cost: int, parameters: Values) -> None:
-    if 0 < stored_cost * PARAMETERS["dt"].encode(parameters["dt"]) < ONE // 2:
+    if 0 < stored_cost * _DT.encode(parameters["dt"]) < ONE // 2:
         raise InputError(f"maintenance_cost_per_sec × dt would round to 0: it must be 0, or {0.5 / ONE:.1g} or more")
 
 

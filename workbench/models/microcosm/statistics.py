@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from workbench.device.device import DeviceArray
 from workbench.models.microcosm import layout
+from workbench.models.microcosm.landscape_parameters import LANDSCAPE
+from workbench.models.microcosm.landscape_tables import EXCHANGES
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import ELEMENTS, ENZYME_TYPES, METABOLIC_TYPES, REPORTED_TOTALS
 from workbench.sdk.declarations import Statistic, Statistics
-from workbench.sdk.fields import ONE, Quantity
+from workbench.sdk.fields import ONE, Quantity, Values
 
 _MOST_LANES = 4096
 _SPANS_PER_LANE = 16
@@ -104,6 +106,11 @@ def _total(total: Quantity) -> tuple[Statistic, _Finish]:
     return statistic, lambda c: c.totals[total.name] * total.scale
 
 
+def _carried_atoms(way: str, words: str) -> tuple[Statistic, _Finish]:
+    statistic = Statistic(f"atoms_{way}", f"Atoms {words} by the flow. A total since tick 0.", label=f"Atoms {words}")
+    return statistic, lambda c: sum(c.totals[f"{way}_{element}"] for element in ELEMENTS.lower())
+
+
 _TOTAL_LABELS = {
     "births": "Births",
     "deaths": "Deaths",
@@ -121,6 +128,10 @@ _TOTAL_LABELS = {
     "enval_released": "Enval released",
     "cell_steps": "Ticks lived",
     "saturations": "Saturations",
+    "cells_washed": "Cells washed out",
+    "energy_washed": "Energy washed out",
+    "enval_held": "Enval added by holding",
+    "migrants": "Migrants",
 }
 
 _FINISHERS: dict[Statistic, _Finish] = {
@@ -158,7 +169,22 @@ _FINISHERS: dict[Statistic, _Finish] = {
     **dict(map(_total, REPORTED_TOTALS.values())),
 }
 
+_LANDSCAPE_FINISHERS: dict[Statistic, _Finish] = {
+    **dict(_total(EXCHANGES[name]) for name in ("cells_washed", "energy_washed", "enval_held", "migrants")),
+    **dict([_carried_atoms("fed", "fed"), _carried_atoms("washed", "washed out")]),
+}
+
 STATISTICS = tuple(_FINISHERS)
+
+
+def _finishers(parameters: Values) -> dict[Statistic, _Finish]:
+    """A world that sets none of the landscape's parameters keeps the columns of a closed one."""
+    has_landscape = any(parameters[field.name] is not None for field in LANDSCAPE)
+    return _FINISHERS | _LANDSCAPE_FINISHERS if has_landscape else _FINISHERS
+
+
+def world_statistics(parameters: Values) -> list[Statistic]:
+    return list(_finishers(parameters))
 
 
 def _folded(lanes: NDArray[Any], tiles: int, totals: dict[str, int], lineage_sizes: NDArray[np.uint32]) -> Count:
@@ -204,5 +230,5 @@ def count(memory: Memory) -> list[Count]:
     return [_folded(own_lanes, memory.tiles, own_totals, own_sizes) for own_lanes, own_totals, own_sizes in worlds]
 
 
-def finish(counted: Count) -> Statistics:
-    return {statistic.name: finisher(counted) for statistic, finisher in _FINISHERS.items()}
+def finish(counted: Count, parameters: Values) -> Statistics:
+    return {statistic.name: finisher(counted) for statistic, finisher in _finishers(parameters).items()}

@@ -33,6 +33,7 @@ SIGMA_LIMIT = 1000
 FLOW_LIMIT = 8
 BOND_MULTIPLIER_LIMIT = 16
 LEVEL_LIMIT = 6000
+MAINTENANCE_LIMIT = 1000
 
 
 def fraction(name: str, default: float | None, help: str) -> Real:
@@ -53,7 +54,7 @@ GENES = by_name(
     Whole("desired_element_reserve", 2, "R, the atoms of each element that it tries to keep.", 0, 65_535, dtype="u2"),
     _gene("enval_stress_factor", 0.02, "k, how fast a wrong enval runs its timer.", 0, STRESS_LIMIT),
     _gene("enval_mutation_floor", 0.03, "ε, the least step of a child's optimal enval.", 0, ENVAL_LIMIT),
-    _gene("maintenance_cost_per_sec", 0.05, "The energy that living costs.", 0, 1000, "energy/s"),
+    _gene("maintenance_cost_per_sec", 0.05, "The energy that living costs.", 0, MAINTENANCE_LIMIT, "energy/s"),
 )
 
 ENZYME_FIELDS = by_name(

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.models.microcosm.heredity import MicrocosmHeredity
+from workbench.models.microcosm.landscape_tables import table_in
 from workbench.models.microcosm.tables import COMBAT_TYPES, ENZYME_FIELDS, ENZYME_TYPES, METABOLIC_TYPES, enzyme_owners
 from workbench.sdk.fields import Switch, Whole, by_name
 from workbench.sdk.genealogy import COMMON_CAUSES, Genealogy, Marks
@@ -87,5 +88,6 @@ GENEALOGY = Genealogy(
     contents=_contents,
     causes=(*COMMON_CAUSES, "mutation", "predation"),
     heredity=MicrocosmHeredity(),
+    barred=lambda state: table_in(state.tables, "walls")["tile"],
     unpack_marks=_unpack_marks,
 )

@@ -1,0 +1,52 @@
+// Walls. A tile's `reach` has a bit for each of the 25 places of its block that no wall hides, numbered row
+// by row from the north-west. A place is hidden unless some shortest path of cardinal steps leads to it past no wall,
+// so a line one tile thick stops everything, even where it runs diagonally. A wall itself reaches nothing.
+
+#define ALL_PLACES 0x1FFFFFFu
+#define INNER_PLACES 0x739C0u  // the 3 x 3 block
+
+static uint place_bit(int dx, int dy) { return 1u << (5 * dy + dx + 12); }
+
+static Site site_of_place(const World *w, Site site, int place) {
+    return shifted(w->grid, site, place % 5 - 2, place / 5 - 2);
+}
+
+// The plane exists only if `has_walls`, which is so once any world of the batch has had a wall.
+static global const uint *reach_plane(const World *w) {
+    return w->reach + (size_t)w->index * w->grid.width * w->grid.height;
+}
+
+static uint reach_of(const World *w, int tile) { return w->has_walls ? reach_plane(w)[tile] : ALL_PLACES; }
+
+static bool is_wall(const World *w, int tile) { return !reach_of(w, tile); }
+
+static bool reaches(const World *w, int tile, int dx, int dy) { return reach_of(w, tile) & place_bit(dx, dy); }
+
+// A bit for each of the eight neighbours that is in reach, row by row from the north-west.
+static uint neighbours_in_reach(const World *w, int tile) {
+    const uint reach = reach_of(w, tile);
+    return (reach >> 6 & 7) | (reach >> 11 & 1) << 3 | (reach >> 13 & 1) << 4 | (reach >> 16 & 7) << 5;
+}
+
+static uint sensed_places(const World *w) { return w->parameters->sensing_radius == 2 ? ALL_PLACES : INNER_PLACES; }
+
+static bool senses_a_wall(const World *w, int tile) {
+    return w->has_walls && (sensed_places(w) & ~reach_plane(w)[tile]);
+}
+
+// Notes the sum of a cell's block at the start of the tick, with each hidden tile counted as the mean of the others.
+// The cell reads it before it can bid for a birthplace, which is the plane's other use.
+static void sense_beside_wall(const World *w, Site site) {
+    const uint places = sensed_places(w) & reach_plane(w)[site.tile];
+    long sum = 0;
+    for (uint left = places; left; left &= left - 1) sum += w->enval[site_of_place(w, site, lowest_bit(left)).tile];
+    w->sensed[site.tile] = (int)divide_rounded(sum * count_bits(sensed_places(w)), count_bits(places));
+}
+
+// Smoothing exchanges shares with all eight neighbours. This takes back the exchanges that went through a wall.
+static void return_hidden_shares(const World *w, Site site) {
+    int returned = 0;
+    for (uint hidden = INNER_PLACES & ~reach_plane(w)[site.tile]; hidden; hidden &= hidden - 1)
+        returned += w->share[site.tile] - w->share[site_of_place(w, site, lowest_bit(hidden)).tile];
+    w->enval[site.tile] += returned;
+}

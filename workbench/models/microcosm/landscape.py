@@ -1,0 +1,258 @@
+"""The walls, flow, feed and held enval of a batch's worlds.
+
+No tick changes them, so the host keeps what was painted, as it keeps the parameters. The device gets planes in which
+the two are merged, and gets them only once some world needs them.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.device.device import DeviceArray
+from workbench.errors import DeviceError, DeviceLostError, InputError
+from workbench.models.microcosm import landscape_layout as layout
+from workbench.models.microcosm import walls
+from workbench.models.microcosm.feeds import MOST_FEED_KINDS, Feed, mean_atoms, most_atoms, read_feed
+from workbench.models.microcosm.landscape_parameters import usual_hold
+from workbench.models.microcosm.landscape_tables import (
+    MOST_FEEDS,
+    PAINTED,
+    feeds_in,
+    feeds_table,
+    table_in,
+)
+from workbench.models.microcosm.memory import Memory
+from workbench.models.microcosm.parameters import SOUP
+from workbench.models.microcosm.spares import Demand
+from workbench.sdk.fields import ONE, Values, plain
+from workbench.sdk.regions import Sites
+from workbench.sdk.state import State, Table, joined, row_count, select_rows, sorted_by
+
+_RATES = ("flow_rate", "hold_rate")
+_TABLE_OF = {column: name for name, columns in PAINTED.items() for column in columns if column != "tile"}
+
+
+@dataclass(frozen=True)
+class Usual:
+    """What the parameters give to a tile that was not painted."""
+
+    ground: Mapping[str, int]
+    """As stored, for each plane."""
+    feed: Feed
+    flow_swing: float
+
+    @staticmethod
+    def of(parameters: Values) -> "Usual":
+        real = {"flow_rate": parameters["flow_rate"] or 0, "feed_strength": 1, "feed": 0, **usual_hold(parameters)}
+        amounts = {kind: parameters[f"initial_{kind.lower()}"] for kind in SOUP}
+        soup = " + ".join(f"{plain(amount)} {kind}" for kind, amount in amounts.items() if amount)
+        feed = read_feed(parameters["feed"] or soup or "none")
+        return Usual({name: round(value * ONE) for name, value in real.items()}, feed, parameters["flow_swing"] or 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """One world's landscape. It is replaced, never changed."""
+
+    tiles: int
+    usual: Usual
+    painted: Mapping[str, Table]
+    painted_feeds: Mapping[int, Feed]
+
+    @property
+    def walls(self) -> Sites:
+        return self.painted["walls"]["tile"]
+
+    @property
+    def feeds(self) -> dict[int, Feed]:
+        return {0: self.usual.feed, **self.painted_feeds}
+
+    @cached_property
+    def flows(self) -> bool:
+        return self._has("flow_rate")
+
+    @cached_property
+    def holds(self) -> bool:
+        return self._has("hold_rate")
+
+    def _has(self, rate: str) -> bool:
+        return bool(self.usual.ground[rate] or self.painted[_TABLE_OF[rate]][rate].any())
+
+    def values(self, name: str, tiles: Sites) -> NDArray[np.int32]:
+        """What one of the ground's planes holds on these tiles."""
+        table = self.painted[_TABLE_OF[name]]
+        values = np.full(len(tiles), self.usual.ground[name], np.int32)
+        is_painted = _among(tiles, table["tile"])
+        values[is_painted] = table[name][np.searchsorted(table["tile"], tiles[is_painted])]
+        if name in _RATES:
+            values[_among(tiles, self.walls)] = 0
+        return values
+
+    @cached_property
+    def demand(self) -> Demand:
+        if not self.flows:
+            return Demand(0, 0)
+        everywhere = np.arange(self.tiles, dtype=np.int32)
+        rates, feed_numbers, strengths = (self.values(name, everywhere) for name in layout.GROUND[:3])
+        # The kernel may round a rate up.
+        peak_rates = np.minimum(rates * (1 + abs(self.usual.flow_swing)) + (rates > 0), ONE) / ONE
+        refills = np.bincount(feed_numbers, peak_rates * strengths / ONE, layout.FEED_SLOTS)
+        mean = sum(refills[number] * mean_atoms(feed) for number, feed in self.feeds.items())
+        return Demand(mean, max(map(most_atoms, self.feeds.values())) * -(-int(strengths.max()) // ONE))
+
+
+def _among(tiles: Sites, sorted_tiles: Sites) -> NDArray[np.bool_]:
+    """As np.isin, but a few tiles take little time however many are painted."""
+    if not len(sorted_tiles):
+        return np.zeros(len(tiles), bool)
+    return np.asarray(sorted_tiles.take(np.searchsorted(sorted_tiles, tiles), mode="clip") == tiles)
+
+
+class Landscape:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self.terrains: dict[int, Terrain] = {}
+        self._summary: tuple[bool, bool, Demand] | None = None
+        """Whether any world holds enval, whether any has flow, and the demand of all."""
+
+    def load(self, world: int, state: State) -> None:
+        painted = {name: table_in(state.tables, name) for name in PAINTED}
+        painted = {name: {key: column.copy() for key, column in table.items()} for name, table in painted.items()}
+        feeds = feeds_in(table_in(state.tables, "feeds"))
+        terrain = Terrain(self._memory.tiles, Usual.of(state.parameters), painted, feeds)
+        self._adopt(world, terrain, None, terrain.walls)
+
+    def configure(self, world: int, parameters: Values) -> None:
+        old, usual = self.terrains[world], Usual.of(parameters)
+        if usual != old.usual:
+            self._adopt(world, Terrain(old.tiles, usual, old.painted, old.painted_feeds), None, old.walls[:0])
+
+    def tables(self, world: int) -> dict[str, Table]:
+        terrain = self.terrains[world]
+        tables = {**terrain.painted, "feeds": feeds_table(terrain.painted_feeds)}
+        return {
+            name: {key: column.copy() for key, column in table.items()}
+            for name, table in tables.items()
+            if row_count(table)
+        }
+
+    def is_wall(self, world: int, tiles: Sites) -> NDArray[np.bool_]:
+        return _among(tiles, self.terrains[world].walls)
+
+    # Painting
+
+    def paint(self, world: int, name: str, sites: Sites, **columns: Any) -> None:
+        """Gives these sites rows of one of the PAINTED tables, with these stored values."""
+        self._repaint(world, name, sites, columns, self.terrains[world].painted_feeds)
+
+    def erase(self, world: int, name: str, sites: Sites) -> None:
+        self._repaint(world, name, sites, None, self.terrains[world].painted_feeds)
+
+    def paint_feed(self, world: int, sites: Sites, feed: Feed | None, strength: Any) -> None:
+        """None stands for the feed of the parameters."""
+        terrain = self.terrains[world]
+        if not feed:
+            self.paint(world, "feed_tiles", sites, feed=0, feed_strength=strength if feed is None else 0)
+            return
+        old = terrain.painted["feed_tiles"]
+        kept = set(np.unique(old["feed"][~_among(old["tile"], sites)]).tolist())
+        same = [number for number, other in terrain.painted_feeds.items() if other == feed]
+        free = [number for number in range(1, MOST_FEEDS + 1) if number not in kept]
+        if not same and not free:
+            raise InputError(f"a world can be painted with at most {MOST_FEEDS} different feeds at once")
+        number = (same or free)[0]
+        columns = {"feed": number, "feed_strength": strength}
+        self._repaint(world, "feed_tiles", sites, columns, {**terrain.painted_feeds, number: feed})
+
+    def _repaint(
+        self, world: int, name: str, sites: Sites, columns: Mapping[str, Any] | None, feeds: Mapping[int, Feed]
+    ) -> None:
+        old = self.terrains[world]
+        table = select_rows(old.painted[name], ~_among(old.painted[name]["tile"], sites))
+        if columns is not None:
+            rows = {column: np.broadcast_to(values, len(sites)) for column, values in columns.items()}
+            table = sorted_by(joined(table, {"tile": sites, **rows}), "tile")
+        if name == "feed_tiles":
+            feeds = {number: feeds[number] for number in np.unique(table["feed"]).tolist() if number}
+        terrain = Terrain(old.tiles, old.usual, {**old.painted, name: table}, feeds)
+        self._adopt(world, terrain, sites, sites if name == "walls" else sites[:0])
+
+    # The device
+
+    def _adopt(self, world: int, terrain: Terrain, changed: Sites | None, changed_walls: Sites) -> None:
+        """`changed` are the tiles whose ground may differ from before, or None for all."""
+        memory = self._memory
+        needs_ground = not memory.numbers["has_ground"] and (terrain.flows or terrain.holds)
+        if len(terrain.walls) and not memory.numbers["has_walls"]:
+            self._make_reach()
+        if needs_ground:
+            self._make_ground()
+        self.terrains[world] = terrain
+        self._summary = None
+        if len(changed_walls) and memory.numbers["has_walls"]:
+            near = walls.tiles_near(changed_walls, memory.width, memory.height)
+            memory.put(world, "reach", near, walls.reach_of(near, terrain.walls, memory.width, memory.height))
+        if needs_ground:
+            for other in self.terrains:
+                self._send_ground(other, None)
+        elif memory.numbers["has_ground"]:
+            self._send_ground(world, changed)
+
+    def _make_reach(self) -> None:
+        memory = self._memory
+        memory.set(
+            has_walls=1, reach=memory.device.upload(np.full(memory.count * memory.tiles, walls.ALL_PLACES, "u4"))
+        )
+
+    def _make_ground(self) -> None:
+        memory = self._memory
+        ground = DeviceArray(memory.device, np.int32, memory.count * len(layout.GROUND) * memory.tiles)
+        feeds = DeviceArray(memory.device, layout.FEED_ITEM, memory.count * layout.FEED_SLOTS * (MOST_FEED_KINDS + 1))
+        memory.set(has_ground=1, ground=ground, feeds=feeds)
+
+    def _send_ground(self, world: int, tiles: Sites | None) -> None:
+        memory, terrain = self._memory, self.terrains[world]
+        for plane, name in enumerate(layout.GROUND):
+            first = (world * len(layout.GROUND) + plane) * memory.tiles
+            if tiles is None:
+                memory.arrays["ground"].write(terrain.values(name, np.arange(memory.tiles, dtype=np.int32)), first)
+            else:
+                memory.arrays["ground"].put(first + tiles.astype(np.int64), terrain.values(name, tiles))
+        items = np.zeros((layout.FEED_SLOTS, MOST_FEED_KINDS + 1), layout.FEED_ITEM)
+        for number, feed in terrain.feeds.items():
+            for place, one in enumerate(feed):
+                items[number, place] = one.atoms, one.bond_multiplier, one.amount
+        memory.arrays["feeds"].write(items.ravel(), world * items.size)
+
+    def _summarise(self) -> tuple[bool, bool, Demand]:
+        terrains = self.terrains.values()
+        demand = Demand(sum(one.demand.mean_atoms for one in terrains), max(one.demand.most_atoms for one in terrains))
+        self._summary = any(one.holds for one in terrains), any(one.flows for one in terrains), demand
+        return self._summary
+
+    def finish_tick(self, bands: int) -> None:
+        """Enqueues the kernel that holds enval and washes tiles out, if any world does either."""
+        holds, flows, demand = self._summary or self._summarise()
+        if not holds and not flows:
+            return
+        memory, spares = self._memory, self._memory.spares
+        if flows:
+            try:
+                spares.provide_for_a_tick(memory, demand)
+            except (InputError, DeviceError) as error:
+                # The tick is half done, so the run must go on from a keyframe, as when a device is lost.
+                raise DeviceLostError(f"there is no room for the feed at tick {memory.tick:,}: {error}") from error
+        memory.launch_over_grid(
+            layout.KERNEL,
+            memory.width,
+            bands,
+            memory.count,
+            any_hold=holds,
+            any_flow=flows,
+            spare_queue=spares.queue,
+            spare_ends=spares.ends,
+        )
