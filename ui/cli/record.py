@@ -4,18 +4,16 @@ import argparse
 import re
 from contextlib import closing
 
-from workbench.errors import InputError, quoted, unknown
+from workbench.errors import InputError, quoted
 from workbench.outputs import claiming
 from workbench.runs.run import Run
-from workbench.runs.statistic_names import statistic_names
-from workbench.sdk.declarations import layer_named
 from workbench.sdk.state import LAST_TICK
 
 from ..platforms import prepare_offscreen_drawing
 from ..terminal import options as shared
 from ..terminal.console import noting_signals, progress_bar, say, show_progress, stop_if_signalled
-from ..video.settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, crisp_size
-from ..view.frame import LayerChoice
+from ..video.choices import check_plot, layer_choice_in, usual_size
+from ..video.settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings
 
 _ANY_SIZE = WIDTH.low, HEIGHT.low
 """Stands for the usual size until the world is known."""
@@ -56,18 +54,6 @@ def check_options(options: argparse.Namespace) -> None:
         raise InputError("--fps is for videos: a sequence of PNG pictures has no frame rate")
 
 
-def _layer_choice(options: argparse.Namespace, run: Run) -> LayerChoice:
-    """The names are those of the world as it stands, since an edit may have added or removed a layer."""
-    usual = LayerChoice.usual(run.model, run.parameters)
-    channel = layer_named("channel", run.channels, options.channel or usual.channel).name
-    trait = None if options.colour == "none" else options.colour or usual.trait
-    if trait and not run.traits:
-        raise InputError(f"--colour colours cells, and the model {run.model.name} has none")
-    if trait:
-        layer_named("trait", run.traits, trait)
-    return LayerChoice(channel, trait)
-
-
 def _starting_run(options: argparse.Namespace, signals: list[int]) -> Run:
     """At the tick of the first frame."""
     with progress_bar(0) as bar:
@@ -79,8 +65,7 @@ def _starting_run(options: argparse.Namespace, signals: list[int]) -> Run:
 
         run = shared.run_maker(options, options.first)(options.device, report)
         run.history.keyframe_budget = 0
-        if options.plot and options.plot not in (names := statistic_names(run.history.scenario, [run.parameters])):
-            raise unknown("statistic", options.plot, names)
+        check_plot(run, options.plot)
         first = run.tick if options.first is None else options.first
         if first + options.steps > LAST_TICK:
             raise InputError(f"a run cannot go past tick {LAST_TICK:,}")
@@ -91,9 +76,8 @@ def execute(options: argparse.Namespace) -> None:
     output, inputs = _settings(options, _ANY_SIZE).output, [options.snapshot_in, options.scenario]
     with claiming([output], inputs, force=options.force), noting_signals() as signals:
         run = _starting_run(options, signals)
-        layer_choice = _layer_choice(options, run)
-        extent = run.model.lattice.extent(run.parameters["width"], run.parameters["height"])
-        settings = _settings(options, crisp_size(extent))
+        layer_choice = layer_choice_in(run, options.channel, options.colour, "--colour")
+        settings = _settings(options, usual_size(run))
 
         prepare_offscreen_drawing()
         from ..video.filming import film

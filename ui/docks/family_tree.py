@@ -1,7 +1,6 @@
 """The family tree and the Muller plot. A click in either chooses a clade, which the map and the other then show."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,19 +9,19 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.lineage.phylogeny import Phylogeny
-from workbench.lineage.trees import clade_sums, path_sums
+from workbench.analysis.figures import Figure
 from workbench.sdk.columns import NOBODY
-from workbench.sdk.declarations import Layer, Noun, layer_named
 
-from ..kit.figures import figure_button
+from ..kit.figure_button import FigureButton
 from ..kit.plots import Plot
 from ..kit.session import Panel
 from ..kit.widgets import ShrinkingLabel, button, column, label, row
 from ..session.open_run import OpenRun, Status
 from ..session.selection import CLADE
-from ..view.colours import STEPS, category_colour, clade_colours
+from ..view.colours import STEPS, category_colour
 from .declarations import Context
+from .family import Family
+from .family_figures import muller_figure, tree_figure
 from .lineage_lines import LineageLines, Segments
 
 _MARK_INK = "#808080"
@@ -34,77 +33,6 @@ _MULLER_SIZE = 480, 320
 _HATCHING = np.indices(_MULLER_SIZE).sum(axis=0) % 8 < 4
 """Tells the rest of the cells from a grey lineage."""
 _CLICK_PIXELS = 12
-_GOLDEN_RATIO = (1 + 5**0.5) / 2
-_THINNEST_CLADE = 3
-"""In pixels. A thinner one is left out until the user zooms in, so that a large tree is not a solid block."""
-_HOW = {
-    "founder": "a founder",
-    "placed": "placed by an edit",
-    "edit": "edited from taxon {parent}",
-    "mutation": "a mutant of taxon {parent}",
-    "predation": "from taxon {parent}, by eating taxon {donor}",
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Family:
-    tree: Phylogeny
-    chosen: int | None
-    """A row."""
-    kinship: Layer
-    """The trait by which the map colours lineages."""
-    noun: Noun
-    """What the cells are called."""
-
-    @staticmethod
-    def of(open_run: OpenRun) -> "Family":
-        tree, kin = open_run.phylogeny(), open_run.selection.kin
-        cells = open_run.run.model.cells
-        assert cells is not None
-        kinship = layer_named("trait", open_run.run.traits, cells.lineage.trait)
-        return Family(tree, tree.row_of(kin[1] if kin and kin[0] == CLADE else None), kinship, cells.noun)
-
-    def colours(self) -> NDArray[np.uint8]:
-        """Each taxon's shade of its lineage's colour. It follows from nothing that a pruning changes."""
-        taxa = self.tree.taxa
-        depths = path_sums(taxa["parent"], 1 + taxa["skipped"]) - 1
-        return clade_colours(self.kinship, taxa["kin"], depths, taxa["taxon"])
-
-    def in_chosen_clade(self) -> NDArray[np.bool_]:
-        places, sizes = self.tree.layout
-        if self.chosen is None:
-            return np.zeros(len(places), bool)
-        return np.asarray((places >= places[self.chosen]) & (places < places[self.chosen] + sizes[self.chosen]))
-
-    def drawn(self, taxa_per_pixel: float) -> NDArray[np.bool_]:
-        """The taxa that are worth a line at this scale, and their ancestors."""
-        taxa, rows = self.tree.taxa, np.arange(len(self.tree))
-        notable = (self.tree.layout[1] >= _THINNEST_CLADE * taxa_per_pixel) | (rows == self.chosen)
-        notable |= (taxa["peak"] >= taxa["peak"].max(initial=0) / 4) | self.edited()
-        # A young tree has few large clades, so the most populous fill the room that there is.
-        room = int(len(rows) / (_THINNEST_CLADE * taxa_per_pixel))
-        scattered = rows * _GOLDEN_RATIO % 1  # so that equals are picked from all over the tree
-        notable[np.argsort(scattered - taxa["clade_cells"])[:room]] = True
-        return clade_sums(taxa["parent"], notable) > 0
-
-    def edited(self) -> NDArray[np.bool_]:
-        return np.isin(self.tree.causes, ("placed", "edit"))
-
-    def caption(self) -> str:
-        tree, taxa = self.tree, self.tree.taxa
-        if self.chosen is None:
-            since = f", traced from tick {tree.traced_from:,}" if tree.traced_from else ""
-            return f"{len(tree):,} taxa, {np.count_nonzero(taxa['cells']):,} alive{since}. Click a clade."
-        own = {name: int(values[self.chosen]) for name, values in taxa.items()}
-        how = _HOW[tree.genealogy.causes[own["cause"]]].format(
-            parent=tree.numbers_of(own["parent"]), donor=tree.numbers_of(own["donor"])
-        )
-        life = self.noun.counted(own["cells"]) if own["cells"] else f"gone by tick {own['end']:,}"
-        difference = f": {words}" if (words := tree.difference(self.chosen)) else ""
-        return (
-            f"Taxon {own['taxon']} arose at tick {own['origin']:,}, {how}{difference}. "
-            f"It has {tree.genotype(self.chosen)}; {life}. Its clade has {self.noun.counted(own['clade_cells'])}."
-        )
 
 
 def _segments(ends: NDArray[Any], grain: tuple[float, float]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -136,10 +64,10 @@ _Drawing = TypeVar("_Drawing")
 class _FamilyPanel(Panel[_Drawing]):
     period = 1
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, name: str) -> None:
         super().__init__(context.session)
         self.plot = Plot()
-        self.figure = figure_button(self.plot, "family", self.session.message.emit)
+        self.figure = FigureButton(self.session, name, lambda: self.figure_of(self.family) if self.family else None)
         self.family: Family | None = None
         self.plot.graph.scene().sigMouseClicked.connect(self._click)
 
@@ -147,6 +75,9 @@ class _FamilyPanel(Panel[_Drawing]):
         self.family = None
 
     def row_at(self, point: QPointF) -> int | None:
+        raise NotImplementedError
+
+    def figure_of(self, family: Family) -> Figure:
         raise NotImplementedError
 
     def _click(self, event: Any) -> None:
@@ -171,7 +102,7 @@ class _FamilyPanel(Panel[_Drawing]):
 
 class TreePanel(_FamilyPanel[TreeDrawing]):
     def __init__(self, context: Context) -> None:
-        super().__init__(context)
+        super().__init__(context, "tree")
         self._whole = True
         item = self.plot.item
         self.plot.name_axes("tick", "taxa")
@@ -240,10 +171,8 @@ class TreePanel(_FamilyPanel[TreeDrawing]):
             taxa, places, tick = family.tree.taxa, family.tree.layout[0], family.tree.tick
             (left, right), (top, bottom) = view or ((0, max(1, tick)), (0, max(1, len(places))))
             grain = (right - left) / pixels[0], (bottom - top) / pixels[1]
-            origins, ends = taxa["origin"], np.where(taxa["end"] == NOBODY, tick, taxa["end"])
+            origins, ends = taxa["origin"], family.line_ends()
             forks = np.where(taxa["parent"] == NOBODY, places, places[taxa["parent"]])
-            # An extinct taxon's line runs on to its last child, which a pruned descendant may have had.
-            np.maximum.at(ends, taxa["parent"][taxa["parent"] != NOBODY], origins[taxa["parent"] != NOBODY])
             seen = (places >= top) & (forks <= bottom) & (ends >= left) & (origins <= right) & family.drawn(grain[1])
             kinds = np.where(family.in_chosen_clade(), "chosen", np.where(taxa["cells"] > 0, "living", "extinct"))
             fork_kinds = np.where((family.tree.causes == "predation") & (kinds != "chosen"), "predation", kinds)
@@ -281,6 +210,9 @@ class TreePanel(_FamilyPanel[TreeDrawing]):
         self.up.setEnabled(self._chosen("parent") != NOBODY)
         self.go.setEnabled(self.family.chosen is not None)
 
+    def figure_of(self, family: Family) -> Figure:
+        return tree_figure(family, None if self._whole else self.plot.item.getViewBox().viewRange())
+
     def row_at(self, point: QPointF) -> int | None:
         """Of the lines that are equally near, to a pixel or two, the one with the largest clade."""
         assert self.family is not None
@@ -295,7 +227,7 @@ class TreePanel(_FamilyPanel[TreeDrawing]):
 
 class MullerPanel(_FamilyPanel[MullerDrawing]):
     def __init__(self, context: Context) -> None:
-        super().__init__(context)
+        super().__init__(context, "muller")
         self.image, self.shares, self.caption = pg.ImageItem(), QCheckBox("Shares"), ShrinkingLabel()
         self._owners, self._area = np.zeros((0, 0), np.int32), QRectF()
         self.plot.item.addItem(self.image)
@@ -327,6 +259,9 @@ class MullerPanel(_FamilyPanel[MullerDrawing]):
         cells = self.family.noun.many
         self.plot.name_axes("tick", f"share of {cells}" if self.shares.isChecked() else cells)
         self.caption.setText(self.family.caption())
+
+    def figure_of(self, family: Family) -> Figure:
+        return muller_figure(family, as_shares=self.shares.isChecked())
 
     def row_at(self, point: QPointF) -> int | None:
         shares = (point.x() - self._area.left()) / self._area.width(), point.y() / self._area.height()

@@ -10,9 +10,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QTreeWidget, QTreeWidgetItem
 
 from workbench import InputError, WorkbenchError
+from workbench.analysis.figures import CURVE_COLOURS, Axis, Figure, Graph, Line, Mark, Rule
+from workbench.analysis.figures.marks import Dashes
 from workbench.runs.specimens import has_specimens
 from workbench.sdk.inspection import CellEvent, Change, Chart, Description, InspectorWords, Node, nodes_to_json
 
+from ..kit.figure_button import FigureButton
 from ..kit.forms import save_json
 from ..kit.node_tree import NodeTree, copy_json
 from ..kit.plots import Plot, curve_pen
@@ -23,6 +26,7 @@ from ..session.selection import Kin
 from ..view.labels import help_of, label_of
 from .assay import AssayPanel, can_hold_contests
 from .declarations import Context
+from .descent import DescentPanel, has_heredity
 from .specimens import SpecimensPanel
 
 
@@ -87,7 +91,11 @@ class InspectorPanel(Panel[Inspection]):
         self.patch = button("content-save-outline", "Save this genome as a patch", self._save_patch)
         self.keep = button("flask-outline", "Keep as a specimen", specimens.keep_inspected)
         self.contest = button("sword-cross", "Set two specimens against each other", assay.ask_for_contest)
-        tools = row(self.whole_selection, None, self.copy, self.patch, self.keep, self.contest)
+        trace = context.panel("descent", DescentPanel).trace_inspected
+        self.descent = button("source-branch", "Trace its line of descent, and test each change", trace)
+        self.figure = FigureButton(self.session, "chart", self._chart_figure)
+        buttons = self.figure, self.copy, self.patch, self.keep, self.descent, self.contest
+        tools = row(self.whole_selection, None, *buttons)
         self.setLayout(column(self.heading, (self.tabs, 1), self.problem, tools))
         self.tree.change_wanted.connect(self._change)
         self.whole_selection.toggled.connect(lambda checked: setattr(self.tree, "edits_many", checked))
@@ -110,6 +118,7 @@ class InspectorPanel(Panel[Inspection]):
         self.keep.setToolTip(tooltip(f"Keep this {cell} as a specimen"))
         for widget in (self.patch, self.keep):
             widget.setVisible(has_specimens(model))
+        self.descent.setVisible(has_heredity(model))
         self.contest.setVisible(can_hold_contests(model))
         edits_many = all(kind.tool == "brush" for kind in status.model.edits.values()) and bool(status.traits)
         self.whole_selection.setVisible(edits_many)
@@ -137,7 +146,9 @@ class InspectorPanel(Panel[Inspection]):
         self.keep.setEnabled(result.description is not None and description.specimen is not None)
         self.tabs.setTabVisible(self.tabs.indexOf(self.chart), bool(description.chart or self._words.no_chart))
         self.tabs.tabBar().setVisible(sum(map(self.tabs.isTabVisible, range(self.tabs.count()))) > 1)
+        self.descent.setEnabled(result.cell is not None)
         page = self.tabs.currentWidget()
+        self.figure.setVisible(page is self.chart)
         if page is self.tree:
             self.tree.show_nodes(description.nodes)
         elif page is self.chart:
@@ -160,6 +171,19 @@ class InspectorPanel(Panel[Inspection]):
             )
             item.enableAutoRange(axis="y")
             item.setRange(xRange=(chart.x[0], chart.x[-1]), yRange=chart.y_range)
+
+    def _chart_figure(self) -> Figure | None:
+        if (chart := self._description.chart) is None:
+            return None
+        marks: list[Mark] = [Rule(x=chart.present, label="here", dashes="dashed")]
+        for number, (name, values) in enumerate(chart.curves.items()):
+            rounds, colour = divmod(number, len(CURVE_COLOURS))
+            dashes: Dashes = "dashdot" if rounds % 2 else "solid"
+            marks.append(Line(chart.x, values, label=name, colour=CURVE_COLOURS[colour], dashes=dashes))
+        cell = self._description.cell
+        title = "" if cell is None else f"{capitalised(self.cell_noun.one)} {cell}"
+        graph = Graph(chart.x_label, Axis(chart.y_label, range=chart.y_range or (None, None)), marks, title)
+        return Figure([graph], {chart.x_label: chart.x, **chart.curves})
 
     def _list_events(self, story: tuple[CellEvent, ...]) -> None:
         position = self.events.verticalScrollBar().value()

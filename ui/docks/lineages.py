@@ -9,17 +9,20 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
+from workbench.analysis.figures import Axis, Bars, Figure, Graph, hex_colour
 from workbench.sdk.declarations import Layer, layer_named
 from workbench.sdk.state import Table, select_rows
 
+from ..kit.figure_button import FigureButton
 from ..kit.session import Panel
-from ..kit.widgets import capitalised, column, shown
+from ..kit.widgets import capitalised, column, row, shown
 from ..session.open_run import OpenRun
 from ..session.selection import Kin
 from ..view.colours import category_colour, category_name
 from .declarations import Context
 
 _AVERAGED_TRAITS = 6
+_MOST_BARS = 20
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
@@ -32,6 +35,7 @@ class Census(NamedTuple):
     kinship: Layer
     """The trait that tells lineages apart."""
     selected: Kin | None
+    tick: int
 
 
 def tabulate(open_run: OpenRun) -> Census:
@@ -48,7 +52,7 @@ def tabulate(open_run: OpenRun) -> Census:
     for trait in averaged:
         table[f"mean_{trait.name}"] = np.round(np.bincount(members, cells[trait.name])[alive] / sizes[alive], 2)
         headings.append(f"{trait.label}, mean")
-    return Census(table, headings, kinship, open_run.selection.kin)
+    return Census(table, headings, kinship, open_run.selection.kin, open_run.run.tick)
 
 
 class _Rows(QAbstractTableModel):
@@ -106,6 +110,7 @@ class LineagesPanel(Panel[Census]):
         self.rows, self.view = _Rows(), QTableView()
         self.view.setShowGrid(False)
         self._chosen: int | None = None
+        self._tick = 0
         self.view.setModel(self.rows)
         self.view.verticalHeader().hide()
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
@@ -118,19 +123,35 @@ class LineagesPanel(Panel[Census]):
         self.view.setSortingEnabled(True)
         self.view.selectionModel().selectionChanged.connect(self._choose)
         self.rows.modelReset.connect(self._mark_chosen)
-        self.setLayout(column(self.view))
+        self.figure = FigureButton(self.session, "lineages", self._figure)
+        self.setLayout(column(self.view, row(None, self.figure)))
 
     def reading(self) -> Callable[[OpenRun], Census]:
         return tabulate
 
     def present(self, result: Census) -> None:
-        table, headings, self.rows.kinship, kin = result
+        table, headings, self.rows.kinship, kin, self._tick = result
         self._chosen = kin[1] if kin and kin[0] == self.rows.kinship.name else None
         fresh = headings != self.rows.headings
         self.rows.headings = headings
         self.rows.fill(table)
         if fresh:
             self.view.resizeColumnsToContents()
+
+    def _figure(self) -> Figure | None:
+        """The largest as bars, with the whole table beside them."""
+        table, kinship = self.rows.table, self.rows.kinship
+        if not self.rows.rowCount():
+            return None
+        table = select_rows(table, np.argsort(-table["size"], kind="stable"))
+        names = [category_name(kinship, kin) for kin in table["kin"].tolist()]
+        colours = [hex_colour(category_colour(kinship, kin)) for kin in table["kin"][:_MOST_BARS]]
+        places = np.arange(len(colours))
+        bars = Bars(places - 0.4, places + 0.4, table["size"][:_MOST_BARS], colours=colours)
+        graph = Graph(Axis(kinship.label, ticks=dict(enumerate(names[:_MOST_BARS]))), self.cell_noun.many, [bars])
+        part = f" The largest {_MOST_BARS} of {len(names):,} are drawn." if len(names) > _MOST_BARS else ""
+        note = f"n = {self.cell_noun.counted(int(table['size'].sum()))} at tick {self._tick:,}.{part}"
+        return Figure([graph], table | {"kin": np.array(names, object)}, note)
 
     def _kin_at(self, line: int) -> int:
         return int(self.rows.column(0)[line])

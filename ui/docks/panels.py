@@ -9,6 +9,7 @@ from .brush import BrushPanel
 from .chronicle import ChroniclePanel
 from .console import ConsolePanel
 from .declarations import PanelSpec, Place
+from .descent import DescentPanel, has_heredity
 from .distributions import HistogramPanel, ScatterPanel
 from .family_tree import MullerPanel, TreePanel
 from .inspector import InspectorPanel
@@ -48,6 +49,7 @@ PANELS = (
     PanelSpec("muller", "Muller", MullerPanel, Place.LOWER_RIGHT, offered=_has_family_tree),
     PanelSpec("specimens", "Specimens", SpecimensPanel, Place.LOWER_RIGHT, offered=has_specimens, closed=True),
     PanelSpec("pause-on", "Pause on", PauseOnPanel, Place.LOWER_RIGHT, closed=True),
+    PanelSpec("descent", "Descent", DescentPanel, Place.BOTTOM, offered=has_heredity),
     PanelSpec("assay", "Assay", AssayPanel, Place.BOTTOM, offered=_has_family_tree),
     PanelSpec("console", "Console", ConsolePanel, Place.BOTTOM),
     PanelSpec("sweep", "Sweep", SweepPanel, Place.BOTTOM),

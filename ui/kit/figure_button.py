@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QToolButton, QWidget
 
 from workbench import WorkbenchError
@@ -62,7 +63,7 @@ class FigureButton(QToolButton):
     nothing yet. It may raise WorkbenchError. `name` is the file's suggested name.
     """
 
-    def __init__(self, session: Session, name: str, describe: Callable[[], Figure | None]) -> None:
+    def __init__(self, session: Session, name: str, describe: Callable[[], Figure | None], text: str = "") -> None:
         super().__init__()
         self._session, self._name, self.describe = session, name, describe
         self._chosen_size: tuple[float, float] | None = None
@@ -71,7 +72,10 @@ class FigureButton(QToolButton):
         self.setAutoRaise(True)
         self.setIcon(icon("image-outline"))
         self.setToolTip(tooltip(_TIP))
-        self.setAccessibleName(_TIP)
+        self.setAccessibleName(text or _TIP)
+        if text:
+            self.setText(text)
+            self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.pressed.connect(confirm_typing)
         self.clicked.connect(self._ask)
 

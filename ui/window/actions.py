@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ..docks.assay import AssayPanel, can_hold_contests
 from ..docks.declarations import ActionSpec, Choice, Context, Menu
+from ..docks.descent import DescentPanel, has_heredity
 from ..docks.overview import Welcome
 from ..docks.sweep import SweepPanel
 from ..kit.session import Session
@@ -430,6 +431,20 @@ def _show_console(context: Context) -> None:
 _ANALYSIS = (
     ActionSpec("console", "Python Conso&le", _show_console, Menu.ANALYSIS, shortcut="Ctrl+J"),
     ActionSpec("family-tree", "Family &Tree", _show_family_tree, Menu.ANALYSIS, enabled=_has_family_tree),
+    ActionSpec(
+        "descent",
+        "Line of &Descent",
+        lambda context: context.panel("descent", DescentPanel).trace_inspected(),
+        Menu.ANALYSIS,
+        enabled=lambda status: has_heredity(status.model),
+    ),
+    ActionSpec(
+        "knock-out-each",
+        "&Knock Out Each Part…",
+        lambda context: context.panel("descent", DescentPanel).ask_to_knock_out(),
+        Menu.ANALYSIS,
+        enabled=lambda status: has_heredity(status.model),
+    ),
     ActionSpec(
         "contest",
         "&Contest of Two Specimens…",

@@ -78,9 +78,9 @@ class Phylogeny:
         skipped = self.taxa["skipped"][row]
         return f"{words} (over {skipped:,} pruned taxa)" if skipped else words
 
-    def muller(self, columns: int, height: int, *, as_shares: bool) -> tuple[NDArray[np.int32], float]:
-        """The row whose band covers each point of a picture [across, up], with −1 for the rest of the cells and −2
-        for none; and the cells that its height stands for. A clade's band lies in the middle of its parent's."""
+    def muller_bands(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+        """The censuses' ticks; the row of each band from the bottom up, with −1 for the rest of the cells; and the
+        top of each band at each census. A clade lies in the middle of its parent, so every row has two bands."""
         ticks, sample = np.unique(self.samples["tick"], return_inverse=True)
         rows, band = np.unique(self.samples["row"], return_inverse=True)
         cells = np.zeros((len(ticks), len(rows)))
@@ -90,10 +90,15 @@ class Phylogeny:
         )
         # Half of a taxon's cells lie below its descendants, and half above.
         halves = np.lexsort((np.append(0 * starts, -starts), np.append(starts, starts + sizes - 0.5))) % len(rows)
-        tops = np.cumsum(cells[:, halves], axis=1)
+        return ticks, rows[halves], np.cumsum(cells[:, halves], axis=1)
+
+    def muller(self, columns: int, height: int, *, as_shares: bool) -> tuple[NDArray[np.int32], float]:
+        """The row whose band covers each point of a picture [across, up], with −1 for the rest of the cells and −2
+        for none; and the cells that its height stands for."""
+        ticks, rows, tops = self.muller_bands()
         tallest = 1 if as_shares else max(1.0, tops[:, -1].max())
         places = np.interp(np.linspace(ticks[0], ticks[-1], columns), ticks, np.arange(len(ticks)))
-        owners = np.append(rows[halves], -2)
+        owners = np.append(rows, -2)
         picture = np.empty((columns, height), np.int32)
         for column, place in enumerate(places):
             stack = tops[int(place)] * (1 - place % 1) + tops[int(np.ceil(place))] * (place % 1)

@@ -139,7 +139,10 @@ def test_an_assays_result_is_kept_when_another_starts_or_is_refused(app, tmp_pat
     wait_until(lambda: not assay.task.running)
     assert assay.verdict.text().startswith("It changed 3 cells in each fork. At tick 20")
     choose(assay.chooser, "Assay 1")
-    assert (assay.verdict.text(), assay.mean.getData()[1].tolist()) == (verdict, first.difference()[0].tolist())
+    assert (assay.verdict.text(), assay.plot.means[0].getData()[1].tolist()) == (
+        verdict,
+        first.treated.mean(0).tolist(),
+    )
     app.will_answer(file_named(tmp_path / "assay.csv"))
     click(assay.export)
     assert [row["changed"] for row in read_csv(tmp_path / "assay.csv")] == ["16"] * 3 * 11

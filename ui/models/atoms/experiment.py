@@ -1,15 +1,17 @@
 """Runs Portegys's experiment in the background. Each mode's is kept on disk, and can go on after a restart."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLayout, QLineEdit
 
 from workbench import WorkbenchError
+from workbench.analysis.figures import CURVE_COLOURS, Axis, Figure, Graph, Line
 from workbench.device.device import Device
 from workbench.files import writing
 from workbench.folders import user_folder
@@ -19,11 +21,12 @@ from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import rule_sentence
 from workbench.runs.scenario import choose_scenario
 from workbench.sdk.fields import Whole
+from workbench.sdk.state import joined
 from workbench.seeds import DEFAULT_SEED, check_seed
 from workbench.tabular import write_csv
 
 from ...docks.editor import ModelPanel
-from ...kit.figures import figure_button
+from ...kit.figure_button import FigureButton
 from ...kit.forms import WholeBox
 from ...kit.plots import Plot, curve_pen
 from ...kit.tasks import Task
@@ -52,6 +55,23 @@ def _evolve(experiment: Experiment, goal: int, device: Device) -> Generator[Expe
         experiment = experiment.advanced(device)
         _keep(experiment)
         yield experiment
+
+
+def fitness_figure(experiments: Iterable[Experiment]) -> Figure | None:
+    curves, tables = [], []
+    for experiment in sorted(experiments, key=lambda experiment: MODES.index(experiment.mode)):
+        if not experiment.generation:
+            continue
+        table, colour = experiment.table(), CURVE_COLOURS[MODES.index(experiment.mode)]
+        name = f"{experiment.mode}, seed {experiment.seed}"
+        curves.append(Line(table["generation"], table["survivors_fitness"], label=name, colour=colour))
+        tables.append(
+            {key: np.full(experiment.generation, getattr(experiment, key), object) for key in ("mode", "seed")} | table
+        )
+    if not curves:
+        return None
+    graph = Graph("generation", Axis("survivors' fitness", range=(0, None)), curves)
+    return Figure([graph], joined(*tables), f"One experiment in each mode. Means of n = {SURVIVORS} survivors.")
 
 
 class ExperimentPanel(ModelPanel[None]):
@@ -99,7 +119,7 @@ class ExperimentPanel(ModelPanel[None]):
             "folder-open-outline", "Go on with an experiment from a file", partial(self.attempt, self._open)
         )
         self.save = button("export", "Save this experiment, or its curves as CSV", partial(self.attempt, self._save))
-        figure = figure_button(self.plot, "fitness", self.refused)
+        figure = FigureButton(self.session, "fitness", lambda: fitness_figure(self.experiments.values()))
         return row((self.members, 1), self.watch, self.open, self.save, figure)
 
     @property

@@ -31,7 +31,8 @@ PAIRS = Whole("pairs", 12, "The forks that get the change, each with a control o
 TICKS = Whole("ticks", 1000, "How long each fork runs.", 1, 10_000_000)
 
 CONTROL = 0
-"""The number of the control among a seed's forks. The changes count from 1."""
+TREATED = 1
+"""The numbers of the control and of the first change among a seed's forks."""
 
 _SAMPLES = 40
 

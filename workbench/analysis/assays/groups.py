@@ -58,9 +58,7 @@ class Group:
             kin = Whole(f"the {kinship.noun.one}", None, "", 1, 2**53).parse(cells)
             group = Group(f"{kinship.noun.one} {kin}", living["tile"][living[kinship.trait] == kin], is_lineage=True)
         if not len(group.sites):
-            raise InputError(
-                f"{group.name if group.name.startswith('the ') else 'the ' + group.name} has no living cell"
-            )
+            raise InputError(f"{group.name} has no living cell")
         return group
 
 

@@ -12,7 +12,7 @@ from collections.abc import Generator, Mapping, Sequence
 
 import numpy as np
 
-from workbench.analysis.assays.forks import CONTROL, PAIRS, TICKS, Forks, SetUp
+from workbench.analysis.assays.forks import CONTROL, PAIRS, TICKS, TREATED, Forks, SetUp
 from workbench.analysis.assays.groups import Group, lineage_of
 from workbench.analysis.assays.ranking import Ranking
 from workbench.analysis.descent.line import LineOfDescent, heredity_of
@@ -77,7 +77,7 @@ class Screen:
         """Of a variant among a seed's forks. None stands for the control."""
         if name is not None and name not in self.names:
             raise unknown("variant", name, self.names)
-        return CONTROL if name is None else 1 + self.names.index(name)
+        return CONTROL if name is None else TREATED + self.names.index(name)
 
     def fork(self, pair: int, name: str | None) -> Run:
         """A run at the start of one variant's fork, or for None of the control, on the seed with this index."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench.analysis.assays.changes import changed_tiles
-from workbench.analysis.assays.forks import CONTROL, PAIRS, TICKS, Forks, SetUp
+from workbench.analysis.assays.forks import CONTROL, PAIRS, TICKS, TREATED, Forks, SetUp
 from workbench.analysis.assays.groups import Group, genealogy_of
 from workbench.analysis.assays.outcomes import Outcome
 from workbench.device.device import Device
@@ -23,8 +23,6 @@ from workbench.sdk.inspection import Change
 from workbench.sdk.state import State
 
 FOUNDERS = Whole("founders", 20, "The cells of each specimen that are placed.", 1, 1_000_000)
-
-_TREATED = 1
 
 
 class Assay:
@@ -49,7 +47,7 @@ class Assay:
 
     def fork(self, pair: int, *, control: bool = False) -> Run:
         """A run at the start of the fork, or of its control, whose counts are in this row of an outcome."""
-        return self.forks.fork(pair, CONTROL if control else _TREATED)
+        return self.forks.fork(pair, CONTROL if control else TREATED)
 
 
 def _checked_arguments(run: Run, kind: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -77,7 +75,7 @@ def knockout(run: Run, kin: object, kind: str, **arguments: object) -> Assay:
 
     forks = Forks(run, design)
     tiles = run.parameters["width"] * run.parameters["height"]
-    differs = changed_tiles(genealogy.contents(forks.start), genealogy.contents(forks.tried(_TREATED)), tiles)
+    differs = changed_tiles(genealogy.contents(forks.start), genealogy.contents(forks.tried(TREATED)), tiles)
     if not (changed := int(differs[group.sites].sum())):
         given = ", ".join(f"{name} = {quoted(value)}" for name, value in change.arguments.items())
         raise InputError(

@@ -1,0 +1,105 @@
+"""Pictures and videos of a run, as `Run.picture` and `Run.record` make them."""
+
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from PIL import Image
+from vispy.gloo import get_current_canvas
+
+from workbench.errors import InputError, quoted
+from workbench.files import PathLike, user_path, writing
+from workbench.outputs import claiming
+from workbench.runs.playhead import Progress, check_progress
+from workbench.runs.run import Run
+from workbench.sdk.fields import Switch, Whole
+from workbench.sdk.state import LAST_TICK
+
+from ..platforms import prepare_offscreen_drawing
+from .background import BackgroundRecorder
+from .choices import check_plot, extent_of, layer_choice_in, usual_size
+from .filming import ShotTaker, film
+from .settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings
+
+_NOTEBOOK_PIXELS = 720, 540
+
+
+def _size(run: Run, size: object) -> tuple[int, int]:
+    if size is None:
+        return usual_size(run)
+    if not isinstance(size, tuple | list) or len(size) != 2:
+        raise InputError(f"size is a width and a height in pixels, such as (1280, 720), not {quoted(size)}")
+    return WIDTH.parse(size[0]), HEIGHT.parse(size[1])
+
+
+def _switches(**given: object) -> list[bool]:
+    return [Switch(name, False, "").parse(value) for name, value in given.items()]
+
+
+@contextmanager
+def _recorder(settings: VideoSettings) -> Iterator[ShotTaker]:
+    """It replaces what is there. Beside an open window it needs a process of its own, as vispy has one context."""
+    is_beside_a_window = get_current_canvas() is not None or threading.current_thread() is not threading.main_thread()
+    with claiming([settings.output], force=True):
+        with writing(settings.path):
+            for old in settings.existing_pictures():
+                old.unlink()
+        if not is_beside_a_window:
+            prepare_offscreen_drawing()
+            from .recorder import Recorder
+
+            with closing(Recorder(settings)) as recorder:
+                yield recorder
+            return
+    with closing(BackgroundRecorder(settings)) as background:
+        yield background
+
+
+def picture(
+    run: Run, size: object, channel: str | None, colour: str | None, counter: bool, legend: bool
+) -> Image.Image:
+    layer_choice, (counter, legend) = layer_choice_in(run, channel, colour), _switches(counter=counter, legend=legend)
+    with tempfile.TemporaryDirectory() as folder:
+        settings = VideoSettings(Path(folder) / "picture.png", _size(run, size), counter=counter, legend=legend)
+        with _recorder(settings) as recorder:
+            film(recorder, run, 0, layer_choice, Shot(()), lambda *_: None)
+        with Image.open(settings.picture_path(0)) as image:
+            return image.convert("RGB")
+
+
+def notebook_picture(run: Run) -> Image.Image:
+    extent = extent_of(run)
+    scale = min(room / side for room, side in zip(_NOTEBOOK_PIXELS, extent, strict=True))
+    size = [max(WIDTH.low, round(side * (int(scale) or scale))) for side in extent]
+    return picture(run, size, None, None, counter=True, legend=False)
+
+
+def record(
+    run: Run,
+    path: PathLike,
+    ticks: int,
+    every: int | None,
+    fps: int | None,
+    size: object,
+    channel: str | None,
+    colour: str | None,
+    counter: bool,
+    legend: bool,
+    plot: str | None,
+    progress: Progress | None,
+) -> None:
+    ticks = Whole("ticks", None, "", 0, LAST_TICK - run.tick).parse(ticks)
+    layer_choice, (counter, legend) = layer_choice_in(run, channel, colour), _switches(counter=counter, legend=legend)
+    check_plot(run, plot)
+    check_progress(progress)
+    every = EVERY.parse(EVERY.default if every is None else every)
+    rate = FRAME_RATE.parse(FRAME_RATE.default if fps is None else fps)
+    settings = VideoSettings(user_path(path), _size(run, size), every, rate, counter, legend, plot)
+    if settings.format == "png" and fps is not None:
+        raise InputError("fps is for videos: a sequence of PNG pictures has no frame rate")
+    goal = run.tick + ticks
+    with _recorder(settings) as recorder:
+        film(recorder, run, ticks, layer_choice, Shot(()), progress or (lambda *_: None))
+    run.step(goal - run.tick)
