@@ -6,6 +6,7 @@ import pytest
 from support.worlds import read_csv
 
 import workbench
+from workbench.analysis.plans import read_plan
 from workbench.analysis.sweep_folder import Sweep
 from workbench.device.discovery import open_device
 
@@ -76,3 +77,40 @@ def test_an_argument_that_could_not_be_used_is_refused_before_the_folder_is_made
     with pytest.raises(workbench.InputError, match="plan must be a path or a dict"):
         workbench.sweep(5, "out")
     assert not Path("out").exists()
+
+
+RULE = """var rate = 0.1, other = 0;
+function proportion() { return [1, 1] }
+function algorithm(x) { %s; return Math.random() < rate ? [0, 0] : x }"""
+
+
+@pytest.mark.parametrize("statement", ["var rate = 0.5", "rate = 0.5", "if (other == 0) return x"])
+@pytest.mark.parametrize(
+    "design",
+    [
+        {"grid": {"rule.rate": [0.2, 0.3]}},
+        {"random": {"rule.rate": [0.2, 0.3]}, "samples": 2},
+        {"treatments": {"usual": {"parameters": {"rule.rate": 0.1}}, "more": {"parameters": {"rule.rate": 0.3}}}},
+    ],
+    ids=["grid", "random", "treatment"],
+)
+def test_a_variable_that_its_rule_shadows_or_reassigns_is_refused(statement, design):
+    def plan(statement):
+        return {"model": "pair-rules", "parameters": {"rule": RULE % statement}, "steps": 1, **design}
+
+    assert read_plan(plan("")).runs == 16
+    with pytest.raises(workbench.InputError, match=r"rule\.rate .* declared again or assigned"):
+        read_plan(plan(statement))
+
+
+@pytest.mark.parametrize(
+    "waking",
+    [
+        {"grid": {"rule.rate": [0.2, 0.3], "rule.other": [0, 1]}},
+        {"grid": {"rule.rate": [0.2, 0.3]}, "edits": [{"kind": "set_parameters", "tick": 1, "rule.other": 1}]},
+    ],
+    ids=["factor", "edit"],
+)
+def test_a_variable_that_matters_only_in_some_runs_or_at_some_ticks_is_accepted(waking):
+    rule = RULE % "if (other == 0) return x"
+    assert "rule.rate" in read_plan({"model": "pair-rules", "parameters": {"rule": rule}, "steps": 1, **waking}).varied

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.analysis.factors import BOUND, MOST_RUNS, SAMPLES, TABLES, Factors, read_factors
+from workbench.analysis.idle_numbers import check_numbers_take_effect
 from workbench.analysis.plan_reading import resolved
 from workbench.analysis.treatments import Worlds
 from workbench.errors import InputError, quoted, unknown, within
@@ -21,6 +22,7 @@ from workbench.files import PathLike, parse_toml, read_text, user_path
 from workbench.measures.definitions import as_statistics, checked_measures, expressions_among
 from workbench.runs.history import History
 from workbench.runs.scenario import Scenario
+from workbench.runs.statistic_names import worlds_of
 from workbench.sdk.declarations import Statistic
 from workbench.sdk.fields import Real, Text, Values, Whole, by_name, parse_record, parse_values, settings_in
 from workbench.sdk.model import Model
@@ -121,7 +123,9 @@ class Plan(Factors):
         for name in self.varied:
             self.worlds.check_factor(name)
         self.check_points()
-        self._check_grid(self.model, self.worlds.first_parameters(), self.points[0])
+        first = self.worlds.parameters_of(self.worlds.names[0], self.points[0])[0]
+        self._check_grid(self.model, first, self.points[0])
+        check_numbers_take_effect(self.worlds, self.points)
         for name in (self.watch, self.stop.get("statistic", self.watch)):
             if name not in self.sampled:
                 raise unknown("statistic", name, self.sampled)
@@ -216,7 +220,11 @@ class Plan(Factors):
     @cached_property
     def _parameters(self) -> list[Values]:
         """Those that its worlds have in turn, as far as they decide which statistics there are."""
-        return self.worlds.parameters_in_turn(self.points[0])
+        worlds = self.worlds
+        # An old plan's points may be refused now, and it must still open.
+        if not (worlds.start or worlds.edits or worlds.treatments):
+            return worlds_of(self.scenario)
+        return [parameters for name in worlds.names for parameters in worlds.parameters_of(name, self.points[0])]
 
     @cached_property
     def expressions(self) -> dict[str, str]:

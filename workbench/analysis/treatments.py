@@ -145,26 +145,18 @@ class Worlds:
             scenario = scenario.changed(None, treatment.parameters)
         return History(scenario.changed(seed, parameters))
 
-    def first_parameters(self) -> Values:
-        """Those of the first treatment's world, as its first step is about to be made."""
-        if self.start:
-            return self.start.state.parameters
-        treatment = self._treatment(self.names[0])
-        return (treatment.scenario or self.scenario).changed(None, treatment.parameters).starting_parameters()
-
-    def parameters_in_turn(self, point: Values) -> list[Values]:
-        """All that the worlds have at one time or another. The point completes the plan's own edits."""
-        if not (self.start or self.edits or self.treatments):
-            return worlds_of(self.scenario)
-        found = []
-        for name in self.names:
-            history = self.history(name, point, self.scenario.seed)
-            logged = dict(self.start.state.parameters if self.start else {})
-            for entry in history.branch.log:
-                if entry.edit.kind == SET_PARAMETERS and entry.tick == history.branch.end:
-                    logged |= entry.edit.arguments
-            found += worlds_of(history.scenario, [logged] if logged else [])
-        return found
+    def parameters_of(self, name: str | None, point: Values) -> list[Values]:
+        """Those that one run's world has in turn, from its start."""
+        history = self.history(name, point, self.scenario.seed)
+        scenario, tick = history.scenario, history.branch.end
+        if self.start is None:
+            return [scenario.starting_parameters(), *worlds_of(scenario)]
+        present = dict(self.start.state.parameters)
+        for entry in history.branch.log[len(self.start.keyframe.log) :]:
+            if entry.edit.kind == SET_PARAMETERS:
+                present |= entry.edit.arguments
+        later = [scenario.edit_of(one) for one in scenario.schedule if one.next_from(tick + 1) is not None]
+        return [present, *({**present, **edit.arguments} for edit in later if edit.kind == SET_PARAMETERS)]
 
     def check(self, name: str | None, point: Values, steps: int) -> None:
         """Refuses a run that could not start, or in which something that the plan gives would have no effect."""

@@ -83,6 +83,10 @@ class Document(Field):
     def allowed(self) -> str:
         return self.noun
 
+    def meaning(self, value: Any) -> object:
+        """Equal for two checked values that run alike. Override it if a number in one can be idle."""
+        return value
+
     def numbers(self, value: Any) -> dict[str, float]:
         """Those in it that can be set by themselves, each under its path."""
         members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()

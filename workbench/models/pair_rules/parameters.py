@@ -40,6 +40,9 @@ class _RuleText(Document):
                 found[name] = value
         return found
 
+    def meaning(self, value: Any) -> object:
+        return table_of(value)
+
     def numbers(self, value: Any) -> dict[str, float]:
         return {name: float(text_of(node)) for name, node in self._declared(value).items()}
 
