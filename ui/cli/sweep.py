@@ -25,7 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     plan = read_plan(options.plan)
-    check_where(options.device, options.scheduler)
+    check_where(plan.scenario.model, options.device, options.scheduler)
     with writing(options.out):
         options.out.mkdir(parents=True, exist_ok=True)
     # Whether the folder's files may be replaced is for the sweep to say, as it knows its own.

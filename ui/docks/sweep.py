@@ -123,7 +123,11 @@ class SweepPanel(QWidget):
 
     def _run(self) -> None:
         if (sweep := self.sweep) and not self.task.running:
-            self.task.start(partial(sweep.running, scheduler=self._scheduler or None))
+            scheduler = self._scheduler or None
+            # A cluster's workers open devices of their own.
+            self.task.start(
+                lambda device: sweep.running(None if scheduler else device, scheduler), sweep.plan.scenario.model
+            )
             self._end("")
 
     def _write_table(self) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 import workbench
 from workbench import InputError, Run
-from workbench.device.device import Device
 from workbench.errors import MissingModelError
 from workbench.files import real_path
 from workbench.lineage.phylogeny import PHYLOGENY_KINDS
@@ -23,6 +22,7 @@ from workbench.runs.log import log_until
 from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
 from workbench.runs.scenario import Scenario, choose_scenario, is_scenario_name, scenario_kinds
+from workbench.runs.verification.choosing import DeviceChoice
 from workbench.sdk.fields import Document, Values
 
 from ..kit.session import Session
@@ -169,7 +169,7 @@ class Documents(QObject):
         suffix = chosen.suffix.lower()
         is_scenario = is_scenario_name(chosen)
 
-        def make(device: Device) -> Run:
+        def make(device: DeviceChoice) -> Run:
             if suffix == REPLAY_SUFFIX:
                 return workbench.replay(chosen, device=device, progress=session.worker.progress)
             if is_scenario:
@@ -319,7 +319,7 @@ class Documents(QObject):
                 raise InputError(f"{error}. It is kept in {journal.set_aside()}") from error
             if recovery.set_aside:
                 worker.tell(f"the autosave would not load, so the run was replayed. It is kept as {recovery.set_aside}")
-            run = recovery.resume(self._session.device(), worker.progress)
+            run = recovery.resume(self._session.devices.choose, worker.progress)
             worker.playing = False
             worker.replace_open_run(open_run := OpenRun(run, None, worker, unsaved=True))
             # The old journal goes only once the new one holds the same work.

@@ -6,7 +6,7 @@ import gc
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -16,11 +16,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench import Run, WorkbenchError
-from workbench.device.device import Device
-from workbench.device.discovery import open_device
+from workbench.runs.verification.choosing import DeviceChoice
 from workbench.sdk.declarations import Noun
 from workbench.sdk.model import Model
 
+from ..session.devices import DeviceChooser
 from ..session.open_run import OpenRun, Status
 from ..session.settings import Settings
 from ..session.worker import Job, Worker
@@ -165,7 +165,8 @@ class Session(QObject):
 
     def __init__(self, settings: Settings, device: str | None, parent: QObject) -> None:
         super().__init__(parent)
-        self.settings, self.wanted_device = settings, device
+        self.settings = settings
+        self.devices = DeviceChooser(settings, device, self.notice.emit)
         self.feeds: list[_Feed] = []
         self.status: Status | None = None
         self._unanswered, self._plays_once_open = 0, False
@@ -256,16 +257,9 @@ class Session(QObject):
 
         self.send(on_open_run, succeeded, failed, label)
 
-    def device(self) -> Device:
-        """The one that was asked for; else the one chosen last time, if it is still there; else the best."""
-        if self.wanted_device is None and (remembered := self.settings.get("device", "")):
-            with suppress(WorkbenchError):
-                return open_device(remembered)
-        return open_device(self.wanted_device)
-
     def open(
         self,
-        make: Callable[[Device], Run],
+        make: Callable[[DeviceChoice], Run],
         path: Path | None = None,
         *,
         play: bool = False,
@@ -274,13 +268,17 @@ class Session(QObject):
     ) -> None:
         """Opens the run that `make` gives on the worker's thread. If it cannot be made, the present one stays.
 
+        `make` is given what to pass on as the run's `device`, which is chosen once the model is known.
+
         It does not ask about unsaved work, as `Documents.start` does. `path` is the file that Save writes, and
         `new_design` says that the run has a rule or a genome that is kept nowhere else. A run that `is_borrowed`
         goes back to a program, so what it has done so far is not unsaved work.
         """
 
         def work() -> None:
-            open_run = OpenRun(make(self.device()), path, self.worker, new_design=new_design, is_borrowed=is_borrowed)
+            open_run = OpenRun(
+                make(self.devices.choose), path, self.worker, new_design=new_design, is_borrowed=is_borrowed
+            )
             self.worker.replace_open_run(open_run)
             self.worker.playing = self._plays_once_open
 

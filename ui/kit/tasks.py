@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench import WorkbenchError
 from workbench.device.device import Device, device_errors
+from workbench.sdk.model import Model
 
 from ..platforms import yield_to_the_window
 from .session import Session
@@ -64,11 +65,17 @@ class Task(QObject):
         """True from `start` until just before `ended`."""
         return self._thread is not None
 
-    def start(self, work: Callable[[Device], Generator[Any, None, None]]) -> None:
-        """Calls `work` on a new thread, with a device of its own. It must touch no widget, nor the open run."""
+    def start(self, work: Callable[[Device], Generator[Any, None, None]], model: Model | None = None) -> None:
+        """Calls `work` on a new thread, with a device of its own. It must touch no widget, nor the open run.
+
+        The device is one that suits `model`, which by default is that of the open run.
+        """
         assert not self.running
+        if model is None:
+            assert self._session.status is not None
+            model = self._session.status.model
         self._stopping.clear()
-        self._thread = threading.Thread(target=self._run, args=(work,), name="task", daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(work, model), name="task", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
@@ -92,11 +99,11 @@ class Task(QObject):
         self._thread = None
         self.ended.emit(problem)
 
-    def _run(self, work: Callable[[Device], Generator[Any, None, None]]) -> None:
+    def _run(self, work: Callable[[Device], Generator[Any, None, None]], model: Model) -> None:
         yield_to_the_window()
         problem = ""
         try:
-            with device_errors(), closing(work(Device(self._session.device().handle))) as steps:
+            with device_errors(), closing(work(Device(self._session.devices.choose(model).handle))) as steps:
                 for step in steps:
                     self._emit("yielded", step)
                     if self._stopping.is_set():

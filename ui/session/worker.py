@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench import WorkbenchError
-from workbench.device.discovery import reopen_device
+from workbench.device.discovery import forget_open_devices
 from workbench.errors import DeviceLostError
+from workbench.runs.verification.choosing import device_for
 
 from ..platforms import yield_to_the_window
 from .open_run import OpenRun, Status
@@ -211,7 +212,8 @@ class Worker:
         self.playing, self.busy = False, ("Moving the world to a working device", None)
         self._next_rescue = time.monotonic() + _SECONDS_BETWEEN_RESCUES
         try:
-            open_run.move_to(reopen_device())
+            forget_open_devices()
+            open_run.move_to(device_for(open_run.run.model))
             self.tell(
                 f"the OpenCL device failed, so the world was rebuilt on {open_run.run.device.name}; nothing is lost"
             )

@@ -1,40 +1,47 @@
 """Lists and tests the OpenCL devices, and moves the run to one."""
 
-import time
 from functools import partial
 
+import pyopencl as cl
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeWidget, QTreeWidgetItem, QWidget
 
-import workbench
 from workbench.device.device import is_llvmpipe, name_of
-from workbench.device.discovery import kind_of, list_devices, open_device
+from workbench.device.discovery import kind_of, list_devices
+from workbench.errors import DeviceError
+from workbench.models.registry import DEFAULT_MODEL, model_named
+from workbench.runs.verification.choosing import choose_device
+from workbench.runs.verification.verdicts import examine, known_verdict
+from workbench.sdk.model import Model
 
 from ..kit.session import Session
 from ..kit.widgets import ProblemLabel, column, label
 
-_TRIAL_TICKS = 200
-_RESULT = 3
+_COLUMNS = ("Device", "Kind", "Memory")
+_RESULT = len(_COLUMNS)
 
 
-def _listing() -> list[list[str]]:
+def _standing(device: cl.Device, model: Model) -> str:
+    if is_llvmpipe(device):
+        return "for tests only"
+    verdict = known_verdict(device, model)
+    if verdict is None:
+        return "not tried yet"
+    return "fails" if verdict.problem else "works"
+
+
+def _listing(model: Model) -> list[list[str]]:
     return [
-        [
-            name_of(device),
-            kind_of(device),
-            f"{device.global_mem_size / 2**30:.1f} GiB",
-            "for tests only" * is_llvmpipe(device),
-        ]
+        [name_of(device), kind_of(device), f"{device.global_mem_size / 2**30:.1f} GiB", _standing(device, model)]
         for device in list_devices()
     ]
 
 
-def _trial(number: int) -> str:
-    run = workbench.new(device=number, sample_every=0)
-    began = time.perf_counter()
-    run.step(_TRIAL_TICKS)
-    seconds = time.perf_counter() - began
-    run.check_invariants()
-    return f"works: {_TRIAL_TICKS / seconds:,.0f} ticks/s on a new default world"
+def _trial(number: int, model: Model) -> str:
+    device = list_devices()[number]
+    verdict = examine(device, model, timed=True)
+    if not verdict.speed:
+        raise DeviceError(f"{model.title} cannot run on {name_of(device)}: {verdict.problem}")
+    return f"works: {verdict.speed['ticks_per_second']:,.0f} ticks/s on the preset {verdict.speed['preset']}"
 
 
 class DeviceDialog(QDialog):
@@ -43,7 +50,6 @@ class DeviceDialog(QDialog):
         self._session = session
         self.setWindowTitle("Devices")
         self.devices, self.in_use, self.problem = QTreeWidget(), label(wraps=True), ProblemLabel()
-        self.devices.setHeaderLabels(["Device", "Kind", "Memory", "Test"])
         self.devices.setRootIsDecorated(False)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.test = buttons.addButton("Test", QDialogButtonBox.ButtonRole.ActionRole)
@@ -54,13 +60,27 @@ class DeviceDialog(QDialog):
         self.test.clicked.connect(self._test)
         self.use.clicked.connect(self._use)
         session.changed.connect(self._show_device)
+        session.opened.connect(self._follow_the_model)
+
+    @property
+    def _model(self) -> Model:
+        """A device is tested and chosen for the open model."""
+        return self._session.status.model if self._session.status else model_named(DEFAULT_MODEL)
 
     def refresh(self) -> None:
         self._show_device()
-        self._set_waiting(True)
-        self._session.send(_listing, self._list, self.problem.report, reads_only=True)
+        self._ask_for_list()
         self.show()
         self.raise_()
+
+    def _follow_the_model(self) -> None:
+        if self.isVisible():
+            self._ask_for_list()
+
+    def _ask_for_list(self) -> None:
+        self._set_waiting(True)
+        self.devices.setHeaderLabels([*_COLUMNS, f"Test with {self._model.title}"])
+        self._session.send(partial(_listing, self._model), self._list, self.problem.report, reads_only=True)
 
     def _show_device(self) -> None:
         status = self._session.status
@@ -95,23 +115,28 @@ class DeviceDialog(QDialog):
         report("testing…")
         self._set_waiting(True)
         self._session.send(
-            partial(_trial, number), report, partial(report, "fails"), "Testing the device", reads_only=True
+            partial(_trial, number, self._model),
+            report,
+            partial(report, "fails"),
+            "Testing the device",
+            reads_only=True,
         )
 
     def _use(self) -> None:
         session, number = self._session, self.devices.currentIndex().row()
         any_world = session.status is not None
+        model = self._model
 
         def switch() -> str:
-            device = open_device(number)
-            if any_world:
+            device = choose_device(model, number).device
+            # A world of another model may have been opened meanwhile, for which the device has not been tried.
+            if any_world and session.worker.open_run.run.model is model:
                 session.worker.open_run.move_to(device)
             return device.name
 
         def remember(name: str) -> None:
-            session.wanted_device = str(number)
-            session.settings.set("device", name)
-            self._set_waiting(False)
+            session.devices.pick(model, number, name)
+            self._ask_for_list()
 
         self._set_waiting(True)
         session.send(switch, remember, self._fail, "Moving the world")

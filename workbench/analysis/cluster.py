@@ -11,12 +11,12 @@ from workbench.analysis.plans import Plan
 from workbench.analysis.starts import Start
 from workbench.analysis.sweep_runs import Row, Rows, batches, failure, run_batch
 from workbench.analysis.treatments import Worlds
-from workbench.device.device import BATCH_TILES_ON_A_CPU, Device
-from workbench.device.discovery import open_device, open_nth_device
+from workbench.device.device import BATCH_TILES_ON_A_CPU
 from workbench.errors import InputError, WorkbenchError, within
 from workbench.models.registry import model_named
 from workbench.runs.runfile import image_of, read_stream
 from workbench.runs.scenario import Scenario
+from workbench.runs.verification.choosing import choose_device, warn_once
 
 _CONNECT_SECONDS, _POLL_SECONDS = 10, 0.1
 _BATCHES_PER_WORKER = 4
@@ -38,12 +38,6 @@ def ranks_on_hosts(hosts: Mapping[str, str]) -> dict[str, int]:
     """Numbers each host's workers from 0."""
     addresses = sorted(hosts)
     return {one: [hosts[other] for other in addresses[:place]].count(hosts[one]) for place, one in enumerate(addresses)}
-
-
-def _own_device(ranks: Mapping[str, int], wanted: str | None) -> Device:
-    from distributed import get_worker
-
-    return open_device(wanted) if wanted else open_nth_device(ranks.get(get_worker().address, 0))
 
 
 def _packed(plan: Plan) -> tuple[str, bytes]:
@@ -72,12 +66,18 @@ def _work(
     ranks: Mapping[str, int],
     wanted: str | None,
     edition: tuple[str, str, int],
-) -> list[Row]:
+) -> tuple[list[Row], list[str]]:
+    """The rows, and a notice for each device that this worker has passed over."""
+    from distributed import get_worker
+
     _check_edition(*edition)
     if (plan := _plans.get(packed)) is None:
         _plans.clear()
         plan = _plans[packed] = _unpacked(*packed)
-    return list(filter(None, run_batch(plan, runs, _own_device(ranks, wanted))))
+    address = get_worker().address
+    choice = choose_device(plan.scenario.model, wanted or None, turn=ranks.get(address, 0))
+    rows = list(filter(None, run_batch(plan, runs, choice.device)))
+    return rows, [f"on the worker {address}, {notice}" for notice in choice.notices]
 
 
 def _connect(address: str) -> Any:
@@ -111,7 +111,9 @@ def run_on_cluster(plan: Plan, runs: Sequence[int], address: str, device: str | 
             for future in [one for one in waiting if one.done()]:
                 batch = waiting.pop(future)
                 try:
-                    rows = future.result()
+                    rows, notices = future.result()
+                    for notice in notices:
+                        warn_once(notice)
                 except BaseException as error:
                     if isinstance(error, KeyboardInterrupt):
                         raise

@@ -43,15 +43,16 @@ from workbench.analysis.summaries import Summary, summarise
 from workbench.analysis.sweep_runs import STATUSES, Row, Rows, batches, row_from_json, row_to_json, run_batch
 from workbench.analysis.treatments import SCENARIO, START
 from workbench.device.device import Device
-from workbench.device.discovery import open_device
 from workbench.errors import InputError, quoted, unknown, within
 from workbench.files import PathLike, refusing_damage, user_path, writing
 from workbench.runs.history import History
 from workbench.runs.playhead import Progress
 from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.scenario import Scenario
+from workbench.runs.verification.choosing import device_for
 from workbench.sdk.declarations import Statistic
 from workbench.sdk.fields import Whole
+from workbench.sdk.model import Model
 from workbench.sdk.state import Table
 from workbench.tabular import write_csv, write_csv_in_parts
 
@@ -70,10 +71,10 @@ def files_of(plan: Plan) -> list[str]:
     return [PLAN, *plan.worlds.files(), JOURNAL, LOOKS, RESULTS, SERIES, *([CONTRASTS] if plan.control else [])]
 
 
-def check_where(device: Device | str | int | None, scheduler: str | None) -> None:
+def check_where(model: Model, device: Device | str | int | None, scheduler: str | None) -> None:
     """Refuses a device or a scheduler that could not be used, before the folder is touched."""
     if scheduler is None:
-        open_device(device)
+        device_for(model, device)
     elif not isinstance(scheduler, str) or not scheduler.strip():
         raise InputError(f"scheduler must be an address, such as tcp://host:8786, not {quoted(scheduler)}")
     elif isinstance(device, Device):
@@ -212,7 +213,7 @@ class Sweep:
         if scheduler and runs:
             yield from run_on_cluster(self.plan, runs, scheduler, None if device is None else str(device))
         elif runs:
-            opened = open_device(device)
+            opened = device_for(self.plan.scenario.model, device)
             for batch in batches(self.plan, runs, opened.batch_tiles):
                 yield from run_batch(self.plan, batch, opened)
 
@@ -233,7 +234,7 @@ class Sweep:
 
     def running(self, device: Device | str | int | None = None, scheduler: str | None = None) -> Rows:
         """Runs what is unfinished. However it ends, each row so far is kept and the tables are written."""
-        check_where(device, scheduler)
+        check_where(self.plan.scenario.model, device, scheduler)
         with _locked(self.folder):
             self._read_journal()
             if self.why_closed:
@@ -373,7 +374,7 @@ def sweep(
     if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
         raise InputError(f"folder must be a path, not {quoted(folder)}")
     planned = read_plan(plan)
-    check_where(device, scheduler)
+    check_where(planned.scenario.model, device, scheduler)
     begun = Sweep.begin(planned, folder)
     for _ in begun.running(device, scheduler):
         pass

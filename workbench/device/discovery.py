@@ -168,12 +168,3 @@ def open_device(wanted: Device | str | int | None = None) -> Device:
         except DeviceError as error:
             failures.append(f"{candidate.name}: {error}")
     raise DeviceError(f"no OpenCL device works ({'; '.join(failures)}); {INSTALL_ADVICE}")
-
-
-def reopen_device() -> Device:
-    forget_open_devices()
-    return open_device()
-
-
-def open_nth_device(rank: int) -> Device:
-    return open_once(candidates_for(None, turn=rank)[0])
