@@ -1,5 +1,5 @@
 // Statistics, as integer sums and extremes. Each work item (a lane) fills one Census from
-// every so many spans of its world, and the host folds the lanes together.
+// every so many spans of its world, and the lanes are then folded together.
 
 static void note_range(long *low, long *high, long value) {
     *low = least(*low, value);
@@ -35,6 +35,23 @@ static void count_cell(const World *w, int tile, Census *census) {
     }
 }
 
+// Cells of one lineage that a lane has met in a row. They cost one atomic.
+typedef struct {
+    uint lineage, cells;
+} Streak;
+
+// The host counts again if a lineage had no room.
+static void end_streak(Streak *streak, global uint *sizes, uint lineages) {
+    if (streak->cells && streak->lineage < lineages) ATOMIC_ADD(sizes + streak->lineage, streak->cells);
+    streak->cells = 0;
+}
+
+static void count_in_lineage(Streak *streak, uint lineage, global uint *sizes, uint lineages) {
+    if (lineage != streak->lineage) end_streak(streak, sizes, lineages);
+    streak->lineage = lineage;
+    streak->cells++;
+}
+
 // Fills one of `censuses` for each of the `lanes`, and counts into `lineage_sizes`, which has room for
 // `lineages` in each world.
 kernel void take_census(TAKE_CENSUS_ARGUMENTS) {
@@ -45,6 +62,7 @@ kernel void take_census(TAKE_CENSUS_ARGUMENTS) {
     census.min_enval = census.min_energy = census.min_age = LONG_MAX;
     census.max_enval = census.max_energy = census.max_age = LONG_MIN;
     global uint *sizes = lineage_sizes + (size_t)w->index * lineages;
+    Streak streak = {NO_CELL, 0};
     Sites cells;
     for (int number = lane; number < spans_across * height; number += lanes) {
         const Span span = span_at(w->grid, number % spans_across, number / spans_across);
@@ -52,7 +70,8 @@ kernel void take_census(TAKE_CENSUS_ARGUMENTS) {
         FIND_SITES(cells, w->grid, span, w->occupied[tile])
         FOR_SITES(cells, w->grid, prefetch_molecule(w, w->held[site.tile]))
         FOR_SITES(cells, w->grid, count_cell(w, site.tile, &census))
-        FOR_SITES(cells, w->grid, atomic_inc(sizes + w->lineage[site.tile]))
+        FOR_SITES(cells, w->grid, count_in_lineage(&streak, w->lineage[site.tile], sizes, lineages))
     }
+    end_streak(&streak, sizes, lineages);
     censuses[(size_t)w->index * lanes + lane] = census;
 }

@@ -20,14 +20,26 @@ SUMMING_KERNEL(settle_claims, SETTLE_CLAIMS_ARGUMENTS, totals) {
     FOR_CHOSEN(settle_claim(w, site, turn))
 }
 
-// Notes which neighbours of each cell are cells.
+// Notes which neighbours of a cell are cells.
+static void survey_at(const World *w, Site site) {
+    uint touching = 0;
+    FOR_NEIGHBOURS touching |= is_cell(w, neighbour(w, site, direction).tile) << direction;
+    w->touching[site.tile] = touching;
+}
+
 kernel void survey(WORLD_ARGUMENTS) {
     OPEN_CELLS
-    FOR_CHOSEN({
-        uint touching = 0;
-        FOR_NEIGHBOURS touching |= is_cell(w, neighbour(w, site, direction).tile) << direction;
-        w->touching[site.tile] = touching;
-    })
+    FOR_CHOSEN(survey_at(w, site))
+}
+
+// After an edit of one world of the batch.
+kernel void survey_again(SURVEY_AGAIN_ARGUMENTS) {
+    OPEN_WORLD(chosen_world)
+    const Span span = own_span(w->grid);
+    if (is_outside(w->grid, span)) return;
+    Sites sites;
+    CHOOSE(is_cell(w, tile))
+    FOR_CHOSEN(survey_at(w, site))
 }
 
 kernel void count_receivers(WORLD_ARGUMENTS) {

@@ -22,3 +22,18 @@ SUMMING_KERNEL(take_census, TAKE_CENSUS_ARGUMENTS, census) {
     FOR_CHOSEN(count_occupant(w, site.tile, counts, clan_sizes + (size_t)w->index * clans))
     for (int sum = 0; sum < CENSUS_COUNT; sum++) ADD_TO_SUMS(w, census, sum, counts[sum]);
 }
+
+// Each of `lanes` work items goes through every so many of its world's clans.
+kernel void measure_clans(MEASURE_CLANS_ARGUMENTS) {
+    const size_t world = get_global_id(2);
+    if (get_global_id(0) >= lanes) return;
+    uint living = 0, largest = 0;
+    for (int clan = get_global_id(0); clan < clans; clan += lanes) {
+        const uint size = clan_sizes[world * clans + clan];
+        living += size != 0;
+        largest = max(largest, size);
+    }
+    if (!living) return;
+    atomic_add(&measures[world].living, living);
+    atomic_max(&measures[world].largest, largest);
+}

@@ -13,6 +13,7 @@ from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 
+from workbench.device import reducing
 from workbench.device.device import kernel_source
 from workbench.models.registry import BUILT_IN
 from workbench.sdk.programs import Program
@@ -51,7 +52,7 @@ def programs() -> dict[str, str]:
     for path in sorted(KERNELS.glob("common/*.cl")):
         if "kernel void" in path.read_text("utf-8") and f'"common/{path.name}"' not in within_models:
             sources[f"common/{path.stem}"] = kernel_source(path)
-    return sources
+    return sources | {"common/reducing": reducing.source()}
 
 
 def _run(command, text):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
@@ -169,12 +170,12 @@ class Device:
     def read_together(self, *parts: Part) -> list[NDArray[Any]]:
         """A copy of each of these parts of arrays, for the price of one wait. It waits for earlier launches."""
         copies = [np.empty(part.length, part.array.dtype) for part in parts]
-        wanted = [(part, copy) for part, copy in zip(parts, copies, strict=True) if copy.size]
-        for number, (part, copy) in enumerate(wanted, 1):
-            offset, is_last = part.first * copy.itemsize, number == len(wanted)
-            event = cl.enqueue_copy(self.queue, copy, part.array.buffer, src_offset=offset, is_blocking=is_last)
+        wanted = [(part, values) for part, values in zip(parts, copies, strict=True) if values.size]
+        for number, (part, values) in enumerate(wanted, 1):
+            offset, is_last = part.first * values.itemsize, number == len(wanted)
+            event = cl.enqueue_copy(self.queue, values, part.array.buffer, src_offset=offset, is_blocking=is_last)
             self._in_flight.append(event)
-            self.traffic.bytes_read += copy.nbytes
+            self.traffic.bytes_read += values.nbytes
         if wanted:
             self.traffic.reads += 1
             self._note_idle()
@@ -247,6 +248,13 @@ class DeviceArray:
         packed = np.broadcast_to(np.asarray(values, self.dtype), len(indices))
         for piece in self._pieces(len(indices)):
             self._move("put_items", self.device.upload(packed[piece]), indices[piece])
+
+    def as_rows(self, length: int) -> DeviceArray:
+        """The same memory, with each `length` items as one. What is read of it has a type of raw bytes."""
+        rows = copy.copy(self)
+        rows.dtype = np.dtype((np.void, length * self.dtype.itemsize))
+        rows.size = self.size // length
+        return rows
 
     def copy_to(self, other: DeviceArray) -> None:
         """Copies it over the start of another array, which must be at least as long."""
@@ -324,6 +332,18 @@ class Kernel:
     def launch_over_grid(self, width: int, height: int, worlds: int = 1) -> None:
         """Enqueues it with a work item for each span of each row of each world, in dimensions 0, 1 and 2."""
         self.launch((-(-width // self._span), height, worlds), self._grid_group)
+
+    def launcher(self, width: int, height: int, worlds: int, index: int) -> Callable[[bytes], None]:
+        """A quicker `launch_over_grid`, for repeating. It is given the bytes of the number that is argument `index`."""
+        queue, kernel, name, group = self._device.queue, self._kernel, self._name, self._grid_group
+        size = _padded((-(-width // self._span), height, worlds), group)
+        set_number, enqueue, note_launch = self._set_number, cl.enqueue_nd_range_kernel, self._device.note_launch
+
+        def launch(number: bytes) -> None:
+            set_number(index, number)
+            note_launch(name, enqueue(queue, kernel, size, group))
+
+        return launch
 
     def launch_over_items(self, count: int, worlds: int = 1) -> None:
         """Enqueues it with a work item for each item, in dimension 0, of each world, in dimension 2."""

@@ -1,15 +1,19 @@
 """Follows a world's taxa as it runs. It only watches: nothing here is part of the state or its digest."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.device.reducing import Counts
 from workbench.errors import InputError
 from workbench.lineage import trees
 from workbench.lineage.ancestry import MOST_TAXA, ROOT, Ancestry, ancestry_tables, is_provisional, numbering
 from workbench.sdk.columns import NOBODY, placed_ids
+from workbench.sdk.edit import Edit
 from workbench.sdk.engine import Engine, TracesTaxa
 from workbench.sdk.fields import Whole
 from workbench.sdk.genealogy import Genealogy
@@ -31,6 +35,29 @@ def _distinct(*columns: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     return first, group.ravel()
 
 
+def _pruned(taxa: Table, samples: Table, kept: NDArray[np.bool_]) -> tuple[Table, Table]:
+    """Each row that goes hands its children, gifts and samples to its nearest ancestor that stays."""
+    parents, staying = taxa["parent"], np.flatnonzero(kept)
+    new_rows = np.full(len(kept) + 1, NOBODY, np.int32)
+    new_rows[staying] = np.arange(len(staying))
+    heirs = new_rows.take(np.append(trees.nearest(parents, kept), NOBODY))
+    among_dropped = np.where(np.append(kept, True).take(parents), NOBODY, parents)
+    taxa = taxa | {
+        "skipped": trees.path_sums(among_dropped, taxa["skipped"] + ~kept).astype(np.int32),
+        "parent": heirs.take(parents),
+        "donor": heirs.take(taxa["donor"]),
+    }
+    return {name: column.take(staying) for name, column in taxa.items()}, samples | {"row": heirs.take(samples["row"])}
+
+
+def _thinned(samples: Table, tick: int) -> Table:
+    """The first, and those at multiples of a stride that doubles as the run grows."""
+    stride = CENSUS_EVERY << (tick // (CENSUS_EVERY * MOST_SAMPLES)).bit_length()
+    ticks = samples["tick"]
+    kept = (ticks // stride * stride == ticks) | (ticks == ticks[0])  # NumPy's % is several times slower.
+    return samples if kept.all() else select_rows(samples, np.flatnonzero(kept))
+
+
 class Tracer:
     """Its tables are replaced, never changed, so keyframes can share them."""
 
@@ -47,7 +74,7 @@ class Tracer:
         if ancestry:
             self._engine.name_taxa(world, self._engine.cells(world, [])["tile"], ancestry["living"]["taxon"])
         else:
-            self.note_edit(None, 0)
+            self._name_changed_cells(None, self._engine.genotypes(world), 0)
             self.take_census()
 
     def rows_of(self, ids: NDArray[Any]) -> NDArray[Any]:
@@ -72,13 +99,17 @@ class Tracer:
         if row_count(origins := self._engine.take_origins(self._world)):
             self._add(origins)
 
-    def before_edit(self) -> Table:
+    @contextmanager
+    def following_edit(self, edit: Edit, number: int) -> Iterator[None]:
+        """Goes around the making of an edit that may begin taxa."""
+        assert edit.sites is not None
         self.catch_up()
-        return self._engine.genotypes(self._world) | {"taxon": self._engine.taxa(self._world)}
+        before = self._engine.genotypes_for_edit(self._world, edit.sites)
+        yield
+        self._name_changed_cells(before, self._engine.genotypes_for_edit(self._world, edit.sites), number)
 
-    def note_edit(self, before: Table | None, number: int) -> None:
+    def _name_changed_cells(self, before: Table | None, cells: Table, number: int) -> None:
         """Gives a taxon to each cell that is new, or whose genotype has changed."""
-        cells = self._engine.genotypes(self._world)
         marks = self._genealogy.marks
         parents = np.full(row_count(cells), NOBODY)
         changed = np.ones(row_count(cells), bool)
@@ -107,44 +138,43 @@ class Tracer:
         taxa["taxon"] = taxa.pop("number")
         return {name: column.copy() for name, column in taxa.items()}, samples
 
-    def _count(self) -> tuple[Table, Table]:
+    def _count(self, living: Counts | None = None) -> tuple[Table, Table]:
         """The taxa with their `cells` and `clade_cells`, and the samples with one of now. It keeps neither."""
         self.catch_up()
         taxa = dict(self.taxa)
         tick = self._tick()
-        living, counts = np.unique(self._engine.taxa(self._world), return_counts=True)
-        taxa["cells"] = np.zeros(row_count(taxa), np.int64)
-        taxa["cells"][self.rows_of(living)] = counts
+        names, counts = living or Counts(*np.unique(self._engine.taxa(self._world), return_counts=True))
+        taxa["cells"] = self._cells_of_each_taxon(names, counts)
         taxa["clade_cells"] = trees.clade_sums(taxa["parent"], taxa["cells"])
-        common = taxa["clade_cells"] >= max(FEWEST_COMMON, COMMON_SHARE * counts.sum())
+        common = taxa["clade_cells"] >= max(FEWEST_COMMON, math.ceil(COMMON_SHARE * int(counts.sum())))
         taxa["common"] = taxa["common"] | common
         taxa["peak"] = np.maximum(taxa["peak"], taxa["cells"], dtype=np.int32, casting="unsafe")
         taxa["end"] = np.where((taxa["cells"] == 0) & (taxa["end"] == NOBODY), np.int32(tick), taxa["end"])
         lumped = np.bincount(trees.nearest(taxa["parent"], common) + 1, taxa["cells"], 1)
         rows = np.append(NOBODY, np.flatnonzero(lumped[1:]))
         sample = {"tick": np.full(len(rows), tick), "row": rows, "cells": lumped[rows + 1]}
-        return taxa, joined(select_rows(self.samples, self.samples["tick"] < tick), sample)
+        earlier = slice(np.searchsorted(self.samples["tick"], np.int32(tick)))
+        return taxa, joined(select_rows(self.samples, earlier), sample)
 
-    def take_census(self) -> None:
-        """What it prunes depends on the tick alone, so a replay grows the same tree."""
-        taxa, samples = self._count()
-        alive = taxa["cells"] > 0
-        tick = self._tick()
+    def _cells_of_each_taxon(self, names: NDArray[np.int64], counts: NDArray[Any]) -> NDArray[np.int64]:
+        cells = np.zeros(row_count(self.taxa), np.int64)
+        order = np.argsort(names)  # Names are found far sooner in rising order.
+        cells[self.rows_of(names[order])] = counts[order]
+        return cells
+
+    def take_census(self, living: Counts | None = None) -> None:
+        """What it prunes depends on the tick alone, so a replay grows the same tree.
+
+        `living` is what the engine has counted of this world. Without it, every cell's taxon is read.
+        """
+        taxa, samples = self._count(living)
         kept = (taxa["clade_cells"] > 0) | (taxa["common"] == 1)
-        if len(extinct := np.flatnonzero(kept & ~alive)) > MOST_EXTINCT:
+        if len(extinct := np.flatnonzero(kept & (taxa["cells"] == 0))) > MOST_EXTINCT:
             lasting = np.lexsort((taxa["peak"][extinct], taxa["common"][extinct], taxa["parent"][extinct] == NOBODY))
             kept[extinct[lasting[: -MOST_EXTINCT * 3 // 4]]] = False
-        # Each row that goes hands its children, gifts and samples to its nearest ancestor that stays.
-        new_rows = np.append(np.cumsum(kept) - 1, NOBODY).astype(np.int32)
-        heirs = new_rows[np.append(trees.nearest(taxa["parent"], kept), NOBODY)]
-        among_dropped = np.where(np.append(kept, True)[taxa["parent"]], NOBODY, taxa["parent"])
-        taxa["skipped"] = trees.path_sums(among_dropped, taxa["skipped"] + ~kept).astype(np.int32)
-        taxa["parent"] = heirs[taxa["parent"]]
-        taxa["donor"] = heirs[taxa["donor"]]
-        samples["row"] = heirs[samples["row"]]
-        self.taxa = {name: taxa[name][kept] for name in self._tables["taxa"]}
-        stride = CENSUS_EVERY << (tick // (CENSUS_EVERY * MOST_SAMPLES)).bit_length()
-        self.samples = select_rows(samples, (samples["tick"] % stride == 0) | (samples["tick"] == samples["tick"][0]))
+        taxa = {name: taxa[name] for name in self._tables["taxa"]}
+        self.taxa, samples = (taxa, samples) if kept.all() else _pruned(taxa, samples, kept)
+        self.samples = _thinned(samples, self._tick())
 
     def in_clade(self, taxon: int) -> NDArray[np.bool_]:
         """For each cell, whether it is in the clade of the taxon with this number. Refuses one not in the tree."""

@@ -8,7 +8,7 @@ import threading
 import time
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -31,8 +31,9 @@ from workbench.sdk.engine import ChecksCaches, Engine, GivesNotices, HasCells, T
 from workbench.sdk.showing import KeepsRecentEvents
 from workbench.sdk.state import LAST_TICK, State
 
-_TILE_TICKS_PER_WAIT = 2**22
-"""Ticks are enqueued in bunches of about this much work, which bounds the queue and the wait for Ctrl-C."""
+_BUSY_TICKS_PER_WAIT = 64
+"""Ticks are enqueued in bunches of as much work as this many ticks of `Device.batch_tiles`. That bounds the queue, and
+the wait for Ctrl-C when ticks suddenly cost more than the clock has led `advance` to expect."""
 _MOST_TICKS_PER_WAIT = 200
 _STRETCH_SECONDS = 0.1
 
@@ -77,7 +78,8 @@ class Batch:
         """The first that each world has given."""
         model, width, height = scenario.model, scenario.parameters["width"], scenario.parameters["height"]
         self.model, self.tiles = model, width * height
-        self._ticks_per_wait = max(1, min(_MOST_TICKS_PER_WAIT, _TILE_TICKS_PER_WAIT // (self.tiles * len(histories))))
+        ticks_in_a_bunch = _BUSY_TICKS_PER_WAIT * device.batch_tiles // (self.tiles * len(histories))
+        self._ticks_per_wait = max(1, min(_MOST_TICKS_PER_WAIT, ticks_in_a_bunch))
         if starts is None:
             sizes = [size * len(histories) for size in model.device_bytes(scenario.parameters)]
             device.require_memory(f"a {width} × {height} world", sizes)
@@ -184,8 +186,10 @@ class Batch:
         with self._changing():
             self.engine.step(tick - self.tick)
             self.tick = self.engine.tick
-            for tracer in self.tracers if self.tick % CENSUS_EVERY == 0 else ():
-                tracer.take_census()
+            if self.tracers and self.tick % CENSUS_EVERY == 0:
+                counts = TracesTaxa.of(self.engine).count_taxa(len(self.tracers))
+                for tracer, living in zip(self.tracers, counts, strict=True):
+                    tracer.take_census(living)
             self._follow_schedule()
             self._follow_logs()
 
@@ -226,7 +230,7 @@ class Batch:
     def _finds_no_cell(self, world: int, edit: Edit) -> bool:
         if edit.sites is None or not self.model.edits[edit.kind].on_cells:
             return False
-        return not np.isin(HasCells.of(self.engine).cells(world, [])["tile"], edit.sites).any()
+        return not HasCells.of(self.engine).has_cell_on(world, edit.sites)
 
     def _note(self, world: int, notice: str) -> None:
         self.notices.append(notice)
@@ -247,10 +251,9 @@ class Batch:
             header = replace(header, parameters=frozen({**header.parameters, **edit.arguments}))
             self.model.check_parameters(header.parameters)
         else:
-            before = self.tracers[world].before_edit() if self.tracers and self.model.edits[edit.kind].genetic else None
-            self.engine.apply(world, edit, header.edits + 1)
-            if before:
-                self.tracers[world].note_edit(before, header.edits + 1)
+            is_traced = self.tracers and self.model.edits[edit.kind].genetic
+            with self.tracers[world].following_edit(edit, header.edits + 1) if is_traced else nullcontext():
+                self.engine.apply(world, edit, header.edits + 1)
         self.engine.configure(world, header.seed, header.parameters)
         self.headers[world] = replace(header, edits=header.edits + 1)
 

@@ -1,5 +1,7 @@
 """The host's side of a `Program`: the arrays of a batch of worlds, and the kernels that are bound to them by name."""
 
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -89,6 +91,14 @@ class DeviceWorlds:
         whole[places] = values
         self.write(world, name, whole)
 
+    def take(self, world: int, name: str, places: NDArray[Any]) -> NDArray[Any]:
+        """The items at these places of that part, such as on some tiles. Only they leave the device."""
+        return self.arrays[name].take(world * self._length(name) + places.astype(np.int64))
+
+    def put(self, world: int, name: str, places: NDArray[Any], values: NDArray[Any] | int) -> None:
+        """Sets the items at these distinct places of that part, and leaves the rest."""
+        self.arrays[name].put(world * self._length(name) + places.astype(np.int64), values)
+
     def launch(self, kernel: str, /, **own: Argument) -> None:
         """Enqueues a kernel over every span of every world, as OPEN_SPAN expects, and returns at once.
 
@@ -99,6 +109,20 @@ class DeviceWorlds:
     def launch_over_grid(self, kernel: str, width: int, height: int, worlds: int, /, **own: Argument) -> None:
         """As `launch`, but over the spans of a grid of another size, such as that of a world's blocks."""
         self._bound(kernel, own).launch_over_grid(width, height, worlds)
+
+    def launch_ticks(self, kernels: Sequence[str], ticks: range, rows: int | None = None) -> None:
+        """Launches these kernels in turn for each of these ticks, and leaves `tick` at the last.
+
+        It costs the host less than `set` and `launch` do. `rows` is the grid's height, if that is not the world's.
+        """
+        grid = self.width, rows or self.height, self.count
+        launchers = [self._bound(kernel, {}).launcher(*grid, self._places["tick"]) for kernel in kernels]
+        for tick in ticks:
+            number = tick.to_bytes(4, sys.byteorder)
+            for launch in launchers:
+                launch(number)
+        if ticks:
+            self.set(tick=ticks[-1])
 
     def launch_over_items(self, kernel: str, items: int, worlds: int = 1, /, **own: Argument) -> None:
         """As `launch`, but over the items of a list. `get_global_id(0)` is the item, and may lie beyond the last."""

@@ -103,6 +103,12 @@ class Draft:
     tick: int
     number: int
     """Which of the world's edits this is, from 1."""
+    excerpt: Sites | None = None
+    """The tiles that the tables are cut down to, if the engine gives an `Excerpt`."""
+
+    def rows(self, tiles: NDArray[Any]) -> NDArray[Any]:
+        """Where these tiles are in a table that has a row for each. Without an `Excerpt`, that is the tiles."""
+        return tiles if self.excerpt is None else np.searchsorted(self.excerpt, tiles)
 
     def draws(self, sites: NDArray[Any]) -> Draws:
         """Random numbers for these sites, which are the same whenever this edit is replayed."""

@@ -11,12 +11,14 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.device.reducing import Counts
 from workbench.errors import InputError
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.edit import Edit
 from workbench.sdk.fields import Values
 from workbench.sdk.figures import Discs, Stems
 from workbench.sdk.inspection import Description
+from workbench.sdk.regions import Sites
 from workbench.sdk.state import State, Table
 
 
@@ -104,6 +106,10 @@ class HasCells(Capability):
     def locate(self, world: int, ids: NDArray[np.int64]) -> NDArray[np.int32]:
         """The site of each of these distinct cells, or -1 for one that is not alive."""
 
+    def has_cell_on(self, world: int, sites: Sites) -> bool:
+        """Whether any of these sites has a cell. Override it if that can be told without reading every cell."""
+        return bool(np.isin(self.cells(world, [])["tile"], sites).any())
+
 
 class DescribesSites(Capability):
     """It says what the inspector shows. Without it, the inspector lists the site's channels and its cell's traits."""
@@ -168,6 +174,14 @@ class TracesTaxa(HasCells):
     @abstractmethod
     def genotypes(self, world: int) -> Table:
         """For each row of `cells`: its `id`, `tile` and `kin`, and marks that differ if its taxon must."""
+
+    def genotypes_for_edit(self, world: int, sites: Sites) -> Table:
+        """`genotypes` with each cell's `taxon`. Override it to leave out those that no edit of these sites changes."""
+        return self.genotypes(world) | {"taxon": self.taxa(world)}
+
+    def count_taxa(self, worlds: int) -> list[Counts]:
+        """For each of the batch's worlds, its living taxa and their cells. Override it to count on the device."""
+        return [Counts(*np.unique(self.taxa(world), return_counts=True)) for world in range(worlds)]
 
     @abstractmethod
     def take_origins(self, world: int) -> Table:

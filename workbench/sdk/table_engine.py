@@ -12,17 +12,22 @@ from workbench.device.device import Device
 from workbench.sdk.edit import Edit
 from workbench.sdk.edit_kinds import Draft, Edits
 from workbench.sdk.engine import Engine, HasCells
+from workbench.sdk.excerpts import Excerpt
 from workbench.sdk.fields import Values
+from workbench.sdk.regions import Sites
 from workbench.sdk.state import State, Table
 
 Memory = TypeVar("Memory")
+
+_LARGEST_EXCERPT = 1 / 8
+"""As a share of the tiles. Each item of an excerpt travels with its index, so a larger one would save nothing."""
 
 
 class TableEngine(Engine, Generic[Memory]):
     """An engine whose edits are plain functions of the world's tables. It suits all but the largest states.
 
     A subclass sets `edits`, and gives `lay_out`, `read_tables`, `step`, `statistics` and `channel`. `Memory` is
-    whatever `lay_out` returns, usually a `DeviceWorlds`. Always reach it through `memory`, as an edit replaces it.
+    whatever `lay_out` returns, usually a `DeviceWorlds`. Always reach it through `memory`, as an edit may replace it.
     """
 
     edits: ClassVar[Edits]
@@ -47,6 +52,10 @@ class TableEngine(Engine, Generic[Memory]):
 
     def adapt(self, tables: dict[str, Table], old: Values, new: Values) -> None:
         """Makes a copy of a world's tables fit new parameters, or raises InputError."""
+
+    def excerpt(self, memory: Memory, world: int, sites: Sites) -> Excerpt | None:
+        """What an edit of these sites needs of the tables. Without it, even a small edit reads and lays out all."""
+        return None
 
     @property
     def tick(self) -> int:
@@ -85,12 +94,16 @@ class TableEngine(Engine, Generic[Memory]):
     def apply(self, world: int, edit: Edit, number: int) -> None:
         header, editor, sites = self.headers[world], self.edits.editors[edit.kind], edit.sites
         assert sites is not None
-        self._change(
-            world,
-            lambda tables: editor(
-                Draft(tables, sites, header.seed, header.parameters, self.tick, number), **edit.arguments
-            ),
-        )
+
+        def make(tables: dict[str, Table], tiles: Sites | None = None) -> None:
+            editor(Draft(tables, sites, header.seed, header.parameters, self.tick, number, tiles), **edit.arguments)
+
+        is_small = len(sites) <= _LARGEST_EXCERPT * self.width * self.height
+        if is_small and world not in self._changed and (excerpt := self.excerpt(self._memory, world, sites)):
+            make(excerpt.tables, excerpt.tiles)
+            if excerpt.write_back():
+                return
+        self._change(world, make)
 
 
 class TickByTickEngine(TableEngine[Memory]):

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import DeviceArray
+from workbench.device.lists import ListReader
 from workbench.device.structs import Struct
 from workbench.errors import InputError
 from workbench.models.microcosm import layout
@@ -67,7 +68,10 @@ class EventCollector:
         self._lives: list[NDArray[Any]] = []
         self._reactions: list[NDArray[Any]] = []
         self.origins = Origins(GENEALOGY)
+        self._readers = {name: ListReader() for name in ("life_events", "reaction_events", "origins")}
         self._safe_ticks = self._likely_ticks = LAST_TICK
+        self.saturated: set[int] = set()
+        """The worlds in which some value had saturated, at the last call of `collect`."""
 
     @property
     def stretch(self) -> int:
@@ -107,25 +111,28 @@ class EventCollector:
             memory.arrays["counters"].write(self._emptied)
 
     def collect(self, ticks: int = 0) -> Halt | None:
-        """`ticks` were launched since the last call."""
-        if self.stretch == LAST_TICK:
-            return None
+        """Waits for the device, usually with one read. `ticks` were launched since the last call."""
         memory = self._memory
-        counters = memory.arrays["counters"].read()[0]
-        if counters["life_events"]:
-            self._lives.append(memory.arrays["life_events"].read(0, int(counters["life_events"])))
-        if counters["reaction_events"]:
-            self._reactions.append(memory.arrays["reaction_events"].read(0, int(counters["reaction_events"])))
-        if counters["origins"]:
-            self.origins.add(memory.arrays["origins"].read(0, int(counters["origins"])))
+        lists = [reader.likely_part(memory.arrays[name]) for name, reader in self._readers.items()]
+        counted, totals, *beginnings = memory.device.read_together(
+            memory.arrays["counters"].part(), memory.totals.folded(), *lists
+        )
+        self.saturated = memory.totals.nonzero_in(totals, "saturations")
+        counters = counted[0]
+        keepers = self._lives.append, self._reactions.append, self.origins.add
+        for (name, reader), beginning, keep in zip(self._readers.items(), beginnings, keepers, strict=True):
+            if len(records := reader.completed(beginning, int(counters[name]))):
+                keep(records)
         halt = Halt(int(counters["halted_tick"]), int(counters["halted_kernel"])) if counters["halted_tick"] else None
         if halt:
             ticks -= memory.tick - halt.tick
             self._emptied["smoothed_tick"] = halt.tick if layout.TICK_KERNELS[halt.kernel] == "feed_and_smooth" else 0
         if ticks and memory.arrays["origins"].size:
-            half_filling = ticks * memory.arrays["origins"].size // (2 * int(counters["reserved"]) + 1)
+            begun = int(counters["origins"])
+            reserved_by_one_tick = int(counters["reserved"]) - begun
+            half_filling = ticks * (memory.arrays["origins"].size - reserved_by_one_tick) // (2 * begun + 1)
             self._likely_ticks = max(1, min(half_filling, _LONGEST_STRETCH))
-        if counters != self._emptied[0]:
+        if counted.tobytes() != self._emptied.tobytes():
             memory.arrays["counters"].write(self._emptied)
         return halt
 

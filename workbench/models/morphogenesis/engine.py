@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from workbench.device.device import Device
 from workbench.models.morphogenesis.describing import describe
 from workbench.models.morphogenesis.edits import EDITS
+from workbench.models.morphogenesis.excerpts import OrganismExcerpt
 from workbench.models.morphogenesis.layers import traits
 from workbench.models.morphogenesis.memory import Memory
 from workbench.models.morphogenesis.program import EMPTY
@@ -21,8 +22,9 @@ from workbench.sdk.engine import DescribesSites, GivesNotices
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Description
 from workbench.sdk.patches import Patch
+from workbench.sdk.regions import Sites
 from workbench.sdk.showing import ShowsPatches
-from workbench.sdk.state import State, Table
+from workbench.sdk.state import State, Table, row_count
 from workbench.sdk.table_engine import TableEngineWithCells
 
 _ROUNDS_OF_DIVISION = 6
@@ -76,6 +78,9 @@ class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNot
     def read_tables(self, memory: Memory, world: int) -> dict[str, Table]:
         return memory.tables(world)
 
+    def excerpt(self, memory: Memory, world: int, sites: Sites) -> OrganismExcerpt:
+        return OrganismExcerpt(memory, world, sites)
+
     def adapt(self, tables: dict[str, Table], old: Values, new: Values) -> None:
         adapt(tables, old, new)
 
@@ -84,7 +89,6 @@ class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNot
         for _ in range(ticks):
             self._tick += 1
             _enqueue_step(memory, self._tick)
-        self.device.finish()
         self._reached_edge += sorted(self._clear_of_edge & memory.totals.nonzero("edge_births"))
         self._clear_of_edge.difference_update(self._reached_edge)
 
@@ -93,8 +97,7 @@ class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNot
         return [(world, _AT_THE_EDGE) for world in reached]
 
     def statistics(self) -> list[Statistics]:
-        censuses = self.memory.take_censuses()
-        return [statistics_from(*pair) for pair in zip(censuses, self.memory.totals.read_all(), strict=True)]
+        return [statistics_from(census, totals) for census, totals in self.memory.take_censuses()]
 
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
         return self.channel_at(world, name, Patch.whole((self.width, self.height)))
@@ -132,6 +135,9 @@ class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNot
         if names is None:
             names = ["id", "q", "r", "birth_tick", *(trait.name for trait in traits(senses.parameters))]
         return {"tile": senses.tiles, **{name: senses.column(name) for name in names}}
+
+    def has_cell_on(self, world: int, sites: Sites) -> bool:
+        return row_count(self.memory.tables_on(world, sites)["cells"]) > 0
 
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         senses = self._senses(world, np.array([site]))

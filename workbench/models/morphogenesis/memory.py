@@ -1,7 +1,7 @@
 """Writes a batch of organisms to a device, and reads it back."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -63,6 +63,11 @@ class Memory:
             **{name: device.upload(array) for name, array in compile_genomes(states).items()},
         )
         self.totals = self.worlds.sums["totals"]
+        self._type_sums = [f"type {place}" for place in range(max(len(one["types"]) for one in self._genomes))]
+        self._morphogen_sums = [f"morphogen {place}" for place in range(self._lanes)]
+        # kernels/morphogenesis/census.cl adds to them in this order.
+        census_names = ["population", "edge_cells", *self._type_sums, *self._morphogen_sums]
+        self._census_sums = Totals(device, census_names, len(states))
         for world, state in enumerate(states):
             self._write(world, state)
         self.worlds.launch("survey")
@@ -71,23 +76,33 @@ class Memory:
         y, x = np.divmod(tiles, self._width)
         return np.asarray((y + 1) * self.worlds.width + x + 1)
 
+    def _lane_places(self, tiles: NDArray[Any], count: int) -> NDArray[Any]:
+        """Where the first so many lanes of these tiles are in a world's part of `now`, indexed [tile, lane]."""
+        groups, lanes = np.divmod(np.arange(count), LANES)
+        sites = groups * self.worlds.width * self.worlds.height + self._sites(tiles)[:, None]
+        return np.asarray(sites * LANES + lanes)
+
+    def _type_places(self, world: int, types: NDArray[Any]) -> NDArray[Any]:
+        """Where the types with these ids are in the genome's list."""
+        ids = _type_ids(self._genomes[world])
+        order = np.argsort(ids)
+        return np.asarray(order[np.searchsorted(ids, types, sorter=order)])
+
     def _write(self, world: int, state: State) -> None:
         cells = state.tables["cells"]
         sites = self._sites(cells["tile"])
         self.worlds.write_at(world, "id", sites, cells["id"])
         self.worlds.write_at(world, "birth_tick", sites, cells["birth_tick"])
 
-        ids = _type_ids(self._genomes[world])
-        order = np.argsort(ids)
         types = np.pad(np.full((self._height, self._width), EMPTY, np.uint8), 1, constant_values=OUTSIDE).ravel()
-        types[sites] = order[np.searchsorted(ids, cells["type"], sorter=order)]
+        types[sites] = self._type_places(world, cells["type"])
         self.worlds.write(world, "type", types)
 
         grouped = np.zeros((self._lanes // LANES, len(types), LANES), np.uint32)
         for place, column in enumerate(concentrations(state.tables, state.parameters).T):
             grouped[place // LANES, sites, place % LANES] = column
         self.worlds.write(world, "now", grouped)
-        self.totals.add(world, state.tables["totals"])
+        self.totals.start_from(world, state.tables["totals"])
 
     def plane(self, world: int, name: str) -> NDArray[Any]:
         """Its value on each tile, without the border."""
@@ -100,10 +115,8 @@ class Memory:
 
     def concentrations_alone(self, world: int, tiles: NDArray[Any]) -> NDArray[np.uint32]:
         """As `concentrations`, but nothing else is read."""
-        sites = self.worlds.width * self.worlds.height
-        groups, lanes = np.divmod(np.arange(len(self._genomes[world]["morphogens"])), LANES)
-        places = (world * self._lanes + groups * LANES) * sites + self._sites(tiles)[:, None] * LANES + lanes
-        return self.worlds.arrays["now"].take(places.ravel()).reshape(places.shape)
+        places = self._lane_places(tiles, len(self._genomes[world]["morphogens"]))
+        return self.worlds.take(world, "now", places.ravel()).reshape(places.shape)
 
     def concentrations(self, world: int, tiles: NDArray[Any]) -> NDArray[np.uint32]:
         """Those stored on these tiles, indexed [tile, morphogen]."""
@@ -126,19 +139,46 @@ class Memory:
             "totals": self.totals.table(world),
         }
 
-    def take_censuses(self) -> list[Census]:
-        """Counts every world's cells on the device."""
-        types = [f"type {place}" for place in range(max(len(genome["types"]) for genome in self._genomes))]
-        morphogens = [f"morphogen {place}" for place in range(self._lanes)]
-        # kernels/morphogenesis/census.cl adds to them in this order.
-        sums = Totals(self.worlds.device, ["population", "edge_cells", *types, *morphogens], self.worlds.count)
+    def tables_on(self, world: int, tiles: NDArray[Any]) -> dict[str, Table]:
+        """As `tables`, with only the cells that are on these tiles."""
+        types = self.worlds.take(world, "type", self._sites(tiles))
+        living = tiles[types != EMPTY]
+        return {
+            "cells": {
+                "tile": living.astype(np.int32),
+                "type": _type_ids(self._genomes[world])[types[types != EMPTY]],
+                **{name: self.worlds.take(world, name, self._sites(living)) for name in ("id", "birth_tick")},
+            },
+            "concentrations": {"value": self.concentrations_alone(world, living).ravel()},
+            "totals": self.totals.table(world),
+        }
+
+    def replace_cells(self, world: int, tiles: NDArray[Any], tables: Mapping[str, Table]) -> None:
+        """Empties these tiles, and puts the cells of these tables on them."""
+        cells, morphogens = tables["cells"], len(self._genomes[world]["morphogens"])
+        sites = self._sites(cells["tile"])
+        self.worlds.put(world, "type", self._sites(tiles), EMPTY)
+        self.worlds.put(world, "type", sites, self._type_places(world, cells["type"]))
+        for name in ("id", "birth_tick"):
+            self.worlds.put(world, name, sites, cells[name])
+        amounts = np.zeros((len(sites), self._lanes), np.uint32)
+        amounts[:, :morphogens] = tables["concentrations"]["value"].reshape(len(sites), morphogens)
+        self.worlds.put(world, "now", self._lane_places(cells["tile"], self._lanes).ravel(), amounts.ravel())
+        self.worlds.launch_over_grid("survey_again", self.worlds.width, self.worlds.height, 1, chosen_world=world)
+
+    def take_censuses(self) -> list[tuple[Census, dict[str, int]]]:
+        """Counts every world's cells on the device, and reads them with its totals."""
+        sums, types, morphogens = self._census_sums, self._type_sums, self._morphogen_sums
+        sums.array.clear()
         self.worlds.launch("take_census", type_count=len(types), censuses=sums.array)
-        return [
+        counted, totals = self.worlds.device.read_together(sums.folded(), self.totals.folded())
+        censuses = [
             Census(
                 population=own["population"],
                 edge_cells=own["edge_cells"],
                 types=[own[name] for name in types[: len(genome["types"])]],
                 morphogens=[own[name] for name in morphogens[: len(genome["morphogens"])]],
             )
-            for genome, own in zip(self._genomes, sums.read_all(), strict=True)
+            for genome, own in zip(self._genomes, sums.by_name(counted), strict=True)
         ]
+        return list(zip(censuses, self.totals.by_name(totals), strict=True))

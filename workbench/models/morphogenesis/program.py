@@ -87,6 +87,7 @@ PROGRAM = Program(
     own_arguments={
         "claim_sites": [Number("turn")],
         "settle_claims": [Number("turn")],
+        "survey_again": [Number("chosen_world")],
         "diffuse": [Number("turn", "uint")],
         "take_census": [Number("type_count"), Shared("censuses", "i8")],
     },

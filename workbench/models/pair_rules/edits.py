@@ -28,10 +28,11 @@ def paint(draft: Draft, type: int, density: float) -> None:
     """Gives each pixel one type."""
     if type >= (types := len(type_labels(draft.parameters))):
         raise InputError(f"this rule has only the types 0 to {types - 1}")
-    draft.tables["pixels"]["type"][draft.thinned(density)] = type
+    draft.tables["pixels"]["type"][draft.rows(draft.thinned(density))] = type
 
 
 @EDITS.declare("Shuffle")
 def shuffle(draft: Draft) -> None:
     """Draws each pixel afresh from the rule's weights."""
-    draft.tables["pixels"]["type"][draft.sites] = drawn_types(draft.parameters["rule"], draft.draws(draft.sites))
+    types = drawn_types(draft.parameters["rule"], draft.draws(draft.sites))
+    draft.tables["pixels"]["type"][draft.rows(draft.sites)] = types

@@ -1,7 +1,7 @@
 """Runs a batch of pair-rule worlds on a device."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from workbench.device.device import Device, DeviceArray
 from workbench.errors import InputError
 from workbench.models.pair_rules.edits import EDITS
+from workbench.models.pair_rules.excerpts import PixelsExcerpt
 from workbench.models.pair_rules.memory import Memory
 from workbench.models.pair_rules.parameters import BLOCK, type_labels
 from workbench.models.pair_rules.statistics import STATISTICS
@@ -21,6 +22,7 @@ from workbench.sdk.engine import DescribesSites, GivesNotices
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Description, Node
 from workbench.sdk.patches import Patch
+from workbench.sdk.regions import Sites
 from workbench.sdk.showing import ShowsPatches
 from workbench.sdk.state import State, Table
 from workbench.sdk.table_engine import TableEngine
@@ -50,6 +52,9 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices, ShowsPa
             "outcomes": dict(memory.outcomes[world]),
             "totals": {"cell_steps": np.array([memory.events[world]], np.int64)},
         }
+
+    def excerpt(self, memory: Memory, world: int, sites: Sites) -> PixelsExcerpt:
+        return PixelsExcerpt(memory, world, sites)
 
     def adapt(self, tables: dict[str, Table], old: Values, new: Values) -> None:
         before, after = len(type_labels(old)), len(type_labels(new))
@@ -88,10 +93,10 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices, ShowsPa
         memory = self.memory
         memory.arrays["pairs"].clear()
         memory.launch("count_pairs")
-        return [self._statistics_of(world) for world in range(len(self.headers))]
+        return [self._statistics_of(world, sums) for world, sums in enumerate(memory.sums["pairs"].read_all())]
 
-    def _statistics_of(self, world: int) -> Statistics:
-        one_way = np.reshape(list(self.memory.sums["pairs"].read(world).values()), (MOST_TYPES, MOST_TYPES))
+    def _statistics_of(self, world: int, sums: Mapping[str, int]) -> Statistics:
+        one_way = np.reshape(list(sums.values()), (MOST_TYPES, MOST_TYPES))
         pairs = (one_way + one_way.T).tolist()
         pixels = self.width * self.height
         counts = [sum(around) // len(_AROUND) for around in pairs]

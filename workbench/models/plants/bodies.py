@@ -93,8 +93,8 @@ def fell(draft: Draft, tiles: NDArray[Any]) -> None:
     tables, parameters = draft.tables, draft.parameters
     dying = np.isin(tables["cells"]["tile"], tiles)
     dead, cells = select_rows(tables["cells"], dying), select_rows(tables["cells"], ~dying)
-    tables["tiles"]["organic"][dead["tile"]] += parameters["body_cost"]
-    tables["tiles"]["charge"][dead["tile"]] += np.maximum(dead["energy"] + dead["inbox"], 0)
+    tables["tiles"]["organic"][draft.rows(dead["tile"])] += parameters["body_cost"]
+    tables["tiles"]["charge"][draft.rows(dead["tile"])] += np.maximum(dead["energy"] + dead["inbox"], 0)
     for direction in range(LONE):
         cut = np.isin(beside(cells["tile"], direction, parameters), dead["tile"])
         for mask in ("children", "feed"):

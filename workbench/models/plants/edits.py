@@ -41,7 +41,7 @@ def _edit(
 
 def _open_ground(draft: Draft, density: float) -> Sites:
     sites = draft.empty(draft.thinned(density))
-    return np.asarray(sites[draft.tables["tiles"]["wall"][sites] == 0])
+    return np.asarray(sites[draft.tables["tiles"]["wall"][draft.rows(sites)] == 0])
 
 
 _ORGANIC = Whole("organic", 200, "Each tile's new organic matter.", 0, MOST_SOIL)
@@ -51,8 +51,8 @@ _CHARGE = amount("charge", 200, "Each tile's new charge.", MOST_SOIL)
 @_edit("Set soil", _ORGANIC, _CHARGE)
 def set_soil(draft: Draft, organic: int, charge: float) -> None:
     """Sets the organic matter and the charge of each tile."""
-    draft.tables["tiles"]["organic"][draft.sites] = organic
-    draft.tables["tiles"]["charge"][draft.sites] = _CHARGE.encode(charge)
+    draft.tables["tiles"]["organic"][draft.rows(draft.sites)] = organic
+    draft.tables["tiles"]["charge"][draft.rows(draft.sites)] = _CHARGE.encode(charge)
 
 
 @_edit(
@@ -62,22 +62,23 @@ def set_soil(draft: Draft, organic: int, charge: float) -> None:
 )
 def add_soil(draft: Draft, organic: int, charge: float) -> None:
     """Adds to the organic matter and the charge of each tile. Neither falls below 0."""
+    rows = draft.rows(draft.sites)
     for name, added in (("organic", organic), ("charge", _CHARGE.encode(charge))):
         soil = draft.tables["tiles"][name]
-        soil[draft.sites] = np.maximum(soil[draft.sites] + added, 0)
+        soil[rows] = np.maximum(soil[rows] + added, 0)
 
 
 @_edit("Build wall")
 def build_wall(draft: Draft) -> None:
     """Makes each tile a wall, and kills any cell on it."""
     fell(draft, draft.sites)
-    draft.tables["tiles"]["wall"][draft.sites] = 1
+    draft.tables["tiles"]["wall"][draft.rows(draft.sites)] = 1
 
 
 @_edit("Remove wall")
 def remove_wall(draft: Draft) -> None:
     """Makes each wall open ground again."""
-    draft.tables["tiles"]["wall"][draft.sites] = 0
+    draft.tables["tiles"]["wall"][draft.rows(draft.sites)] = 0
 
 
 @_edit("Place founders", DENSITY, genetic=True)

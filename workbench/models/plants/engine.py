@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.device.reducing import Counts
 from workbench.models.plants.bodies import organisms
 from workbench.models.plants.describing import describe
 from workbench.models.plants.edits import EDITS
+from workbench.models.plants.excerpts import PlantsExcerpt
 from workbench.models.plants.memory import Memory
 from workbench.models.plants.showing import PlantsShowing
 from workbench.models.plants.statistics import measure
@@ -20,6 +22,7 @@ from workbench.sdk.flows import Chosen, CountsFlows, FlowCounter, not_counting
 from workbench.sdk.genealogy import Origins
 from workbench.sdk.inspection import Description
 from workbench.sdk.patches import Patch
+from workbench.sdk.regions import Sites
 from workbench.sdk.state import State, Table
 from workbench.sdk.table_engine import TableEngineWithCells
 
@@ -51,21 +54,20 @@ class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, Pla
     def read_tables(self, memory: Memory, world: int) -> dict[str, Table]:
         return memory.tables(world)
 
+    def excerpt(self, memory: Memory, world: int, sites: Sites) -> PlantsExcerpt:
+        return PlantsExcerpt(memory, world, sites, self.headers[world].parameters)
+
     def step(self, ticks: int) -> None:
         goal = self.tick + ticks
         while self.tick < goal:
             memory = self.memory
-            for tick in range(self.tick + 1, goal + 1):
-                memory.set(tick=tick)
-                for kernel in TICK_KERNELS:
-                    memory.launch(kernel)
-            full_at = memory.make_room_for_mutants()
+            memory.launch_ticks(TICK_KERNELS, range(self.tick + 1, goal + 1))
+            full_at, origins = memory.finish_ticks(tracing=self._origins is not None)
             self._tick = full_at or goal
             if self._origins:
-                self._origins.add(memory.take_origins())
+                self._origins.add(origins)
             if full_at:
                 self.lay_out_afresh()  # without the genomes that have died out
-        self.device.finish()
 
     def statistics(self) -> list[Statistics]:
         return measure(self.memory)
@@ -92,13 +94,19 @@ class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, Pla
             **{name: column(name) for name in ([*CELL_FIELDS, "age", "organism"] if names is None else names)},
         }
 
+    def _occupied(self, world: int, sites: Sites) -> Sites:
+        return np.compress(self.memory.take(world, "type", sites) < WALL, sites)
+
+    def has_cell_on(self, world: int, sites: Sites) -> bool:
+        return len(self._occupied(world, sites)) > 0
+
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         return describe(self.memory, world, site, self.headers[world].parameters)
 
     def name_taxa(self, world: int, tiles: NDArray[Any], names: NDArray[np.int64]) -> NDArray[np.int64]:
         """A genome's identity already names its taxon."""
         self._origins = self._origins or Origins(GENEALOGY)
-        return np.asarray(self._plane(world, "genome")[tiles])
+        return self.memory.take(world, "genome", tiles)
 
     def taxa(self, world: int) -> NDArray[np.int64]:
         return np.compress(self._plane(world, "type") < WALL, self._plane(world, "genome"))
@@ -106,6 +114,14 @@ class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, Pla
     def genotypes(self, world: int) -> Table:
         cells = self.cells(world, ["id", "clan", "genome"])
         return {"id": cells["id"], "tile": cells["tile"], "kin": cells["clan"], "genome": cells["genome"]}
+
+    def genotypes_for_edit(self, world: int, sites: Sites) -> Table:
+        tiles = self._occupied(world, sites)
+        ids, clans, genomes = (self.memory.take(world, name, tiles) for name in ("id", "clan", "genome"))
+        return {"id": ids, "tile": tiles, "kin": clans, "genome": genomes, "taxon": genomes}
+
+    def count_taxa(self, worlds: int) -> list[Counts]:
+        return self.memory.taxon_counter.count()[0]
 
     def take_origins(self, world: int) -> Table:
         assert self._origins is not None

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device, DeviceArray
+from workbench.device.lists import ListReader
+from workbench.device.reducing import Marks, ValueCounter
 from workbench.device.structs import Struct, c_list, numbered
 from workbench.models.plants import HOME, genes
 from workbench.models.plants.bodies import carries_genes, genome_rows
@@ -52,6 +54,8 @@ _PARAMETER_RECORDS = ParameterRecords(PARAMETERS)
 _STORE_COUNTERS = Struct("StoreCounters", [("used", "u4"), ("full_at", "u4")])
 """The slots of the store that are in use, and the tick in which none was left, or NEVER."""
 _CENSUS = (*TYPES, "walls", "lone", "energy", "organic", "charge", "organic_poisoned", "charge_poisoned")
+_CLAN_SIZES = (Shared("clan_sizes", "u4"), Number("clans"))
+CLAN_MEASURES = Struct("ClanMeasures", [("living", "u4"), ("largest", "u4")])
 _PHASES = ("conditions", "commands", "deciding", "striking", "soil", "placing", "sending", "recycling", "mutants")
 
 _PROGRAM = Program(
@@ -70,7 +74,10 @@ _PROGRAM = Program(
         *FLOW_MEMBERS,
         TICK_KEY,
     ],
-    own_arguments={"take_census": [Shared("clan_sizes", "u4"), Number("clans")]},
+    own_arguments={
+        "take_census": _CLAN_SIZES,
+        "measure_clans": [*_CLAN_SIZES, Number("lanes"), Shared("measures", CLAN_MEASURES)],
+    },
     constants={
         **numbered(TYPES),
         "WALL": WALL,
@@ -107,10 +114,12 @@ class Memory(DeviceWorlds):
         genomes = [genome_rows(state.tables, state.parameters) for state in states]
         self._lengths = [rows.shape[1] for rows in genomes]
         self._stride = stride = max(self._lengths)
-        used = sum(map(len, genomes))
-        slots = 2 * used + _SPARE_GENOMES
-        self._reported = used
-        """The first slot whose origin the host has not heard of."""
+        slots = 2 * sum(map(len, genomes)) + _SPARE_GENOMES
+        self._used = 0
+        """The slots that were in use when the device last stopped."""
+        self._origin_reader = ListReader()
+        self.most_clans = max(int(state.tables["totals"]["clans_founded"][0]) for state in states)
+        """The clans that have been founded, in the world that has the most."""
 
         plane_bytes = _PROGRAM.array_bytes(len(states) * width * height)
         device.require_memory("this world of plants", [*plane_bytes, slots * stride])
@@ -120,15 +129,13 @@ class Memory(DeviceWorlds):
             store=DeviceArray(device, np.uint8, slots * stride),
             stride=stride,
             slots=slots,
-            counters=device.upload(np.array([(used, NEVER)], _STORE_COUNTERS)),
+            counters=DeviceArray(device, _STORE_COUNTERS, 1),
             origins=DeviceArray(device, GENEALOGY.origin, slots),
             **not_counting(device),
         )
-        first_slot = 0
         for world, (state, rows) in enumerate(zip(states, genomes, strict=True)):
-            self._write_world(world, state, first_slot)
-            self.arrays["store"].write(np.pad(rows, ((0, 0), (0, stride - rows.shape[1]))), first_slot * stride)
-            first_slot += len(rows)
+            self._write_world(world, state, first_slot=self._used)
+            self.add_genomes(rows)
 
     def _write_world(self, world: int, state: State, first_slot: int) -> None:
         tiles, cells = state.tables["tiles"], state.tables["cells"]
@@ -140,16 +147,26 @@ class Memory(DeviceWorlds):
         for name in _CELL_PLANES.keys() - {"type"}:
             self.write_at(world, name, cells["tile"], slots if name == "slot" else cells[name])
         self.write(world, "parameters", _PARAMETER_RECORDS.record(state.seed, state.parameters))
-        self.sums["totals"].add(world, state.tables["totals"])
+        self.sums["totals"].start_from(world, state.tables["totals"])
 
-    def _counter(self, name: str) -> int:
-        return int(self.arrays["counters"].read()[name][0])
+    def finish_ticks(self, *, tracing: bool) -> tuple[int | None, NDArray[Any]]:
+        """Waits for the ticks that were launched. Gives the tick in which the store filled up, and the new origins.
 
-    def make_room_for_mutants(self) -> int | None:
-        """If the store filled up, finishes the tick in which it did, which was the last to run, and returns it."""
-        full_at = None
-        while (tick := self._counter("full_at")) != NEVER:
-            full_at = tick
+        If it did fill up, that tick was the last to run, and is finished here. The origins are read only if `tracing`.
+        """
+        counters, origins = self.arrays["counters"], self.arrays["origins"]
+        first = self._used
+        likely = self._origin_reader.likely_part(origins, first) if tracing else origins.part(0, 0)
+        counted, beginning = self.device.read_together(counters.part(), likely)
+        self._used, full_at = counted.item()
+        if full_at == NEVER:
+            return None, self._origin_reader.completed(beginning, self._used - first) if tracing else beginning
+        self._store_waiting_mutants(full_at)
+        return full_at, self.arrays["origins"].read(first, self._used - first if tracing else 0)
+
+    def _store_waiting_mutants(self, tick: int) -> None:
+        full_at = tick
+        while full_at != NEVER:
             slots = self.numbers["slots"]
             self.arrays["counters"].write(np.array([(slots, NEVER)], _STORE_COUNTERS))
             self.device.require_memory("this world's store of genomes", [2 * slots * self._stride])
@@ -160,12 +177,29 @@ class Memory(DeviceWorlds):
                 origins=self.arrays["origins"].grown(2 * slots),
             )
             self.launch("store_mutants")
-        return full_at
+            self._used, full_at = self.arrays["counters"].read().item()
 
-    def take_origins(self) -> NDArray[Any]:
-        first = self._reported
-        self._reported = self._counter("used")
-        return self.arrays["origins"].read(first, self._reported - first)
+    @property
+    def free_slots(self) -> int:
+        return self.numbers["slots"] - self._used
+
+    def add_genomes(self, rows: NDArray[np.uint8]) -> NDArray[Any]:
+        """Puts genomes in free slots of the store, and gives those slots."""
+        first = self._used
+        self.arrays["store"].write(np.pad(rows, ((0, 0), (0, self._stride - rows.shape[1]))), first * self._stride)
+        self._used += len(rows)
+        self.arrays["counters"].write(np.array([(self._used, NEVER)], _STORE_COUNTERS))
+        return np.arange(first, self._used)
+
+    def take_genomes(self, world: int, slots: NDArray[Any]) -> NDArray[np.uint8]:
+        """The bytes of the genome in each of these slots."""
+        rows = self.arrays["store"].as_rows(self._stride).take(slots)
+        return rows.view(np.uint8).reshape(-1, self._stride)[:, : self._lengths[world]]
+
+    @functools.cached_property
+    def taxon_counter(self) -> ValueCounter:
+        """A genome's identity names its taxon."""
+        return ValueCounter(self.arrays["genome"], self.count, Marks(self.arrays["type"], range(WALL)))
 
     def genome_at(self, world: int, site: int) -> list[list[int]]:
         slot = int(self.read_item(world, "slot", site))
@@ -179,7 +213,7 @@ class Memory(DeviceWorlds):
         cells = {"tile": tiles.astype(np.int32), **{name: read(name)[tiles] for name in CELL_FIELDS}}
         carriers = carries_genes(cells["type"])
         identities, first = np.unique(cells["genome"][carriers], return_index=True)
-        store = self.arrays["store"].read(0, self._counter("used") * self._stride).reshape(-1, self._stride)
+        store = self.arrays["store"].read(0, self._used * self._stride).reshape(-1, self._stride)
         return {
             "tiles": {"organic": read("organic"), "charge": read("charge"), "wall": (types == WALL).view(np.uint8)},
             "cells": cells,

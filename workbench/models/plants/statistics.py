@@ -1,16 +1,17 @@
 """The statistics: counted in integers on the device, and finished here."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench.device.device import DeviceArray
-from workbench.models.plants.memory import Memory
+from workbench.models.plants.memory import CLAN_MEASURES, Memory
 from workbench.models.plants.parameters import UNIT
 from workbench.models.plants.tables import REPORTED_TOTALS, TYPES
 from workbench.sdk.declarations import Statistic, Statistics
 
+_MOST_LANES = 4096
 _PLURALS = dict(zip(TYPES, ("sprouts", "leaves", "antennas", "roots", "wood", "seeds"), strict=True))
 _TOTAL_LABELS = {
     "births": "Births",
@@ -54,26 +55,30 @@ STATISTICS = (
 
 def measure(memory: Memory) -> list[Statistics]:
     """The statistics of each world."""
-    totals = memory.sums["totals"].read_all()
-    clans = 1 + max(total["clans_founded"] for total in totals)
-    clan_sizes = DeviceArray(memory.device, np.uint32, memory.count * clans)
-    clan_sizes.clear()
-    memory.arrays["census"].clear()
+    device, totals, census = memory.device, memory.sums["totals"], memory.sums["census"]
+    clans = 1 + memory.most_clans
+    clan_sizes = DeviceArray(device, np.uint32, memory.count * clans)
+    measures = DeviceArray(device, CLAN_MEASURES, memory.count)
+    for array in (clan_sizes, measures, census.array):
+        array.clear()
     memory.launch("take_census", clan_sizes=clan_sizes, clans=clans)
-    worlds = zip(memory.sums["census"].read_all(), clan_sizes.read().reshape(-1, clans), totals, strict=True)
+    lanes = min(clans, math.ceil(_MOST_LANES / device.schedule.span))
+    memory.launch_over_items(
+        "measure_clans", lanes, memory.count, clan_sizes=clan_sizes, clans=clans, lanes=lanes, measures=measures
+    )
+    counted, measured, summed = device.read_together(census.folded(), measures.part(), totals.folded())
+    worlds = zip(census.by_name(counted), measured, totals.by_name(summed), strict=True)
     return [_finish(memory.width * memory.height, *world) for world in worlds]
 
 
-def _finish(
-    tiles: int, census: Mapping[str, int], clan_sizes: NDArray[np.uint32], totals: Mapping[str, int]
-) -> Statistics:
+def _finish(tiles: int, census: Mapping[str, int], clans: np.void, totals: Mapping[str, int]) -> Statistics:
     population = sum(census[name] for name in TYPES)
     return {
         "population": population,
         "occupancy": population / tiles,
         "organisms": census["lone"],
-        "clans": int(np.count_nonzero(clan_sizes)),
-        "dominant_clan_share": int(clan_sizes.max()) / population if population else None,
+        "clans": int(clans["living"]),
+        "dominant_clan_share": int(clans["largest"]) / population if population else None,
         **{plural: census[name] for name, plural in _PLURALS.items()},
         "walls": census["walls"],
         "mean_energy": census["energy"] / (population * UNIT) if population else None,
