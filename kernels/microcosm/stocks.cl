@@ -42,11 +42,19 @@ static bool has_formula(const World *w, uint record, global const ushort *formul
     return same;
 }
 
-// The molecules with one formula, on each tile and in its cell.
-kernel void map_formula(MAP_FORMULA_ARGUMENTS) {
-    FOR_TILES_OF_OWN_SPAN {
-        uint count = 0;
-        FOR_MOLECULES_AT(tile, record) count += has_formula(w, record, formula);
-        counts[tile] = count;
-    }
+// These two fill `counts` for the chosen tiles, with NOBODY where they ask about a cell and there is none.
+
+kernel void count_formula(COUNT_FORMULA_ARGUMENTS) {
+    OPEN_CHOSEN_TILE
+    int count = 0;
+    FOR_EACH_IN(inside ? w->held[tile] : w->lying[tile], record) count += has_formula(w, record, formula);
+    counts[item] = inside && !w->occupied[tile] ? NOBODY : count;
+}
+
+kernel void count_enzyme(COUNT_ENZYME_ARGUMENTS) {
+    OPEN_CHOSEN_TILE
+    int count = 0;
+    for (int slot = 0; w->occupied[tile] && slot < w->enzyme_count[tile]; slot++)
+        count += kind_at(w, tile, slot)->enzyme_type == wanted_type && kind_at(w, tile, slot)->specificity == specificity;
+    counts[item] = w->occupied[tile] ? count : NOBODY;
 }

@@ -12,6 +12,7 @@ from .declarations import PanelSpec, Place
 from .descent import DescentPanel, has_heredity
 from .distributions import HistogramPanel, ScatterPanel
 from .family_tree import MullerPanel, TreePanel
+from .food_web import FoodWebPanel
 from .inspector import InspectorPanel
 from .lineages import LineagesPanel
 from .overview import OverviewPanel
@@ -49,6 +50,7 @@ PANELS = (
     PanelSpec("muller", "Muller", MullerPanel, Place.LOWER_RIGHT, offered=_has_family_tree),
     PanelSpec("specimens", "Specimens", SpecimensPanel, Place.LOWER_RIGHT, offered=has_specimens, closed=True),
     PanelSpec("pause-on", "Pause on", PauseOnPanel, Place.LOWER_RIGHT, closed=True),
+    PanelSpec("food-web", "Food web", FoodWebPanel, Place.BOTTOM, offered=lambda model: bool(model.flow_tables)),
     PanelSpec("descent", "Descent", DescentPanel, Place.BOTTOM, offered=has_heredity),
     PanelSpec("assay", "Assay", AssayPanel, Place.BOTTOM, offered=_has_family_tree),
     PanelSpec("console", "Console", ConsolePanel, Place.BOTTOM),

@@ -466,6 +466,14 @@ _ANALYSIS = (
         Menu.ANALYSIS,
         needs_world=False,
     ),
+    ActionSpec(
+        "food-web",
+        "&Food Web",
+        lambda context: context.show_panel("food-web"),
+        Menu.ANALYSIS,
+        enabled=lambda status: bool(status.model.flow_tables),
+        starts_group=True,
+    ),
 )
 
 

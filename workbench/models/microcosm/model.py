@@ -1,6 +1,7 @@
 """Microcosm, as the workbench sees it."""
 
 from workbench.models.microcosm import HOME, narration
+from workbench.models.microcosm.chemistry import FLOW_TABLES
 from workbench.models.microcosm.describing import narrate
 from workbench.models.microcosm.edits import EDITS
 from workbench.models.microcosm.engine import MicrocosmEngine
@@ -60,6 +61,7 @@ MICROCOSM = Model(
         knockout="an enzyme",
     ),
     genealogy=GENEALOGY,
+    flow_tables=FLOW_TABLES,
     open_engine=MicrocosmEngine,
 )
 
