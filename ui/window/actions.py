@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from ..docks.assay import AssayPanel, can_hold_contests
 from ..docks.declarations import ActionSpec, Choice, Context, Menu
 from ..docks.descent import DescentPanel, has_heredity
+from ..docks.measures_dialog import ask_for_colouring, ask_for_measures
 from ..docks.overview import Welcome
 from ..docks.sweep import SweepPanel
 from ..kit.session import Session
@@ -405,6 +406,7 @@ def _view(shell: Shell) -> list[ActionSpec]:
             icon="fit-to-screen-outline",
             tip="Fit the whole world in the view",
         ),
+        ActionSpec("colour-by-expression", "Colour by an E&xpression…", ask_for_colouring, Menu.VIEW),
         ActionSpec(
             "full-screen",
             "Full &Screen",
@@ -453,11 +455,18 @@ _ANALYSIS = (
         enabled=lambda status: can_hold_contests(status.model),
     ),
     ActionSpec(
+        "measures",
+        "M&easures…",
+        lambda context: ask_for_measures(context.window, context.session),
+        Menu.ANALYSIS,
+        tip="Define numbers of your own, to be sampled with the statistics",
+        starts_group=True,
+    ),
+    ActionSpec(
         "new-sweep",
         "&New Sweep…",
         lambda context: context.panel("sweep", SweepPanel).ask_for_plan(),
         Menu.ANALYSIS,
-        starts_group=True,
     ),
     ActionSpec(
         "open-sweep",
