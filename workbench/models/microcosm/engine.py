@@ -1,13 +1,16 @@
 """Runs a batch of Microcosm worlds on a device."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
+from workbench.device.reducing import Counts, Marks, ValueCounter
 from workbench.models.microcosm import invariants, layout, statistics, taxa
+from workbench.models.microcosm.census import CensusTaker
 from workbench.models.microcosm.counting_engine import CountsChemistry
 from workbench.models.microcosm.describing import describe
 from workbench.models.microcosm.edits import EDITS, Target
@@ -26,6 +29,7 @@ from workbench.sdk.engine import ChecksCaches, DescribesSites, Engine, GivesNoti
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Description
 from workbench.sdk.patches import Patch
+from workbench.sdk.regions import Sites
 from workbench.sdk.state import State, Table
 
 SATURATED = (
@@ -53,13 +57,22 @@ class MicrocosmEngine(
             memory.write(world, "enval", tables["tiles"]["enval"])
             memory.write_cells(world, tables["cells"], tables["enzymes"])
             memory.add_molecules(world, tables["molecules"])
-            memory.totals.add(world, device_totals(tables))
+            memory.totals.start_from(world, device_totals(tables))
         # Drivers finish compiling a kernel at its first launch. One over no rows does that now, and nothing else.
         memory.set(height=0)
         for kernel in layout.TICK_KERNELS:
             memory.launch_over_grid(kernel, memory.width, memory.height, 1)
         memory.set(height=memory.height)
         device.finish()
+
+    @cached_property
+    def _census_taker(self) -> CensusTaker:
+        return CensusTaker(self._memory)
+
+    @cached_property
+    def _taxon_counter(self) -> ValueCounter:
+        arrays = self._memory.arrays
+        return ValueCounter(arrays["taxon"], self._memory.count, Marks(arrays["occupied"], range(1, 2)))
 
     @property
     def tick(self) -> int:
@@ -72,19 +85,24 @@ class MicrocosmEngine(
             memory.launch_over_grid(kernel, memory.width, self._bands, memory.count)
         self._landscape.finish_tick(self._bands)
 
+    def _launch_ticks(self, ticks: range) -> None:
+        if self._landscape.finishes_ticks:
+            for tick in ticks:
+                self._launch(tick)
+        else:
+            self._memory.launch_ticks(layout.TICK_KERNELS, ticks, self._bands)
+
     def step(self, ticks: int) -> None:
         last = self.tick + ticks
         while stretch := min(self._events.stretch, last - self.tick):
-            for _ in range(stretch):
-                self._launch(self.tick + 1)
+            self._launch_ticks(range(self.tick + 1, self.tick + stretch + 1))
             halt = self._events.collect(stretch)
             while halt:
                 self._launch(*halt)
                 halt = self._events.collect()
-        self._memory.device.finish()
 
     def take_notices(self) -> list[tuple[int, str]]:
-        saturated = sorted(self._unsaturated & self._memory.totals.nonzero("saturations"))
+        saturated = sorted(self._unsaturated & self._events.saturated)
         self._unsaturated.difference_update(saturated)
         return [(world, SATURATED) for world in saturated]
 
@@ -102,8 +120,8 @@ class MicrocosmEngine(
         self._events.collect()
 
     def statistics(self) -> list[Statistics]:
-        counts = enumerate(statistics.count(self._memory))
-        return [statistics.finish(counted, self._settings[world][1]) for world, counted in counts]
+        tiles, counts = self._memory.tiles, enumerate(self._census_taker.take())
+        return [statistics.finish(counted, tiles, self._settings[world][1]) for world, counted in counts]
 
     def tables(self, world: int) -> dict[str, Table]:
         memory = self._memory
@@ -155,6 +173,12 @@ class MicrocosmEngine(
         alive = (memory.take(world, "id", tiles) == ids) & (memory.take(world, "lineage", tiles) != 0)
         return np.where(alive, tiles, -1).astype(np.int32)
 
+    def _occupied(self, world: int, sites: Sites) -> Sites:
+        return np.compress(self._memory.take(world, "occupied", sites), sites)
+
+    def has_cell_on(self, world: int, sites: Sites) -> bool:
+        return len(self._occupied(world, sites)) > 0
+
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         return describe(self._memory, self._landscape.terrains[world], world, site, self._settings[world][1])
 
@@ -174,6 +198,13 @@ class MicrocosmEngine(
 
     def genotypes(self, world: int) -> Table:
         return taxa.genotypes(*self._memory.read_cells(world, np.flatnonzero(self._memory.read(world, "occupied"))))
+
+    def genotypes_for_edit(self, world: int, sites: Sites) -> Table:
+        memory, tiles = self._memory, self._occupied(world, sites)
+        return taxa.genotypes(*memory.read_cells(world, tiles)) | {"taxon": memory.take(world, "taxon", tiles)}
+
+    def count_taxa(self, worlds: int) -> list[Counts]:
+        return self._taxon_counter.count()[0]
 
     def take_origins(self, world: int) -> Table:
         return self._events.origins.take(world)

@@ -234,6 +234,12 @@ class Landscape:
         self._summary = any(one.holds for one in terrains), any(one.flows for one in terrains), demand
         return self._summary
 
+    @property
+    def finishes_ticks(self) -> bool:
+        """Whether any world holds enval or has flow."""
+        holds, flows, _ = self._summary or self._summarise()
+        return holds or flows
+
     def finish_tick(self, bands: int) -> None:
         """Enqueues the kernel that holds enval and washes tiles out, if any world does either."""
         holds, flows, demand = self._summary or self._summarise()

@@ -77,12 +77,6 @@ class Memory(DeviceWorlds):
         chosen = self.device.upload(np.asarray(tiles, np.int32))
         self.launch_over_items(kernel, len(tiles), chosen_world=world, tiles=chosen, tile_count=len(tiles), **more)
 
-    def take(self, world: int, name: str, tiles: NDArray[Any]) -> NDArray[Any]:
-        return self.arrays[name].take(world * self.tiles + tiles.astype(np.int64))
-
-    def put(self, world: int, name: str, tiles: NDArray[Any], values: NDArray[Any] | int) -> None:
-        self.arrays[name].put(world * self.tiles + tiles.astype(np.int64), values)
-
     def lying_atoms(self, world: int) -> NDArray[Any]:
         """By element, then by tile."""
         return self.read(world, "atoms").reshape(len(ELEMENTS), -1)

@@ -3,22 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from workbench.device.device import DeviceArray
-from workbench.models.microcosm import layout
+from workbench.models.microcosm.census import Counted
 from workbench.models.microcosm.landscape_parameters import LANDSCAPE
 from workbench.models.microcosm.landscape_tables import EXCHANGES
-from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import ELEMENTS, ENZYME_TYPES, METABOLIC_TYPES, REPORTED_TOTALS
 from workbench.sdk.declarations import Statistic, Statistics
 from workbench.sdk.fields import ONE, Quantity, Values
-
-_MOST_LANES = 4096
-_SPANS_PER_LANE = 16
 
 
 @dataclass(frozen=True)
@@ -50,8 +41,8 @@ class Count:
     enzymes: list[int]
     """By class."""
     totals: dict[str, int]
-    lineage_sizes: NDArray[np.uint32]
-    """Of the living lineages."""
+    lineages_by_size: dict[int, int]
+    """How many living lineages have each number of cells."""
 
     def mean(self, total: int, unit: int = 1) -> float | None:
         return total / (self.population * unit) if self.population else None
@@ -66,8 +57,7 @@ class Count:
 
     def lineage_entropy(self) -> float:
         population = self.population
-        sizes, repeats = (array.tolist() for array in np.unique(self.lineage_sizes, return_counts=True))
-        terms = (n * size / population * math.log(population / size) for size, n in zip(sizes, repeats, strict=True))
+        terms = (n * size / population * math.log(population / size) for size, n in self.lineages_by_size.items())
         # Rounded, because the last digit of a logarithm differs between maths libraries.
         return round(math.fsum(terms), 10)
 
@@ -137,12 +127,12 @@ _TOTAL_LABELS = {
 _FINISHERS: dict[Statistic, _Finish] = {
     Statistic("population", "Living cells.", "cells", label="Population"): lambda c: c.population,
     Statistic("occupancy", "The share of tiles with a cell.", label="Occupancy"): lambda c: c.population / c.tiles,
-    Statistic("lineages", "Lineages with a living cell.", label="Lineages"): lambda c: len(c.lineage_sizes),
+    Statistic("lineages", "Lineages with a living cell.", label="Lineages"): lambda c: sum(c.lineages_by_size.values()),
     Statistic(
         "lineage_entropy", "−Σ p ln p over the lineages' shares of the cells.", "nats", label="Lineage entropy"
     ): (Count.lineage_entropy),
     Statistic("dominant_lineage_share", "The largest lineage's share of the cells.", label="Largest lineage's share"): (
-        lambda c: c.mean(int(c.lineage_sizes.max(initial=0)))
+        lambda c: c.mean(max(c.lineages_by_size, default=0))
     ),
     **_cell_range("energy", "energy", ONE, lambda c: c.energy),
     **_cell_range("age", "ticks", 1, lambda c: c.age),
@@ -187,48 +177,31 @@ def world_statistics(parameters: Values) -> list[Statistic]:
     return list(_finishers(parameters))
 
 
-def _folded(lanes: NDArray[Any], tiles: int, totals: dict[str, int], lineage_sizes: NDArray[np.uint32]) -> Count:
-    """Puts together what each lane of one world counted."""
-
-    def total(name: str) -> int:
-        return int(lanes[name].sum())
+def _count_of(counted: Counted, tiles: int) -> Count:
+    census = counted.census
 
     def span(name: str) -> Span:
-        return Span(total(name), int(lanes[f"min_{name}"].min()), int(lanes[f"max_{name}"].max()))
+        return Span(census[name], census[f"min_{name}"], census[f"max_{name}"])
 
     return Count(
         tiles=tiles,
-        population=total("population"),
+        population=census["population"],
         enval=span("enval"),
-        enval_squares=(total("enval_squares_high") << 32) + total("enval_squares_low"),
+        enval_squares=(census["enval_squares_high"] << 32) + census["enval_squares_low"],
         energy=span("energy"),
         age=span("age"),
-        generation=total("generation"),
-        attack=total("attack"),
-        defense=total("defense"),
-        optimal_enval=total("optimal_enval"),
-        molecules_in_cells=total("molecules_in_cells"),
-        atoms=lanes["atoms"].sum(axis=0).tolist(),
-        enzymes=lanes["enzymes"].sum(axis=0).tolist(),
-        totals=totals,
-        lineage_sizes=lineage_sizes[lineage_sizes > 0],
+        generation=census["generation"],
+        attack=census["attack"],
+        defense=census["defense"],
+        optimal_enval=census["optimal_enval"],
+        molecules_in_cells=census["molecules_in_cells"],
+        atoms=census["atoms"].tolist(),
+        enzymes=census["enzymes"].tolist(),
+        totals=counted.totals,
+        lineages_by_size=counted.lineages_by_size,
     )
 
 
-def count(memory: Memory) -> list[Count]:
-    device = memory.device
-    totals = memory.totals.read_all()
-    lanes = min(_MOST_LANES, -(-memory.tiles // (_SPANS_PER_LANE * device.schedule.span)))
-    lineages = 1 + max(world["lineages_founded"] for world in totals)
-    censuses = DeviceArray(device, layout.CENSUS, memory.count * lanes)
-    sizes = DeviceArray(device, np.uint32, memory.count * lineages)
-    sizes.clear()
-    memory.launch_over_items(
-        "take_census", lanes, memory.count, censuses=censuses, lanes=lanes, lineage_sizes=sizes, lineages=lineages
-    )
-    worlds = zip(censuses.read().reshape(-1, lanes), totals, sizes.read().reshape(-1, lineages), strict=True)
-    return [_folded(own_lanes, memory.tiles, own_totals, own_sizes) for own_lanes, own_totals, own_sizes in worlds]
-
-
-def finish(counted: Count, parameters: Values) -> Statistics:
-    return {statistic.name: finisher(counted) for statistic, finisher in _finishers(parameters).items()}
+def finish(counted: Counted, tiles: int, parameters: Values) -> Statistics:
+    count = _count_of(counted, tiles)
+    return {statistic.name: finisher(count) for statistic, finisher in _finishers(parameters).items()}
