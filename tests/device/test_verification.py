@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from distributed import LocalCluster
 from support.faulty_driver import TWO_DEVICES, builders, with_fault
 from support.lively import contract_of
 from support.plugins import add_plugin
@@ -72,6 +73,19 @@ def test_a_verdict_is_remembered_and_a_named_device_is_tried_again_but_never_rep
 
     mended = microcosm(*JOB, "--device=0", **with_fault("none", tmp_path))
     assert (mended.stdout, mended.stderr) == (right_output, "")
+
+
+def test_a_clusters_worker_passes_over_a_faulty_device_and_says_so(right_output, tmp_path, caplog, monkeypatch):
+    plan = {"model": "pair-rules", "steps": 40, "replicates": 2, "parameters": {"width": 16, "height": 16}}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    for name, value in with_fault("wrong digest", tmp_path).items():
+        monkeypatch.setenv(name, value)
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+        table = workbench.sweep(plan, tmp_path / "sweep", scheduler=cluster.scheduler_address)
+    assert list(table["digest"]) == [json.loads(line)["digest"] for line in right_output.splitlines()]
+    (notice,) = (record.getMessage() for record in caplog.records if record.name == "workbench.devices")
+    assert notice.startswith("on the worker tcp://127.0.0.1:")
+    assert "was passed over, as it gave a wrong digest" in notice
 
 
 @pytest.mark.slow
