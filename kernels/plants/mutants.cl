@@ -12,12 +12,13 @@ static void store_mutant(const World *w, Site site) {
     }
     global const uchar *inherited = genome_in(w, w->slot[tile]);
     const uint mutated = w->mutated_place[tile];
-    for (int place = 0; place < w->stride; place++) genome_in(w, slot)[place] = inherited[place];
-    genome_in(w, slot)[mutated] = w->mutated_value[tile];
+    global uchar *own = genome_in(w, slot);
+    for (int place = 0; place < w->stride; place++) own[place] = inherited[place];
+    own[mutated] = w->mutated_value[tile];
     w->slot[tile] = slot;
     w->fate[tile] &= ~MUTANT;
 
-    global Origin *origin = w->origins + slot;
+    global Origin *origin = w->origins + (slot - w->first_new_slot);
     origin->taxon = w->genome[tile];
     origin->parent = w->genome[tile_toward(w, site, w->parent[tile])];
     origin->donor = NOBODY;

@@ -88,7 +88,11 @@ static bool aims_here(const World *w, int tile, int direction) { return aims_tow
 // A sprout that runs a command takes its failure gene at once, and this replaces it.
 static void succeed(const World *w, int tile) { w->gene[tile] = w->success_gene[tile]; }
 
-static global uchar *genome_in(const World *w, uint slot) { return w->store + (size_t)slot * w->stride; }
+// The slots of the store are dealt in turn to four arrays.
+static global uchar *genome_in(const World *w, uint slot) {
+    global uchar *even = slot & 2 ? w->shelf_2 : w->shelf_0, *odd = slot & 2 ? w->shelf_3 : w->shelf_1;
+    return (slot & 1 ? odd : even) + (size_t)(slot / 4) * w->stride;
+}
 
 static global const uchar *active_gene(const World *w, int tile) {
     return genome_in(w, w->slot[tile]) + w->gene[tile] * GENE_BYTES;

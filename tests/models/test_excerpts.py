@@ -54,7 +54,7 @@ def test_edits_that_fill_the_store_of_genomes_drop_the_dead_ones(monkeypatch):
 
     digest, _ = outcome()
     monkeypatch.setattr(plants_memory, "_SPARE_GENOMES", 100)
-    assert outcome() == (digest, 2 * 64 + 100)
+    assert outcome() == (digest, plants_memory._slots_for(64))
 
 
 def test_a_refused_edit_leaves_the_world_as_it_was():

@@ -70,8 +70,11 @@ class TableEngine(Engine, Generic[Memory]):
 
     def lay_out_afresh(self) -> None:
         """Reads every world back and lays the batch out again, such as to give it more room."""
-        headers = enumerate(self.headers)
-        self._memory = self.lay_out([replace(one, tick=self.tick, tables=self.tables(world)) for world, one in headers])
+        states = [replace(one, tick=self.tick, tables=self.tables(world)) for world, one in enumerate(self.headers)]
+        # The device may not hold the batch twice. If it refuses the new lay-out, the tables are still here.
+        self._changed = {world: dict(state.tables) for world, state in enumerate(states)}
+        vars(self).pop("_memory", None)
+        self._memory = self.lay_out(states)
         self._changed = {}
 
     def tables(self, world: int) -> dict[str, Table]:

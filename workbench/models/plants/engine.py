@@ -85,7 +85,7 @@ class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, Pla
             if name == "organism":
                 return organisms(tiles, self._plane(world, "parent")[tiles], self.headers[world].parameters)
             if name == "age":
-                return np.asarray(self.tick - column("birth_tick"))
+                return self.tick - self._plane(world, "birth_tick")[tiles].astype(np.int64)
             stored = self._plane(world, name)[tiles]
             return stored.astype(np.int64) if name == "type" else CELL_FIELDS[name].decode_array(stored)
 

@@ -15,6 +15,7 @@ from workbench.models.plants import HOME, genes
 from workbench.models.plants.bodies import carries_genes, genome_rows
 from workbench.models.plants.opcodes import BODY_COMMANDS, CONDITIONS, LONE_COMMANDS
 from workbench.models.plants.parameters import PARAMETERS, UNIT
+from workbench.models.plants.store import SHELVES, GenomeStore, store_bytes
 from workbench.models.plants.tables import CELL_FIELDS, DIRECTIONS, EMPTY, GENE_BYTES, LONE, TOTALS, TYPES, WALL
 from workbench.models.plants.taxa import GENEALOGY
 from workbench.sdk.device_worlds import DeviceWorlds
@@ -66,11 +67,12 @@ _PROGRAM = Program(
         Sums("totals", tuple(TOTALS), "TOTAL"),
         Sums("census", _CENSUS),
         _PARAMETER_RECORDS.argument,
-        Shared("store", "u1"),  # the genomes of the whole batch
+        *(Shared(name, "u1") for name in SHELVES),  # the store, which has the genomes of the whole batch
         Number("stride"),  # the bytes of one slot of the store
         Number("slots", "uint"),
         Shared("counters", _STORE_COUNTERS),
-        Shared("origins", GENEALOGY.origin),  # how the genome in each slot began
+        Number("first_new_slot", "uint"),  # those before it were filled when the batch was laid out
+        Shared("origins", GENEALOGY.origin),  # how the genome in each new slot began
         *FLOW_MEMBERS,
         TICK_KEY,
     ],
@@ -101,11 +103,22 @@ _PROGRAM = Program(
 )
 
 
+def _slots_for(genomes: int) -> int:
+    """With more to spare, the origins of short genomes could be over a quarter of a world's memory."""
+    return genomes * 7 // 4 + _SPARE_GENOMES
+
+
+def _growing_bytes(slots: int, first_new_slot: int, stride: int) -> list[int]:
+    """The sizes of the arrays that grow with the store."""
+    return [*store_bytes(slots, stride), (slots - first_new_slot) * GENEALOGY.origin.dtype.itemsize]
+
+
 def new_world_bytes(parameters: Values) -> list[int]:
     tiles = parameters["width"] * parameters["height"]
     spacing = parameters["founder_spacing"]
-    slots = 2 * tiles // spacing**2 if spacing else 0
-    return [*_PROGRAM.array_bytes(tiles), slots * parameters["genes"] * GENE_BYTES]
+    founders = tiles // spacing**2 if spacing else 0
+    stride = parameters["genes"] * GENE_BYTES
+    return [*_PROGRAM.array_bytes(tiles), *_growing_bytes(_slots_for(founders), founders, stride)]
 
 
 class Memory(DeviceWorlds):
@@ -114,23 +127,26 @@ class Memory(DeviceWorlds):
         genomes = [genome_rows(state.tables, state.parameters) for state in states]
         self._lengths = [rows.shape[1] for rows in genomes]
         self._stride = stride = max(self._lengths)
-        slots = 2 * sum(map(len, genomes)) + _SPARE_GENOMES
+        self._first_new_slot = first_new_slot = sum(map(len, genomes))
+        slots = _slots_for(first_new_slot)
         self._used = 0
         """The slots that were in use when the device last stopped."""
         self._origin_reader = ListReader()
         self.most_clans = max(int(state.tables["totals"]["clans_founded"][0]) for state in states)
         """The clans that have been founded, in the world that has the most."""
 
-        plane_bytes = _PROGRAM.array_bytes(len(states) * width * height)
-        device.require_memory("this world of plants", [*plane_bytes, slots * stride])
+        sizes = [*_PROGRAM.array_bytes(len(states) * width * height), *_growing_bytes(slots, first_new_slot, stride)]
+        device.require_memory("this world of plants", sizes)
         super().__init__(device, _PROGRAM, width, height, len(states))
+        self._store = GenomeStore(device, slots, stride)
         self.set(
             tick=states[0].tick,
-            store=DeviceArray(device, np.uint8, slots * stride),
+            **self._store.arrays,
             stride=stride,
             slots=slots,
             counters=DeviceArray(device, _STORE_COUNTERS, 1),
-            origins=DeviceArray(device, GENEALOGY.origin, slots),
+            first_new_slot=first_new_slot,
+            origins=DeviceArray(device, GENEALOGY.origin, slots - first_new_slot),
             **not_counting(device),
         )
         for world, (state, rows) in enumerate(zip(states, genomes, strict=True)):
@@ -156,25 +172,30 @@ class Memory(DeviceWorlds):
         """
         counters, origins = self.arrays["counters"], self.arrays["origins"]
         first = self._used
-        likely = self._origin_reader.likely_part(origins, first) if tracing else origins.part(0, 0)
+        first_origin = first - self._first_new_slot
+        likely = self._origin_reader.likely_part(origins, first_origin) if tracing else origins.part(0, 0)
         counted, beginning = self.device.read_together(counters.part(), likely)
         self._used, full_at = counted.item()
         if full_at == NEVER:
             return None, self._origin_reader.completed(beginning, self._used - first) if tracing else beginning
         self._store_waiting_mutants(full_at)
-        return full_at, self.arrays["origins"].read(first, self._used - first if tracing else 0)
+        return full_at, self.arrays["origins"].read(first_origin, self._used - first if tracing else 0)
 
     def _store_waiting_mutants(self, tick: int) -> None:
         full_at = tick
         while full_at != NEVER:
             slots = self.numbers["slots"]
             self.arrays["counters"].write(np.array([(slots, NEVER)], _STORE_COUNTERS))
-            self.device.require_memory("this world's store of genomes", [2 * slots * self._stride])
+            # The old arrays stay until the new ones have been filled from them.
+            held = [array.buffer.size for array in self.arrays.values()]
+            larger = _growing_bytes(2 * slots, self._first_new_slot, self._stride)
+            self.device.require_memory("this world's store of genomes", [*held, *larger])
+            self._store.grow(2 * slots)
             self.set(
                 tick=tick,
                 slots=2 * slots,
-                store=self.arrays["store"].grown(2 * slots * self._stride),
-                origins=self.arrays["origins"].grown(2 * slots),
+                origins=self.arrays["origins"].grown(2 * slots - self._first_new_slot),
+                **self._store.arrays,
             )
             self.launch("store_mutants")
             self._used, full_at = self.arrays["counters"].read().item()
@@ -186,15 +207,14 @@ class Memory(DeviceWorlds):
     def add_genomes(self, rows: NDArray[np.uint8]) -> NDArray[Any]:
         """Puts genomes in free slots of the store, and gives those slots."""
         first = self._used
-        self.arrays["store"].write(np.pad(rows, ((0, 0), (0, self._stride - rows.shape[1]))), first * self._stride)
+        self._store.write(first, rows)
         self._used += len(rows)
         self.arrays["counters"].write(np.array([(self._used, NEVER)], _STORE_COUNTERS))
         return np.arange(first, self._used)
 
     def take_genomes(self, world: int, slots: NDArray[Any]) -> NDArray[np.uint8]:
         """The bytes of the genome in each of these slots."""
-        rows = self.arrays["store"].as_rows(self._stride).take(slots)
-        return rows.view(np.uint8).reshape(-1, self._stride)[:, : self._lengths[world]]
+        return self._store.take(slots)[:, : self._lengths[world]]
 
     @functools.cached_property
     def taxon_counter(self) -> ValueCounter:
@@ -202,8 +222,7 @@ class Memory(DeviceWorlds):
         return ValueCounter(self.arrays["genome"], self.count, Marks(self.arrays["type"], range(WALL)))
 
     def genome_at(self, world: int, site: int) -> list[list[int]]:
-        slot = int(self.read_item(world, "slot", site))
-        genome = self.arrays["store"].read(slot * self._stride, self._lengths[world])
+        genome = self.take_genomes(world, np.array([self.read_item(world, "slot", site)]))
         return [gene.tolist() for gene in genome.reshape(-1, GENE_BYTES)]
 
     def tables(self, world: int) -> dict[str, Table]:
@@ -213,11 +232,10 @@ class Memory(DeviceWorlds):
         cells = {"tile": tiles.astype(np.int32), **{name: read(name)[tiles] for name in CELL_FIELDS}}
         carriers = carries_genes(cells["type"])
         identities, first = np.unique(cells["genome"][carriers], return_index=True)
-        store = self.arrays["store"].read(0, self._used * self._stride).reshape(-1, self._stride)
         return {
             "tiles": {"organic": read("organic"), "charge": read("charge"), "wall": (types == WALL).view(np.uint8)},
             "cells": cells,
             "genomes": {"genome": identities},
-            "genome_bytes": {"value": store[read("slot")[tiles[carriers][first]], : self._lengths[world]].ravel()},
+            "genome_bytes": {"value": self.take_genomes(world, read("slot")[tiles[carriers][first]]).ravel()},
             "totals": self.sums["totals"].table(world),
         }
