@@ -18,7 +18,7 @@ static uchar size_of_cell(const World *w, int tile) {
 
 kernel void sample_sizes(SAMPLE_SIZES_ARGUMENTS) {
     OPEN_SAMPLE
-    sizes[sample] = w->occupied[tile] ? size_of_cell(w, tile) : 0;
+    sizes[sample] = w->occupied[tile] ? size_of_cell(w, tile) : is_wall(w, tile) ? WALL_SIZE : 0;
 }
 
 // Fills a table of formulas with the first molecules of a list, and with zeros after its end.

@@ -14,6 +14,7 @@ from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.homes import Home
 from workbench.sdk.inspection import CellEvent, InspectorWords
 from workbench.sdk.lattices import Lattice
+from workbench.sdk.looks import Looks
 from workbench.sdk.narration import Headline, TurningPoint
 from workbench.sdk.state import Columns, State, Table
 
@@ -83,6 +84,8 @@ class Model:
     """Given by a model whose worlds hold individuals."""
     traits: Layers = lambda _: ()
     """What can colour the cells."""
+    looks: Looks = field(default_factory=Looks)
+    """How its worlds are drawn, and what the key says of that."""
     events: Mapping[str, Columns] = field(default_factory=dict)
     """The columns of each kind of event, if the engine `ReportsEvents`."""
     narrate: Callable[[Mapping[str, Table]], list[CellEvent]] | None = None

@@ -5,6 +5,7 @@ from workbench.models.atoms.edits import EDITS
 from workbench.models.atoms.engine import AtomsEngine
 from workbench.models.atoms.genesis import create
 from workbench.models.atoms.layers import CHANNELS, TRAITS
+from workbench.models.atoms.looks import LOOKS
 from workbench.models.atoms.memory import new_world_bytes
 from workbench.models.atoms.parameters import PARAMETERS, check_parameters
 from workbench.models.atoms.presenting import present_cells, present_table
@@ -23,6 +24,7 @@ ATOMS = Model(
     order=5,
     showcase="maxwell",
     lattice=BOX,
+    looks=LOOKS,
     parameters=PARAMETERS,
     tables=TABLES,
     edits=EDITS,

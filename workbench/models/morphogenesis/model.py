@@ -7,6 +7,7 @@ from workbench.models.morphogenesis.edits import EDITS
 from workbench.models.morphogenesis.engine import MorphogenesisEngine
 from workbench.models.morphogenesis.genesis import create
 from workbench.models.morphogenesis.layers import CHANNELS, traits
+from workbench.models.morphogenesis.looks import LOOKS
 from workbench.models.morphogenesis.memory import new_world_bytes
 from workbench.models.morphogenesis.parameters import PARAMETERS, check_parameters
 from workbench.models.morphogenesis.presenting import present_cells, present_table
@@ -25,6 +26,7 @@ MORPHOGENESIS = Model(
     order=4,
     showcase="three-bands",
     lattice=HEXAGONS,
+    looks=LOOKS,
     parameters=PARAMETERS,
     tables=TABLES,
     edits=EDITS,

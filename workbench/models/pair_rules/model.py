@@ -13,6 +13,7 @@ from workbench.models.pair_rules.stored import RuleArchive
 from workbench.models.pair_rules.tables import TABLES, check_state, create
 from workbench.sdk.declarations import Imported, Milestone, OwnFile
 from workbench.sdk.lattices import TORUS
+from workbench.sdk.looks import Looks
 from workbench.sdk.model import Model
 
 
@@ -29,6 +30,7 @@ PAIR_RULES = Model(
     order=3,
     showcase="chain",
     lattice=TORUS,
+    looks=Looks(grid=True),
     parameters=PARAMETERS,
     tables=TABLES,
     edits=EDITS,

@@ -5,6 +5,7 @@ from workbench.models.plants.edits import EDITS, create
 from workbench.models.plants.engine import PlantsEngine
 from workbench.models.plants.invariants import check_state
 from workbench.models.plants.layers import CHANNELS, TRAITS
+from workbench.models.plants.looks import LOOKS
 from workbench.models.plants.memory import new_world_bytes
 from workbench.models.plants.parameters import PARAMETERS, UNIT
 from workbench.models.plants.presenting import present_cells, present_table
@@ -26,6 +27,7 @@ PLANTS = Model(
     order=2,
     showcase="meadow",
     lattice=TORUS,
+    looks=LOOKS,
     parameters=PARAMETERS,
     tables=TABLES,
     edits=EDITS,
