@@ -13,6 +13,9 @@ from workbench.ui.window.menus import plain_title
 
 LEFT, NO_KEY, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 PATIENCE = 90
+USUALLY_OPEN = {"overview", "inspector", "lineages", "parameters", "tree"}
+USUALLY_OPEN |= {"time-series", "chronicle", "histogram", "scatter", "muller"}
+"""The docks of Microcosm that are open at first."""
 
 
 def wait_until(condition):

@@ -21,7 +21,7 @@ def use(app, run_file, screenshot):
 
     grains = run.statistics()["grains"]
     app.panel("Brush")
-    click(app.panels["Brush"].to_world)
+    click(app.panel("Brush").to_world)
     app.press("Step")
     assert ([entry.edit.kind for entry in app.run.log], app.run.tick) == (["pour"], 2001)
     assert app.run.statistics()["grains"] > grains

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench import InputError
@@ -24,10 +24,12 @@ from ..session.open_run import REPLAY_SECONDS, OpenRun, Status
 from ..session.selection import CLADE, Kin
 from ..view.colours import category_colour, category_name
 from .declarations import Context
+from .measures_dialog import ask_for_measures
 from .series_plot import AXIS_WIDTH, BranchCurves, SeriesPlot
 
 _LOGARITHMIC = "(log)"
 """Stands among the names of a stored plot's statistics."""
+_LAYOUT_MILLISECONDS = 30
 _NOTHING = BranchCurves("", ())
 
 
@@ -81,15 +83,23 @@ class TimeSeriesPanel(Panel[Samples]):
         self._other: BranchCurves | None = None
         self._kins: dict[Kin, Statistic] = {}
         """The lineages and clades of this run that the user has asked for."""
+        self._measures: set[str] = set()
+        """The run's, so that a new one is plotted as it appears."""
         self._span: Sequence[float] | None = None
         """The ticks in view, or None for all of them."""
         self._usual: object = None
         """The model and its usual plot. None while plots are being set up, which is no choice of the user's."""
-        self._stack, holder, area = column(margin=0), QWidget(), scroller()
+        self._stack, holder, self._area = column(margin=0), QWidget(), scroller()
         holder.setLayout(self._stack)
-        area.setWidget(holder)
+        self._area.setWidget(holder)
         self.add = button("plus", "Add another plot", self._add_another, "Plot")
         self.add_kin = button("plus", "", self._ask_for_kin, "Lineage")
+        self.add_measure = button(
+            "plus",
+            "Plot an expression of your own, such as a mean over some of the cells",
+            lambda: ask_for_measures(self, self.session),
+            "Measure",
+        )
         self.whole = button(
             "arrow-expand-horizontal", "Show the whole run, and follow it", lambda: self._look_at(None), "All"
         )
@@ -98,7 +108,13 @@ class TimeSeriesPanel(Panel[Samples]):
         self.note.hide()
         self.session.configured.connect(self._set_up_plots)
         figure = FigureButton(self.session, "time-series", self.figure)
-        self.setLayout(column((area, 1), self.note, row(self.add, self.add_kin, None, self.whole, self.export, figure)))
+        self.setLayout(
+            column(
+                (self._area, 1),
+                self.note,
+                row(self.add, self.add_kin, self.add_measure, None, self.whole, self.export, figure),
+            )
+        )
 
     def rebuild(self, status: Status) -> None:
         self._span = self._other = None
@@ -109,6 +125,7 @@ class TimeSeriesPanel(Panel[Samples]):
                 self._remove_plot(plot)
             plot.names = lasting
         self._kins = {}
+        self._measures = set(status.measures)
         self.add_kin.setVisible(status.model.cells is not None)
         if cells := status.model.cells:
             noun = cells.lineage.noun.one
@@ -156,7 +173,16 @@ class TimeSeriesPanel(Panel[Samples]):
             self._usual = status.model, usual
         for plot in self.plots:
             plot.offer(statistics)
+        plotted = {name for plot in self.plots for name in plot.names}
+        for name in status.measures:
+            if name not in self._measures | plotted:
+                self._add_plot([name])
+        self._measures = set(status.measures)
         self._draw()
+
+    def _show_last_plot(self) -> None:
+        bar = self._area.verticalScrollBar()
+        bar.setValue(bar.maximum())
 
     def _add_another(self) -> None:
         if status := self.session.status:
@@ -178,6 +204,8 @@ class TimeSeriesPanel(Panel[Samples]):
         scene.sigMouseClicked.connect(lambda event: self._go_to(box, event))
         self.plots.append(plot)
         self._stack.addWidget(plot, 1)
+        if self._usual:
+            QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._show_last_plot)
         self._plots_changed()
 
     def _remove_plot(self, plot: SeriesPlot) -> None:

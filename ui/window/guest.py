@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 from functools import partial
+from types import ModuleType
 
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
@@ -28,6 +29,9 @@ def show_run(run: Run) -> None:
     window.left.connect(loop.quit)
     leave = partial(window.leave, keep_journal=True)
     on_interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, leave))
+    # A recording starts a process, which would run the program's own script again from its first line.
+    script = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
     try:
         window.show()
         window.session.open(lambda _: run, is_borrowed=True)
@@ -37,6 +41,7 @@ def show_run(run: Run) -> None:
         window.session.worker.thread.join()
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        sys.modules["__main__"] = script
         signal.signal(signal.SIGINT, on_interrupt)
         sys.setswitchinterval(switch_interval)
     if run.model.narrate:

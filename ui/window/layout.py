@@ -14,7 +14,7 @@ from ..kit.style import fit_to_screen
 from ..session.settings import Settings
 from .dock_title import DockTitle
 from .panel_set import MadePanel
-from .stored_layout import present_id, read_layout
+from .stored_layout import FIRST_PANELS, present_id, read_layout
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _STACKS = {_LEFT: (Place.UPPER_LEFT, Place.LOWER_LEFT), _RIGHT: (Place.UPPER_RIGHT, Place.LOWER_RIGHT)}
@@ -169,7 +169,7 @@ class Layout(QObject):
                 window.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset()
         stored = read_layout(bytes(state.data()))
-        if stored and stored.ids & self.docks.keys() and window.restoreState(QByteArray(stored.state)):
+        if stored and stored.ids >= FIRST_PANELS and window.restoreState(QByteArray(stored.state)):
             # The ids of a plug-in that is missing for now are kept, so that its panels come back with it.
             self._put_away = set(map(present_id, self._settings.texts("docks put away", sorted(self._model_panels))))
             self._place([panel_id for panel_id in self.docks if panel_id not in stored.ids])

@@ -33,6 +33,8 @@ _IDS_OF_TITLES = {
     "Experiment": "atoms/experiment",
 }
 """Version 0.2.0 stored its docks under their titles. No panel is ever added here."""
+FIRST_PANELS = frozenset(panel_id for panel_id in _IDS_OF_TITLES.values() if "/" not in panel_id)
+"""The shared panels that every version has had. A layout that lacks one is damaged."""
 
 
 def present_id(stored_name: str) -> str:

@@ -21,6 +21,7 @@ class Typist:
         self.panel = app.panels["Console"]
         wait_until(lambda: self.panel.widget)
         self.editor = self.panel.widget.editor
+        self.panel.widget.clear()
 
     def press(self, key, modifiers=Qt.KeyboardModifier.NoModifier):
         QTest.keyClick(self.app.window.windowHandle(), key, modifiers)

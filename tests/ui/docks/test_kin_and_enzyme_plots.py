@@ -117,3 +117,9 @@ def test_the_scatter_sets_an_enzymes_field_against_its_cells_trait_and_exports_b
     save_figure(app, panel, tmp_path / "a.svg")
     assert sum(int(row["enzymes"]) for row in rows_beside(tmp_path / "a.svg")) == 40
     assert "Enzyme's tolerance σ" in words_in(tmp_path / "a.svg")
+
+
+def test_a_new_measure_gets_a_plot_of_its_own(app):
+    app.ask(lambda open_run: (open_run.run.track({"armed": "count(cells.defense > 0)"}), open_run.advance(25)))
+    _, plot = app.panel("Time series").plots
+    assert plot.curves["armed"].getData()[1][-1] == (app.run.cells()["defense"] > 0).sum()

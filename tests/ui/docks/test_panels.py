@@ -196,7 +196,7 @@ class TestParameters:
 
 
 def test_specimens_are_renamed_exported_imported_and_deleted(app, tmp_path):
-    panel, library = app.panels["Specimens"], Library(app.run.model)
+    panel, library = app.panel("Specimens"), Library(app.run.model)
 
     def rename(text):
         click(panel.shelf.viewport(), panel.shelf.visualItemRect(panel.shelf.currentItem()).center(), times=2)

@@ -21,7 +21,7 @@ def colour(app, x, y):
 
 
 def test_discs_bonds_and_orientations_are_drawn_where_they_are(app):
-    choose(app.panels["Brush"].kinds, "Drag a molecule")
+    choose(app.panel("Brush").kinds, "Drag a molecule")
     drag(app.view, app.at(7, 6), app.view.camera.to_pixel((2, 7.25)))
     assert (app.run.cells()["x"][-1], app.run.cells()["y"][-1]) == pytest.approx((2, 7.25), abs=0.03)
     food, ground = (0x4F, 0xB8, 0x6A), colour(app, 7.5, 6.5)
@@ -30,18 +30,18 @@ def test_discs_bonds_and_orientations_are_drawn_where_they_are(app):
 
 
 def test_atoms_are_placed_bonded_picked_and_deleted(app):
-    app.panels["Brush"].brush_size.setValue(1)
-    choose(app.panels["Brush"].kinds, "Place atoms")
+    app.panel("Brush").brush_size.setValue(1)
+    choose(app.panel("Brush").kinds, "Place atoms")
     click(app.view, app.at(8, 7))
-    choose(app.settle().panels["Brush"].kinds, "Bond")
+    choose(app.panel("Brush").kinds, "Bond")
     drag(app.view, app.at(8, 7), app.at(1, 1))
     assert app.message == "That drag did not end on a disc"
     drag(app.view, app.at(8, 7), app.at(7, 6))
     app.settle().key("V")
     click(app.view, app.at(7, 6), times=2)
     assert app.selected == [6 * 11 + 7, 7 * 11 + 8]
-    choose(app.panels["Brush"].kinds, "Delete atoms")
-    click(app.panels["Brush"].to_selection)
+    choose(app.panel("Brush").kinds, "Delete atoms")
+    click(app.panel("Brush").to_selection)
     assert [app.run.statistics()[name] for name in ("population", "bonds")] == [8, 8]
 
 

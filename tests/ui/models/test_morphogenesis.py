@@ -44,7 +44,7 @@ def test_picking_and_drawing_agree_with_the_hexagons(app):
 
 
 def test_a_round_brush_and_a_box_cover_whole_hexagons(app):
-    app.panels["Brush"].brush_size.setValue(3)
+    app.panel("Brush").brush_size.setValue(3)
     app.key("M")
     (left, top), (right, bottom) = app.at(12, 11), app.at(13, 9)
     drag(app.view, (left - 3, top - 3), (right + 3, bottom + 3))
@@ -108,8 +108,8 @@ def test_deleting_the_gene_in_view_falls_back_on_the_usual_colours(app):
 def test_a_palette_cell_is_designed_and_painted(app):
     click(open_tab(app, "Palette").cells.add)
     type_into(app.settle().panels["Genome"].forms["palette"].inputs["amounts"].lines["1"], "12.5")
-    choose(app.settle().panels["Brush"].kinds, "Paint from the palette")
-    choose(app.panels["Brush"].forms["paint_palette"].inputs["entry"].combo, "Cell 3")
+    choose(app.panel("Brush").kinds, "Paint from the palette")
+    choose(app.panel("Brush").forms["paint_palette"].inputs["entry"].combo, "Cell 3")
     click(app.view, app.at(3, 3))
     assert app.run.trait_map("morphogen_1")[3, 3] == 12.5
 

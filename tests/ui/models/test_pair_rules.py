@@ -92,7 +92,7 @@ def test_a_type_is_named_and_painted(app):
     panel.tabs.setCurrentIndex(1)
     type_into(panel.types[0][0].line, "<b>ash")
     app.settle()
-    choose(app.panels["Brush"].forms["paint"].inputs["type"].combo, "<b>ash")
+    choose(app.panel("Brush").forms["paint"].inputs["type"].combo, "<b>ash")
     app.key("B")
     drag(app.view, app.at(10, 10), app.at(20, 10))
     assert (app.run.channel("type")[10, 10:21].any(), "// type 0: <b>ash #000000" in panel.code.toPlainText()) == (

@@ -49,7 +49,7 @@ def test_lasso_select_follows_a_bent_outline(app):
 
 
 def brush(app, kind, size=1, shape="round", **arguments):
-    panel = app.panels["Brush"]
+    panel = app.panel("Brush")
     choose(panel.kinds, kind)
     type_into(panel.brush_size, str(size))
     choose(panel.brush_shape, shape)
@@ -104,7 +104,7 @@ def test_the_molecule_brushes(app):
 def test_the_founder_specimen_and_kill_brushes(app):
     brush(app, "Place founders")
     drag(app.view, app.at(30, 10), app.at(32, 10))
-    shelf = app.panels["Specimens"].shelf
+    shelf = app.panel("Specimens").shelf
     click(shelf.viewport(), shelf.visualItemRect(shelf.item(2)).center())
     brush(app, "Place specimen")
     drag(app.view, app.at(30, 12), app.at(32, 12))
@@ -144,7 +144,7 @@ def test_an_edit_can_be_applied_to_the_selection_or_the_whole_world(app):
     assert "No living cell is selected" in app.message
     app.key("v")
     click(app.view, app.at(5, 5), times=2)
-    click(app.settle().panels["Brush"].to_selection)
+    click(app.panel("Brush").to_selection)
     assert app.run.statistics()["population"] == 4
     click(panel.to_world)
     assert app.run.statistics()["population"] == 0
@@ -167,10 +167,10 @@ def test_a_stroke_on_a_running_world_undoes_to_its_tick_and_redoes_to_the_tick_l
 def test_a_kept_specimen_can_be_dragged_into_another_world(app, launch):
     click(app.view, app.at(15, 20))
     original = app.ask(lambda open_run: open_run.run.engine.describe(0, 20 * 40 + 15).specimen)
-    click(app.panels["Specimens"].keep)
+    click(app.panel("Specimens").keep)
     app.settle()
     other = launch(garden(seed="other", width=50))
-    shelf = other.panels["Specimens"].shelf
+    shelf = other.panel("Specimens").shelf
     shelf.setCurrentItem(*shelf.findItems("Lineage 3, tick 0", Qt.MatchFlag.MatchExactly))
     data = shelf.mimeData([shelf.currentItem()])
     drop(other.view, data, other.at(45, 3))

@@ -3,6 +3,7 @@ import json
 
 import pytest
 from PySide6.QtWidgets import QTabBar
+from support.driver import USUALLY_OPEN
 from support.worlds import garden
 from workbench.ui.window.stored_layout import read_layout
 
@@ -40,5 +41,5 @@ def test_settings_of_the_wrong_kind_are_passed_over(launch, odd):
     app = launch(garden())
     app.window.recent.aboutToShow.emit()
     shown = {title for title, dock in app.window.docks.docks.items() if dock.isVisible()}
-    assert shown == app.window.docks.offered - {"assay", "sweep"}
+    assert shown == USUALLY_OPEN
     assert (app.window.menus.actions["system-theme"].isChecked(), app.message) == (True, "")

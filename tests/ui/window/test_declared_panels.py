@@ -194,9 +194,18 @@ def test_an_action_that_fails_is_named_and_the_others_stay_up_to_date(launch, in
 
 def test_a_model_with_no_cells_and_no_edits_has_the_rest_of_the_window(launch, install):
     app = launch(install("bare", "PANELS = []", edits=type(registry.MODELS["pair-rules"].edits)())())
-    assert app.window.docks.offered == {"pause-on", "inspector", "parameters", "time-series", "sweep"}
+    assert app.window.docks.offered == {
+        "overview",
+        "inspector",
+        "parameters",
+        "time-series",
+        "chronicle",
+        "pause-on",
+        "console",
+        "sweep",
+    }
     click(app.view, app.at(3, 3), times=2)
-    for panel_id in app.window.docks.offered - {"sweep"}:
+    for panel_id in app.window.docks.offered - {"sweep", "console"}:
         assert app.panel(panel_id).isVisible()
     app.press("Step")
     assert (app.run.tick, app.message, list(app.panel("Pause on").boxes)) == (1, "", ["crossing"])
@@ -213,7 +222,7 @@ def test_a_layout_outlasts_a_plug_in_that_comes_goes_and_comes_back(launch, inst
     window, docks = app.window, app.window.docks.docks
     assert (window.dockWidgetArea(docks["scatter"]), docks["visitor/clock"].isHidden()) == (BOTTOM, True)
     assert "visitor/clock" in in_view(app.open(world()))
-    assert docks["pause-on"] in window.tabifiedDockWidgets(docks["visitor/clock"])
+    assert window.dockWidgetArea(docks["visitor/clock"]) == Qt.DockWidgetArea.LeftDockWidgetArea
     app.open(garden()).window.leave()
 
     with monkeypatch.context() as without:

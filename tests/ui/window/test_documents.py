@@ -252,7 +252,7 @@ def test_saving_or_editing_while_another_world_opens_touches_neither(app, tmp_pa
     app.ask(lambda open_run: open_run.save(path))
     app.session.open(lambda _: slow.wait(60) and garden(seed="other"))
     app.press("Save")
-    click(app.panels["Brush"].to_world)
+    click(app.panel("Brush").to_world)
     slow.set()
     assert (app.run.seed, app.run.log, workbench.load(path).digest()) == ("other", (), digest)
     assert "was not done" in app.message

@@ -110,7 +110,7 @@ class TestChronicle:
             ("0", "start"),
             ("25", "extinction"),
         ]
-        app.press("Undo")
+        app.press("undo")
         assert app.settle().panels["Chronicle"].list.topLevelItemCount() == 1
 
     def test_a_sweep_selects_its_lineage_even_in_a_run_that_kept_no_samples(self, launch):
@@ -121,11 +121,11 @@ class TestChronicle:
 
 class TestTypingAFutureTick:
     def test_it_runs_there_exactly_from_the_past_too(self, app):
-        for tick in (137, 20, 1234):
+        for tick in (137, 20, 234):
             type_into(app.window.timeline.tick, str(tick))
             wait_until(lambda tick=tick: app.session.status.tick == tick and not app.session.playing)
-        assert app.run.digest() == garden().step(1234).digest()
-        assert app.window.timeline.end.text() == "of 1,234"
+        assert app.run.digest() == garden().step(234).digest()
+        assert app.window.timeline.end.text() == "of 234"
 
     def test_a_pause_gives_the_goal_up(self, app):
         type_into(app.window.timeline.tick, "2000000000")

@@ -2,15 +2,11 @@ import json
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QWidget
-from support.driver import click, pause, pixels_of, wait_until
+from PySide6.QtWidgets import QWidget
+from support.driver import USUALLY_OPEN, click, pause, pixels_of, wait_until
 from support.worlds import garden, lineage_colour
 
 from workbench.folders import user_folder
-
-
-def title_button(dock, name):
-    return dock.findChild(QAbstractButton, f"qt_dockwidget_{name}button")
 
 
 def test_each_dock_floats_docks_again_closes_and_comes_back_with_the_view_intact(app):
@@ -18,16 +14,15 @@ def test_each_dock_floats_docks_again_closes_and_comes_back_with_the_view_intact
         if (dock := app.window.docks.docks[title]).isHidden():
             dock.toggleViewAction().trigger()
         app.settle().panel(title)
-        click(title_button(dock, "float"))
+        click((bar := app.window.docks.titles[title]).float_button)
         app.settle()
         assert dock.isFloating()
         assert pixels_of(dock.widget().grab().toImage()).std() > 3
         assert app.colour_at(5, 5) == lineage_colour(1)
-        # A floating dock's frame is the window manager's, if there is one.
-        click(button) if (button := title_button(dock, "float")).isVisible() else dock.setFloating(False)
+        click(bar.float_button)
         app.panel(title)
         assert not dock.isFloating()
-        click(title_button(dock, "close"))
+        click(bar.close_button)
         assert not dock.isVisible()
         dock.toggleViewAction().trigger()
         assert not app.panel(title).visibleRegion().isEmpty()
@@ -47,16 +42,16 @@ def test_a_hidden_dock_is_asked_for_nothing(app, monkeypatch):
 def test_the_layout_is_remembered_and_can_be_reset(app, launch):
     bottom = Qt.DockWidgetArea.BottomDockWidgetArea
     app.window.addDockWidget(bottom, app.window.docks.docks["scatter"])
-    app.window.docks.docks["brush"].close()
+    app.window.docks.docks["tree"].close()
     app.window.close()
     wait_until(lambda: not app.window.isVisible())
     again = launch(garden())
     docks = again.window.docks.docks
-    assert (again.window.dockWidgetArea(docks["scatter"]), docks["brush"].isVisible()) == (bottom, False)
+    assert (again.window.dockWidgetArea(docks["scatter"]), docks["tree"].isVisible()) == (bottom, False)
     again.press("Reset Layout")
     assert (
         docks["scatter"] in again.settle().window.tabifiedDockWidgets(docks["histogram"]),
-        docks["brush"].isVisible(),
+        docks["tree"].isVisible(),
     ) == (True, True)
 
 
@@ -94,10 +89,7 @@ def test_corrupt_settings_never_stop_the_window(launch, stored):
     (user_folder() / "settings.json").write_bytes(stored)
     app = launch(garden())
     assert app.colour_at(5, 5) == lineage_colour(1)
-    assert {title for title, dock in app.window.docks.docks.items() if dock.isVisible()} == app.window.docks.offered - {
-        "assay",
-        "sweep",
-    }
+    assert {title for title, dock in app.window.docks.docks.items() if dock.isVisible()} == USUALLY_OPEN
 
 
 def test_the_manual_opens_on_the_model(app):

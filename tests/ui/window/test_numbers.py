@@ -66,8 +66,8 @@ def test_the_locale_is_the_users():
 def test_a_decimal_comma_is_taken_in_every_panel(german, app):
     type_into(app.panel("Parameters").rows["anabolase_rate"].input.line, "0,25")
     assert app.run.parameters["anabolase_rate"] == 0.25
-    type_into(app.panels["Brush"].forms["add_enval"].inputs["amount"].line, "0,25")
-    click(app.panels["Brush"].to_world)
+    type_into(app.panel("Brush").forms["add_enval"].inputs["amount"].line, "0,25")
+    click(app.panel("Brush").to_world)
     assert app.run.log[-1].edit.arguments["amount"] == 0.25
     type_into(app.window.legend.tiles.ends[1], "0,75")
     assert app.view.layer_choice.channel_range[1] == 0.75
@@ -102,7 +102,7 @@ def test_a_tick_with_a_decimal_comma_is_not_read_as_a_larger_one(app):
 
 @pytest.mark.parametrize("text", ["2,5", "500"])
 def test_a_brush_size_that_cannot_be_is_refused_and_not_trimmed(app, text):
-    type_into(app.panels["Brush"].brush_size, text)
+    type_into(app.panel("Brush").brush_size, text)
     app.key("B")
     click(app.view, app.at(20, 10))
     assert app.run.log == ()

@@ -1,5 +1,8 @@
 """`workbench.show` lends a program's run to the window, and gives it back."""
 
+import subprocess
+import sys
+
 import pytest
 from support.worlds import python
 
@@ -42,6 +45,31 @@ def test_a_run_is_shown_twice_and_comes_back_with_its_edits(qapp):
         "True",
     ], result.stderr
     assert result.returncode == 0
+
+
+RECORDING = """
+import pathlib, sys, workbench
+from workbench.ui.video.settings import VideoSettings
+from workbench.ui.window.main_window import MainWindow
+
+def record(open_run):
+    open_run.start_recording(VideoSettings(pathlib.Path(sys.argv[0]).with_suffix(".gif")), as_seen=False)
+    open_run.stop_recording()
+
+def use(window):
+    show(window)
+    window.session.opened.connect(lambda: window.session.do(record, lambda _: window.leave(), sys.exit))
+
+print("the script begins", flush=True)
+show, MainWindow.show = MainWindow.show, use
+workbench.show(workbench.new(width=16, height=16))
+"""
+
+
+def test_recording_does_not_run_the_script_again(qapp, tmp_path):
+    (script := tmp_path / "script.py").write_text(RECORDING)
+    result = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=300)
+    assert (result.stdout, script.with_suffix(".gif").exists()) == ("the script begins\n", True), result.stderr
 
 
 def test_what_is_not_a_run_is_refused():

@@ -44,13 +44,13 @@ def test_a_change_of_model_shows_progress_and_nothing_of_the_old_world(app, comp
 
 
 def test_an_error_stays_until_the_user_has_done_something_else(app):
-    click(app.panels["Brush"].to_selection)
+    click(app.panel("Brush").to_selection)
     assert "No living cell is selected" in app.message
     app.panel("Parameters")
     assert "No living cell is selected" in app.message
-    click(app.panels["Brush"].to_world)
+    click(app.panel("Brush").to_world)
     assert app.message == ""
-    click(app.panels["Brush"].to_selection)
+    click(app.panel("Brush").to_selection)
     app.settle().press("Fit")
     assert app.message == ""
 

@@ -62,7 +62,7 @@ def test_no_control_takes_the_wheel_without_the_focus(launch, model):
 
 
 def test_a_control_with_the_focus_takes_the_wheel(app):
-    size = app.panels["Brush"].brush_size
+    size = app.panel("Brush").brush_size
     click(size)
     scroll(size, own_part(size), 1)
     assert size.value() == 6
@@ -71,7 +71,7 @@ def test_a_control_with_the_focus_takes_the_wheel(app):
 @pytest.mark.parametrize("first", ["atoms", "microcosm"])
 def test_space_pauses_a_new_world_though_a_field_had_the_focus(launch, first):
     app = launch(workbench.new(lively(first)))
-    form = app.panels["Brush"].forms[app.panels["Brush"].kinds.currentData()]
+    form = app.panel("Brush").forms[app.panel("Brush").kinds.currentData()]
     click(next(iter(form.inputs.values())).line)
 
     def choose_microcosm(gallery):
@@ -87,7 +87,7 @@ def test_space_pauses_a_new_world_though_a_field_had_the_focus(launch, first):
         lambda: app.session.status.run_number != run_number and app.session.playing and app.window.isActiveWindow()
     )
     press_space()
-    assert (app.session.playing, app.panels["Brush"].forms["add_enval"].inputs["amount"].value()) == (False, 0.5)
+    assert (app.session.playing, app.panel("Brush").forms["add_enval"].inputs["amount"].value()) == (False, 0.5)
 
 
 def test_space_plays_after_the_focused_field_has_gone_behind_a_tab(app):

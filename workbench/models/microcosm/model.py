@@ -5,6 +5,7 @@ from workbench.models.microcosm.chemistry import FLOW_TABLES
 from workbench.models.microcosm.describing import narrate
 from workbench.models.microcosm.edits import EDITS
 from workbench.models.microcosm.engine import MicrocosmEngine
+from workbench.models.microcosm.enzyme_layers import ENZYMES
 from workbench.models.microcosm.events import EVENTS
 from workbench.models.microcosm.genesis import create
 from workbench.models.microcosm.invariants import check_state
@@ -47,6 +48,8 @@ MICROCOSM = Model(
         narration.CELL,
         population="population",
         lineage=narration.LINEAGE,
+        parts=ENZYMES,
+        parts=ENZYMES,
     ),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,
