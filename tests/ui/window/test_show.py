@@ -53,7 +53,7 @@ from workbench.ui.video.settings import VideoSettings
 from workbench.ui.window.main_window import MainWindow
 
 def record(open_run):
-    open_run.start_recording(VideoSettings(pathlib.Path(sys.argv[0]).with_suffix(".gif")), as_seen=False)
+    open_run.start_recording(VideoSettings(pathlib.Path(sys.argv[0]).with_suffix(".gif"), (64, 64)), as_seen=False)
     open_run.stop_recording()
 
 def use(window):

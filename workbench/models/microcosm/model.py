@@ -49,7 +49,6 @@ MICROCOSM = Model(
         population="population",
         lineage=narration.LINEAGE,
         parts=ENZYMES,
-        parts=ENZYMES,
     ),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,
