@@ -93,11 +93,11 @@ class DeviceWorlds:
 
     def take(self, world: int, name: str, places: NDArray[Any]) -> NDArray[Any]:
         """The items at these places of that part, such as on some tiles. Only they leave the device."""
-        return self.arrays[name].take(world * self._length(name) + places.astype(np.int64))
+        return self.arrays[name].take(self._in_batch(world, name, places))
 
     def put(self, world: int, name: str, places: NDArray[Any], values: NDArray[Any] | int) -> None:
         """Sets the items at these distinct places of that part, and leaves the rest."""
-        self.arrays[name].put(world * self._length(name) + places.astype(np.int64), values)
+        self.arrays[name].put(self._in_batch(world, name, places), values)
 
     def launch(self, kernel: str, /, **own: Argument) -> None:
         """Enqueues a kernel over every span of every world, as OPEN_SPAN expects, and returns at once.
@@ -137,6 +137,12 @@ class DeviceWorlds:
             raise TypeError(f"{name} needs {self.count * self._length(name)} items, not {value.size}")
         else:
             self.arrays[name] = value
+
+    def _in_batch(self, world: int, name: str, places: NDArray[Any]) -> NDArray[np.int64]:
+        """A `Shared` array is taken to have an equal part for each world, as a plane that is made on demand has."""
+        is_shared = isinstance(self._program.arguments.get(name), Shared)
+        length = self.arrays[name].size // self.count if is_shared else self._length(name)
+        return world * length + places.astype(np.int64)
 
     def _length(self, name: str) -> int:
         declared = self._program.arguments.get(name)
