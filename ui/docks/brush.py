@@ -7,9 +7,11 @@ from workbench.runs.specimens import SPECIMEN
 from workbench.sdk.edit_kinds import PULLED, EditKind
 from workbench.sdk.fields import Whole
 from workbench.sdk.inspection import Change
+from workbench.sdk.maps import Map
 
 from ..kit.forms import Input, JsonInput, WholeBox, input_for
-from ..kit.widgets import column, label, narrow_combo, row, scroller, tooltip
+from ..kit.map_input import MapDialog, MapInput
+from ..kit.widgets import button, column, label, narrow_combo, row, scroller, tooltip
 from ..session.open_run import Status
 from ..tools.gestures import Brush
 from .declarations import Context
@@ -26,7 +28,9 @@ class EditForm(QWidget):
         self.kind = kind
         self.pulled = PULLED.intersection(kind.arguments) if kind.tool == "pull" else frozenset()
         self.inputs: dict[str, Input] = {
-            name: input_for(field) for name, field in kind.arguments.items() if name not in {SPECIMEN, *self.pulled}
+            name: MapInput(field) if isinstance(field, Map) else input_for(field)
+            for name, field in kind.arguments.items()
+            if name not in {SPECIMEN, *self.pulled}
         }
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
@@ -52,9 +56,10 @@ class BrushPanel(QWidget):
         self.brush_shape.addItems(["round", "square"])
         self.to_selection, self.to_world = QPushButton("Apply to selection"), QPushButton("Apply to whole world")
         self.to_selection.setToolTip(tooltip("Make this edit on the tiles under the selection."))
+        self.to_image = button("image-outline", "Apply through an image or an array…", self._apply_through_image)
         self._scroller = scroller()
         choices = row((self.kinds, 1), label("Size"), self.brush_size, self.brush_shape)
-        self.setLayout(column(choices, (self._scroller, 1), row(self.to_selection, self.to_world)))
+        self.setLayout(column(choices, (self._scroller, 1), row(self.to_selection, self.to_world, self.to_image)))
 
         for signal in (
             self.kinds.currentIndexChanged,
@@ -109,9 +114,13 @@ class BrushPanel(QWidget):
         for name, one in self.forms.items():
             one.setVisible(name == self.kinds.currentData())
         pulled = form.pulled if (form := self.forms.get(self.kinds.currentData())) else frozenset()
-        for widget in (self.brush_size, self.brush_shape, self.to_selection, self.to_world):
+        for widget in (self.brush_size, self.brush_shape, self.to_selection, self.to_world, self.to_image):
             widget.setEnabled(not pulled)
         self._viewport.brush = Brush(self.brush_size.value(), self.brush_shape.currentText(), self._change, pulled)
+
+    def _apply_through_image(self) -> None:
+        if answer := MapDialog(self, None).ask():
+            self._viewport.brush.make(self._viewport, answer[1])
 
     def _apply(self, *, everywhere: bool) -> None:
         try:

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QToolButton, QWidget
 
 from workbench import InputError
-from workbench.sdk.fields import Quantity, Values
+from workbench.sdk.fields import Document, Field, Values
 
 from ..kit.forms import Input, help_text, input_for
 from ..kit.session import Panel
@@ -30,7 +30,7 @@ class ParameterRow:
     value: object = _UNSHOWN
 
 
-def _set(quantity: Quantity, value: Any, open_run: OpenRun) -> None:
+def _set(quantity: Field, value: Any, open_run: OpenRun) -> None:
     """Only the run knows whether this is a change: another may have been on its way when it was typed."""
     if value != open_run.run.parameters[quantity.name]:
         open_run.run.set(**{quantity.name: value})
@@ -66,13 +66,13 @@ class ParametersPanel(Panel[Values]):
         return lambda open_run: {
             name: (open_run.run.parameters if quantity.live else open_run.run.history.scenario.parameters)[name]
             for name, quantity in open_run.run.model.parameters.items()
-            if isinstance(quantity, Quantity)
+            if not isinstance(quantity, Document)
         }
 
     def present(self, result: Values) -> None:
         if self.session.status and self.session.status.model is not self._model:
             self._model = model = self.session.status.model
-            self._build([field for field in model.parameters.values() if isinstance(field, Quantity)])
+            self._build([field for field in model.parameters.values() if not isinstance(field, Document)])
         for name, value in {**result, **self._documents.next_parameters}.items():
             line = self.rows[name]
             if value != line.value:
@@ -80,7 +80,7 @@ class ParametersPanel(Panel[Values]):
                 line.input.set_value(value)
                 line.reset.setEnabled(value != line.input.field.default)
 
-    def _build(self, quantities: list[Quantity]) -> None:
+    def _build(self, quantities: list[Field]) -> None:
         holder = QWidget()
         grid = QGridLayout(holder)
         grid.setSizeConstraint(QGridLayout.SizeConstraint.SetMinimumSize)  # or rows that return are drawn squashed
@@ -120,7 +120,7 @@ class ParametersPanel(Panel[Values]):
         for heading, needed in headings.items():
             heading.setVisible(needed)
 
-    def _enter(self, quantity: Quantity, value: Any) -> None:
+    def _enter(self, quantity: Field, value: Any) -> None:
         line = self.rows[quantity.name]
         if quantity.live:
             self.session.do(

@@ -22,6 +22,7 @@ from workbench.sdk.maps import Map
 from workbench.sdk.model import Model
 
 IMAGE_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP")
+ARRAY_SUFFIXES = (".npy", ".csv")
 CHOSEN = Choice("chosen", "dark", "Which pixels of an image are the region.", ("dark", "light"))
 
 
@@ -57,6 +58,8 @@ def read_brightness(path: Path) -> NDArray[np.float64]:
 
 def read_array(path: Path) -> NDArray[Any]:
     """From a .npy file, or from a CSV file with no header."""
+    if path.suffix.lower() not in ARRAY_SUFFIXES:
+        raise InputError("an array's file is a .npy or a .csv; name a picture with `image`")
     if path.suffix.lower() == ".npy":
         try:
             return np.lib.format.open_memmap(path, mode="r")
@@ -64,8 +67,6 @@ def read_array(path: Path) -> NDArray[Any]:
             raise InputError(reason(error)) from error
         except (ValueError, EOFError) as error:
             raise InputError("it is damaged, or is not a .npy file of plain numbers") from error
-    if path.suffix.lower() != ".csv":
-        raise InputError("an array's file is a .npy or a .csv; name a picture with `image`")
     if not (lines := [line for line in read_text(path).splitlines() if line.strip(", \t")]):
         raise InputError("the file is empty")
     try:
@@ -94,7 +95,8 @@ def _image_as_array(given: Mapping[str, Any], field: Map | None, folder: Path) -
     return {"array": grids.packed(grids.grid_of(values)), "stretch": options["stretch"]}
 
 
-def _read(given: object, field: Map | None, folder: Path | None) -> object:
+def read_map(given: object, field: Map | None, folder: Path | None) -> Any:
+    """As `self_contained`, for the value of one field or, without a field, for a region."""
     if field is not None and isinstance(given, np.ndarray):
         given = {"array": given}
     if not isinstance(given, Mapping):
@@ -122,5 +124,5 @@ def self_contained(model: Model, edit: Any, folder: Path | None) -> Any:
     for name, field in {"where": None, **maps}.items():
         if name in edit:
             with within(name):
-                read[name] = _read(edit[name], field, folder)
+                read[name] = read_map(edit[name], field, folder)
     return read
