@@ -44,6 +44,13 @@ def test_the_scenario_and_patch_examples_run(tmp_path):
     assert run.statistics()["mean_attack"] == 150
 
 
+def test_the_landscape_examples_run(tmp_path, capsys):
+    (tmp_path / "a.toml").write_text(example("landscapes.md", "toml"))
+    assert workbench.new(tmp_path / "a.toml").step(20).statistics()["atoms_fed"] > 0
+    exec(example("landscapes.md", "python"), {})
+    assert re.fullmatch(r"\d+ 0.008\d*\n", capsys.readouterr().out)
+
+
 def test_the_rule_plan_and_assay_examples_run(tmp_path, capsys):
     (tmp_path / "a.js").write_text(example("pair-rules.md", "js"))
     ours, preset = workbench.new(tmp_path / "a.js"), workbench.new(model="pair-rules", preset="contact")

@@ -16,6 +16,7 @@ from ..kit.widgets import row
 
 _FIRST_PAGES = ("tour", "workbench")
 _PAGES_AFTER_THE_MODELS = (
+    "landscapes",
     "scenarios",
     "history",
     "analysis",
