@@ -16,13 +16,16 @@ from workbench.files import parse_json, parse_toml, read_text
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
 from workbench.runs.scenario import Scenario
+from workbench.runs.tally import Capacity, Tally
 from workbench.sdk.engine import HasCells, ReportsEvents
+from workbench.sdk.flows import FLOW, Chosen, CountsFlows
 from workbench.sdk.model import Model
 from workbench.sdk.state import row_count
 from workbench.seeds import replicate_seed
 
 _DIGEST_DIGITS = 16
 _WATCHED_CELLS = 8
+_ROOM_FOR_FLOWS = Capacity(most_bytes=2**24, room=2**16)
 _TOLERANCE = 1e-5
 """Readings are finished in floating point, whose last digits differ between machines."""
 
@@ -36,7 +39,7 @@ class Outcome:
     digests: list[str]
     """How the digest of each replicate begins."""
     readings: Mapping[str, float]
-    """Sums of what the kernels work out beside the state: the statistics, channels, events and taxa."""
+    """Sums of what the kernels work out beside the state: the statistics, channels, events, taxa and flows."""
 
 
 @dataclass(frozen=True)
@@ -84,12 +87,17 @@ def trials_of(model: Model) -> list[Trial]:
 
 @device_errors()
 def outcome_of(scenario: Scenario, ticks: int, replicates: int, device: Device) -> Outcome:
-    """Runs the replicates as one batch, with their family trees and events, so that those kernels run too."""
+    """Runs the replicates as one batch, with their family trees and events, so that those kernels run too.
+
+    A trial of one world also counts its chemistry, which a batch cannot.
+    """
     histories = [History(scenario.changed(replicate_seed(scenario.seed, number))) for number in range(replicates)]
     batch = Batch(device, histories, traces=True)
     if isinstance(batch.engine, ReportsEvents):
         cells = batch.engine.cells(0, ["id"])["id"].tolist() if isinstance(batch.engine, HasCells) else []
         batch.engine.listen(lives=True, watched=cells[:_WATCHED_CELLS])
+    if replicates == 1 and isinstance(batch.engine, CountsFlows):
+        batch.tally = Tally(batch.engine, Chosen(), None, _ROOM_FOR_FLOWS)
     batch.step(ticks)
     digests = [batch.state(world).digest()[:_DIGEST_DIGITS] for world in range(replicates)]
     return Outcome(scenario.model.rules_version, ticks, digests, _readings(batch))
@@ -109,4 +117,8 @@ def _readings(batch: Batch) -> dict[str, float]:
             sums[f"the count of {name}"] = row_count(events)
     if batch.tracers:
         sums["the count of taxa"] = row_count(batch.tracer(0).counted()[0])
+    if batch.tally:
+        counted = batch.tally.counted()
+        flows = np.concatenate([counted.during, counted.after]) if counted else np.zeros(0, FLOW)
+        sums |= {f"the flows' {name}": int(np.abs(flows[name]).sum()) for name in ("count", "energy")}
     return sums
