@@ -83,6 +83,14 @@ class Contract(Story):
         assert set(model.plotted_in(run.parameters)) <= {one.name for one in offered}
         assert {milestone.statistic for milestone in model.milestones} <= declared.keys()
 
+    def test_its_headlines_and_turning_points_name_its_statistics(self) -> None:
+        run = self.story()
+        model, known = run.model, run.statistics().keys()
+        if model.headlines:
+            assert {headline.statistic for headline in model.headlines(run.parameters)} <= known
+        if model.turning_points:
+            assert {point.statistic for point in model.turning_points(run.parameters)} <= known
+
     def test_no_column_of_a_sweep_can_hide_another(self) -> None:
         model = model_named(self.model)
         own = ["run", "point", "replicate", "seed", "status", *SUMMARIES, "model", "rules_version", "digest", "error"]
