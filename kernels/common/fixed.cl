@@ -19,6 +19,8 @@ static long most(long one, long other) { return one > other ? one : other; }
 static int leading_zeros(ulong bits) { return bits ? __builtin_clzl(bits) : 64; }
 static int lowest_bit(uint bits) { return bits ? __builtin_ctz(bits) : -1; }
 static int count_bits(uint bits) { return __builtin_popcount(bits); }
+static int trailing_zeros(ulong bits) { return bits ? __builtin_ctzl(bits) : 64; }
+static int count_long_bits(ulong bits) { return __builtin_popcountl(bits); }
 #else
 // These are not written with < because Mesa 22.3 miscompiles a comparison between a constant and
 // an int that has been widened to a long. Compare such a value while it is still an int.
@@ -27,6 +29,8 @@ static long most(long one, long other) { return max(one, other); }
 static int leading_zeros(ulong bits) { return (int)clz(bits); }
 static int lowest_bit(uint bits) { return 31 - (int)clz(bits & -bits); }
 static int count_bits(uint bits) { return (int)popcount(bits); }
+static int trailing_zeros(ulong bits) { return (int)popcount(~bits & (bits - 1)); }
+static int count_long_bits(ulong bits) { return (int)popcount(bits); }
 #endif
 
 static long bounded(long value, long low, long high) { return least(most(value, low), high); }

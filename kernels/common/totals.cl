@@ -27,6 +27,13 @@ static void add_to_total(global Total *total, long amount) {
     if (high) ATOMIC_ADD(&total->high, high);
 }
 
+// For a total that no other work item adds to meanwhile.
+static void add_to_own_total(global Total *total, long amount) {
+    const ulong sum = ((ulong)total->high << 32 | total->low) + amount;
+    total->low = (uint)sum;
+    total->high = (uint)(sum >> 32);
+}
+
 // A GPU's work items would queue at a total's address. So a work-group gathers its own sums in local memory, and
 // then adds each to the total once. A CPU's work item has many tiles, and PoCL's barriers are costly, so it adds
 // straight to the total.

@@ -1,34 +1,110 @@
 // A work item owns a band: the same span in each of a few neighbouring rows, or one tile on a GPU.
 
-#define BAND_ROWS (SPAN_TILES > 1 ? CPU_BAND_ROWS : 1)
+#define HAS_BANDS (SPAN_TILES > 1)
+#define BAND_ROWS (HAS_BANDS ? CPU_BAND_ROWS : 1)
 #define BAND_TILES (BAND_ROWS * SPAN_TILES)
 
 typedef struct {
     Span top;
     int rows;
-    Sites chosen[BAND_ROWS];
 } Band;
 
-// Runs `action` for each `span` of the band, whose chosen sites are `sites`.
-#define FOR_ROWS(band, action)                                                     \
-    for (int row = 0; row < (band).rows; row++) {                                  \
-        const Span span = {(band).top.y + row, (band).top.first, (band).top.end};  \
-        Sites *sites = (band).chosen + row;                                        \
-        (void)span, (void)sites; /* an action needs only one of them */            \
-        action;                                                                    \
+static Band band_at(Grid grid, int across, int down) {
+    const int top = down * BAND_ROWS;
+    const Band band = {span_at(grid, across, top), HAS_BANDS ? least(BAND_ROWS, grid.height - top) : 1};
+    return band;
+}
+
+static Span span_in(Band band, int row) {
+    const Span span = {band.top.y + row, band.top.first, band.top.end};
+    return span;
+}
+
+static int length_of(Span span) { return HAS_BANDS ? span.end - span.first : 1; }
+
+static long first_tile_of(const World *w, Span span) { return span.y * w->grid.width + span.first; }
+
+// Runs `action` for each `span` of the band.
+#define FOR_ROWS(band, action)                    \
+    for (int row = 0; row < (band).rows; row++) { \
+        const Span span = span_in(band, row);     \
+        action;                                   \
     }
 
-// A CPU waits as long for one scattered load as for dozens that it issues together. So it first
-// forecasts a molecule that each chosen site will work on, and fetches what that will need a few
-// sites ahead. A wrong forecast changes no result.
-typedef struct {
-    int count, fetched;
-    int tile[BAND_TILES];
-    uint record[BAND_TILES];  // or NO_RECORD
-} Forecast;
+#define LISTED_AT_ONCE (SPAN_TILES >= 64 ? 8 : 0)
 
-// Further ahead is no faster, and a long burst of prefetches is partly dropped.
-#define LOOKAHEAD 8
+// Some of a band's tiles, with room for `list_tiles` to write beyond the last.
+typedef struct {
+    int count;
+    int tiles[BAND_TILES + LISTED_AT_ONCE];
+} Chosen;
+
+// Writes out the tiles that are flagged, and returns how many they are.
+#if LISTED_AT_ONCE
+// A CPU cannot foresee where a loop that stops at the last flag will end, and a wrong guess costs more than
+// writing a few tiles too many.
+static int list_tiles(int *tiles, int first_tile, int length, TileFlags *flags) {
+    for (int place = 0; place < 64; place++) flags->of[length + place] = 0;
+    int count = 0;
+    for (int from = 0; from < length; from += 64) {
+        ulong found = pack_flags(flags->eights + from / 8);
+        if (!found) continue;
+        int *next = tiles + count;
+        count += count_long_bits(found);
+        do {
+#pragma unroll
+            for (int place = 0; place < LISTED_AT_ONCE; place++) {
+                *next++ = first_tile + from + trailing_zeros(found);
+                found &= found - 1;
+            }
+        } while (found);
+    }
+    return count;
+}
+#else
+static int list_tiles(int *tiles, int first_tile, int length, TileFlags *flags) {
+    int count = 0;
+    for (int place = 0; place < length; place++)
+        if (flags->of[place]) tiles[count++] = first_tile + place;
+    return count;
+}
+#endif
+
+// Lists in `chosen` each `tile` of `band` that meets `condition`, which is 0 or 1. The tests vectorise.
+#define CHOOSE(condition)                                                                    \
+    chosen.count = 0;                                                                        \
+    FOR_ROWS(band, {                                                                         \
+        TileFlags flags;                                                                     \
+        const long first_tile = first_tile_of(w, span);                                      \
+        const int length = length_of(span);                                                  \
+        for (int place = 0; place < length; place++) {                                       \
+            const long tile = first_tile + place;                                            \
+            flags.of[place] = (condition);                                                   \
+        }                                                                                    \
+        chosen.count += list_tiles(chosen.tiles + chosen.count, first_tile, length, &flags); \
+    })
+
+// Where only the tile is used, the compiler drops the division.
+static Site site_in(const World *w, Band band, int tile) {
+    if (!HAS_BANDS) return site_at(w->grid, band.top.first, band.top.y);
+    const int y = (uint)tile / (uint)w->grid.width;
+    const Site site = {tile - y * w->grid.width, y, tile};
+    return site;
+}
+
+// Runs `action` for each `site` of `band` that `list` holds. `index` is its place there.
+#define FOR_LISTED(list, action)                                          \
+    for (int index = 0, listed = (list).count; index < listed; index++) { \
+        const Site site = site_in(w, band, (list).tiles[index]);          \
+        action;                                                           \
+    }
+
+#define FOR_CHOSEN(action) FOR_LISTED(chosen, action)
+
+// A CPU waits as long for one scattered load as for dozens that it issues together. So it passes over a list to
+// fetch what the sites will need before it works on them. A wrong guess changes no result.
+#define FETCH_FOR(list, action) \
+    if (PREFETCHES) FOR_LISTED(list, (void)site; action)
 
 // A tile's item and those above and below. At the torus's seam this misses, harmlessly.
 #define PREFETCH_AROUND(plane, tile) \
@@ -37,28 +113,3 @@ typedef struct {
 static void prefetch_molecule(const World *w, uint record) {
     PREFETCH(w->molecules + (record == NO_RECORD ? 0 : record));
 }
-
-// Forecasts the first molecule of each chosen site's list.
-static void forecast_firsts(const World *w, Forecast *forecast, global const uint *lists, Band *band) {
-    forecast->count = forecast->fetched = 0;
-    if (!PREFETCHES) return;
-    int count = 0;
-    FOR_ROWS(*band, FOR_SITES(*sites, w->grid, {
-        prefetch_molecule(w, lists[site.tile]);
-        forecast->tile[count] = site.tile;
-        forecast->record[count++] = lists[site.tile];
-    }))
-    forecast->count = count;
-}
-
-// Calls `prefetch` with the next tile and record of the forecast, if there is one.
-#define FETCH_NEXT(forecast, prefetch)                                  \
-    if (PREFETCHES && (forecast).fetched < (forecast).count) {          \
-        const int entry = (forecast).fetched++;                         \
-        prefetch(w, (forecast).tile[entry], (forecast).record[entry]);  \
-    }
-
-// Runs `action` for each chosen `site` of the band, with `prefetch` running ahead of it.
-#define FOR_FORECAST(band, forecast, prefetch, action)                                    \
-    for (int lead = 0; lead < LOOKAHEAD; lead++) FETCH_NEXT(forecast, prefetch)           \
-    FOR_ROWS(band, FOR_SITES(*sites, w->grid, FETCH_NEXT(forecast, prefetch) action))

@@ -27,7 +27,7 @@ static uint vacant_places(const World *w, Site site) {
     return w->parameters->division_radius == 2 ? places : places & INNER_PLACES;
 }
 
-static void claim_birthplace(const World *w, Site site, fixed local_enval) {
+static void claim_birthplace(const World *w, Site site) {
     const uint places = vacant_places(w, site);
     if (!places) return;
     int place = ANYWHERE;
@@ -37,7 +37,6 @@ static void claim_birthplace(const World *w, Site site, fixed local_enval) {
         claim_tile(w, site_of_place(w, site, place), place, &random);
     }
     w->birthplace[site.tile] = 1 + place;
-    w->sensed[site.tile] = (int)local_enval;
 }
 
 static void share_molecules(const World *w, int child, int parent, Random *random) {
@@ -71,7 +70,7 @@ static void give_birth(const World *w, Site parent_site) {
     w->energy[child] = times(w->energy[parent], share);
     w->energy[parent] -= w->energy[child];
     share_molecules(w, child, parent, &random);
-    inherit_genome(w, child, parent, w->sensed[parent], &random);
+    inherit_genome(w, child, parent, sensed_mean(w, w->sensed[parent]), &random);
     mutate_optional_genes(w, site);
     trace_birth(w, child, parent);
     note_birth(w, child, parent);

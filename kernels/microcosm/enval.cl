@@ -7,27 +7,28 @@
 #define RECIPROCAL_BITS 36
 #define RECIPROCAL(divisor) ((1UL << RECIPROCAL_BITS) / (divisor) + 1)
 
-static int sum_along_row(global const int *row, int x, int seam, int outer_mask) {
-    const int outer = row[column(x - 2, seam)] + row[column(x + 2, seam)];
-    return row[column(x - 1, seam)] + row[x] + row[column(x + 1, seam)] + (outer & outer_mask);
+static Span span_of_one(int x, int y) {
+    const Span span = {y, x, x + 1};
+    return span;
 }
 
-// The first half of every 5 x 5 sum. It also keeps the field as the tick found it, so that
-// cells may deposit straight into `enval`.
-static void survey_enval(const World *w, Span span) {
-    global const int *row = w->enval + row_start(w->grid, span.y);
-    global int *sums = w->row_enval + row_start(w->grid, span.y);
-    const int outer_mask = w->parameters->sensing_radius == 2 ? -1 : 0;
-    FOR_COLUMNS(w->grid, span, 2, sums[x] = sum_along_row(row, x, seam, outer_mask))
+// The sum of a plane over the tiles within `radius`, which is 1 or 2.
+static int sum_of_block(const World *w, global const int *plane, Site site, int radius) {
+    const int width = w->grid.width;
+    int sum = 0;
+    for (int dy = -radius; dy <= radius; dy++) {
+        global const int *row = plane + row_start(w->grid, site.y + dy);
+        sum += row[wrap(site.x - 1, width)] + row[site.x] + row[wrap(site.x + 1, width)];
+        if (radius == 2) sum += row[wrap(site.x - 2, width)] + row[wrap(site.x + 2, width)];
+    }
+    return sum;
 }
 
-// The sum of enval over the block that a cell senses, at the start of the tick.
-static int sensed_sum(const World *w, Site site) {
-    if (senses_a_wall(w, site.tile)) return w->sensed[site.tile];
-    global const int *sums = w->row_enval + site.x;
-    const int outer = sums[row_start(w->grid, site.y - 2)] + sums[row_start(w->grid, site.y + 2)];
-    const int inner = sums[row_start(w->grid, site.y - 1)] + sums[row_start(w->grid, site.y + 1)];
-    return w->row_enval[site.tile] + inner + (w->parameters->sensing_radius == 2 ? outer : 0);
+// Notes what each cell senses as the tick finds the field, so that cells may then deposit straight into `enval`.
+static void sum_cells_blocks(const World *w, Span span) {
+    Sites cells;
+    FIND_SITES(cells, w->grid, span, w->occupied[tile])
+    FOR_SITES(cells, w->grid, w->sensed[site.tile] = sum_of_block(w, w->enval, site, w->parameters->sensing_radius))
 }
 
 // Rounded as by `divide_rounded`, without the wait for a division.
@@ -38,7 +39,7 @@ static int sensed_mean(const World *w, int sum) {
     return sum < 0 ? -mean : mean;
 }
 
-static void deposit_enval(const World *w, Site site, fixed amount) { ATOMIC_ADD(w->enval + site.tile, (int)amount); }
+static void deposit_enval(const World *w, Site site, fixed amount) { add_to_tile(w, w->enval, site.tile, (int)amount); }
 
 static void saturate_enval(const World *w, Site site) {
     const int excess = w->enval[site.tile] - (int)saturate_at(w, w->enval[site.tile], ENVAL_LIMIT);
@@ -48,35 +49,36 @@ static void saturate_enval(const World *w, Site site) {
 
 static int share_of(int enval, int weight) { return (int)(((long)enval * weight) >> 32); }
 
-// Smoothing, first half. A tile hands the same share, alpha / 9 of its enval, to each of its
-// eight neighbours. However that share is rounded, what one gives another gets.
-static void set_shares(const World *w, Span span) {
-    global const int *row = w->enval + row_start(w->grid, span.y);
-    global int *shares = w->share + row_start(w->grid, span.y);
-    const int weight = w->parameters->share_weight;
+// In smoothing, a tile hands the same share, alpha / 9 of its enval, to each of its eight neighbours. However that
+// share is rounded, what one gives another gets. This also brings the span's tiles within the limit.
+static void work_out_shares(const World *w, Span span, int *shares) {
+    global const int *row = w->enval + first_tile_of(w, span);
+    const int weight = w->parameters->share_weight, length = length_of(span);
     // No value, counted from the lower limit, is above this union of their bits.
     uint bits = 0;
-    for (int x = span.first; x < span.end; x++) {
-        bits |= row[x] + ENVAL_LIMIT;
-        shares[x] = share_of(row[x], weight);
+#if CLANG_BUILTINS
+#pragma clang loop interleave_count(4)
+#endif
+    for (long place = 0; place < length; place++) {
+        bits |= row[place] + ENVAL_LIMIT;
+        shares[place] = share_of(row[place], weight);
     }
     if (bits < 2 * ENVAL_LIMIT) return;
-    for (int x = span.first; x < span.end; x++) {
-        saturate_enval(w, site_at(w->grid, x, span.y));
-        shares[x] = share_of(row[x], weight);
+    for (int place = 0; place < length; place++) {
+        saturate_enval(w, site_at(w->grid, span.first + place, span.y));
+        shares[place] = share_of(row[place], weight);
     }
 }
 
-static int sum_of_three(global const int *row, int x, int seam) {
-    return row[column(x - 1, seam)] + row[x] + row[column(x + 1, seam)];
+// Smoothing, first half.
+static void publish_shares(const World *w, Span span) {
+    int shares[SPAN_TILES];
+    work_out_shares(w, span, shares);
+    global int *published = w->share + first_tile_of(w, span);
+    for (long place = 0; place < length_of(span); place++) published[place] = shares[place];
 }
 
-static void exchange_shares(const World *w, Span span) {
-    global const int *above = w->share + row_start(w->grid, span.y - 1);
-    global const int *shares = w->share + row_start(w->grid, span.y);
-    global const int *below = w->share + row_start(w->grid, span.y + 1);
-    global int *row = w->enval + row_start(w->grid, span.y);
-    FOR_COLUMNS(w->grid, span, 1,
-                row[x] += sum_of_three(above, x, seam) + sum_of_three(shares, x, seam) +
-                          sum_of_three(below, x, seam) - 9 * shares[x])
+// Smoothing, second half.
+static void exchange_shares_at(const World *w, Site site) {
+    w->enval[site.tile] += sum_of_block(w, w->share, site, 1) - 9 * w->share[site.tile];
 }

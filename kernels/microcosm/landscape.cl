@@ -135,17 +135,18 @@ static bool is_washed(const World *w, Weather weather, ulong key, long tile) {
     return (int)(shuffled((uint)tile, key, 32) >> (32 - FIXED_BITS)) < flow_rate_at(w, weather, tile);
 }
 
-static void flow_through_band(const World *w, Weather weather, Band *band, Spares *spares) {
+static void flow_through_band(const World *w, Weather weather, Band band, Spares *spares) {
     const ulong key = key_for(w, FOR_FLOW);
-    FOR_ROWS(*band, FIND_SITES(*sites, w->grid, span, is_washed(w, weather, key, tile)))
+    Chosen chosen;
+    CHOOSE(is_washed(w, weather, key, tile))
     Carried carried = {{0}, {0}, 0};
-    FOR_ROWS(*band, FOR_SITES(*sites, w->grid, renew_tile(w, site, spares, &carried)))
+    FOR_CHOSEN(renew_tile(w, site, spares, &carried))
     tally_carried(w, &carried);
 }
 
-static void hold_band(const World *w, Weather weather, Band *band) {
+static void hold_band(const World *w, Weather weather, Band band) {
     long added = 0;
-    FOR_ROWS(*band, added += hold_span(w, weather, span))
+    FOR_ROWS(band, added += hold_span(w, weather, span))
     tally(w, TOTAL_ENVAL_HELD, added);
     tally(w, TOTAL_ENVAL_SUM, added);
 }

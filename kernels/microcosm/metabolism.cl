@@ -61,7 +61,7 @@ static void release(const World *w, Site site, uint record, Random *random) {
     const Site target = draw_nearby(w, site, random);
     set_adrift(w, record, random);
     if (target.tile == site.tile) lay_on_tile(w, site.tile, record);
-    else post(w, w->product_inbox + target.tile, record);
+    else post(w, w->product_inbox, w->has_products, target.tile, record);
 }
 
 static void receive_products(const World *w, Site site) {

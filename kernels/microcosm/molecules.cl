@@ -71,9 +71,7 @@ static fixed bond_energy(const World *w, uint record) {
     return energy_in_bonds(elemental_energy(w, record), w->bodies[record].bond_multiplier);
 }
 
-// The ticks from one of a molecule's turns to the next.
-static int turn_period(const World *w, uint record) {
-    if (!has_repeats(w, record)) return w->parameters->turn_periods[elements_of(w, record)];
+static int turn_period_of_body(const World *w, uint record) {
     fixed polarity = 0;
     FOR_EACH_ELEMENT
         polarity += w->bodies[record].atoms[element] * w->parameters->element_polarity[element];
@@ -81,6 +79,12 @@ static int turn_period(const World *w, uint record) {
     const fixed bonus = divide_rounded(times(polarity, w->parameters->diffusion_polarity), size * (size + 1));
     const uint rate = (uint)least(w->parameters->diffusion_max, w->parameters->diffusion_base + bonus);
     return ((uint)ONE + rate / 2) / rate;
+}
+
+// The ticks from one of a molecule's turns to the next.
+static int turn_period(const World *w, uint record) {
+    if (has_repeats(w, record)) return turn_period_of_body(w, record);
+    return w->parameters->turn_periods[elements_of(w, record)];
 }
 
 static void join_rings(const World *w, uint one, uint other) {
@@ -129,14 +133,24 @@ static uint pop(const World *w, global uint *list) {
     return record;
 }
 
+// The link of a list that leads to one of its molecules.
+static global uint *link_to(const World *w, global uint *link, uint record) {
+    while (*link != record) link = &w->molecules[*link].next;
+    return link;
+}
+
 // The plane that counts an element's atoms lying on each tile.
 static global int *lying_atoms(const World *w, int element) {
     return w->atoms + (size_t)element * w->grid.width * w->grid.height;
 }
 
-// Atomic, because the receiver of a hop takes the molecule off its old tile's count.
+// Neighbours change these too: the receiver of a hop takes the molecule off its old tile's count.
 static void count_atoms(const World *w, int tile, uint record, int sign) {
-    FOR_ELEMENTS_OF(record, ATOMIC_ADD(lying_atoms(w, element) + tile, sign * atoms_of(w, record, element)))
+    if (is_single_atom(w, record)) {
+        add_to_tile(w, lying_atoms(w, trailing_zeros(elements_of(w, record))), tile, sign);
+        return;
+    }
+    FOR_ELEMENTS_OF(record, add_to_tile(w, lying_atoms(w, element), tile, sign * atoms_of(w, record, element)))
 }
 
 // Turns are kept as the low 16 bits of their tick, which is more than any period needs.
@@ -159,9 +173,7 @@ static void put_in_cell(const World *w, int tile, uint record) {
 // Takes a molecule out of the cell or off the tile, wherever it is.
 static void take_out(const World *w, int tile, uint record) {
     const bool held = w->molecules[record].last_hop == HELD;
-    global uint *link = (held ? w->held : w->lying) + tile;
-    while (*link != record) link = &w->molecules[*link].next;
-    pop(w, link);
+    pop(w, link_to(w, (held ? w->held : w->lying) + tile, record));
     if (held) w->held_atoms[tile] -= size_of(w, record);
     else count_atoms(w, tile, record, -1);
 }
@@ -173,8 +185,18 @@ static void set_adrift(const World *w, uint record, Random *random) {
     molecule->turn = (ushort)(w->tick + 1 + draw_below(random, turn_period(w, record)));
 }
 
-static void post(const World *w, global uint *inbox, uint record) {
-    w->molecules[record].next = ATOMIC_XCHG(inbox, record);
+// Posts to a tile's inbox, which any neighbour may do. The first to post raises the tile's flag.
+static void post(const World *w, global uint *inboxes, global uchar *flags, int tile, uint record) {
+    uint earlier;
+    if (is_sheltered(w, tile)) {
+        earlier = inboxes[tile];
+        inboxes[tile] = record;
+        flags[tile] = true;
+    } else {
+        earlier = ATOMIC_XCHG(inboxes + tile, record);
+        if (earlier == NO_RECORD) flags[tile] = true;
+    }
+    w->molecules[record].next = earlier;
 }
 
 static bool sorts_before(const World *w, uint one_record, uint other_record) {

@@ -17,18 +17,17 @@ static void relieve_if_fed(const World *w, int tile, fixed gained) {
         w->timer[tile] = most(0, w->timer[tile] - times(gained, parameters->timer_relief)) - parameters->dt;
 }
 
-// Runs the cell's enzymes, and returns its local enval after them.
-static int sense_and_metabolise(const World *w, Site site) {
-    if (!w->ready[site.tile]) return sensed_mean(w, sensed_sum(w, site));
-    Metabolism cell = {w->energy[site.tile], 0, sensed_sum(w, site)};
+static void run_enzymes(const World *w, Site site) {
+    Metabolism cell = {w->energy[site.tile], 0, w->sensed[site.tile]};
     metabolise(w, site, &cell);
     w->energy[site.tile] = cell.energy;
+    w->sensed[site.tile] = cell.sensed_sum;
     relieve_if_fed(w, site.tile, cell.gained);
-    return sensed_mean(w, cell.sensed_sum);
 }
 
-static fixed mismatch(const World *w, int tile, int local_enval) {
-    return magnitude(local_enval - w->optimal_enval[tile]);
+// How far the cell's local enval, with its own deposits, is from its optimum.
+static fixed mismatch(const World *w, int tile) {
+    return magnitude(sensed_mean(w, w->sensed[tile]) - w->optimal_enval[tile]);
 }
 
 // Returns the maintenance that the cell paid. `strain` is its mismatch to the stress exponent.
@@ -57,36 +56,67 @@ static bool has_more_to_do(const World *w, int tile) {
     return (int)is_spent(w, tile) | is_decayed(w, tile) | is_ripe(w, tile) | can_take_in(w, tile);
 }
 
-static void take_in_then_die_or_divide(const World *w, Site site, int local_enval) {
+static void take_in_then_die_or_divide(const World *w, Site site) {
     const bool spent = is_spent(w, site.tile);
     if (!spent & can_take_in(w, site.tile)) take_in_a_molecule(w, site);
     if (spent || is_decayed(w, site.tile)) die(w, site, spent ? OUT_OF_ENERGY : DECAYED);
-    else if (is_ripe(w, site.tile)) claim_birthplace(w, site, local_enval);
+    else if (is_ripe(w, site.tile)) claim_birthplace(w, site);
 }
 
-#define FOR_CELLS(action) FOR_SITES(*cells, w->grid, action)
+static void prefetch_enzymes(const World *w, int tile) {
+    PREFETCH(w->lying + tile);
+    PREFETCH(w->held + tile);
+    PREFETCH(w->energy + tile);
+    PREFETCH(w->sensed + tile);
+    PREFETCH(w->optimal_enval + tile);
+    PREFETCH(w->enzyme_count + tile);
+    PREFETCH(kind_at(w, tile, 0));
+    PREFETCH(tuning_at(w, tile, lowest_bit(w->ready[tile])));
+}
 
-// Each step is taken for all of a span's cells before the next. One cell's steps wait on each
-// other, but a CPU overlaps those of several cells if the loop is short.
-static void live(const World *w, const Sites *cells) {
-    if (!cells->count) return;
-    int local_enval[SPAN_TILES];
-    FOR_CELLS(local_enval[index] = sense_and_metabolise(w, site))
+static void prefetch_substrates(const World *w, int tile) {
+    prefetch_molecule(w, w->lying[tile]);
+    prefetch_molecule(w, w->held[tile]);
+}
 
-    const fixed exponent = w->parameters->stress_exponent;
-    long log_strain[SPAN_TILES];
-    FOR_CELLS(log_strain[index] = log2_of_power(mismatch(w, site.tile, local_enval[index]), exponent))
-
-    fixed maintenance = 0;
-    ushort busy[SPAN_TILES];
-    int busy_count = 0;
-    FOR_CELLS({
-        maintenance += age(w, site.tile, fine_exp2(log_strain[index]));
-        busy[busy_count] = index;
-        busy_count += has_more_to_do(w, site.tile);
+static void metabolise_cells(const World *w, Band band, const Chosen *cells) {
+    Chosen ready;
+    int count = 0;
+    FOR_LISTED(*cells, {
+        const bool is_ready = w->ready[site.tile];
+        ready.tiles[count] = site.tile;
+        count += is_ready;
     })
-    for (int turn = 0; turn < busy_count; turn++)
-        take_in_then_die_or_divide(w, site_at(w->grid, cells->x[busy[turn]], cells->y), local_enval[busy[turn]]);
+    ready.count = count;
+    FETCH_FOR(ready, prefetch_enzymes(w, site.tile))
+    FETCH_FOR(ready, prefetch_substrates(w, site.tile))
+    FOR_LISTED(ready, run_enzymes(w, site))
+}
+
+// Also lists those that have more to do in `busy`.
+static void age_cells(const World *w, Band band, const Chosen *cells, Chosen *busy) {
+    const fixed exponent = w->parameters->stress_exponent;
+    long log_strain[BAND_TILES];
+    FOR_LISTED(*cells, log_strain[index] = log2_of_power(mismatch(w, site.tile), exponent))
+    fixed maintenance = 0;
+    int count = 0;
+    FOR_LISTED(*cells, {
+        maintenance += age(w, site.tile, fine_exp2(log_strain[index]));
+        const bool is_busy = has_more_to_do(w, site.tile);
+        busy->tiles[count] = site.tile;
+        count += is_busy;
+    })
+    busy->count = count;
     tally(w, TOTAL_CELL_STEPS, cells->count);
     tally(w, TOTAL_ENERGY_MAINTENANCE, maintenance);
+}
+
+// Each step is taken for all of a band's cells before the next. One cell's steps wait on each
+// other, but a CPU overlaps those of several cells if the loop is short.
+static void live(const World *w, Band band, const Chosen *cells) {
+    if (!cells->count) return;
+    metabolise_cells(w, band, cells);
+    Chosen busy;
+    age_cells(w, band, cells, &busy);
+    FOR_LISTED(busy, take_in_then_die_or_divide(w, site))
 }

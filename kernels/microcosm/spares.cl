@@ -2,7 +2,7 @@
 //
 // A washed tile builds its feed from the records that it has just freed. Any that it lacks or has left over come from
 // or go to a queue, which the whole batch shares. The host keeps more in the queue than the ticks that it enqueues can
-// take (see spares.py), so a launch never takes what it gave. Which record an atom gets is no part of the state.
+// take (see spares.py), so a tick never takes what it gave. Which record an atom gets is no part of the state.
 
 // What a work item has in hand, as one ring.
 typedef struct {
@@ -11,6 +11,11 @@ typedef struct {
     uint ring;
     int count;
 } Spares;
+
+static Spares no_spares(global uint *queue, global SpareEnds *ends) {
+    const Spares spares = {queue, ends, NO_RECORD, 0};
+    return spares;
+}
 
 // The molecule is in no list.
 static void discard_molecule(const World *w, Spares *spares, uint record) {

@@ -30,13 +30,15 @@ static bool reserve_origins(const World *w, uint count, uint kernel_number) {
     return false;
 }
 
-// Each kernel reads a flag of its own and sets the next one's, so none reads what it writes. A tick's first kernel
-// also frees the room that earlier births and meals reserved, but did not use.
+// A tick's first stage frees the room that earlier births and meals reserved, but did not use.
+static void free_unused_room(global EventCounters *counters) { counters->reserved = counters->origins; }
+
+// Each kernel reads a flag of its own and sets the next one's, so none reads what it writes.
 static bool is_halted(global EventCounters *counters, uint kernel_number) {
     const bool halted = counters->halt[kernel_number];
     if (get_global_id(0) | get_global_id(1) | get_global_id(2)) return halted;
     if (halted) counters->halt[(kernel_number + 1) % TICK_KERNEL_COUNT] = 1;
-    else if (kernel_number == KERNEL_DIFFUSE_AND_SURVEY) counters->reserved = counters->origins;
+    else if (kernel_number == KERNEL_DIFFUSE_AND_SURVEY) free_unused_room(counters);
     return halted;
 }
 

@@ -1,39 +1,36 @@
-// One tick is these five kernels, in order, and a sixth where there is flow or held enval. Steps that share
-// a kernel touch different planes, or only the work item's own tiles.
+// One tick is these five stages, in order, and a sixth where there is flow or held enval. Every band of the batch
+// finishes a stage before any begins the next. Steps that share a stage touch different planes, or only the band's
+// own tiles.
 
-#define OPEN_OWN_BAND                                                                       \
-    OPEN_WORLD(get_global_id(2))                                                            \
-    Band band;                                                                              \
-    band.top = span_at(w->grid, (int)get_global_id(0), (int)get_global_id(1) * BAND_ROWS);  \
-    if (is_outside(w->grid, band.top)) return;                                              \
-    band.rows = least(BAND_ROWS, height - band.top.y);
+#define STAGE(name) static void name##_in(const World *restrict w, Band band)
 
-#define OPEN_BAND(kernel_number)                    \
-    if (is_halted(counters, kernel_number)) return; \
-    OPEN_OWN_BAND
+// How many sites ahead a CPU fetches. Further is no faster.
+#define LOOKAHEAD 8
 
-#define CHOOSE(condition) FOR_ROWS(band, FIND_SITES(*sites, w->grid, span, condition))
-#define FOR_CHOSEN(action) FOR_ROWS(band, FOR_SITES(*sites, w->grid, action))
-#define FOR_ARRIVALS(inboxes, action)                       \
-    CHOOSE((inboxes)[tile] != NO_RECORD)                    \
-    Forecast arrivals;                                      \
-    forecast_firsts(w, &arrivals, inboxes, &band);          \
-    FOR_FORECAST(band, arrivals, prefetch_landing, action)
+#define FOR_ARRIVALS(flags, inboxes, action)                                     \
+    CHOOSE((flags)[tile])                                                        \
+    FETCH_FOR(chosen, PREFETCH((inboxes) + site.tile))                           \
+    FETCH_FOR(chosen, prefetch_molecule(w, (inboxes)[site.tile]))                \
+    FOR_CHOSEN({                                                                 \
+        const int ahead = chosen.tiles[least(index + LOOKAHEAD, listed - 1)];    \
+        if (PREFETCHES) prefetch_landing(w, ahead, (inboxes)[ahead]);            \
+        (flags)[site.tile] = false;                                              \
+        action;                                                                  \
+    })
 
-SUMMING_KERNEL(diffuse_and_survey, WORLD_ARGUMENTS, totals) {
-    OPEN_BAND(KERNEL_DIFFUSE_AND_SURVEY)
-    CHOOSE(w->next_turn[tile] == (ushort)tick)
-    Forecast turns;
-    forecast_turns(w, &turns, &band);
-    int hops = 0;
-    FOR_FORECAST(band, turns, prefetch_turn, hops += give_turns(w, site))
+STAGE(diffuse_and_survey) {
+    Chosen chosen;
+    CHOOSE(w->next_turn[tile] == (ushort)w->tick)
+    int hops = give_simple_turns(w, band, &chosen);
+    FOR_CHOSEN(hops += give_turns(w, site))
     tally(w, TOTAL_MOLECULE_MOVES, hops);
 
     FOR_ROWS(band, survey_enval(w, span))
     FOR_ROWS(band, survey_vacancies(w, span))
     if (w->has_walls) {
         global const uint *own_reach = reach_plane(w);
-        CHOOSE(w->occupied[tile] & (own_reach[tile] != ALL_PLACES))
+        const uint places = sensed_places(w);
+        CHOOSE(w->occupied[tile] & ((own_reach[tile] & places) != places))
         FOR_CHOSEN(sense_beside_wall(w, site))
     }
 
@@ -41,50 +38,71 @@ SUMMING_KERNEL(diffuse_and_survey, WORLD_ARGUMENTS, totals) {
     FOR_CHOSEN(forget_quarry(w, site))
 }
 
-SUMMING_KERNEL(land_and_live, WORLD_ARGUMENTS, totals) {
-    OPEN_BAND(KERNEL_LAND_AND_LIVE)
-    FOR_ARRIVALS(w->hop_inbox, receive_hops(w, site))
+STAGE(land_and_live) {
+    Chosen chosen;
+    FOR_ARRIVALS(w->has_hops, w->hop_inbox, receive_hops(w, site))
 
     CHOOSE(w->occupied[tile])
-    FOR_ROWS(band, live(w, sites))
+    live(w, band, &chosen);
 }
 
-SUMMING_KERNEL(divide, WORLD_ARGUMENTS, totals) {
-    OPEN_BAND(KERNEL_DIVIDE)
+STAGE(divide) {
+    Chosen chosen;
     CHOOSE(w->birthplace[tile] != 0)
     FOR_CHOSEN(give_birth(w, site))
 }
 
-SUMMING_KERNEL(settle_and_hunt, WORLD_ARGUMENTS, totals) {
-    OPEN_BAND(KERNEL_SETTLE_AND_HUNT)
-    FOR_ARRIVALS(w->product_inbox, receive_products(w, site))
+STAGE(settle_and_hunt) {
+    Chosen chosen;
+    FOR_ARRIVALS(w->has_products, w->product_inbox, receive_products(w, site))
 
-    FOR_ROWS(band, set_shares(w, span))
+    offer_shares(w, band);
 
     if (!w->parameters->predation) return;
     CHOOSE(w->attack[tile] > 0)
     FOR_CHOSEN(hunt(w, site))
 }
 
-SUMMING_KERNEL(feed_and_smooth, WORLD_ARGUMENTS, totals) {
-    OPEN_BAND(KERNEL_FEED_AND_SMOOTH)
+STAGE(feed_and_smooth) {
+    Chosen chosen;
     CHOOSE(w->quarry[tile] != 0)
     FOR_CHOSEN(feed(w, site))
 
-    if (counters->smoothed_tick == tick) return;
-    FOR_ROWS(band, exchange_shares(w, span))
+    if (w->counters->smoothed_tick == w->tick) return;
+    exchange_shares(w, band);
     if (!w->has_walls) return;
     global const uint *own_reach = reach_plane(w);
     CHOOSE((own_reach[tile] & INNER_PLACES) != INNER_PLACES)
     FOR_CHOSEN(return_hidden_shares(w, site))
 }
 
+static void flow_and_hold_in(const World *restrict w, Band band, bool any_hold, bool any_flow, Spares spares) {
+    const Weather weather = weather_now(w);
+    if (any_hold) hold_band(w, weather, band);
+    if (any_flow) flow_through_band(w, weather, band, &spares);
+}
+
+// Each stage as a kernel, with a work item for each band. crew.cl is the other way to run them.
+
+#define OPEN_BAND                                                                    \
+    OPEN_WORLD(get_global_id(2))                                                     \
+    const Band band = band_at(w->grid, (int)get_global_id(0), (int)get_global_id(1));
+
+#define STAGE_KERNEL(name, kernel_number)                                                              \
+    SUMMING_KERNEL(name, WORLD_ARGUMENTS, totals) {                                                    \
+        OPEN_BAND                                                                                      \
+        if (!is_halted(counters, kernel_number) && !is_outside(w->grid, band.top)) name##_in(w, band); \
+    }
+
+STAGE_KERNEL(diffuse_and_survey, KERNEL_DIFFUSE_AND_SURVEY)
+STAGE_KERNEL(land_and_live, KERNEL_LAND_AND_LIVE)
+STAGE_KERNEL(divide, KERNEL_DIVIDE)
+STAGE_KERNEL(settle_and_hunt, KERNEL_SETTLE_AND_HUNT)
+STAGE_KERNEL(feed_and_smooth, KERNEL_FEED_AND_SMOOTH)
+
 // It waits whenever the next tick must, and leaves that tick's flag as it is.
 SUMMING_KERNEL(flow_and_hold, FLOW_AND_HOLD_ARGUMENTS, totals) {
-    if (counters->halt[KERNEL_DIFFUSE_AND_SURVEY]) return;
-    OPEN_OWN_BAND
-    const Weather weather = weather_now(w);
-    if (any_hold) hold_band(w, weather, &band);
-    Spares spares = {spare_queue, spare_ends, NO_RECORD, 0};
-    if (any_flow) flow_through_band(w, weather, &band, &spares);
+    OPEN_BAND
+    if (counters->halt[KERNEL_DIFFUSE_AND_SURVEY] || is_outside(w->grid, band.top)) return;
+    flow_and_hold_in(w, band, any_hold, any_flow, no_spares(spare_queue, spare_ends));
 }

@@ -30,12 +30,7 @@ static uint neighbours_in_reach(const World *w, int tile) {
 
 static uint sensed_places(const World *w) { return w->parameters->sensing_radius == 2 ? ALL_PLACES : INNER_PLACES; }
 
-static bool senses_a_wall(const World *w, int tile) {
-    return w->has_walls && (sensed_places(w) & ~reach_plane(w)[tile]);
-}
-
 // Notes the sum of a cell's block at the start of the tick, with each hidden tile counted as the mean of the others.
-// The cell reads it before it can bid for a birthplace, which is the plane's other use.
 static void sense_beside_wall(const World *w, Site site) {
     const uint places = sensed_places(w) & reach_plane(w)[site.tile];
     long sum = 0;

@@ -10,7 +10,23 @@ static Random stream_at(const World *w, Site site, uint purpose) {
     return open_stream(w->tick_key, site.tile, purpose);
 }
 
-static void tally(const World *w, int total, long amount) { ADD_TO_SUMS(w, totals, total, amount); }
+// An atomic costs a CPU as much as a molecule's whole hop. So a member of its crew (see crew.cl) does without them on
+// its own stripe of the totals, and on the tiles whose neighbours all lie within its shelter.
+static bool is_sheltered(const World *w, int tile) {
+    const int width = w->grid.width;
+    return CLANG_BUILTINS && ((tile - width >= w->shelter_first) & (tile + width < w->shelter_end));
+}
+
+// For a plane in which a tile's neighbours may add to it too.
+static void add_to_tile(const World *w, global int *plane, int tile, int amount) {
+    if (is_sheltered(w, tile)) plane[tile] += amount;
+    else ATOMIC_ADD(plane + tile, amount);
+}
+
+static void tally(const World *w, int total, long amount) {
+    if (CLANG_BUILTINS && w->owns_totals) add_to_own_total(w->totals + total, amount);
+    else ADD_TO_SUMS(w, totals, total, amount);
+}
 
 // Holds a value within what its number format can store, and counts each time that bites.
 static long saturate_at(const World *w, long value, long limit) {

@@ -20,7 +20,8 @@ def usages(maker, name):
 def test_every_kernel_compiles_without_a_warning(maker, name):
     written = re.findall(r"^kernel void (\w+)", SOURCES[name], re.MULTILINE)
     assert written
-    assert set(usages(maker, name)) >= set(written)
+    only_for_a_cpu = {"run_ticks"}
+    assert set(usages(maker, name)) >= set(written) - only_for_a_cpu
 
 
 def test_every_file_of_kernels_is_in_a_program_that_is_compiled():

@@ -82,8 +82,9 @@ class Device:
         self.handle = device
         self.name = name_of(device)
         self.schedule = schedule or Schedule.suiting(device)
-        # The prefetch instruction is Clang's, not OpenCL's, so only a compiler known to have it is asked.
-        self._prefetches = is_pocl(device) and self.schedule.span > 1
+        self.has_clang_builtins = is_pocl(device) and self.schedule.span > 1
+        """Whether its kernels may use what Clang offers a CPU beyond OpenCL, such as the prefetch instruction."""
+        self.is_profiling = profile
         # Mesa 22.3 reuses a load from global memory where it no longer holds, which corrupts linked lists.
         self._preamble = "#define global volatile __global\n" if "rusticl" in device.platform.name else ""
         self.context = cl.Context([device])
@@ -110,7 +111,11 @@ class Device:
     def build(self, source: str) -> cl.Program:
         """Compiles once per process. Between processes the driver or pyopencl caches the binary."""
         if source not in self._programs:
-            options = ["-cl-std=CL1.2", f"-DSPAN_TILES={self.schedule.span}", f"-DPREFETCHES={self._prefetches:d}"]
+            options = [
+                "-cl-std=CL1.2",
+                f"-DSPAN_TILES={self.schedule.span}",
+                f"-DPREFETCHES={self.has_clang_builtins:d}",
+            ]
             try:
                 self._programs[source] = build_program(self.context, self._preamble + source, options)
             except cl.RuntimeError as error:
@@ -285,6 +290,8 @@ class Part(NamedTuple):
 
 
 Argument = DeviceArray | int
+GroupBytes = cl.LocalMemory
+"""An argument that gives each work-group so many bytes of local memory."""
 
 
 @functools.lru_cache
@@ -317,10 +324,12 @@ class Kernel:
         """How many parameters it has in the source."""
         return int(self._kernel.num_args)
 
-    def set(self, index: int, argument: Argument) -> None:
+    def set(self, index: int, argument: Argument | GroupBytes) -> None:
         """Changes an argument. The caller keeps an array alive for as long as launches are to use it."""
         if isinstance(argument, DeviceArray):
             self._kernel.set_arg(index, argument.buffer)
+        elif isinstance(argument, GroupBytes):
+            self._kernel.set_arg(index, argument)  # type: ignore[arg-type]  # pyopencl's stubs omit it
         else:
             self._set_number(index, int(argument).to_bytes(4, sys.byteorder, signed=True))
 

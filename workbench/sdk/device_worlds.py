@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Argument, Device, DeviceArray, Kernel
+from workbench.device.device import Argument, Device, DeviceArray, GroupBytes, Kernel
 from workbench.device.totals import Totals
 from workbench.sdk.kernel_arguments import Array, Number, PerWorld, Shared, Sums
 from workbench.sdk.programs import Program
@@ -169,10 +169,13 @@ class DeviceWorlds:
         if missing := [argument for argument in self._places if argument not in values]:
             raise TypeError(f"the kernel {name} cannot be launched before {', '.join(missing)} is set")
         kernel = self.device.kernel(self._built, name)
-        if kernel.argument_count != len(self._places) + len(self._program.own_arguments.get(name, ())):
+        declared = len(self._places) + len(self._program.own_arguments.get(name, ()))
+        if kernel.argument_count != declared + self._program.shares_world:
             raise TypeError(f"the kernel {name} must be written as {name}({self._program.macro_of(name)})")
         for argument, place in self._places.items():
             kernel.set(place, values[argument])
+        if self._program.shares_world:
+            kernel.set(declared, GroupBytes(self._program.world_bytes))
         self._kernels[name] = kernel
         return kernel
 

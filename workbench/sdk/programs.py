@@ -21,8 +21,9 @@ _COMMON_CONSTANTS = {
     "STRIPES": STRIPES,
 }
 _COMMON_NUMBERS = (Number("tick", "uint"), Number("width"), Number("height"))
-_OWN_NAMES = ("w", "world", "index", "grid", "gathered_sums", "group_totals")
+_OWN_NAMES = ("w", "world", "index", "grid", "gathered_sums", "group_totals", "group_world")
 """What OPEN_WORLD declares for itself."""
+_WIDEST_MEMBER_BYTES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,10 @@ class Program:
     """Those that the kernels need, beyond the items of their arrays."""
     declarations: str = ""
     """Any other OpenCL C that is generated, to go before the files."""
+    shares_world: bool = False
+    """Whether a GPU's work-group shares one `World`, in local memory. Otherwise each work item keeps its own, at two
+    registers for each array that it uses. Every work item must then come to OPEN_WORLD, with its group's index, and
+    gets `w` alone."""
 
     def __post_init__(self) -> None:
         common = [*_OWN_NAMES, *(member.name for member in (*_COMMON_NUMBERS, *self.members))]
@@ -82,6 +87,11 @@ class Program:
         arrays = [member for member in self.members if isinstance(member, PerWorld)]
         return [array.length(tiles, numbers) * array.dtype.itemsize for array in arrays]
 
+    @property
+    def world_bytes(self) -> int:
+        """The local memory that every kernel takes as its last argument, or 0 if it takes none."""
+        return _WIDEST_MEMBER_BYTES * (len(self.members) + len(_OWN_NAMES)) if self.shares_world else 0
+
     def macro_of(self, kernel: str) -> str:
         """The macro that stands for this kernel's parameter list."""
         return f"{kernel.upper()}_ARGUMENTS" if kernel in self.own_arguments else "WORLD_ARGUMENTS"
@@ -98,12 +108,9 @@ class Program:
                 _c_sums(self.members),
                 *(c_struct(struct.name, struct.dtype) for struct in self._all_structs()),
                 self.declarations,
-                _c_world(self.members),
-                _c_argument_list("WORLD_ARGUMENTS", list(self.arguments.values())),
-                *(
-                    _c_argument_list(self.macro_of(kernel), [*self.arguments.values(), *own])
-                    for kernel, own in self.own_arguments.items()
-                ),
+                _c_world(self.members, self.world_bytes),
+                self._c_argument_list("WORLD_ARGUMENTS", ()),
+                *(self._c_argument_list(self.macro_of(kernel), own) for kernel, own in self.own_arguments.items()),
                 _c_opening(self.members),
                 kernel_source(*paths),
             ]
@@ -114,12 +121,13 @@ class Program:
         items = [one.item for one in declared if isinstance(one, Array) and isinstance(one.item, Struct)]
         return list(dict.fromkeys([*self.structs, *items]))
 
-
-def _c_argument_list(macro: str, arguments: Sequence[Member]) -> str:
-    """A kernel's parameters, and their bare names, with which SUMMING_KERNEL passes them on."""
-    parameters = ", ".join(f"{argument.c_type} {argument.name}" for argument in arguments)
-    names = ", ".join(argument.name for argument in arguments)
-    return f"#define {macro} {parameters}\n#define NAMES_OF_{macro} {names}\n"
+    def _c_argument_list(self, macro: str, own: Sequence[Member]) -> str:
+        """A kernel's parameters, and their bare names, with which SUMMING_KERNEL passes them on."""
+        types = {argument.name: argument.c_type for argument in (*self.arguments.values(), *own)}
+        if self.shares_world:
+            types["group_world"] = "local ulong *"
+        parameters = ", ".join(f"{c_type} {name}" for name, c_type in types.items())
+        return f"#define {macro} {parameters}\n#define NAMES_OF_{macro} {', '.join(types)}\n"
 
 
 def _c_sums(members: Sequence[Member]) -> str:
@@ -132,7 +140,7 @@ def _c_sums(members: Sequence[Member]) -> str:
     )
 
 
-def _c_world(members: Sequence[Member]) -> str:
+def _c_world(members: Sequence[Member], shared_bytes: int) -> str:
     lines = [
         *(f"{member.c_type} {member.name}" for member in members),
         "Grid grid",
@@ -140,16 +148,17 @@ def _c_world(members: Sequence[Member]) -> str:
         "int gathered_sums",
         "GroupTotal *group_totals",
     ]
-    return "typedef struct {\n" + "".join(f"    {line};\n" for line in lines) + "} World;\n"
+    struct = "typedef struct {\n" + "".join(f"    {line};\n" for line in lines) + "} WorldMembers;\n"
+    return struct + c_constants({"SHARED_WORLD_BYTES": shared_bytes}) + kernel_source("common/opening.cl")
 
 
 def _c_value(member: Member) -> str:
     """What the member of one world is set to."""
     match member:
         case PerWorld():
-            return f"{member.name} + (size_t)world.index * {member.c_length}"
+            return f"{member.name} + (size_t)w->index * {member.c_length}"
         case Sums():
-            return f"OWN_TOTALS({member.name}, world.index, {member.c_prefix}_COUNT)"
+            return f"OWN_TOTALS({member.name}, w->index, {member.c_prefix}_COUNT)"
         case Derived():
             return member.expression
         case _:
@@ -157,16 +166,17 @@ def _c_value(member: Member) -> str:
 
 
 def _c_opening(members: Sequence[Member]) -> str:
+    values = {
+        "index": "(uint)(world_index)",
+        "tick": "tick",
+        "grid.width": "width",
+        "grid.height": "height",
+        "gathered_sums": "gathered_sums",
+        "group_totals": "(GroupTotal *)group_totals",
+        **{member.name: _c_value(member) for member in members},
+    }
     lines = [
-        "#define OPEN_WORLD(world_index)",
-        "World world;",
-        "const World *w = &world;",
-        "world.index = (uint)(world_index);",
-        "world.tick = tick;",
-        "world.grid.width = width;",
-        "world.grid.height = height;",
-        "world.gathered_sums = gathered_sums;",
-        "world.group_totals = (GroupTotal *)group_totals;",
-        *(f"world.{member.name} = {_c_value(member)};" for member in members),
+        "#define FILL_WORLD(world, world_index)",
+        *(f"(world).{name} = {value};" for name, value in values.items()),
     ]
-    return " \\\n    ".join(lines) + "\n"
+    return '#line 1 "generated"\n' + " \\\n    ".join(lines) + "\n"

@@ -22,6 +22,7 @@ from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.showing import MicrocosmShowing
 from workbench.models.microcosm.tables import CELL_FIELDS
+from workbench.models.microcosm.ticking import launcher_for
 from workbench.sdk.columns import ID_PLACED
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.edit import Edit
@@ -47,7 +48,6 @@ class MicrocosmEngine(
         self._memory = memory = Memory(device, *size, len(states), atoms, states[0].tick)
         self._events = EventCollector(memory)
         self._landscape = Landscape(memory)
-        self._bands = -(-memory.height // layout.band_rows(device.schedule))
         self._unsaturated = {world for world, one in enumerate(states) if not one.tables["totals"]["saturations"][0]}
         self._settings: dict[int, tuple[str, Values]] = {}
         for world, state in enumerate(states):
@@ -58,11 +58,7 @@ class MicrocosmEngine(
             memory.write_cells(world, tables["cells"], tables["enzymes"])
             memory.add_molecules(world, tables["molecules"])
             memory.totals.start_from(world, device_totals(tables))
-        # Drivers finish compiling a kernel at its first launch. One over no rows does that now, and nothing else.
-        memory.set(height=0)
-        for kernel in layout.TICK_KERNELS:
-            memory.launch_over_grid(kernel, memory.width, memory.height, 1)
-        memory.set(height=memory.height)
+        self._launcher = launcher_for(memory, self._landscape)
         device.finish()
 
     @cached_property
@@ -78,27 +74,13 @@ class MicrocosmEngine(
     def tick(self) -> int:
         return self._memory.tick
 
-    def _launch(self, tick: int, first_kernel: int = 0) -> None:
-        memory = self._memory
-        memory.set(tick=tick)
-        for kernel in layout.TICK_KERNELS[first_kernel:]:
-            memory.launch_over_grid(kernel, memory.width, self._bands, memory.count)
-        self._landscape.finish_tick(self._bands)
-
-    def _launch_ticks(self, ticks: range) -> None:
-        if self._landscape.finishes_ticks:
-            for tick in ticks:
-                self._launch(tick)
-        else:
-            self._memory.launch_ticks(layout.TICK_KERNELS, ticks, self._bands)
-
     def step(self, ticks: int) -> None:
         last = self.tick + ticks
         while stretch := min(self._events.stretch, last - self.tick):
-            self._launch_ticks(range(self.tick + 1, self.tick + stretch + 1))
+            self._launcher.launch(range(self.tick + 1, self.tick + stretch + 1))
             halt = self._events.collect(stretch)
             while halt:
-                self._launch(*halt)
+                self._launcher.launch(range(halt.tick, halt.tick + 1), halt.kernel)
                 halt = self._events.collect()
 
     def take_notices(self) -> list[tuple[int, str]]:

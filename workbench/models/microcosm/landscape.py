@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import DeviceArray
+from workbench.device.device import Argument, DeviceArray
 from workbench.errors import DeviceError, DeviceLostError, InputError
 from workbench.models.microcosm import landscape_layout as layout
 from workbench.models.microcosm import walls
@@ -240,25 +240,19 @@ class Landscape:
         holds, flows, _ = self._summary or self._summarise()
         return holds or flows
 
-    def finish_tick(self, bands: int) -> None:
-        """Enqueues the kernel that holds enval and washes tiles out, if any world does either."""
-        holds, flows, demand = self._summary or self._summarise()
-        if not holds and not flows:
-            return
-        memory, spares = self._memory, self._memory.spares
-        if flows:
-            try:
-                spares.provide_for_a_tick(memory, demand)
-            except (InputError, DeviceError) as error:
-                # The tick is half done, so the run must go on from a keyframe, as when a device is lost.
-                raise DeviceLostError(f"there is no room for the feed at tick {memory.tick:,}: {error}") from error
-        memory.launch_over_grid(
-            layout.KERNEL,
-            memory.width,
-            bands,
-            memory.count,
-            any_hold=holds,
-            any_flow=flows,
-            spare_queue=spares.queue,
-            spare_ends=spares.ends,
-        )
+    def provide_for(self, ticks: int) -> int:
+        """Readies the feed for one tick at least and `ticks` at most, and returns for how many."""
+        _, flows, demand = self._summary or self._summarise()
+        memory = self._memory
+        try:
+            return memory.spares.provide_for(ticks, memory, demand) if flows else ticks
+        except (InputError, DeviceError) as error:
+            # The tick may be half done, so the run must go on from a keyframe, as when a device is lost.
+            raise DeviceLostError(f"there is no room for the feed at tick {memory.tick:,}: {error}") from error
+
+    @property
+    def arguments(self) -> dict[str, Argument]:
+        """What the stage that holds enval and washes tiles out takes. `provide_for` may replace the arrays."""
+        holds, flows, _ = self._summary or self._summarise()
+        spares = self._memory.spares
+        return {"any_hold": holds, "any_flow": flows, "spare_queue": spares.queue, "spare_ends": spares.ends}

@@ -16,7 +16,7 @@ from workbench.models.microcosm.tables import CELL_FIELDS, ELEMENTS, ENZYME_SLOT
 from workbench.models.microcosm.taxa import GENEALOGY
 from workbench.sdk.draws import hash_text
 from workbench.sdk.fields import FIXED_BITS, ONE, Values
-from workbench.sdk.kernel_arguments import TICK_KEY, Number, PerTile, PerWorld, Shared, Sums
+from workbench.sdk.kernel_arguments import TICK_KEY, Derived, Number, PerTile, PerWorld, Shared, Sums
 from workbench.sdk.programs import Program
 
 NO_RECORD = 0xFFFFFFFF
@@ -96,11 +96,12 @@ PLANES = {
     "ready": "u2",  # a bit for each enzyme that may have substrates
     "taxon": "i8",  # outside the state, and kept only while taxa are traced
     # Passed from one kernel to the next within a tick.
-    "row_enval": "i4",  # enval summed along the row of a sensed block
+    "has_hops": "u1",  # 1 where `hop_inbox` is not empty
+    "has_products": "u1",  # likewise for `product_inbox`
     "row_vacancies": "u1",  # a bit for each empty tile among five in a row
     "claim": "u4",  # the best bid of a parent, and later of a predator
     "birthplace": "u1",  # 1 + the place that a parent bid for
-    "sensed": "i4",  # the local enval of a parent that bid
+    "sensed": "i4",  # enval summed over the block that a cell senses, with its own deposits
     "quarry": "u1",  # a bit for each neighbour that a predator bid for
     "share": "i4",  # the enval that smoothing hands to each neighbour
 }
@@ -149,6 +150,8 @@ EVENT_COUNTERS = Struct(
         ("smoothed_tick", "u4"),  # a halted tick that has only meals left
     ],
 )
+PROGRESS = Struct("Progress", [("count", "u4"), ("padding", "u4", 31)])
+"""A count of bands in a crew's launch, with a cache line to itself."""
 _EVENT_HEADER = [("cell", "i8"), ("world", "u4"), ("tick", "u4"), ("tile", "i4")]
 LIFE_EVENT = Struct("LifeEvent", [*_EVENT_HEADER, ("enzymes_passed", "u2"), ("kind", "u1"), ("other", "i8")])
 REACTION_EVENT = Struct(
@@ -247,7 +250,9 @@ _BASIC_FILES = (
 )
 _RULE_FILES = (
     "diffusion",
+    "quick_turns",
     "enval",
+    "quick_enval",
     "reactions",
     "metabolism",
     "mutation",
@@ -269,6 +274,7 @@ PROGRAM = Program(
         "spares",
         "landscape",
         "tick",
+        "crew",
         "census",
         "exchange",
         "stocks",
@@ -292,9 +298,16 @@ PROGRAM = Program(
         *picture_layout.MEMBERS,
         *landscape_layout.MEMBERS,
         TICK_KEY,
+        # Only a member of a crew sets these. See `is_sheltered`.
+        *(Derived(name, "int", "0") for name in ("shelter_first", "shelter_end", "owns_totals")),
     ],
     own_arguments={
         **landscape_layout.OWN_ARGUMENTS,
+        "run_ticks": [
+            *(Number(name, "uint") for name in ("ticks", "first_kernel", "worlds", "crew")),
+            Shared("progress", PROGRESS),
+            *landscape_layout.OWN_ARGUMENTS[landscape_layout.KERNEL],
+        ],
         "take_census": [Shared("censuses", CENSUS), Number("lanes"), Shared("lineage_sizes", "u4"), Number("lineages")],
         "count_molecules": [*_CHOSEN_TILES, Shared("counts", "u4")],
         "read_molecules": [*_CHOSEN_TILES, _STARTS, Shared("rows", MOLECULE_ROW)],
@@ -309,5 +322,6 @@ PROGRAM = Program(
     },
     constants=_constants(),
     structs=[ENZYME],
+    shares_world=True,
     declarations=f"#define NO_RECORD {NO_RECORD}u\n" + c_list("GENES", tables.GENES) + c_list("TUNING", TUNING_MEMBERS),
 )

@@ -47,12 +47,15 @@ class Spares:
         self._certain = 0
         """The records that are left if the mean demand, with its margin, has been taken and none given back."""
 
-    def provide_for_a_tick(self, pool: Pool, demand: Demand) -> None:
+    def provide_for(self, ticks: int, pool: Pool, demand: Demand) -> int:
+        """Sets records aside for one tick at least and `ticks` at most, and returns for how many."""
         per_tick, margin = math.ceil(1.25 * demand.mean_atoms), 160 * demand.most_atoms
         if self._certain < per_tick + margin or self.queue.size < pool.pool_size:
             for_later = min(per_tick * _TICKS_BETWEEN_LOOKS, _MOST_FOR_LATER_TICKS)
             self._look(pool, per_tick + margin + for_later // 2, per_tick + margin + for_later)
-        self._certain -= per_tick
+        provided = min(ticks, (self._certain - margin) // per_tick) if per_tick else ticks
+        self._certain -= provided * per_tick
+        return provided
 
     def _look(self, pool: Pool, enough: int, wanted: int) -> None:
         """Counts the queue, and fills it up if it is short. It must have room for every record of the pool."""
