@@ -5,6 +5,7 @@ from workbench.analysis.assays import contest, knock_out_each, knockout, revert_
 from workbench.analysis.chronicle import chronicle
 from workbench.analysis.descent.line import line_of_descent
 from workbench.analysis.places import place_of
+from workbench.analysis.sweep_figures import sweep_figure
 from workbench.analysis.sweep_folder import sweep
 from workbench.errors import DeviceError, InputError, InvariantError, OutputError, WorkbenchError
 from workbench.runs.opening import load, new
@@ -33,4 +34,5 @@ __all__ = [
     "save_replay",
     "show",
     "sweep",
+    "sweep_figure",
 ]

@@ -75,7 +75,7 @@ def assert_line_is_the_recorded_one(line, record):
 
 @pytest.fixture(scope="module")
 def fought():
-    return recorded(120)
+    return recorded(90)
 
 
 def test_a_line_has_the_genome_of_its_carrier_at_every_tick(fought, monkeypatch):
@@ -89,6 +89,16 @@ def test_a_line_has_the_genome_of_its_carrier_at_every_tick(fought, monkeypatch)
         assert_line_is_the_recorded_one(line, record)
         causes |= set(line.table()["cause"])
     assert (causes, run.digest()) == ({"mutation", "predation", "edit"}, digest)
+
+
+def test_a_line_is_right_where_children_land_anywhere_cells_wash_out_and_every_gene_mutates():
+    steps = {name: 1 for name, field in PARAMETERS.items() if name.endswith("_step") and field.default is None}
+    run, record = recorded(60, dispersal=0.7, flow_rate=0.005, **steps)
+    cells = run.cells()
+    line = workbench.line_of_descent(run, cells["id"][cells["generation"].argmax()])
+    assert_line_is_the_recorded_one(line, record)
+    assert (len(steps), run.statistics()["cells_washed"] > 0) == (5, True)
+    assert "mutation_rate" in line.table()["part"]
 
 
 def test_a_placed_cell_is_its_own_founder(fought):

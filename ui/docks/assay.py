@@ -12,7 +12,7 @@ from workbench.analysis.assays import FOUNDERS, Assay, Group, Outcome, Ranking, 
 from workbench.analysis.assays.forks import CONTROL, TREATED
 from workbench.analysis.assays.outcomes import SELECTION_TICKS
 from workbench.analysis.figures import Figure
-from workbench.device.device import Device
+from workbench.runs.run import DeviceChoice
 from workbench.runs.specimens import Library, has_specimens
 from workbench.sdk.declarations import Noun
 from workbench.sdk.inspection import Change
@@ -52,8 +52,7 @@ class _Result:
     problem: str = ""
 
 
-def _verdict(outcome: Outcome, noun: Noun, *, judges: bool) -> str:
-    """One of a screen's many outcomes is not judged by itself."""
+def _verdict(outcome: Outcome, noun: Noun) -> str:
     if len(outcome.seeds) < 2:
         return "One pair has finished, which is too few for an interval."
     mean, margin = outcome.selection()
@@ -64,7 +63,7 @@ def _verdict(outcome: Outcome, noun: Noun, *, judges: bool) -> str:
     )
     lost = outcome.extinctions()
     return (
-        f"At tick {outcome.ticks[-1]:,}{f', {finding}' if judges else ''}: s = {mean:+.2f} ± {margin:.2f} per "
+        f"At tick {outcome.ticks[-1]:,}, {finding}: s = {mean:+.2f} ± {margin:.2f} per "
         f"{SELECTION_TICKS:,} ticks (95% interval, {len(outcome.seeds)} pairs). It has {treated} {noun.many} to its "
         f"rivals' {rivals}, against {controls} to {control_rivals} in the controls."
         + (f" It died out in {lost[0]} forks and {lost[1]} controls." if any(lost) else "")
@@ -90,10 +89,11 @@ class AssayPanel(Panel[None]):
         self.export = button("export", "Save each fork's counts as CSV", self._export, "Export…")
         self.figure = FigureButton(self.session, "assay", self._forks_figure)
         self.ranking_figure = FigureButton(self.session, "ranking", self._ranking_figure, "Ranking…")
-        tools = row(self.contest, self.stop, self.export, self.ranking_figure, self.figure, None)
-        words = column(self.chooser, self.heading, self.verdict, self.problem, None, self.progress, tools)
+        buttons = self.contest, self.stop, self.export, self.ranking_figure, self.figure
+        words = column(self.heading, self.verdict, self.problem, (self.variants, 100), None, margin=0)
+        words.addLayout(row(self.chooser, *buttons, (self.progress, 100), None))
         (beside := QWidget()).setLayout(words)
-        self.setLayout(row((beside, 2), (self.variants, 4), (self.plot, 3), margin=4))
+        self.setLayout(row((beside, 5), (self.plot, 3), margin=4))
         self.task.yielded.connect(self._take)
         self.task.ended.connect(self._end)
         self.variants.currentItemChanged.connect(lambda *_: self._show_outcome())
@@ -227,8 +227,8 @@ class AssayPanel(Panel[None]):
         outcome, ranking = self.outcome, self.ranking
         changed = f"It changed {result.noun.counted(result.test.changed)} in each fork."
         self.heading.setText(f"{result.title}. {ranking.summary()}" if ranking else f"{result.title}.")
-        verdict = _verdict(outcome, result.noun, judges=not ranking) if outcome else ""
-        self.verdict.setText(verdict if ranking else f"{changed} {verdict}".strip())
+        self.verdict.setText(f"{changed} {_verdict(outcome, result.noun)}" if outcome else changed)
+        self.verdict.setVisible(ranking is None)  # one of many tests is not to be judged by itself
         self.problem.report(result.problem or (outcome.notice if outcome else ""))
         self.plot.name_axes("tick", result.noun.many)
         self.plot.draw(outcome)
@@ -273,7 +273,7 @@ class AssayPanel(Panel[None]):
             open_run.compare_with(beside)
             return True
 
-        def reopen(device: Device) -> Run:
+        def reopen(device: DeviceChoice) -> Run:
             forks.branch_off(run := forks.reopened(device), pair, wanted)
             return run.step(goal - run.tick, session.worker.progress)
 

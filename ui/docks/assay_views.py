@@ -12,15 +12,17 @@ from workbench.analysis.assays.outcomes import CONTROL_COLOUR, SELECTION_NAME, T
 from workbench.analysis.assays.ranking import BETTER, WORSE
 
 from ..kit.plots import Plot
-from ..kit.widgets import tooltip
+from ..kit.widgets import capitalised, tooltip
 
 _CLICK_PIXELS = 12
 _HEADINGS = {
     "Variant": "The one that does worst comes first.",
     "s": f"The selection coefficient, {SELECTION_NAME}, with its 95% interval.",
+    "Count": "The mean at the end, in its forks / in the controls.",
     "p": "Adjusted for the number of tests, by Holm's method.",
     "Verdict": "Whether the variant does better or worse than the genome itself, at an adjusted p below 0.05.",
 }
+_COUNTS, _VERDICT = map(list(_HEADINGS).index, ("Count", "Verdict"))
 
 
 class ForksPlot(Plot):
@@ -92,22 +94,31 @@ class RankingList(QTreeWidget):
         self.blockSignals(True)
         self.clear()
         if ranking:
+            self.setHeaderLabel(capitalised(ranking.kind))
             table = ranking.table()
-            columns = (table[name].tolist() for name in ("variant", "selection", "high", "p_adjusted", "verdict"))
-            for name, mean, high, p, verdict in zip(*columns, strict=True):
-                figures = (
-                    (f"{mean:+.2f} ± {high - mean:.2f}", f"{p:.2g}") if ranking.pairs > 1 else (f"{mean:+.2f}", "")
-                )
-                item = QTreeWidgetItem(self, [name, *figures, verdict])
-                item.setToolTip(0, tooltip(name))
-                font = item.font(0)
-                font.setBold(verdict in (BETTER, WORSE))
-                item.setFont(3, font)
-                if name == chosen or self.currentItem() is None:
+            for values in zip(*(column.tolist() for column in table.values()), strict=True):
+                self.addTopLevelItem(item := _ranked_item(dict(zip(table, values, strict=True))))
+                if item.text(0) == chosen or self.currentItem() is None:
                     self.setCurrentItem(item)
             for name, reason in ranking.untested.items():
-                item = QTreeWidgetItem(self, [name, "", "", "not tested"])
+                item = QTreeWidgetItem(self, [name, "", "", "", "not tested"])
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
-                for place in (0, 3):
+                for place in (0, _VERDICT):
                     item.setToolTip(place, tooltip(f"{name}: {reason}."))
         self.blockSignals(False)
+
+
+def _ranked_item(row: dict[str, Any]) -> QTreeWidgetItem:
+    selection, p = f"{row['selection']:+.2f}", ""
+    if row["pairs"] > 1:
+        selection += f" ± {row['high'] - row['selection']:.2f}"
+        p = f"{row['p_adjusted']:.2g}"
+    counts = f"{row['treated']:,.0f} / {row['control']:,.0f}"
+    item = QTreeWidgetItem([row["variant"], selection, counts, p, row["verdict"]])
+    item.setToolTip(0, tooltip(row["variant"]))
+    rivals = f"Its rivals: {row['treated_rivals']:,.0f} / {row['control_rivals']:,.0f}."
+    item.setToolTip(_COUNTS, tooltip(f"{rivals} It died out in {row['extinct']} of {row['pairs']} forks."))
+    font = item.font(_VERDICT)
+    font.setBold(row["verdict"] in (BETTER, WORSE))
+    item.setFont(_VERDICT, font)
+    return item

@@ -92,9 +92,10 @@ class DescentPanel(Panel[None]):
         self.figure = FigureButton(
             self.session, "descent", lambda: self.line.figure(self._locus) if self.line else None
         )
-        tools = row(self.trace, self.stop, None, self.export, self.figure), row(self.revert, self.knock_out, None)
-        (beside := QWidget()).setLayout(column(self.heading, self.problem, None, self.progress, *tools))
-        self.setLayout(row((beside, 2), (self.changes, 4), (self.plot, 3), margin=4))
+        buttons = self.trace, self.stop, self.revert, self.knock_out, self.export, self.figure
+        tools = row(*buttons, (self.progress, 100), None)
+        (beside := QWidget()).setLayout(column(self.heading, self.problem, (self.changes, 1), tools, margin=0))
+        self.setLayout(row((beside, 5), (self.plot, 3), margin=4))
         self.task.yielded.connect(self._take)
         self.task.ended.connect(self._end)
         self.changes.currentItemChanged.connect(lambda *_: self._draw())

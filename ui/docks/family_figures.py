@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from workbench.analysis.figures import GREY, Area, Axis, Figure, Graph, Label, Mark, Points, Segments, hex_colour
@@ -61,7 +62,9 @@ def muller_figure(family: Family, *, as_shares: bool) -> Figure:
     thickness = np.diff(edges)[:, lower]
     is_notable = (2 * thickness.max(axis=0) >= _THINNEST_NAMED_BAND * height) | (rows == family.chosen)
     is_notable &= rows != NOBODY
-    named = _chief(family, rows[is_notable], thickness.sum(axis=0)[is_notable])
+    # A clade that has swept may have few cells of its own, as its descendants have taken over.
+    weights = 2 * thickness.max(axis=0) + (edges[:, upper + 1] - edges[:, lower]).max(axis=0) / 4
+    named = _chief(family, rows[is_notable], weights[is_notable])
     colours = family.colours()
     marks: list[Mark] = []
     labels: dict[int, Label] = {}
@@ -76,9 +79,8 @@ def muller_figure(family: Family, *, as_shares: bool) -> Figure:
         label = _name(family, row) if row in named else ""
         marks.append(Area(ticks[span], low[span], high[span], label=label, colour=hex_colour(colours[row])))
         if label:
-            is_alone = upper[band] == lower[band] + 1
-            middles = (low + high) / 2 if is_alone else low + thickness[:, band] / 2
-            labels[row] = _label_within(ticks, middles, thickness[:, band], str(tree.taxa["taxon"][row]))
+            own_top = high if upper[band] == lower[band] + 1 else edges[:, lower[band] + 1]
+            labels[row] = _label_within(ticks, low, own_top, str(tree.taxa["taxon"][row]))
     x = Axis("tick", range=(ticks[0], ticks[-1]))
     y = Axis(f"share of {cells}" if as_shares else cells, range=(0, height))
     samples = tree.samples
@@ -91,11 +93,14 @@ def muller_figure(family: Family, *, as_shares: bool) -> Figure:
     return Figure([Graph(x, y, [*marks, *(labels[row] for row in named)])], data, note, 110, _WIDTH)
 
 
-def _label_within(ticks: NDArray[Any], middles: NDArray[Any], thickness: NDArray[Any], text: str) -> Label:
-    """Where a band is thickest, but clear of the plot's sides."""
-    places = np.linspace(0.03, 0.97, 48) * (ticks[-1] - ticks[0]) + ticks[0]
-    place = float(places[np.interp(places, ticks, thickness).argmax()])
-    return Label(place, float(np.interp(place, ticks, middles)), text, boxed=True, optional=True)
+def _label_within(ticks: NDArray[Any], low: NDArray[Any], high: NDArray[Any], text: str) -> Label:
+    """Where the tallest box of a label's width fits in a band, clear of the plot's sides."""
+    places = np.linspace(ticks[0], ticks[-1], 100)
+    bottoms = sliding_window_view(np.interp(places, ticks, low), 5).max(axis=1)
+    tops = sliding_window_view(np.interp(places, ticks, high), 5).min(axis=1)
+    is_there = np.interp(places[2:-2], ticks, high - low) > 0
+    best = np.where(is_there, tops - bottoms, -np.inf).argmax()
+    return Label(places[best + 2], (bottoms[best] + tops[best]) / 2, text, boxed=True, optional=True)
 
 
 def tree_figure(family: Family, view: Sequence[Sequence[float]] | None) -> Figure:

@@ -11,7 +11,7 @@ LEVEL = 0.05
 
 def two_sided_p(t: float, freedom: int) -> float:
     """With t = √n tan θ the density is cos^(n−1) θ, whose tail a fine sum integrates well."""
-    angles = np.linspace(math.atan(abs(t) / math.sqrt(freedom)), math.pi / 2, 20_001)
+    angles = np.linspace(math.atan(abs(t) / math.sqrt(freedom)), math.pi / 2, 4001)
     tail = np.sum(np.cos((angles[1:] + angles[:-1]) / 2) ** (freedom - 1)) * (angles[1] - angles[0])
     whole = math.sqrt(math.pi) / 2 * math.exp(math.lgamma(freedom / 2) - math.lgamma((freedom + 1) / 2))
     return min(1.0, float(tail / whole))

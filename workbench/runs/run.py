@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import copy
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import device_errors
-from workbench.errors import DeviceError, InputError, quoted
+from workbench.errors import DeviceError, InputError, WorkbenchError, quoted
 from workbench.files import PathLike
 from workbench.lineage.phylogeny import Phylogeny
 from workbench.lineage.tracing import Tracer
@@ -23,16 +25,18 @@ from workbench.runs.branch import Branch
 from workbench.runs.chemistry import Chemistry, Span, Whose
 from workbench.runs.chemistry_watch import ChemistryWatch, checked_watch, replayed_chemistry
 from workbench.runs.describing import plain_description
+from workbench.runs.drawing import drawing
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.enlarging import enlarged
 from workbench.runs.history import History
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import Entry, Log, log_until
 from workbench.runs.map_files import self_contained
-from workbench.runs.playhead import Playhead, Progress
+from workbench.runs.playhead import Playhead, Progress, check_progress
 from workbench.runs.reports import Reports
 from workbench.runs.retracing import retraced, take_owed_samples
 from workbench.runs.runfile import Saved, write_run
+from workbench.runs.specimens import specimen_in
 from workbench.runs.tracking import change_measures, measure_the_past
 from workbench.runs.verification.choosing import DeviceChoice as DeviceChoice
 from workbench.runs.verification.choosing import device_for
@@ -47,14 +51,12 @@ from workbench.sdk.model import Model
 from workbench.sdk.state import LAST_TICK, State, Table
 from workbench.seeds import entered_seed
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 _TICKS = Whole("ticks", None, "", 0, LAST_TICK)
 _BRANCH = Whole("a branch's number", None, "", 0, LAST_TICK)
 _LONGEST_BOOKMARK = 200
-
-
-def _check_progress(progress: object) -> None:
-    if progress is not None and not callable(progress):
-        raise InputError(f"progress is a function of the ticks done and the ticks in all, not {quoted(progress)}")
 
 
 class Run:
@@ -153,7 +155,7 @@ class Run:
     def step(self, ticks: int = 1, progress: Progress | None = None) -> Run:
         """Advances. From a tick in the past, it follows the branch's recorded edits."""
         goal = self.tick + _TICKS.parse(ticks)
-        _check_progress(progress)
+        check_progress(progress)
         self._playhead.step_to(goal, progress)
         return self
 
@@ -207,6 +209,11 @@ class Run:
         return plain_description(self.model, parameters, self.engine, site, cell)
 
     @device_errors()
+    def specimen(self, cell: int) -> dict[str, Any]:
+        """The living cell with this id, as data that an edit can place and a contest can take."""
+        return specimen_in(self.model, self.engine, cell)
+
+    @device_errors()
     def figures(self) -> Stems | Discs | None:
         """The shapes to draw the cells with, if they are not plain discs on their tiles."""
         return self.engine.figures(0) if isinstance(self.engine, DrawsFigures) else None
@@ -243,7 +250,7 @@ class Run:
         self, measures: Mapping[str, Definition | None], progress: Progress | None = None, *, past: bool = True
     ) -> None:
         """Adds measures to `statistics` and `series`, or with None removes them. `past` replays to fill them in."""
-        _check_progress(progress)
+        check_progress(progress)
         branches = list(dict.fromkeys([*self.history.branches, *(branch for branch, _ in self._redo)]))
         with uninterrupted():
             defined = change_measures(self._batch, branches, measures)
@@ -265,7 +272,7 @@ class Run:
     @device_errors()
     def phylogeny(self, progress: Progress | None = None) -> Phylogeny:
         """The family tree up to this tick. `progress` is called only if the tree must be numbered by a replay."""
-        _check_progress(progress)
+        check_progress(progress)
         taxa, samples = self._tracer(progress).counted()
         assert self.model.genealogy is not None
         return Phylogeny(self.tick, taxa, samples, self.model.genealogy)
@@ -289,7 +296,7 @@ class Run:
 
         The end is by default this tick. They are of the world, a lineage, a clade, or the cells with these ids.
         """
-        _check_progress(progress)
+        check_progress(progress)
         return replayed_chemistry(self, Whose.checked(lineage, clade, cells), Span.checked(start, end), progress)
 
     def watch_chemistry(
@@ -329,6 +336,55 @@ class Run:
 
     def take_events(self) -> dict[str, Table]:
         return self._reports.take_events(self._batch)
+
+    # Drawing
+
+    def picture(
+        self,
+        *,
+        size: tuple[int, int] | None = None,
+        channel: str | None = None,
+        colour: str | None = None,
+        counter: bool = False,
+        legend: bool = False,
+    ) -> Image:
+        """The world as the window draws it, as a Pillow image. It needs OpenGL, but no display.
+
+        `channel` colours the tiles, and `colour` is the trait that colours the cells, or "none" to hide them.
+        `counter` shows the tick, and `legend` what the colours mean.
+        """
+        picture: Image = drawing().picture(self, size, channel, colour, counter, legend)
+        return picture
+
+    def record(
+        self,
+        path: PathLike,
+        ticks: int,
+        *,
+        every: int | None = None,
+        fps: int | None = None,
+        size: tuple[int, int] | None = None,
+        channel: str | None = None,
+        colour: str | None = None,
+        counter: bool = False,
+        legend: bool = False,
+        plot: str | None = None,
+        progress: Progress | None = None,
+    ) -> Run:
+        """Advances by `ticks`, and films that as an .mp4, .webm or .gif, or as numbered .png files.
+
+        It takes the options of `picture` and of `microcosm record`, and replaces a film that is there.
+        """
+        drawing().record(self, path, ticks, every, fps, size, channel, colour, counter, legend, plot, progress)
+        return self
+
+    def _repr_png_(self) -> bytes | None:
+        """What a notebook shows. Without OpenGL it shows the run in words."""
+        try:
+            drawing().notebook_picture(self).save(contents := io.BytesIO(), "png")
+        except WorkbenchError:
+            return None
+        return contents.getvalue()
 
     # Editing
 
@@ -374,7 +430,7 @@ class Run:
         entry = self.undoable
         if entry is None:
             raise InputError("there is nothing to undo")
-        _check_progress(progress)
+        check_progress(progress)
         with uninterrupted():
             self._redo.append((self.history.branch, self.tick))
             self.history.take_back(self.log)
@@ -385,7 +441,7 @@ class Run:
         """Returns to the tick that the last `undo` left."""
         if not self._redo:
             raise InputError("there is nothing to redo")
-        _check_progress(progress)
+        check_progress(progress)
         with uninterrupted():
             branch, tick = self._redo.pop()
             self.history.put_back(branch)
@@ -399,7 +455,7 @@ class Run:
         tick, branch = _TICKS.parse(tick), self.history.branch
         if tick < branch.start:
             raise InputError(f"ticks before {branch.start} ran under other rules, and cannot be replayed")
-        _check_progress(progress)
+        check_progress(progress)
         keyframe = None if self._reports.needs_every_tick else self.history.keyframe_before(branch, tick)
         if tick < self.tick or (keyframe and keyframe.state.tick > self.tick):
             self._reopen_before(tick)
@@ -432,7 +488,7 @@ class Run:
         """Goes to the same tick of another branch, or as near as that branch comes."""
         branch = self.history.replayable(_BRANCH.parse(number))
         tick = max(branch.start, min(self.tick, branch.end))
-        _check_progress(progress)
+        check_progress(progress)
         with uninterrupted():
             self._redo.clear()
             self.history.switch(branch)
@@ -448,7 +504,7 @@ class Run:
 
     def move_to(self, device: DeviceChoice, progress: Progress | None = None) -> None:
         """Rebuilds the world on another device, which needs nothing from the old one. If it fails, the run stays."""
-        _check_progress(progress)
+        check_progress(progress)
         opened = device_for(self.model, device)
         playhead = Playhead(self.history, opened, self.history.keyframe_before(self.history.branch, self.tick))
         playhead.catch_up(self.tick, progress)

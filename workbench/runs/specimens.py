@@ -1,14 +1,19 @@
 """The user's library of cells: a JSON file for each, named as the user named it."""
 
+import copy
 import json
 from collections.abc import Mapping
 from typing import Any
 
-from workbench.errors import within
+import numpy as np
+
+from workbench.errors import InputError, within
 from workbench.files import PathLike, parse_json, read_text
 from workbench.folders import user_folder
 from workbench.libraries import NamedFiles
+from workbench.sdk.columns import ID
 from workbench.sdk.edit_kinds import EditKind
+from workbench.sdk.engine import DescribesSites, Engine, HasCells
 from workbench.sdk.model import Model
 
 SPECIMEN = "specimen"
@@ -23,6 +28,19 @@ def has_specimens(model: Model) -> bool:
 def placing_edit(model: Model) -> EditKind:
     """The first edit that takes a specimen. The model must have one."""
     return next(kind for kind in model.edits.values() if SPECIMEN in kind.arguments)
+
+
+def specimen_in(model: Model, engine: Engine, cell: object) -> dict[str, Any]:
+    """Of the living cell with this id in an engine's first world. Raises InputError if there is none to give."""
+    if not has_specimens(model):
+        raise InputError(f"the model {model.name} has no specimens")
+    number, noun = ID.parse(cell), model.cell_noun.one
+    (site,) = HasCells.of(engine).locate(0, np.array([number], np.int64)).tolist()
+    if site < 0:
+        raise InputError(f"no living {noun} has the id {number}")
+    if (specimen := DescribesSites.of(engine).describe(0, site, number).specimen) is None:
+        raise InputError(f"{noun} {number} carries no genome")
+    return copy.deepcopy(dict(specimen))
 
 
 def read_specimen(model: Model, path: PathLike) -> Any:

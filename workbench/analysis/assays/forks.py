@@ -19,7 +19,7 @@ from workbench.errors import InputError, within
 from workbench.runs.batch import Batch
 from workbench.runs.edit_parsing import RESEED, make_edit
 from workbench.runs.log import log_until
-from workbench.runs.run import Run
+from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.watching import WatchedBatch
 from workbench.sdk.edit import Edit
 from workbench.sdk.fields import Whole
@@ -156,7 +156,7 @@ class Forks:
         for _, edit in self._edits(pair, self._design(self.start, self._seed(pair), change)):
             run.apply(edit)
 
-    def reopened(self, device: Device) -> Run:
+    def reopened(self, device: DeviceChoice) -> Run:
         """The run as it was when the forks began."""
         return Run(self._run_history.copy(), self._traced_start, device)
 

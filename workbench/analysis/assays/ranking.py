@@ -24,6 +24,8 @@ _LONG_NAME = 56
 @dataclass(frozen=True, eq=False)
 class Ranking:
     title: str
+    kind: str
+    """What the name of a variant tells, such as "change that was reverted"."""
     outcomes: Mapping[str, Outcome]
     """By the variant's name. They share their controls."""
     untested: Mapping[str, str]
@@ -89,7 +91,7 @@ class Ranking:
         forks = np.concatenate([self.outcomes[name].selections() for name in names])
         marks: list[Mark] = [
             Rule(x=0),
-            Points(forks, np.repeat(places, self.pairs), label="one pair", colour=GREY, size=2.5, faint=True),
+            Points(forks, np.repeat(places, self.pairs) + 0.3, label="one pair", colour=GREY, size=2.5, faint=True),
         ]
         is_clear = np.isin(drawn["verdict"], (WORSE, BETTER))
         for rows, label in ((~is_clear, "not significant"), (is_clear, f"p < {LEVEL} after Holm's correction")):
@@ -104,11 +106,11 @@ class Ranking:
                         x_interval=(drawn["low"][rows], drawn["high"][rows]),
                     )
                 )
-        variants = Axis("variant", ticks=dict(enumerate(names)), range=(len(names) - 0.4, -0.6))
+        variants = Axis(self.kind, ticks=dict(enumerate(names)), range=(len(names) - 0.3, -0.6))
         note = f"Means with 95% intervals, each for its own test. {self.summary()}"
         if len(names) < len(self.outcomes):
             note += f" The {len(names)} largest effects are drawn."
         lines = 2 if max(map(len, names)) > _LONG_NAME else 1
         height = 42 + _MILLIMETRES_PER_ROW * (0.4 + 0.6 * lines) * max(4, len(names))
-        graph = Graph(f"selection coefficient, {SELECTION_NAME}", variants, marks, self.title)
+        graph = Graph(f"selection coefficient of the variant, {SELECTION_NAME}", variants, marks, self.title)
         return Figure([graph], self.table(), note, round(height), 180)

@@ -16,7 +16,6 @@ from workbench.analysis.assays.forks import CONTROL, PAIRS, TICKS, TREATED, Fork
 from workbench.analysis.assays.groups import Group, lineage_of
 from workbench.analysis.assays.ranking import Ranking
 from workbench.analysis.descent.line import LineOfDescent, heredity_of
-from workbench.analysis.descent.past import specimen_of
 from workbench.device.device import Device
 from workbench.errors import InputError, quoted, unknown
 from workbench.runs.run import Run
@@ -32,9 +31,10 @@ Variants = Mapping[str, Specimen | str]
 class Screen:
     """It copies what it needs of the run. Make one with `revert_each` or `knock_out_each`."""
 
-    def __init__(self, run: Run, title: str, genome: Specimen, variants: Variants, among: Group) -> None:
+    def __init__(self, run: Run, title: str, kind: str, genome: Specimen, variants: Variants, among: Group) -> None:
         heredity = heredity_of(run.model)
         self.title = f"{title}, in half of {among.name}"
+        self._kind = kind
         self.untested = {name: reason for name, reason in variants.items() if isinstance(reason, str)}
         """The reason for each variant that cannot be made, or would be no different."""
         self.names = [name for name in variants if name not in self.untested]
@@ -61,7 +61,9 @@ class Screen:
         ranking, ranked = None, None
         for share, outcomes in self.forks.outcomes(ticks, pairs, [self.changed] * len(self.names), device):
             if outcomes and outcomes is not ranked:
-                ranking = Ranking(self.title, dict(zip(self.names, outcomes, strict=True)), dict(self.untested))
+                ranking = Ranking(
+                    self.title, self._kind, dict(zip(self.names, outcomes, strict=True)), dict(self.untested)
+                )
                 ranked = outcomes
             yield share, ranking
 
@@ -100,9 +102,9 @@ def knock_out_each(run: Run, cell: int, *, among: object = None) -> Screen:
     The hosts are `among` these cells, given as to `knockout`, or else among the cell's lineage.
     """
     heredity, cell, noun = heredity_of(run.model), ID.parse(cell), run.model.cell_noun.one
-    if (genome := specimen_of(run.engine, cell)) is None:
-        raise InputError(f"{noun} {cell} is not alive, or carries no genome")
-    return Screen(run, f"Knock-outs of {noun} {cell}", genome, heredity.knockouts(genome), _hosts(run, cell, among))
+    genome = run.specimen(cell)
+    title = f"Knock-outs of {noun} {cell}"
+    return Screen(run, title, "part that was knocked out", genome, heredity.knockouts(genome), _hosts(run, cell, among))
 
 
 def reversions(line: LineOfDescent, changes: Sequence[Difference]) -> Variants:
@@ -139,4 +141,4 @@ def revert_each(
             raise InputError(f"{quoted(change)} is not one of this line's changes")
     variants = reversions(line, list(dict.fromkeys(chosen)))
     title = f"Reversions in {run.model.cell_noun.one} {line.cell}"
-    return Screen(run, title, line.specimen(), variants, _hosts(run, line.cell, among))
+    return Screen(run, title, "change that was reverted", line.specimen(), variants, _hosts(run, line.cell, among))

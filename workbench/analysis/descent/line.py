@@ -26,7 +26,7 @@ from workbench.sdk.model import Model
 from workbench.sdk.state import Table
 
 _SYMBOLS: tuple[Symbol, ...] = ("circle", "triangle", "square", "diamond")
-_MOST_PARTS_DRAWN = 40
+_MOST_PARTS_DRAWN = 30
 _MILLIMETRES_PER_PART = 3.6
 _PROGRESS_STEPS = 1000
 
@@ -120,7 +120,8 @@ class LineOfDescent:
     def figure(self, locus: str | None = None) -> Figure:
         """When and how each part changed, above the `course` of one locus."""
         table = self.table()
-        busiest = dict(Counter(table["part"]).most_common(_MOST_PARTS_DRAWN))
+        lasting, counts = {change.part for change in self.net_changes()}, Counter(table["part"])
+        busiest = sorted(counts, key=lambda part: (part not in lasting, -counts[part]))[:_MOST_PARTS_DRAWN]
         parts = [part for part in dict.fromkeys(table["part"]) if part in busiest]
         places = np.array([parts.index(part) if part in busiest else np.nan for part in table["part"]])
         marks = [
@@ -140,7 +141,11 @@ class LineOfDescent:
             Graph("tick", locus or "changes so far", [Line(*self.course(locus), steps=True)]),
         ]
         left_out = len(set(table["part"])) - len(parts)
-        note = f"{self.summary()} The {left_out:,} parts that changed least are not drawn." if left_out else ""
+        note = (
+            f"{self.summary()} A further {left_out:,} parts changed, but less often or for less long."
+            if left_out
+            else ""
+        )
         return Figure(graphs, table, note or self.summary(), 35 + 10 * _MILLIMETRES_PER_PART * (rows + 1), 160)
 
 

@@ -16,6 +16,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import FigureCanvasPdf
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure as Sheet
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Bbox
 
 from workbench.analysis.figures.artists import draw_mark, write_numbers
@@ -29,6 +30,7 @@ _STYLE = {
     "pdf.fonttype": 42,  # TrueType, which journals accept and editors can change
     "svg.fonttype": "none",
     "svg.hashsalt": "microcosm",  # with no date either, the same figure is the same file
+    "text.hinting": "no_hinting",  # so that words are as wide in the file as when they were laid out
     "font.size": TEXT_POINTS,
     "axes.titlesize": TEXT_POINTS,
     "axes.titlelocation": "left",
@@ -59,6 +61,7 @@ _FILES: dict[str, tuple[Any, dict[str, None]]] = {
 }
 _SMALLEST_GRAPH_POINTS = 30
 _MARGIN_POINTS = 4
+_MOST_LAYOUTS = 4
 
 _drawing = threading.Lock()
 """Matplotlib's settings are global."""
@@ -86,30 +89,33 @@ def _texts(graphs: Sequence[Graph]) -> Iterator[str]:
 
 def _laid_out(graphs: Sequence[Graph], note: str, inches: tuple[float, float]) -> Sheet:
     # At 72 dots to the inch, every length below is in points.
-    sheet = Sheet(inches, dpi=_POINTS_PER_INCH, layout="constrained")
+    layout = ConstrainedLayoutEngine()
+    sheet = Sheet(inches, dpi=_POINTS_PER_INCH, layout=layout)
     FigureCanvasAgg(sheet)
     width, height = sheet.bbox.size
     shares_x = all(graph.axes[0] == graphs[0].axes[0] for graph in graphs)
     heights = [graph.height for graph in graphs]
     stack = sheet.subplots(len(graphs), sharex=shares_x, squeeze=False, height_ratios=heights)[:, 0]
-    drawn = [_draw_graph(graph, axes, width) for graph, axes in zip(graphs, stack, strict=True)]
+    drawn = [_draw_marks(graph, axes) for graph, axes in zip(graphs, stack, strict=True)]
+    for graph, axes in zip(graphs, stack, strict=True):  # only now, as a shared axis must hold the marks of all
+        _set_axes(graph, axes, width)
     for axes in stack[:-1] if shares_x else ():
         axes.set_xlabel("")
     if note:
         words = wrapped(note, width - 2 * _MARGIN_POINTS, SMALL_POINTS)
         sheet.supxlabel(words, x=_MARGIN_POINTS / width, ha="left", fontsize=SMALL_POINTS, color="#404040")
 
-    # The words around a graph are broken to its size, which is known only once it has been laid out without them.
-    sheet.draw_without_rendering()
-    for graph, axes, artists in zip(graphs, stack, drawn, strict=True):
-        _add_heading(graph, axes, artists, width - axes.bbox.x0 - 2 * _MARGIN_POINTS)
-        _slant_crowded_ticks(graph.axes[0], axes)
-    sheet.draw_without_rendering()
-    for axes in stack:
-        axes.set_xlabel(wrapped(axes.get_xlabel(), axes.bbox.width, TEXT_POINTS))
-        axes.set_ylabel(wrapped(axes.get_ylabel(), axes.bbox.height + 2 * TEXT_POINTS, TEXT_POINTS))
-    sheet.align_ylabels(stack)
-    sheet.draw_without_rendering()
+    # The words around a graph are broken to its size, which they change in turn, so that is done until it settles.
+    sheet.align_ylabels([axes for graph, axes in zip(graphs, stack, strict=True) if not graph.axes[1].ticks])
+    layout.execute(sheet)
+    for _ in range(_MOST_LAYOUTS):
+        for graph, axes, artists in zip(graphs, stack, drawn, strict=True):
+            _add_heading(graph, axes, artists, width - axes.bbox.x0 - 2 * _MARGIN_POINTS)
+            _slant_crowded_ticks(graph.axes[0], axes)
+        layout.execute(sheet)
+        if not sum(map(_break_axis_labels, graphs, stack)):
+            break
+        layout.execute(sheet)
     sheet.set_layout_engine("none")
 
     for graph, axes, artists in zip(graphs, stack, drawn, strict=True):
@@ -121,7 +127,7 @@ def _laid_out(graphs: Sequence[Graph], note: str, inches: tuple[float, float]) -
     return sheet
 
 
-def _draw_graph(graph: Graph, axes: Axes, sheet_width: float) -> list[Artist | None]:
+def _draw_marks(graph: Graph, axes: Axes) -> list[Artist | None]:
     x, y = graph.axes
     if x.log:
         axes.set_xscale("log", nonpositive="mask")
@@ -131,6 +137,11 @@ def _draw_graph(graph: Graph, axes: Axes, sheet_width: float) -> list[Artist | N
     # Left to itself, Matplotlib puts every line over every area. At one height, they lie in the order of their drawing.
     for artist in (*axes.lines, *axes.collections, *axes.patches):
         artist.set_zorder(1)
+    return artists
+
+
+def _set_axes(graph: Graph, axes: Axes, sheet_width: float) -> None:
+    x, y = graph.axes
     axes.autoscale_view()
     axes.set_xlim(*x.range)
     axes.set_ylim(*y.range)
@@ -138,7 +149,6 @@ def _draw_graph(graph: Graph, axes: Axes, sheet_width: float) -> list[Artist | N
     _mark_scale(y, axes.yaxis, sheet_width)
     axes.spines["bottom"].set_visible(x.ticks != {})
     axes.spines["left"].set_visible(y.ticks != {})
-    return artists
 
 
 def _mark_scale(declared: Axis, axis: Any, sheet_width: float) -> None:
@@ -152,6 +162,16 @@ def _mark_scale(declared: Axis, axis: Any, sheet_width: float) -> None:
     if not declared.log:
         axis.set_major_locator(ticker.MaxNLocator("auto", steps=[1, 2, 5, 10]))
     write_numbers(axis, log=declared.log)
+
+
+def _break_axis_labels(graph: Graph, axes: Axes) -> bool:
+    """Says whether either has gained or lost a line."""
+    x, y = graph.axes
+    before = axes.get_xlabel().count("\n"), axes.get_ylabel().count("\n")
+    if axes.get_xlabel():
+        axes.set_xlabel(wrapped(x.label, axes.bbox.width, TEXT_POINTS))
+    axes.set_ylabel(wrapped(y.label, axes.bbox.height + TEXT_POINTS, TEXT_POINTS))
+    return before != (axes.get_xlabel().count("\n"), axes.get_ylabel().count("\n"))
 
 
 def _slant_crowded_ticks(declared: Axis, axes: Axes) -> None:
