@@ -31,6 +31,13 @@ static long first_tile_of(const World *w, Span span) { return span.y * w->grid.w
         action;                                   \
     }
 
+// Asks that the next loop, once vectorised, keep four partial results, so that none waits for the last.
+#if CLANG_BUILTINS
+#define IN_FOUR_CHAINS _Pragma("clang loop interleave_count(4)")
+#else
+#define IN_FOUR_CHAINS
+#endif
+
 #define LISTED_AT_ONCE (SPAN_TILES >= 64 ? 8 : 0)
 
 // Some of a band's tiles, with room for `list_tiles` to write beyond the last.
@@ -70,10 +77,8 @@ static int list_tiles(int *tiles, int first_tile, int length, TileFlags *flags) 
 }
 #endif
 
-// Lists in `chosen` each `tile` of `band` that meets `condition`, which is 0 or 1. The tests vectorise.
-#define CHOOSE(condition)                                                                    \
-    chosen.count = 0;                                                                        \
-    FOR_ROWS(band, {                                                                         \
+#define CHOOSE_IN_SPAN(condition)                                                            \
+    {                                                                                        \
         TileFlags flags;                                                                     \
         const long first_tile = first_tile_of(w, span);                                      \
         const int length = length_of(span);                                                  \
@@ -82,6 +87,22 @@ static int list_tiles(int *tiles, int first_tile, int length, TileFlags *flags) 
             flags.of[place] = (condition);                                                   \
         }                                                                                    \
         chosen.count += list_tiles(chosen.tiles + chosen.count, first_tile, length, &flags); \
+    }
+
+// Lists in `chosen` each `tile` of `band` that meets `condition`, which is 0 or 1. The tests vectorise.
+#define CHOOSE(condition) \
+    chosen.count = 0;     \
+    FOR_ROWS(band, CHOOSE_IN_SPAN(condition))
+
+// Lists the tiles that are not 0 in a plane of this type. It is quicker than CHOOSE if most rows have none.
+#define CHOOSE_FEW(type, plane)                                                     \
+    chosen.count = 0;                                                               \
+    FOR_ROWS(band, {                                                                \
+        global const type *items = (plane) + first_tile_of(w, span);                \
+        type any = 0;                                                               \
+        IN_FOUR_CHAINS                                                              \
+        for (long place = 0; place < length_of(span); place++) any |= items[place]; \
+        if (any) CHOOSE_IN_SPAN((plane)[tile] != 0)                                 \
     })
 
 // Where only the tile is used, the compiler drops the division.
@@ -96,6 +117,7 @@ static Site site_in(const World *w, Band band, int tile) {
 #define FOR_LISTED(list, action)                                          \
     for (int index = 0, listed = (list).count; index < listed; index++) { \
         const Site site = site_in(w, band, (list).tiles[index]);          \
+        (void)site; /* an action may need only the index */               \
         action;                                                           \
     }
 
@@ -104,7 +126,7 @@ static Site site_in(const World *w, Band band, int tile) {
 // A CPU waits as long for one scattered load as for dozens that it issues together. So it passes over a list to
 // fetch what the sites will need before it works on them. A wrong guess changes no result.
 #define FETCH_FOR(list, action) \
-    if (PREFETCHES) FOR_LISTED(list, (void)site; action)
+    if (PREFETCHES) FOR_LISTED(list, action)
 
 // A tile's item and those above and below. At the torus's seam this misses, harmlessly.
 #define PREFETCH_AROUND(plane, tile) \

@@ -56,9 +56,7 @@ static void work_out_shares(const World *w, Span span, int *shares) {
     const int weight = w->parameters->share_weight, length = length_of(span);
     // No value, counted from the lower limit, is above this union of their bits.
     uint bits = 0;
-#if CLANG_BUILTINS
-#pragma clang loop interleave_count(4)
-#endif
+    IN_FOUR_CHAINS
     for (long place = 0; place < length; place++) {
         bits |= row[place] + ENVAL_LIMIT;
         shares[place] = share_of(row[place], weight);

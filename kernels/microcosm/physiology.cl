@@ -93,15 +93,29 @@ static void metabolise_cells(const World *w, Band band, const Chosen *cells) {
     FOR_LISTED(ready, run_enzymes(w, site))
 }
 
-// Also lists those that have more to do in `busy`.
+// Also lists those that have more to do in `busy`. The two halves of the power are all arithmetic, so a CPU fetches
+// the rest of each cell meanwhile.
 static void age_cells(const World *w, Band band, const Chosen *cells, Chosen *busy) {
     const fixed exponent = w->parameters->stress_exponent;
-    long log_strain[BAND_TILES];
-    FOR_LISTED(*cells, log_strain[index] = log2_of_power(mismatch(w, site.tile), exponent))
+    long strains[BAND_TILES];
+    FOR_LISTED(*cells, strains[index] = mismatch(w, site.tile))
+    FOR_LISTED(*cells, {
+        strains[index] = log2_of_power(strains[index], exponent);
+        PREFETCH(w->timer + site.tile);
+        PREFETCH(w->decay_time + site.tile);
+        PREFETCH(w->enval_stress_factor + site.tile);
+        PREFETCH(w->held_atoms + site.tile);
+    })
+    FOR_LISTED(*cells, {
+        strains[index] = fine_exp2(strains[index]);
+        PREFETCH(w->energy + site.tile);
+        PREFETCH(w->maintenance_cost_per_sec + site.tile);
+        PREFETCH(w->repro_threshold + site.tile);
+    })
     fixed maintenance = 0;
     int count = 0;
     FOR_LISTED(*cells, {
-        maintenance += age(w, site.tile, fine_exp2(log_strain[index]));
+        maintenance += age(w, site.tile, strains[index]);
         const bool is_busy = has_more_to_do(w, site.tile);
         busy->tiles[count] = site.tile;
         count += is_busy;

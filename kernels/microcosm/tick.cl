@@ -7,15 +7,15 @@
 // How many sites ahead a CPU fetches. Further is no faster.
 #define LOOKAHEAD 8
 
-#define FOR_ARRIVALS(flags, inboxes, action)                                     \
-    CHOOSE((flags)[tile])                                                        \
-    FETCH_FOR(chosen, PREFETCH((inboxes) + site.tile))                           \
-    FETCH_FOR(chosen, prefetch_molecule(w, (inboxes)[site.tile]))                \
-    FOR_CHOSEN({                                                                 \
-        const int ahead = chosen.tiles[least(index + LOOKAHEAD, listed - 1)];    \
-        if (PREFETCHES) prefetch_landing(w, ahead, (inboxes)[ahead]);            \
-        (flags)[site.tile] = false;                                              \
-        action;                                                                  \
+#define FOR_ARRIVALS(flags, inboxes, action)                                  \
+    CHOOSE((flags)[tile])                                                     \
+    FETCH_FOR(chosen, PREFETCH((inboxes) + site.tile))                        \
+    FETCH_FOR(chosen, prefetch_molecule(w, (inboxes)[site.tile]))             \
+    FOR_CHOSEN({                                                              \
+        const int ahead = chosen.tiles[least(index + LOOKAHEAD, listed - 1)]; \
+        if (PREFETCHES) prefetch_landing(w, ahead, (inboxes)[ahead]);         \
+        (flags)[site.tile] = false;                                           \
+        action;                                                               \
     })
 
 STAGE(diffuse_and_survey) {
@@ -34,7 +34,7 @@ STAGE(diffuse_and_survey) {
         FOR_CHOSEN(sense_beside_wall(w, site))
     }
 
-    CHOOSE(w->quarry[tile] != 0)
+    CHOOSE_FEW(uchar, w->quarry)
     FOR_CHOSEN(forget_quarry(w, site))
 }
 
@@ -48,7 +48,7 @@ STAGE(land_and_live) {
 
 STAGE(divide) {
     Chosen chosen;
-    CHOOSE(w->birthplace[tile] != 0)
+    CHOOSE_FEW(uchar, w->birthplace)
     FOR_CHOSEN(give_birth(w, site))
 }
 
@@ -59,13 +59,13 @@ STAGE(settle_and_hunt) {
     offer_shares(w, band);
 
     if (!w->parameters->predation) return;
-    CHOOSE(w->attack[tile] > 0)
+    CHOOSE_FEW(ushort, w->attack)
     FOR_CHOSEN(hunt(w, site))
 }
 
 STAGE(feed_and_smooth) {
     Chosen chosen;
-    CHOOSE(w->quarry[tile] != 0)
+    CHOOSE_FEW(uchar, w->quarry)
     FOR_CHOSEN(feed(w, site))
 
     if (w->counters->smoothed_tick == w->tick) return;
@@ -84,8 +84,8 @@ static void flow_and_hold_in(const World *restrict w, Band band, bool any_hold, 
 
 // Each stage as a kernel, with a work item for each band. crew.cl is the other way to run them.
 
-#define OPEN_BAND                                                                    \
-    OPEN_WORLD(get_global_id(2))                                                     \
+#define OPEN_BAND                \
+    OPEN_WORLD(get_global_id(2)) \
     const Band band = band_at(w->grid, (int)get_global_id(0), (int)get_global_id(1));
 
 #define STAGE_KERNEL(name, kernel_number)                                                              \
