@@ -81,8 +81,10 @@ class TreatmentRow:
         change = self.change
         self.value.setPlaceholderText(change.hint)
         self.value.setToolTip(tooltip(change.hint))
-        uses = [(self.value, bool(change.hint))]
-        uses += [(line, change.key in ("edits", "parameters")) for line in self.timing.values()]
+        is_timed = change.key in ("edits", "parameters")
+        self.timing["tick"].setPlaceholderText(str(change.subject.get("tick", 0)) if change.key == "edits" else "")
+        self.timing["every"].setPlaceholderText("once" if is_timed else "")
+        uses = [(self.value, bool(change.hint)), *((line, is_timed) for line in self.timing.values())]
         for line, is_used in uses:
             line.setEnabled(is_used)
             if not is_used:

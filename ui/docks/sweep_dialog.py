@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QLocale, QSignalBlocker
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QTabWidget, QWidget
 
 from workbench import InputError, WorkbenchError
@@ -136,7 +136,9 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         form = QFormLayout()
         form.addRow("Start from", self.start)
         for left, right in (("steps", "every"), ("replicates", SAMPLES.name)):
-            form.addRow(left.capitalize(), row((self.inputs[left], 1), label(_TITLES[right]), (self.inputs[right], 1)))
+            title = label(_TITLES[right])
+            title.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            form.addRow(left.capitalize(), row((self.inputs[left], 1), (title, 1), (self.inputs[right], 1)))
         form.addRow("Stop when", row((self.statistic, 1), self.comparison, self.bound))
         form.addRow("Folder", row((self.folder, 1), button("folder-open-outline", "Choose the folder", self._browse)))
         form.addRow("Dask scheduler", self.scheduler)

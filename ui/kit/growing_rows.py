@@ -37,6 +37,8 @@ class GrowingRows(QWidget, Generic[_Row]):
         holder, area = QWidget(), scroller()
         holder.setLayout(self._grid)
         area.setWidget(holder)
+        for ground in (holder, area.viewport()):
+            ground.setAutoFillBackground(False)
         self.setLayout(column(area, margin=0))
         for _ in range(least):
             self._add()

@@ -239,7 +239,7 @@ class Sweep:
             self._read_journal()
             if self.why_closed:
                 raise InputError(f"{self.folder}: {self.why_closed}")
-            if (self.folder / SERIES).exists() and not self._writes_series:
+            if (self.folder / SERIES).exists() and not self.has_looks:
                 raise InputError(f"{self.folder} has a {SERIES} of its own, which the sweep would replace; rename it")
             yield from self._confirm_old_rows(device, scheduler)
             try:
@@ -252,8 +252,8 @@ class Sweep:
                 self.write_table()
 
     @property
-    def _writes_series(self) -> bool:
-        """Earlier versions kept no looks."""
+    def has_looks(self) -> bool:
+        """Earlier versions kept none."""
         return self._looks.path.exists() or any(map(should_have_looks, list(self.rows.values())))
 
     def write_table(self) -> None:
@@ -261,7 +261,7 @@ class Sweep:
         write_csv(self.folder / RESULTS, self.table())
         if self.plan.control:
             write_csv(self.folder / CONTRASTS, self.contrasts())
-        if self._writes_series:
+        if self.has_looks:
             names, runs = ["tick", *self.plan.sampled], [row["run"] for row in self._with_looks(self._sorted_rows())]
             tables = zip(runs, self._looks.read(runs, names), strict=True)
             parts = ({"run": np.full(len(table["tick"]), run), **table} for run, table in tables)

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from support.driver import choose, click, file_named, in_plot, pause, wait_until
+from support.figures import rows_beside, save_figure
 from support.worlds import SQUARE, busy, garden, read_csv
 
 import workbench
@@ -129,9 +130,8 @@ def test_a_sweep_is_planned_run_plotted_and_opened(launch, tmp_path):
     choose(sweep.up, "")
     assert sweep.means.getData()[1] == pytest.approx(means.mean(axis=1))
     assert [sweep.results.topLevelItem(2).text(column) for column in (0, 3)] == ["0.5", "2"]
-    app.will_answer(file_named(tmp_path / "means.svg"))
-    click(sweep.figure)
-    assert "Population, 95% interval" in (tmp_path / "means.svg").read_text("utf-8")
+    save_figure(app, sweep, tmp_path / "means.svg")
+    assert [float(row["mean"]) for row in rows_beside(tmp_path / "means.svg")] == pytest.approx(means.mean(axis=1))
     pause(0.1)
     click(sweep.plot.graph, in_plot(sweep.plot, 2, means[2].mean()), times=2)
     wait_until(lambda: app.session.status.tick == 30)

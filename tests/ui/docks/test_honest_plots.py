@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtGui import QImage, QPainter
 from support.driver import choose, choose_named, click, file_named, hover, in_plot, pixels_of, wait_until
+from support.figures import save_figure, words_in
 from support.worlds import SQUARE, busy, garden, lineage_colour, read_csv
 from workbench.ui.kit.log_axis import log_marks
 
@@ -72,9 +73,8 @@ def test_a_sweeps_plot_gives_each_points_n(app, tmp_path):
     assert [row["status"] for row in read_csv(tmp_path / "out/results.csv")].count("extinct") == 8
     assert [label.toPlainText() for label in sweep.plot.labels] == ["n = 2", "n = 2", "n = 0", "n = 0"]
     choose(sweep.up, "")
-    app.will_answer(file_named(tmp_path / "means.svg"))
-    click(sweep.figure)
-    figure = (tmp_path / "means.svg").read_text("utf-8")
+    save_figure(app, sweep, tmp_path / "means.svg")
+    figure = words_in(tmp_path / "means.svg")
     assert [words in figure for words in ("n = 2", "n = 0", "no value in 8 of 12 runs")] == [True] * 3
 
 
