@@ -1,5 +1,6 @@
 """The kernels and host code that a GPU gets, on whatever device is at hand."""
 
+import re
 from functools import cache
 
 from workbench.device.device import Device, Schedule
@@ -20,9 +21,9 @@ class CountingAdditions(Device):
     def __init__(self):
         super().__init__(open_device().handle, GPU_SCHEDULE)
 
-    def build(self, source, *more, **options):
+    def build(self, source):
         assert _ADDING in source or "add_to_total" not in source
-        return super().build(source.replace(_ADDING, f"{_ADDING} amount = amount != 0;"), *more, **options)
+        return super().build(source.replace(_ADDING, f"{_ADDING} amount = amount != 0;"))
 
 
 def global_additions(engine, ticks):
@@ -34,3 +35,37 @@ def global_additions(engine, ticks):
     before = so_far()
     engine.step(ticks)
     return so_far() - before
+
+
+class Recording(Device):
+    """Keeps all that is read from it."""
+
+    def __init__(self):
+        super().__init__(open_device().handle, GPU_SCHEDULE)
+        self.answers = []
+
+    def read_together(self, *parts):
+        self.answers.append(super().read_together(*parts))
+        return [values.copy() for values in self.answers[-1]]
+
+
+class Instant(Device):
+    """A device that takes no time, for timing the host. Give it the `answers` of a Recording of the same job.
+
+    The driver gets every call that the job makes, but each kernel returns at once, and each read gives what it gave
+    in the recording. So the host does all of its work, and no kernel drives it out of the processor's caches.
+    """
+
+    def __init__(self):
+        super().__init__(open_device().handle, GPU_SCHEDULE)
+        self.answers = []
+
+    def build(self, source):
+        emptied = re.sub(r"^(kernel void|SUMMING_KERNEL)[^{]*\{", r"\g<0> return;", source, flags=re.MULTILINE)
+        return super().build(emptied.replace("kernel void name(arguments) {", "kernel void name(arguments) { return;"))
+
+    def read_together(self, *parts):
+        lengths = [len(values) for values in super().read_together(*parts)]
+        answer = self.answers.pop(0)
+        assert lengths == [len(values) for values in answer]
+        return answer

@@ -54,6 +54,12 @@ def uninterrupted() -> Iterator[None]:
             signal.raise_signal(signal.SIGINT)
 
 
+def _plain_number(value: float | None) -> float | None:
+    if value is None or math.isnan(value):
+        return None
+    return value.item() if isinstance(value, np.generic) else value
+
+
 class Batch:
     """The histories share a model, a size and a schedule. Each world equals the same world run alone.
 
@@ -300,8 +306,7 @@ class Batch:
         for statistic in self.model.statistics:
             if statistic.name not in values:
                 raise InvariantError(f"the model {self.model.name} gave no value for its statistic {statistic.name}")
-        numbers = {name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()}
-        return {name: None if value is None or math.isnan(value) else value for name, value in numbers.items()}
+        return {name: value if type(value) is int else _plain_number(value) for name, value in values.items()}
 
     @device_errors()
     def state(self, world: int) -> State:

@@ -89,16 +89,27 @@ class Origins:
 
     def __init__(self, genealogy: Genealogy) -> None:
         self._struct = genealogy.origin
+        # NumPy joins and picks records many times faster as raw bytes than field by field.
+        self._raw = np.dtype((np.void, self._struct.dtype.itemsize))
+        self._unsorted: list[NDArray[Any]] = []
         self._waiting: dict[int, list[NDArray[Any]]] = {}
 
     def add(self, records: NDArray[Any]) -> None:
         """Keeps records of the genealogy's `origin` type, which may be of several worlds."""
-        for world in np.unique(records["world"]).tolist():
-            self._waiting.setdefault(world, []).append(records[records["world"] == world])
+        if len(records):
+            self._unsorted.append(records.view(self._raw))
 
     def take(self, world: int) -> Table:
         """Gives up one world's, in order of tick, cause and tile."""
-        records = np.concatenate([np.empty(0, self._struct), *self._waiting.pop(world, [])])
-        # The sort is stable, and one work item reports all of a cell's origins in a phase, so parents come first.
-        records = records[np.lexsort([records[key] for key in ("tile", "cause", "origin")])]
+        if self._unsorted:
+            self._sort()
+        records = np.concatenate([np.empty(0, self._raw), *self._waiting.pop(world, [])]).view(self._struct.dtype)
         return {name: records[name] for name in self._struct.members}
+
+    def _sort(self) -> None:
+        raw, self._unsorted = np.concatenate(self._unsorted), []
+        records = raw.view(self._struct.dtype)
+        # The sort is stable, and one work item reports all of a cell's origins in a phase, so parents come first.
+        order = np.lexsort([records[key] for key in ("tile", "cause", "origin", "world")])
+        for rows in np.split(order, np.flatnonzero(np.diff(records["world"][order])) + 1):
+            self._waiting.setdefault(int(records["world"][rows[0]]), []).append(raw[rows])
