@@ -61,6 +61,14 @@ def test_the_rule_plan_and_assay_examples_run(tmp_path, capsys):
     assert re.fullmatch(r"-\d+ ± \d+ cells\n", capsys.readouterr().out)
 
 
+def test_the_figure_and_screen_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(example("figures.md", "python"), {})
+    exec(example("why-it-won.md", "python"), {})
+    assert capsys.readouterr().out.startswith("The founder of cell")
+    assert {"growth.pdf", "reversions.pdf"} < {path.name for path in tmp_path.iterdir()}
+
+
 def test_the_example_model_is_short_and_its_page_quotes_it_truly():
     example = ROOT / "docs" / "example-model"
     paths = [path for path in example.rglob("*") if path.suffix in (".py", ".cl", ".toml", ".md")]

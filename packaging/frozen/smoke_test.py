@@ -53,6 +53,9 @@ def smoke_test(command: list[str], folder: Path, *, device: bool = True) -> None
     call("sweep", "plan.toml", "--out=café sweep")
     rows = list(csv.DictReader((folder / "café sweep" / "results.csv").read_text("utf-8").splitlines()))
     assert (len({row["digest"] for row in rows}), rows[0]["digest"]) == (4, DIGEST)
+    for suffix, beginning in {"pdf": b"%PDF", "svg": b"<?xml", "png": b"\x89PNG"}.items():
+        call("plot", "café sweep", "--y=population", f"--out=café figure.{suffix}")
+        assert (folder / f"café figure.{suffix}").read_bytes().startswith(beginning)
 
 
 if __name__ == "__main__":

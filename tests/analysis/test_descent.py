@@ -1,6 +1,7 @@
 """Lines of descent, against a record of every cell at every tick."""
 
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -263,3 +264,18 @@ def test_a_lines_figure_names_its_parts_and_causes_and_has_every_change_beside_i
     assert all(word in words_in(tmp_path / "line.svg") for word in ("optimal_enval", "mutation", "edit", "tick"))
     assert len(rows_beside(tmp_path / "line.svg")) == len(line.changes)
     assert line.course("optimal_enval")[1][-1] == line.specimen()["genome"]["optimal_enval"]
+
+
+@pytest.mark.parametrize(
+    ("name", "begins"),
+    [
+        ("0.2.0/plants", "was there at tick 0"),
+        ("trees/pruned", "was there at tick 0"),
+        ("0.2.0/faulty/edits-out-of-order", "begins at tick 350"),
+    ],
+)
+def test_a_file_of_an_earlier_version_is_traced_as_far_back_as_it_can_be_replayed(name, begins):
+    run = workbench.load(Path(__file__).parents[1] / "released" / f"{name}.microcosm").step(2)
+    cells = run.cells()
+    line = workbench.line_of_descent(run, cells["id"][cells["birth_tick"].argmax()])
+    assert begins in line.summary()

@@ -39,6 +39,7 @@ from workbench.sdk.engine import (
 from workbench.sdk.fields import Choice, Colour, Document, Letters, Named, Real, Switch, Text, Values, Whole, by_name
 from workbench.sdk.figures import Discs, Stems
 from workbench.sdk.genealogy import Genealogy
+from workbench.sdk.heredity import Alignment, Ancestor, Difference, HeredityOfCells, HeredityOfTaxa
 from workbench.sdk.homes import Home
 from workbench.sdk.inspection import CellEvent, Description, Node
 from workbench.sdk.kernel_arguments import TICK_KEY, Derived, Number, ParameterRecords, PerTile, PerWorld, Shared, Sums
@@ -59,6 +60,8 @@ __all__ = [
     "TICK_KEY",
     "TILE",
     "TORUS",
+    "Alignment",
+    "Ancestor",
     "Archive",
     "CellEvent",
     "Cells",
@@ -70,6 +73,7 @@ __all__ = [
     "Description",
     "Device",
     "DeviceWorlds",
+    "Difference",
     "Discs",
     "Document",
     "Draft",
@@ -82,6 +86,8 @@ __all__ = [
     "GivesNotices",
     "HasCells",
     "Headline",
+    "HeredityOfCells",
+    "HeredityOfTaxa",
     "Home",
     "Imported",
     "InputError",

@@ -74,13 +74,12 @@ class LineOfDescent:
 
     def summary(self) -> str:
         founder, noun = self.ancestors[0], self.model.cell_noun.one
-        began = "was placed" if founder.cause == "placed" else "was there"
+        began = f"The founder of {noun} {self.cell} was {'placed' if founder.cause == 'placed' else 'there'}"
+        if founder.cause == "founder" and founder.tick:
+            began = f"Earlier ticks ran under other rules, so the line of {noun} {self.cell} begins"
         causes = Counter(self.ancestors[change.ancestor].cause for change in self.changes)
         changes = ", ".join(f"{count:,} by {cause}" for cause, count in causes.most_common()) or "none"
-        return (
-            f"The founder of {noun} {self.cell} {began} at tick {founder.tick:,}. "
-            f"Changes up to tick {self.tick:,}: {changes}."
-        )
+        return f"{began} at tick {founder.tick:,}. Changes up to tick {self.tick:,}: {changes}."
 
     def table(self) -> Table:
         """A row for each change: when and how it came, in which cell, and its values before and after."""
