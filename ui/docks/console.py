@@ -125,9 +125,10 @@ class ConsolePanel(QWidget):
         self._session.send(lambda: work(open_run, worker.progress), label=label, reads_only=not label)
 
     def _interrupt(self) -> None:
-        if self.command:
+        if self.command and self._interpreter:
             self._stopped_at = self._stopped_at or time.monotonic()
-            self.command.interrupt(helper=self._session.worker.thread)
+            self.command.interrupt()
+            self._interpreter.stop_own_code_in(self._session.worker.thread)
 
     def _follow(self) -> None:
         command, widget = self.command, self.widget

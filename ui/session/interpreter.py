@@ -3,7 +3,6 @@
 import ast
 import builtins
 import codeop
-import ctypes
 import inspect
 import io
 import keyword
@@ -22,6 +21,7 @@ import matplotlib
 import numpy as np
 
 import workbench
+from workbench.runs.interrupting import InterruptibleThread, raise_in
 
 from . import remote_run
 from .worker import CancelledError
@@ -32,11 +32,11 @@ _FILE_PREFIX = "<console "
 _INDENT = "    "
 
 
-class Command(threading.Thread):
+class Command(InterruptibleThread):
     """One piece of code as it runs, and what it has printed."""
 
     def __init__(self, source: str, number: int, namespace: dict[str, Any]) -> None:
-        super().__init__(name="console", daemon=True)
+        super().__init__("console")
         self._source, self._file_name, self._namespace = source, f"{_FILE_PREFIX}{number}>", namespace
         self._output: deque[str] = deque(maxlen=_MOST_WAITING_CHARACTERS)
         self.is_abandoned = False
@@ -49,16 +49,6 @@ class Command(threading.Thread):
         waiting = len(self._output)
         text = "".join(self._output.popleft() for _ in range(waiting))
         return f"[earlier output is left out]\n{text}" if waiting == _MOST_WAITING_CHARACTERS else text
-
-    def interrupt(self, helper: threading.Thread) -> None:
-        """Raises KeyboardInterrupt in it, as soon as it next runs Python.
-
-        The `helper`, which does its work on the run, is stopped only if it is within a function from the console.
-        """
-        _raise_in(self, KeyboardInterrupt)
-        frames = traceback.walk_stack(top) if (top := sys._current_frames().get(helper.ident or 0)) else ()
-        if any(frame.f_code.co_filename.startswith(_FILE_PREFIX) for frame, _ in frames):
-            _raise_in(helper, CancelledError)
 
     def run(self) -> None:
         try:
@@ -87,11 +77,6 @@ class Command(threading.Thread):
                 self.write(pprint.pformat(value, compact=True, sort_dicts=False) + "\n")
 
 
-def _raise_in(thread: threading.Thread, error: type[BaseException]) -> None:
-    if thread.is_alive() and thread.ident:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident), ctypes.py_object(error))
-
-
 def _explained(error: BaseException) -> str:
     """A traceback without the console's own frames, nor the workbench's if it has only refused something."""
     report = traceback.TracebackException.from_exception(error)
@@ -105,6 +90,8 @@ def _explained(error: BaseException) -> str:
 
 class _Stream(io.TextIOBase):
     """Stands in for a standard stream. A command's thread gets the console, and any other the stream itself."""
+
+    encoding = "utf-8"
 
     def __init__(self, stream: TextIO | None) -> None:
         self.stream = stream
@@ -157,6 +144,13 @@ class Interpreter:
                 setattr(sys, name, stream)
         self.commands += 1
         return Command(source, self.commands, self.namespace)
+
+    @staticmethod
+    def stop_own_code_in(thread: threading.Thread) -> None:
+        """For the worker, which may be stuck in a function from the console, such as a statistic of the user's own."""
+        top = sys._current_frames().get(thread.ident or 0)
+        if top and any(frame.f_code.co_filename.startswith(_FILE_PREFIX) for frame, _ in traceback.walk_stack(top)):
+            raise_in(thread, CancelledError)
 
     def close(self) -> None:
         """Puts back what it has changed, for a program that goes on after the window."""

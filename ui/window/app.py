@@ -73,7 +73,7 @@ def _leave_threads_behind() -> None:
 
     The usual way out would take the OpenCL driver apart under it.
     """
-    if any(thread.name in ("simulation", "task") for thread in threading.enumerate()):
+    if any(thread.name in ("simulation", "task", "console") for thread in threading.enumerate()):
         if sys.stdout:
             sys.stdout.flush()
         os._exit(0)

@@ -22,6 +22,7 @@ from workbench.measures.definitions import Measures, take_measures
 from workbench.measures.world import World
 from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, edit_from_json
 from workbench.runs.history import History
+from workbench.runs.interrupting import InterruptibleThread
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import count_until
 from workbench.runs.tally import Tally
@@ -41,8 +42,10 @@ _STRETCH_SECONDS = 0.1
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Holds Ctrl-C back to the end of the block, so that it never leaves half a tick or half an edit."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
+    thread = threading.current_thread()
+    if thread is not threading.main_thread():
+        with thread.holding_interrupts() if isinstance(thread, InterruptibleThread) else nullcontext():
+            yield
         return
     held: list[int] = []
     previous = signal.signal(signal.SIGINT, lambda number, _: held.append(number))

@@ -118,6 +118,15 @@ def test_ctrl_c_stops_at_a_whole_tick_and_a_whole_edit(app, typist, code):
     assert plain.step(app.run.tick - plain.tick).digest() == app.run.digest()
 
 
+def test_an_endless_statistic_is_stopped_on_the_workers_thread(app, typist):
+    typist.begin("spun = []\ndef spin(world):\n    while True: spun[:] = [1]\nrun.track({'spin': spin}); run.step(50)")
+    wait_until(lambda: typist.panel._interpreter.namespace.get("spun"))
+    click(typist.panel.stop)
+    assert typist.output().endswith("Stopped.")
+    typist.do("run.track({'spin': None})")
+    assert typist.do("run.seek(60).digest()") == repr(garden().step(60).digest())
+
+
 def test_code_that_will_not_stop_is_left_behind(app, typist, monkeypatch):
     monkeypatch.setattr(console, "SECONDS_TO_OBEY", 0.1)
     typist.do("import threading; gate = threading.Lock(); gate.acquire()")

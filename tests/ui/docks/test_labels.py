@@ -45,7 +45,7 @@ def test_an_epidemics_curves_read_infected_and_follow_a_new_name(launch, tmp_pat
     click(inspector.copy)
     assert json.loads(QApplication.clipboard().text())["share_1"] == app.run.statistics()["share_1"]
     app.will_answer(file_named(tmp_path / "plots.csv"))
-    click(app.panels["Time series"].export)
+    click(app.panel("Time series").export)
     app.settle()
     assert list(read_csv(tmp_path / "plots.csv")[0]) == ["tick", "share_0", "share_1"]
 

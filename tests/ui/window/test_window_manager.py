@@ -109,6 +109,7 @@ def test_space_plays_after_the_focused_button_has_gone(app):
 
 def test_floating_panels_come_back_in_front_and_stay_there(app, launch):
     for panel_id in ("brush", "inspector"):
+        app.panel(panel_id)
         app.window.docks.docks[panel_id].setFloating(True)
     app.settle().window.leave()
     again = launch(garden())
