@@ -14,7 +14,8 @@ from pathlib import Path
 from support.gpu_compilers import compile_for_nvidia, programs
 from support.gpu_variant import CountingAdditions, Instant, Recording, global_additions, like_a_gpu
 from workbench.ui.view.camera import Camera
-from workbench.ui.view.frame import LayerChoice, capture
+from workbench.ui.view.capturing import capture
+from workbench.ui.view.frame import LayerChoice
 
 import workbench
 from workbench.models.microcosm.layout import TICK_KERNELS

@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from workbench.ui.platforms import prepare_offscreen_drawing
 from workbench.ui.view.camera import Camera
-from workbench.ui.view.frame import LayerChoice, capture
+from workbench.ui.view.capturing import capture
+from workbench.ui.view.frame import LayerChoice
 
 import workbench
 from workbench.models.registry import MODELS
@@ -38,13 +39,11 @@ def draw_presets() -> None:
     offscreen = Offscreen(SIZE)
     for model in map(MODELS.__getitem__, sys.argv[1:] or MODELS):
         for name, scenario in presets(model).items():
-            frame = capture(
-                workbench.new(scenario).step(OWN_TICKS.get((model.name, name), TICKS.get(model.name, USUAL_TICKS))),
-                LayerChoice.usual(model, scenario.parameters),
-            )
-            camera = Camera.fitted(frame.size, SIZE, model.lattice)
+            run = workbench.new(scenario).step(OWN_TICKS.get((model.name, name), TICKS.get(model.name, USUAL_TICKS)))
+            camera = Camera.fitted((run.parameters["width"], run.parameters["height"]), SIZE, model.lattice)
             filling = max(side / length for side, length in zip(SIZE, camera.extent, strict=True)) / camera.scale
             camera = replace(camera, **CLOSE_UPS.get((model.name, name), {"zoom": filling}))
+            frame = capture(run, replace(LayerChoice.usual(model, scenario.parameters), marks=False), camera)
             image = Image.fromarray(offscreen.draw((frame,), camera, (0, 0, 0)))
             image.quantize(256).save(model.home.presets / f"{name}.png", optimize=True)
 

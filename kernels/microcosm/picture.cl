@@ -10,10 +10,10 @@ kernel void sample_channel(SAMPLE_CHANNEL_ARGUMENTS) {
     values[sample] = as_int((float)measure(w, tile, channel) / (float)ONE);
 }
 
-// A cell's area grows with its energy, ever more slowly, as it must stay on its tile.
+// A size is an area. A cell's width grows in step with its energy at first, and then levels off to fit its tile.
 static uchar size_of_cell(const World *w, int tile) {
-    const long energy = w->energy[tile];
-    return (uchar)(SMALLEST_SIZE + (FULL_SIZE - SMALLEST_SIZE) * energy / (energy + HALF_SIZE_ENERGY));
+    const float ratio = (float)w->energy[tile] / HALF_SIZE_ENERGY;
+    return (uchar)(FULL_SIZE - (FULL_SIZE - SMALLEST_SIZE) / (1 + ratio * ratio));
 }
 
 kernel void sample_sizes(SAMPLE_SIZES_ARGUMENTS) {

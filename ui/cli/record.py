@@ -12,7 +12,7 @@ from workbench.sdk.state import LAST_TICK
 from ..platforms import prepare_offscreen_drawing
 from ..terminal import options as shared
 from ..terminal.console import noting_signals, progress_bar, say, show_progress, stop_if_signalled
-from ..video.choices import check_plot, layer_choice_in, usual_size
+from ..video.choices import check_key, check_plot, layer_choice_in, switched, usual_size
 from ..video.settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings
 
 _ANY_SIZE = WIDTH.low, HEIGHT.low
@@ -32,6 +32,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--colour", metavar="TRAIT", help="what colours the cells; none hides them")
     add("--counter", action="store_true", help="show the tick")
     add("--legend", action="store_true", help="show what the colours mean")
+    add("--key", action="store_true", help="show what the shapes and marks mean")
+    add("--no-marks", action="store_true", help="leave out the marks of births and deaths")
+    add("--no-detail", action="store_true", help="draw every cell flat, in exactly the colour of its value")
     add("--plot", metavar="STATISTIC", help="show a plot that grows with the run")
     shared.add_force_option(parser)
 
@@ -46,7 +49,7 @@ def _size(text: str) -> tuple[int, int]:
 def _settings(options: argparse.Namespace, usual_size: tuple[int, int]) -> VideoSettings:
     size = _size(options.size) if options.size else usual_size
     timing = EVERY.parse(options.every), FRAME_RATE.parse(options.fps)
-    return VideoSettings(options.out, size, *timing, options.counter, options.legend, options.plot)
+    return VideoSettings(options.out, size, *timing, options.counter, options.legend, options.plot, options.key)
 
 
 def check_options(options: argparse.Namespace) -> None:
@@ -77,6 +80,8 @@ def execute(options: argparse.Namespace) -> None:
     with claiming([output], inputs, force=options.force), noting_signals() as signals:
         run = _starting_run(options, signals)
         layer_choice = layer_choice_in(run, options.channel, options.colour, "--colour")
+        layer_choice = switched(run, layer_choice, marks=not options.no_marks, detail=not options.no_detail)
+        check_key(run, options.key)
         settings = _settings(options, usual_size(run))
 
         prepare_offscreen_drawing()

@@ -98,8 +98,8 @@ class Menu(Enum):
 class Choice:
     """Makes an action one of several, of which one is ticked."""
 
-    among: str
-    """The same for all of them."""
+    among: str | None
+    """The same for all of them. With None the action is a switch of its own."""
     is_chosen: Callable[[Context], bool]
 
 

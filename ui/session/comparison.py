@@ -4,7 +4,8 @@ from workbench import Run
 from workbench.runs.playhead import Progress
 from workbench.sdk.state import Table
 
-from ..view.frame import Frame, LayerChoice, capture, difference, side_by_side
+from ..view.capturing import capture
+from ..view.frame import Frame, LayerChoice, difference, side_by_side
 
 
 class Comparison:
@@ -17,6 +18,11 @@ class Comparison:
     @property
     def number(self) -> int | None:
         return self._other.history.branch.number if self._other else None
+
+    @property
+    def panes(self) -> int:
+        """How many frames it shows."""
+        return 2 if self._other and not self.difference else 1
 
     def show(self, number: int | None, *, difference: bool = False) -> None:
         if number is None:
@@ -47,8 +53,5 @@ class Comparison:
         """What to show, given the present branch's frame."""
         if (other := self._in_step()) is None:
             return (frame,)
-        return (
-            (difference(frame, capture(other, layer_choice), layer_choice),)
-            if self.difference
-            else side_by_side(frame, capture(other, layer_choice))
-        )
+        theirs = capture(other, layer_choice, frame.camera)
+        return (difference(frame, theirs, layer_choice),) if self.difference else side_by_side(frame, theirs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
@@ -28,7 +28,9 @@ from workbench.sdk.inspection import Change
 from workbench.sdk.model import Model
 
 from ..video.settings import VideoSettings
-from ..view.frame import Frame, LayerChoice, capture
+from ..view.camera import Camera
+from ..view.capturing import Watcher, capture
+from ..view.frame import Frame, LayerChoice
 from .autosave import Autosave
 from .comparison import Comparison
 from .kin_series import KinSeries
@@ -156,6 +158,7 @@ class OpenRun:
         self.number = next(_NUMBERS)
         self.selection, self.comparison = Selection(run), Comparison(run, host.progress)
         self.chronicler, self.kin_series = Chronicler(run), KinSeries(run)
+        self._watcher = Watcher(run, self.selection)
         self.recording: Recording | None = None
         self._pause_conditions: dict[str, PauseCondition] = {}
         self._autosave, self._autosave_failed = Autosave(run), False
@@ -245,11 +248,12 @@ class OpenRun:
         recording, view_state = self.recording, self._host.view_state
         if recording and view_state:
             try:
-                frames = (
-                    self.frames(view_state.layer_choice)
-                    if recording.as_seen
-                    else (capture(self.run, view_state.layer_choice),)
-                )
+                choice, settings = view_state.layer_choice, recording.recorder.settings
+                if recording.as_seen:
+                    camera = settings.camera_for(self.run, view_state.framing.camera, self.comparison.panes)
+                    frames = self.frames(choice, camera)
+                else:
+                    frames = (capture(self.run, choice, settings.camera_for(self.run, None)),)
                 recording.add(self.run, frames, view_state)
             except OutputError as error:
                 self.recording = None
@@ -299,12 +303,16 @@ class OpenRun:
 
         return self.run.phylogeny(progress)
 
-    def frames(self, layer_choice: LayerChoice) -> tuple[Frame, ...]:
-        cells, sites = self.selection.cells_and_sites()
-        frame = replace(
-            capture(self.run, layer_choice), selected=sites, selected_cells=cells, focus=self.selection.site
-        )
-        return self.comparison.frames(frame, layer_choice)
+    def frames(self, layer_choice: LayerChoice, camera: Camera) -> tuple[Frame, ...]:
+        """`camera` is that of one pane."""
+        return self.comparison.frames(self._watcher.capture(layer_choice, camera), layer_choice)
+
+    def select_descendants(self) -> None:
+        def progress(done: int, total: int) -> None:
+            self._host.show_busy("Tracing the descendants")
+            self._host.progress(done, total)
+
+        self.selection.select_descendants(progress)
 
     def change(self, change: Change, where: object) -> None:
         """Makes a logged edit on some tiles. `where` is passed over by an edit that names its cell."""

@@ -2,14 +2,22 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench import InputError, Run
+from workbench import InputError, Run, WorkbenchError
+from workbench.runs.descendants import Descendants
 from workbench.runs.log import parting_tick
+from workbench.runs.patches import clade_at, trait_at
+from workbench.runs.playhead import Progress
 from workbench.sdk.inspection import CellEvent
+from workbench.sdk.patches import Patch
+from workbench.sdk.showing import ShowsPatches
 from workbench.sdk.state import Table
+
+from ..view.capturing import Attention
 
 STORY_LENGTH = 64
 CLADE = "clade"
@@ -31,6 +39,8 @@ class Selection:
         """Cells that are selected together, those yet to be born included."""
         self._follows_inspected = False
         """Whether the kin is whichever the inspected cell belongs to, as a plant is when its base changes."""
+        self._descendants: Descendants | None = None
+        """Given while a cell is selected with all that descend from it."""
         self.site: int | None = None
         """The inspected site."""
         self.cell: int | None = None
@@ -44,6 +54,8 @@ class Selection:
     def cells_and_sites(self) -> tuple[Ids, NDArray[np.int32]]:
         """Of the selected cells that are alive."""
         run = self._run
+        if self._descendants:
+            self._ids = self._living_descendants(self._descendants)
         if self.kin is None:
             sites = run.locate(self._ids) if len(self._ids) else np.empty(0, np.int32)
             return self._ids[sites >= 0], sites[sites >= 0]
@@ -54,6 +66,54 @@ class Selection:
             self.kin = (self._follows_inspected and self._kin_among(cells, self.kin[0])) or self.kin
             members = cells[self.kin[0]] == self.kin[1]
         return cells["id"][members], cells["tile"][members].astype(np.int32)
+
+    def _living_descendants(self, descendants: Descendants) -> Ids:
+        """If their replay is stopped, or fails, the cell stays selected alone."""
+        try:
+            return descendants.living()
+        except WorkbenchError:
+            self._choose(np.array([descendants.cell]), self.site, self.cell)
+            raise
+
+    def attention(self) -> Attention:
+        """For the view."""
+        is_group = self.kin is not None or self._descendants is not None
+        seen = Attention(focus=self.site, watched=self.inspected_site())
+        if self.kin and isinstance(self._run.engine, ShowsPatches):
+            return replace(seen, selected_at=self._kin_at, dims_others=True)
+        ids, sites = self.cells_and_sites()
+        if not (is_group or len(ids)):
+            return seen
+        return replace(
+            seen,
+            selected_at=lambda patch: patch.of_cells(sites, 1) == 1,
+            selected_cells=ids,
+            dims_others=is_group or len(ids) > 1,
+        )
+
+    def _kin_at(self, patch: Patch) -> NDArray[np.bool_]:
+        """Only what is on screen is read."""
+        assert self.kin is not None
+        trait, value = self.kin
+        if trait == CLADE:
+            try:
+                return clade_at(self._run, value, patch)
+            except InputError:
+                return np.zeros(patch.shape, bool)
+        if self._follows_inspected and (site := self.inspected_site()) is not None:
+            y, x = divmod(site, patch.world[0])
+            value = int(trait_at(self._run, trait, Patch(patch.world, (x, y), (1, 1))).item())
+            self.kin = trait, value
+        return np.asarray(trait_at(self._run, trait, patch) == value)
+
+    def on(self, run: Run, progress: Progress | None = None) -> "Selection":
+        """The same cells in another run of the same history, to be filmed."""
+        twin = Selection(run)
+        twin._ids, twin.kin, twin._follows_inspected = self._ids, self.kin, self._follows_inspected
+        twin.site, twin.cell = self.site, self.cell
+        if self._descendants:
+            twin._descendants = Descendants(run, self._descendants.cell, self._descendants.birth_tick, progress)
+        return twin
 
     def _in_clade(self, taxon: int) -> NDArray[np.bool_]:
         """No cell, once a rewind has gone back before the taxon or a census has pruned it."""
@@ -79,6 +139,7 @@ class Selection:
 
     def _choose(self, ids: Ids, site: int | None, cell: int | None, kin: Kin | None = None) -> None:
         self._ids, self.site, self.kin = ids, site, kin
+        self._descendants = None
         if cell != self.cell:
             if self._run.model.narrate:
                 self._run.take_events()
@@ -118,6 +179,7 @@ class Selection:
     def select_kin(self, kin: Kin, *, follows_inspected: bool = False) -> None:
         """Selects every cell with this value of a trait, from now on."""
         self.kin, self._follows_inspected = kin, follows_inspected
+        self._descendants = None
         self._choose_cells(self.cells_and_sites()[0], kin)
 
     def select_inspected_kin(self) -> None:
@@ -125,6 +187,15 @@ class Selection:
         cells = self._run.model.cells
         if cells and (kin := self._kin_of_inspected(cells.whole.trait) or self.inspected_kin):
             self.select_kin(kin, follows_inspected=True)
+
+    def select_descendants(self, progress: Progress | None = None) -> None:
+        """Selects the inspected cell and all that descend from it, those yet to be born included."""
+        if self.cell is None or self.inspected_site() is None:
+            raise InputError(f"click a living {self._run.model.cell_noun.one} first")
+        cells = self._run.cell_columns(["id", "birth_tick"])
+        descendants = Descendants(self._run, self.cell, int(cells["birth_tick"][cells["id"] == self.cell][0]), progress)
+        self._choose(descendants.living(), self.site, self.cell)
+        self._descendants = descendants
 
     def catch_up(self) -> None:
         """Adds what the inspected cell has done, and forgets what a rewind or an undo took back."""

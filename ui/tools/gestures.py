@@ -13,7 +13,7 @@ from workbench.sdk.inspection import Change
 from ..kit.session import Session
 from ..view.camera import Camera, Point
 from ..view.frame import Frame
-from ..view.renderer import Marks
+from ..view.renderer import Preview
 from . import shapes
 
 _CLICK_PIXELS = 4
@@ -31,7 +31,7 @@ class View(Protocol):
 
     def set_camera(self, camera: Camera) -> None: ...
 
-    def set_marks(self, marks: Marks) -> None: ...
+    def set_preview(self, preview: Preview) -> None: ...
 
     def set_overlay(self, mask: shapes.Mask | None) -> None: ...
 
@@ -136,7 +136,7 @@ class Pull(Gesture):
         self._cell = view.frame.cell_at(self._from) if view.frame else None
 
     def drag(self) -> None:
-        self.view.set_marks(Marks(guide=(self._from, self.view.camera.to_world(self.points[-1]))))
+        self.view.set_preview(Preview(guide=(self._from, self.view.camera.to_world(self.points[-1]))))
 
     def finish(self) -> None:
         camera, frame = self.view.camera, self.view.frame

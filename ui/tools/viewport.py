@@ -21,14 +21,19 @@ from ..kit.session import Panel, Session
 from ..kit.widgets import column, shown
 from ..session.open_run import OpenRun, Status
 from ..session.recording import ViewState
+from ..video.ranges import SteadyRanges
 from ..video.settings import Shot
 from ..view.camera import Camera, Point
+from ..view.capturing import scope_for
 from ..view.colouring import Colouring
 from ..view.colours import category_name
 from ..view.frame import NO_CELL, Frame, LayerChoice
-from ..view.renderer import NO_MARKS, Marks, Panes
+from ..view.key import symbols_in
+from ..view.renderer import NO_PREVIEW, Panes, Preview
+from ..view.scope import Scope
 from . import shapes
 from .gestures import Brush, Gesture, gesture_of
+from .key import Key
 
 SPECIMEN_MIME = "application/x-microcosm-specimen"
 
@@ -50,6 +55,8 @@ class Viewport(Panel[tuple[Frame, ...]]):
     framed = Signal()
     hovered = Signal(str)
     tool_changed = Signal()
+    rechosen = Signal()
+    """Its colours or its switches have changed, or whether it follows the selection."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -59,11 +66,16 @@ class Viewport(Panel[tuple[Frame, ...]]):
         self.camera = Camera.fitted((1, 1), (1, 1))
         self.tool, self.brush = "select", Brush()
         self._gesture: tuple[Qt.MouseButton, Gesture] | None = None
-        self._marks = NO_MARKS
+        self._preview = NO_PREVIEW
         self._pointer: Point | None = None
         self._pane = 0
         self._usual: object = None
+        self._asked: tuple[Scope, float | None] | None = None
+        """What the latest frame was read for."""
+        self._ranges = SteadyRanges()
+        self._ranges_serve: object = None
         session.configured.connect(self._follow_parameters)
+        session.changed.connect(self._refit_at_rest)
 
         # Qt shows each picture itself. A second swap by vispy fails on Wayland.
         self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False, dpi=96, autoswap=False)
@@ -72,6 +84,8 @@ class Viewport(Panel[tuple[Frame, ...]]):
         self.canvas.native.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.canvas.native.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(column(self.canvas.native, margin=0))
+        self.key = Key(self)
+        self.key.switched.connect(self._take_switches)
         # In a system window of its own. Otherwise every repaint of any widget sends the whole main window
         # through OpenGL, which takes some 50 ms without a GPU.
         self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
@@ -84,22 +98,29 @@ class Viewport(Panel[tuple[Frame, ...]]):
     # What is shown
 
     def rebuild(self, status: Status) -> None:
-        self.frames, self._gesture, self._marks = (), None, NO_MARKS
+        self.frames, self._gesture, self._preview = (), None, NO_PREVIEW
         self.canvas.update()
         self.framed.emit()
         self._read_out()
         world, lattice = (status.parameters["width"], status.parameters["height"]), status.model.lattice
         if (world, lattice) != (self.camera.world, self.camera.lattice):
-            self.camera = Camera.fitted(world, self.camera.view, lattice)
+            self.camera = replace(Camera.fitted(world, self.camera.view, lattice), density=self.camera.density)
+        self.follow(False)
+        # A colouring that is not the model's own was made for the last world.
+        if self.layer_choice and not all(isinstance(one, str | None) for one in self._colourings):
+            self._usual = None
 
     def _follow_parameters(self, status: Status) -> None:
-        usual, traits = (
-            LayerChoice.usual(status.model, status.parameters),
-            [None, *(trait.name for trait in status.traits)],
-        )
-        if self.layer_choice is None or (status.model, usual) != self._usual or self.layer_choice.trait not in traits:
+        usual, old = LayerChoice.usual(status.model, status.parameters), self.layer_choice
+        is_gone = old and isinstance(old.trait, str) and old.trait not in [trait.name for trait in status.traits]
+        if old is None or (status.model, usual) != self._usual or is_gone:
             self._usual = status.model, usual
-            self.set_layer_choice(usual)
+            stored = self.session.settings
+            self.set_layer_choice(replace(usual, marks=stored.get("marks", True), detail=stored.get("detail", True)))
+
+    @property
+    def _colourings(self) -> tuple[str | Colouring | None, ...]:
+        return (self.layer_choice.channel, self.layer_choice.trait) if self.layer_choice else ()
 
     @property
     def frame(self) -> Frame | None:
@@ -117,8 +138,39 @@ class Viewport(Panel[tuple[Frame, ...]]):
 
     def set_layer_choice(self, layer_choice: LayerChoice) -> None:
         self.layer_choice = layer_choice
+        self._ranges = SteadyRanges()
         self._tell_worker()
         self.invalidate()
+        self.key.detail.setChecked(layer_choice.detail)
+        self.key.marks.setChecked(layer_choice.marks)
+        self.rechosen.emit()
+
+    def switch(self, *, marks: bool | None = None, detail: bool | None = None) -> None:
+        """Turns marks or detail on or off, for this world and those to come."""
+        given = {name: value for name, value in {"marks": marks, "detail": detail}.items() if value is not None}
+        for name, value in given.items():
+            self.session.settings.set(name, value)
+        if choice := self.layer_choice:
+            self.set_layer_choice(
+                replace(choice, marks=given.get("marks", choice.marks), detail=given.get("detail", choice.detail))
+            )
+
+    def _take_switches(self) -> None:
+        self.switch(marks=self.key.marks.isChecked(), detail=self.key.detail.isChecked())
+
+    def show_key(self, shown: bool) -> None:
+        self.key.setVisible(shown)
+        self._update_key()
+        self.rechosen.emit()
+
+    def _update_key(self) -> None:
+        if self.frame and self.session.status and not self.key.isHidden():
+            self.key.marks.setVisible(self.session.status.model.looks.has_marks)
+            self.key.list_symbols(symbols_in(self.frame), self.camera.scale)
+
+    def follow(self, follows: bool) -> None:
+        """Keeps the selected cells in view, until the user pans or fits."""
+        self.set_camera(replace(self.camera, following=1 if follows else None))
 
     def colour_tiles(self, colouring: str | Colouring) -> None:
         """By one of the model's channels, or by anything else."""
@@ -131,31 +183,58 @@ class Viewport(Panel[tuple[Frame, ...]]):
             self.set_layer_choice(replace(self.layer_choice, trait=colouring, trait_range=None))
 
     def reading(self) -> Callable[[OpenRun], tuple[Frame, ...]] | None:
-        layer_choice = self.layer_choice
-        return (lambda open_run: open_run.frames(layer_choice)) if layer_choice else None
+        layer_choice, camera = self.layer_choice, self.camera
+        self._asked = self._needs()
+        return (lambda open_run: open_run.frames(layer_choice, camera)) if layer_choice else None
+
+    def _needs(self) -> tuple[Scope, float | None] | None:
+        """A change of this calls for another frame, though the world stands still."""
+        if self.layer_choice is None or self.session.status is None:
+            return None
+        return scope_for(self.camera, self.session.status.model.looks, self.layer_choice), self.camera.following
+
+    def _steadied(self, frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
+        """Ranges hold while the world runs or the view moves. At rest they are fitted, so a tick always looks alike."""
+        status = self.session.status
+        serves = "playing" if self.session.playing else status and status.stamp
+        if serves != self._ranges_serve:
+            self._ranges, self._ranges_serve = SteadyRanges(), serves
+        return self._ranges.applied(frames)
+
+    def _refit_at_rest(self) -> None:
+        if self._ranges_serve == "playing" and not self.session.playing:
+            self.invalidate()
 
     def present(self, result: tuple[Frame, ...]) -> None:
-        self.frames = result
+        self.frames, aimed = self._steadied(result), result[0].camera
+        if aimed and aimed.following is not None and aimed.following == self.camera.following:
+            self.camera = replace(self.camera, centre=aimed.centre, zoom=aimed.zoom)
+            self._asked = self._needs() if aimed.view == self.camera.view else None
         self._fit_panes()
         self.framed.emit()
         self._read_out()
 
     def _fit_panes(self) -> None:
         pane = max(1, self.width() // max(1, len(self.frames))), max(1, self.height())
-        self.set_camera(replace(self.camera, view=pane))
+        self.set_camera(replace(self.camera, view=pane, density=self.devicePixelRatioF()))
 
     def set_camera(self, camera: Camera) -> None:
-        self.camera = camera
+        was_following, self.camera = self.camera.following is not None, camera
         self._tell_worker()
+        if self._needs() != self._asked:
+            self.invalidate()
+        if was_following != (camera.following is not None):
+            self.rechosen.emit()
+        self._update_key()
         self.canvas.update()
 
-    def set_marks(self, marks: Marks) -> None:
-        if marks is not self._marks:
-            self._marks = marks
+    def set_preview(self, preview: Preview) -> None:
+        if preview is not self._preview:
+            self._preview = preview
             self.canvas.update()
 
     def set_overlay(self, mask: shapes.Mask | None) -> None:
-        self.set_marks(NO_MARKS if mask is None else Marks(mask))
+        self.set_preview(NO_PREVIEW if mask is None else Preview(mask))
 
     def set_tool(self, tool: str) -> None:
         self.tool = tool
@@ -164,7 +243,8 @@ class Viewport(Panel[tuple[Frame, ...]]):
         self.tool_changed.emit()
 
     def fit(self) -> None:
-        self.set_camera(Camera.fitted(self.camera.world, self.camera.view, self.camera.lattice))
+        fitted = Camera.fitted(self.camera.world, self.camera.view, self.camera.lattice)
+        self.set_camera(replace(fitted, density=self.camera.density))
 
     def zoom(self, notches: float, at: Point | None = None) -> None:
         middle = self.camera.view[0] / 2, self.camera.view[1] / 2
@@ -173,7 +253,7 @@ class Viewport(Panel[tuple[Frame, ...]]):
     def _draw(self, _: Any) -> None:
         began, colour = time.monotonic(), self.palette().window().color()
         background = colour.redF(), colour.greenF(), colour.blueF()
-        self._panes.draw(self.frames, self.camera, self.canvas.physical_size, background, self._marks)
+        self._panes.draw(self.frames, self.camera, self.canvas.physical_size, background, self._preview)
         # Qt shows the picture after this returns, and that is part of the cost.
         QTimer.singleShot(0, self, lambda: self._note_drawing_time(time.monotonic() - began))
 
@@ -195,12 +275,13 @@ class Viewport(Panel[tuple[Frame, ...]]):
     def _read_out(self) -> None:
         site = self.camera.site_at(self._pointer) if self._pointer else None
         parts = []
-        if site is not None and self._pane < len(self.frames):
-            frame = self.frames[self._pane]
-            y, x = divmod(site, frame.size[0])
+        frame = self.frames[self._pane] if self._pane < len(self.frames) else None
+        if frame and site is not None and (sample := frame.sample_near(site)):
+            y, x = divmod(sample[0], frame.size[0])
             parts.append(f"x {x}, y {y}")
             for painted in (frame.tiles, frame.cells):
-                if painted and (value := float(painted.values[y, x])) > NO_CELL / 2:
+                is_meant = painted and painted.layer.name not in frame.looks.backdrops
+                if painted and is_meant and (value := float(painted.values[sample[1]])) > NO_CELL / 2:
                     parts.append(f"{painted.layer.label} {_in_words(painted.layer, value)}")
         self.hovered.emit("  ·  ".join(parts))
 

@@ -1,5 +1,7 @@
 """Checks what a command or a script asks to see of a run against what that run has."""
 
+from dataclasses import replace
+
 from workbench.errors import InputError, unknown
 from workbench.runs.run import Run
 from workbench.runs.statistic_names import statistic_names
@@ -21,6 +23,17 @@ def layer_choice_in(run: Run, channel: str | None, colour: str | None, option: s
     if not run.traits:
         raise InputError(f"{option} colours cells, and the model {run.model.name} has none")
     return LayerChoice(tiles, layer_named("trait", run.traits, colour).name)
+
+
+def switched(run: Run, layer_choice: LayerChoice, *, marks: bool, detail: bool) -> LayerChoice:
+    if not marks and not run.model.looks.has_marks:
+        raise InputError(f"the model {run.model.name} has no marks to leave out")
+    return replace(layer_choice, marks=marks, detail=detail)
+
+
+def check_key(run: Run, wanted: bool) -> None:
+    if wanted and not run.model.looks.symbols:
+        raise InputError(f"the model {run.model.name} has no key, as it draws only colours, which the legend explains")
 
 
 def check_plot(run: Run, name: str | None) -> None:

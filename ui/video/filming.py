@@ -9,7 +9,8 @@ from workbench import Run
 from workbench.runs.playhead import Progress
 from workbench.runs.series import envelope
 
-from ..view.frame import LayerChoice, capture
+from ..view.capturing import Subject, Watcher
+from ..view.frame import LayerChoice
 from ..view.labels import label_among
 from .settings import Curve, Shot, VideoSettings
 
@@ -40,10 +41,17 @@ def add_shot(recorder: ShotTaker, run: Run, shot: Shot) -> None:
 
 
 def film(
-    recorder: ShotTaker, run: Run, ticks: int, layer_choice: LayerChoice, framing: Shot, progress: Progress
+    recorder: ShotTaker,
+    run: Run,
+    ticks: int,
+    layer_choice: LayerChoice,
+    framing: Shot,
+    progress: Progress,
+    subject: Subject | None = None,
 ) -> None:
-    """The first frame is the present tick. `framing` gives the camera and the background."""
+    """The first frame is the present tick. `framing` gives the camera and the background, `subject` a selection."""
+    watcher, camera = Watcher(run, subject), recorder.settings.camera_for(run, framing.camera)
     first, every = run.tick, recorder.settings.every
     for tick in range(first, first + ticks + 1, every):
         run.step(tick - run.tick, lambda *_: progress(run.tick - first, ticks))
-        add_shot(recorder, run, replace(framing, frames=(capture(run, layer_choice),)))
+        add_shot(recorder, run, replace(framing, frames=(watcher.capture(layer_choice, camera),)))

@@ -1,4 +1,4 @@
-"""The tick counter, the legend and the plot, on translucent cards over a video's frame."""
+"""The tick counter, the legend, the key and the plot, on translucent cards over a video's frame."""
 
 import functools
 from typing import NamedTuple
@@ -8,8 +8,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from workbench.sdk.declarations import Layer
 
+from ..view.atlas import icon_of
 from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
-from ..view.frame import Painted
+from ..view.frame import Frame, Painted
+from ..view.key import is_seen, sections, symbols_in
 from .settings import Curve, Shot, VideoSettings
 
 _CARD, _INK, _CURVE = (0, 0, 0, 170), (255, 255, 255), (86, 180, 233)
@@ -18,6 +20,8 @@ _MOST_SWATCH_ROWS = 5
 _SWATCH_ROW_HEIGHT = 2.3
 _LEGEND_WIDTH = 13
 _PLOT_WIDTH = 17
+_PLOT_ROOM = 10.4
+_KEY_ROW_HEIGHT = 1.4
 _font = functools.cache(ImageFont.load_default)
 
 
@@ -104,8 +108,28 @@ class _Cards:
             self._text(left + width / 2, top + 1.5, name, "mm")
             left += width
 
+    def key(self, frame: Frame, room: float) -> None:
+        """What is drawn at the frame's zoom, from the top right corner down, as far as there is room."""
+        scale = frame.camera.scale if frame.camera else 1
+        seen = [symbol for symbol in symbols_in(frame) if is_seen(symbol, scale)]
+        lines = [members for _, rows in sections(seen) for members in rows][: int((room - 1.3) / _KEY_ROW_HEIGHT)]
+        if not lines:
+            return
+        font = _font(self._line)
+        widths = {symbol: _KEY_ROW_HEIGHT + 0.6 + font.getlength(symbol.label) / self._line for symbol in seen}
+        width = max(sum(widths[symbol] for symbol in members) for members in lines) + 0.5
+        self._card(self.width - width - 0.5, 0.5, width, len(lines) * _KEY_ROW_HEIGHT + 0.6)
+        for number, members in enumerate(lines):
+            left, top = self.width - width - 0.1, 0.8 + number * _KEY_ROW_HEIGHT
+            for symbol in members:
+                x, y, side = self._pixels(left, top, _KEY_ROW_HEIGHT)
+                icon = Image.fromarray(icon_of(symbol, side))
+                self._image.paste(icon, (x, y), icon)
+                self._text(left + _KEY_ROW_HEIGHT + 0.2, top + _KEY_ROW_HEIGHT / 2, symbol.label)
+                left += widths[symbol]
+
     def plot(self, curve: Curve) -> None:
-        left, top = self.width - _PLOT_WIDTH - 0.5, self.height - 10.4
+        left, top = self.width - _PLOT_WIDTH - 0.5, self.height - _PLOT_ROOM
         self._card(left, top, _PLOT_WIDTH, 10)
         self._text(left + 0.5, top + 0.9, self._fitted(curve.label, _PLOT_WIDTH - 1))
         known = np.isfinite(curve.values)
@@ -132,8 +156,12 @@ def decorate(image: Image.Image, shot: Shot, settings: VideoSettings) -> None:
     if settings.counter:
         cards.counter(frame.tick)
     if settings.legend:
-        above = cards.legend(frame.tiles, cards.height - 0.4, for_cells=False)
+        above = cards.height - 0.4
+        if frame.tiles.layer.name not in frame.looks.backdrops:
+            above = cards.legend(frame.tiles, above, for_cells=False)
         if frame.cells:
             cards.legend(frame.cells, above, for_cells=True)
+    if settings.key:
+        cards.key(frame, cards.height - (_PLOT_ROOM if shot.curve else 0))
     if shot.curve:
         cards.plot(shot.curve)

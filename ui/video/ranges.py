@@ -1,4 +1,4 @@
-"""Keeps a video's automatic colour ranges steady."""
+"""Keeps automatic colour ranges steady, in a video and while the world runs."""
 
 from dataclasses import dataclass, replace
 

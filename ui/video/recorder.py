@@ -7,7 +7,6 @@ from PIL import Image
 
 from workbench import OutputError
 
-from ..view.camera import Camera
 from ..view.offscreen import Offscreen
 from .encoders import open_encoder
 from .overlays import decorate
@@ -26,12 +25,8 @@ class Recorder:
     def add(self, shot: Shot) -> None:
         """After an error the video is closed, with the frames so far."""
         shot = replace(shot, frames=self._ranges.applied(shot.frames))
-        width, height = self.settings.size
-        pane = width // len(shot.frames), height
-        camera = Camera.fitted(shot.frames[0].size, pane, shot.frames[0].lattice)
-        if shot.camera:
-            # As the view has it, whose pixels may be larger than the screen's.
-            camera = replace(shot.camera, view=(shot.camera.view[1] * pane[0] / pane[1], shot.camera.view[1]))
+        camera = shot.frames[0].camera
+        assert camera is not None
         image = Image.fromarray(self._offscreen.draw(shot.frames, camera, shot.background))
         decorate(image, shot, self.settings)
         try:

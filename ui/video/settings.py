@@ -1,13 +1,13 @@
 """What a video is to be, and one frame's worth of what goes into it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench import InputError
+from workbench import InputError, Run
 from workbench.errors import unknown
 from workbench.outputs import Output, numbered_files, numbered_path
 from workbench.sdk.fields import Whole
@@ -35,6 +35,7 @@ class VideoSettings:
     legend: bool = False
     plot: str | None = None
     """The name of the statistic to plot."""
+    key: bool = False
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -45,6 +46,15 @@ class VideoSettings:
     @property
     def format(self) -> str:
         return self.path.suffix.lower().removeprefix(".")
+
+    def camera_for(self, run: Run, seen: Camera | None, panes: int = 1) -> Camera:
+        """One that shows the whole world, or else as much from top to bottom as the view's own, in the same detail."""
+        width, height = self.size[0] // panes, self.size[1]
+        if seen is None:
+            return Camera.fitted(
+                (run.parameters["width"], run.parameters["height"]), (width, height), run.model.lattice
+            )
+        return replace(seen, view=(seen.view[1] * width / height, seen.view[1]), density=height / seen.view[1])
 
     def picture_path(self, number: int) -> Path:
         """Of one frame of a PNG sequence."""
@@ -80,6 +90,6 @@ class Curve:
 class Shot:
     frames: tuple[Frame, ...]
     camera: Camera | None = None
-    """None for the whole world."""
+    """The view's, or None for the whole world. A frame is drawn with its own, which was made from this."""
     background: tuple[float, float, float] = (0, 0, 0)
     curve: Curve | None = None

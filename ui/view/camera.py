@@ -8,7 +8,7 @@ from workbench.sdk.lattices import TORUS, Lattice
 
 Point = tuple[float, float]
 
-_FEWEST_TILES_IN_VIEW = 4
+_FEWEST_TILES_IN_VIEW = 2
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,10 @@ class Camera:
     """In the lattice's lengths, from the corner of the first tile."""
     zoom: float = 1
     """At 1 the whole world just fits."""
+    density: float = 1
+    """The screen's pixels along one of the view's. Levels of detail go by the view's, so that they show alike."""
+    following: float | None = None
+    """While it follows the selected cells, how much closer it is than would just frame them."""
 
     @staticmethod
     def fitted(world: tuple[int, int], view: tuple[float, float], lattice: Lattice = TORUS) -> Camera:
@@ -40,6 +44,12 @@ class Camera:
     def scales(self) -> Point:
         """Along each axis: negative where rows count up the screen."""
         return self.scale, self.scale if self.lattice.wraps else -self.scale
+
+    @property
+    def uniforms(self) -> dict[str, float | Point]:
+        """What the shaders know of it."""
+        view = self.view[0] / self.scales[0], self.view[1] / self.scales[1]
+        return {"centre": self.centre, "view": view, "scale": self.scale, "pixel": 1 / (self.scale * self.density)}
 
     def to_world(self, pixel: Point) -> Point:
         """Not wrapped, so that a line between two points stays a line."""
@@ -66,11 +76,15 @@ class Camera:
     def panned(self, pixels: Point) -> Camera:
         moved = [(self.centre[axis] - pixels[axis] / self.scales[axis], self.extent[axis]) for axis in (0, 1)]
         x, y = (place % side if self.lattice.wraps else min(max(place, 0), side) for place, side in moved)
-        return replace(self, centre=(x, y))
+        return replace(self, centre=(x, y), following=None)
+
+    def within_limits(self, zoom: float) -> float:
+        return max(1, min(zoom, self.zoom * min(self.view) / _FEWEST_TILES_IN_VIEW / self.scale))
 
     def zoomed(self, factor: float, at: Point) -> Camera:
-        """Keeps the tile under the pixel `at` where it is."""
-        closest = self.zoom * min(self.view) / _FEWEST_TILES_IN_VIEW / self.scale
-        closer = replace(self, zoom=max(1, min(self.zoom * factor, closest)))
+        """Keeps the tile under the pixel `at` where it is, or else the cells that it follows."""
+        closer = replace(self, zoom=self.within_limits(self.zoom * factor))
+        if self.following is not None:
+            return replace(closer, following=self.following * closer.zoom / self.zoom)
         before, after = self.to_world(at), closer.to_world(at)
         return closer.panned(((after[0] - before[0]) * closer.scales[0], (after[1] - before[1]) * closer.scales[1]))

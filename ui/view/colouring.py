@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,14 @@ class Colouring(Protocol):
         It is called on the worker's thread, for any run of the world that is shown or filmed. `patch.of` and
         `patch.of_cells` lay out values that were worked out for the whole world.
         """
+
+
+@runtime_checkable
+class ColoursEachCell(Protocol):
+    """What a colouring adds if it is to tell apart free discs that share a site."""
+
+    def cell_values(self, run: Run) -> NDArray[np.float32]:
+        """A value for each row of the run's cells."""
 
 
 @dataclass(frozen=True)

@@ -18,18 +18,23 @@ CATEGORIES = (
 )
 _TILE_RAMPS = {
     "sequential": ["#101216", "#39485c", "#93a3b8"],
-    "diverging": ["#7db4f5", "#5b97dd", "#3f78bb", "#2a5288", "#15171b", "#7d4417", "#b0621f", "#d98434", "#f5ad62"],
+    "diverging": ["#7aabdd", "#5588bf", "#3b669c", "#28476f", "#14161b", "#5e391b", "#885224", "#b17136", "#d69c5a"],
 }
 _DIVERGING_CELLS = ["#9a4fc0", "#c9a7dd", "#f2f2f2", "#9fd69a", "#2f9e4b"]
 _LIGHTEST_CLADE, _DARKEST_CLADE = 0.55, -0.3
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
+def rgb_of(colour: str) -> list[int]:
+    """The red, green and blue of #rrggbb."""
+    return list(bytes.fromhex(colour[1:]))
+
+
 @functools.cache
 def _table(scale: str, for_cells: bool) -> NDArray[np.uint8]:
     positions = np.linspace(0, 1, STEPS)
     if scale == "categorical":
-        bases = np.array([list(bytes.fromhex(colour[1:])) for colour in CATEGORIES]) / 255
+        bases = np.array([rgb_of(colour) for colour in CATEGORIES]) / 255
         # Categories count from 1. Each round through the palette takes another shade.
         rounds, members = np.divmod((np.arange(STEPS) - 1) % STEPS, len(bases))
         colours = shaded(bases[members], np.array([0, -0.3, 0.4, -0.15, 0.2])[rounds % 5])
@@ -42,7 +47,7 @@ def _table(scale: str, for_cells: bool) -> NDArray[np.uint8]:
 
 @functools.lru_cache(maxsize=64)
 def _own_table(colours: tuple[str, ...]) -> NDArray[np.uint8]:
-    return np.resize(np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.uint8), (STEPS, 3))
+    return np.resize(np.array([rgb_of(colour) for colour in colours], np.uint8), (STEPS, 3))
 
 
 def colour_table(layer: Layer, *, for_cells: bool) -> NDArray[np.uint8]:

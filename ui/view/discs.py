@@ -36,7 +36,8 @@ varying vec2 size;
 varying vec4 colour;
 void main() {
     float inside = size.y - length(vec2(max(abs(local.x) - size.x, 0.0), local.y));
-    gl_FragColor = vec4(colour.rgb, colour.a * clamp(inside + 0.5, 0.0, 1.0));
+    float rim = 1.0 - clamp(inside / (0.22 * size.y + 0.5), 0.0, 1.0);
+    gl_FragColor = vec4(colour.rgb * (1.0 - 0.5 * rim * rim), colour.a * clamp(inside + 0.5, 0.0, 1.0));
 }
 """
 _CORNERS = np.array([(-1, -1), (1, -1), (-1, 1), (1, -1), (1, 1), (-1, 1)], np.float32)
@@ -58,7 +59,9 @@ def _shapes(frame: Frame) -> list[NDArray[Any]]:
     discs = frame.discs
     places, chosen = discs.places, np.isin(discs.ids, frame.selected_cells)
     opacity = np.where(chosen | (chosen.sum() <= 1), 1, 0.35)
-    fills = np.column_stack([colours_of(frame.cells.layer, frame.disc_values, frame.cells.range) / 255, opacity])
+    values = np.nan_to_num(frame.disc_values)
+    opacity = opacity * ~np.isnan(frame.disc_values)
+    fills = np.column_stack([colours_of(frame.cells.layer, values, frame.cells.range) / 255, opacity])
     tips = places + 0.4 * discs.headings
     # A barb on the side to which the atom counts its directions.
     barbs = (

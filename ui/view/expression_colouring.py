@@ -22,6 +22,9 @@ class ExpressionColouring:
     def layer(self) -> Layer:
         return Layer(f"= {self.expression}", self.expression, "An expression. Where it is blank, nothing is drawn.")
 
+    def cell_values(self, run: Run) -> NDArray[np.float32]:
+        return np.clip(run.measure_cells(self.expression), -_GREATEST, _GREATEST).astype(np.float32)
+
     def values(self, run: Run, patch: Patch) -> NDArray[np.float32]:
-        values = np.clip(run.measure_cells(self.expression), -_GREATEST, _GREATEST).astype(np.float32)
+        values = self.cell_values(run)
         return patch.of_cells(run.cell_columns([])["tile"], values) if run.model.cells else patch.of(values)

@@ -7,20 +7,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench import Run
-from workbench.device.device import device_errors
 from workbench.sdk.declarations import Layer
 from workbench.sdk.fields import Values
-from workbench.sdk.figures import Discs, Stems
+from workbench.sdk.figures import Armour, Discs, Stems
 from workbench.sdk.lattices import Lattice
+from workbench.sdk.looks import ORGANELLES, Looks
 from workbench.sdk.model import Model
 from workbench.sdk.patches import Patch
+from workbench.sdk.showing import SPRITE, WALL_SIZE
 
-from .colouring import Colouring, cell_colouring, tile_colouring
+from .camera import Camera
+from .colouring import Colouring
 from .colours import STEPS
 
 NO_CELL = -3e38
 """Stands in for NaN, which shaders cannot test for."""
+
+DIMMED = 0.3
+"""The opacity of the cells that are not selected."""
+_PLAIN_SIZE = 243
 
 Range = tuple[float, float]
 
@@ -33,6 +38,10 @@ class LayerChoice:
     channel_range: Range | None = None
     """None fits the range to each frame."""
     trait_range: Range | None = None
+    marks: bool = True
+    """Whether births, deaths and reactions leave marks."""
+    detail: bool = True
+    """Without it every cell is flat, and has exactly the colour of its value."""
 
     @staticmethod
     def usual(model: Model, parameters: Values) -> "LayerChoice":
@@ -59,18 +68,52 @@ class Painted:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """All that is drawn of a world. It follows from a run's tick and the view's state, and from nothing else."""
+
     tick: int
+    patch: Patch
+    """The sites that its maps hold."""
     tiles: Painted
     cells: Painted | None
     lattice: Lattice
-    stems: Stems | None = None
+    looks: Looks = field(default_factory=Looks)
+    sizes: NDArray[np.uint8] | None = None
+    """As an engine's `sizes_at` gives them."""
+    is_near: bool = False
+    """Whether it was read from near enough for single cells to be drawn."""
+    bodies: Stems | Armour | None = None
+    sprites: NDArray[Any] = field(default_factory=lambda: np.empty(0, SPRITE))
     discs: Discs | None = None
     disc_values: NDArray[Any] | None = None
-    selected: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
-    """The sites of the selected cells."""
+    overview: "Frame | None" = None
+    """A coarse frame of the whole world, if the patch is only a part of it."""
+    selected: NDArray[np.bool_] | None = None
+    """For each sample, whether it has a selected cell. It is None while nothing is selected."""
     selected_cells: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    """The ids of the selected discs."""
+    dims_others: bool = False
     focus: int | None = None
     """The inspected site."""
+    camera: Camera | None = None
+    """The one that it was read for."""
+
+    @property
+    def shows_insides(self) -> bool:
+        """Whether its cells turn clear from nearby."""
+        return any(symbol.level == ORGANELLES for symbol in self.looks.symbols)
+
+    def overview_on_its_scales(self) -> "Frame | None":
+        if (overview := self.overview) is None:
+            return None
+        cells = replace(overview.cells, range=self.cells.range) if overview.cells and self.cells else None
+        return replace(overview, tiles=replace(overview.tiles, range=self.tiles.range), cells=cells)
+
+    def sample_near(self, site: int) -> tuple[int, tuple[int, int]] | None:
+        """The site that is drawn in this one's place, and its row and column in the maps, if they hold it."""
+        (y, x), stride = divmod(site, self.size[0]), self.patch.stride
+        drawn = (y - y % stride) * self.size[0] + x - x % stride
+        place = int(self.patch.places_of(np.array(drawn)))
+        return (drawn, divmod(place, self.patch.size[0])) if place >= 0 else None
 
     def disc_at(self, point: tuple[float, float]) -> int | None:
         """The row of the nearest disc that covers a point."""
@@ -83,8 +126,8 @@ class Frame:
 
     @property
     def size(self) -> tuple[int, int]:
-        height, width = self.tiles.values.shape
-        return width, height
+        """The world's."""
+        return self.patch.world
 
 
 def _round_step(size: float) -> float:
@@ -110,26 +153,15 @@ def fitted_range(layer: Layer, values: NDArray[np.float32]) -> Range:
     return math.floor(low / step + 1e-4) * step, math.ceil(high / step - 1e-4) * step
 
 
-def _painted(layer: Layer, values: NDArray[np.float32], chosen: Range | None) -> Painted:
+def painted(
+    layer: Layer, values: NDArray[np.float32], chosen: Range | None, elsewhere: Painted | None = None
+) -> Painted:
+    """A fitted range also covers the values that were seen `elsewhere` in the world. NaN becomes NO_CELL."""
     is_fitted = chosen is None and layer.range is None and layer.scale in ("sequential", "diverging")
-    return Painted(layer, values, chosen or fitted_range(layer, values), is_fitted)
-
-
-@device_errors()
-def capture(run: Run, layer_choice: LayerChoice) -> Frame:
-    patch = Patch.whole((run.parameters["width"], run.parameters["height"]))
-    colouring = tile_colouring(run, layer_choice.channel)
-    channel, values = colouring.layer, colouring.values(run, patch)
-    frame = Frame(run.tick, _painted(channel, values, layer_choice.channel_range), None, run.model.lattice)
-    if layer_choice.trait is None:
-        return frame
-    colouring, figures = cell_colouring(run, layer_choice.trait), run.figures()
-    trait, values = colouring.layer, colouring.values(run, patch)
-    cells = _painted(trait, values, layer_choice.trait_range)
-    frame = replace(frame, cells=replace(cells, values=np.fmax(values, np.float32(NO_CELL), out=values)))
-    if isinstance(figures, Discs):
-        return replace(frame, discs=figures, disc_values=run.cell_columns([trait.name])[trait.name])
-    return replace(frame, stems=figures)
+    known = values
+    if is_fitted and elsewhere:
+        known = np.append(values, elsewhere.values[elsewhere.values > NO_CELL / 2])
+    return Painted(layer, np.fmax(values, np.float32(NO_CELL)), chosen or fitted_range(layer, known), is_fitted)
 
 
 def _on_one_scale(one: Painted, other: Painted) -> tuple[Painted, Painted]:
@@ -147,7 +179,8 @@ def side_by_side(one: Frame, other: Frame) -> tuple[Frame, Frame]:
 def difference(one: Frame, other: Frame, layer_choice: LayerChoice) -> Frame:
     """The first's channel less the second's, under the cells whose trait differs between them."""
     one, other = side_by_side(one, other)
-    layer = Layer(one.tiles.layer.name, f"{one.tiles.layer.label} difference", one.tiles.layer.help, "diverging")
+    overview = difference(one.overview, other.overview, layer_choice) if one.overview and other.overview else None
+    layer = Layer("difference", f"{one.tiles.layer.label} difference", one.tiles.layer.help, "diverging")
     values, cells = one.tiles.values - other.tiles.values, None
     if one.cells and other.cells:
         ours, theirs = one.cells.values, other.cells.values
@@ -155,9 +188,20 @@ def difference(one: Frame, other: Frame, layer_choice: LayerChoice) -> Frame:
         cells = replace(one.cells, values=np.where(ours == theirs, np.float32(NO_CELL), either))
     return Frame(
         one.tick,
-        _painted(layer, values, layer_choice.channel_range),
+        one.patch,
+        painted(layer, values, layer_choice.channel_range, overview.tiles if overview else None),
         cells,
         one.lattice,
+        sizes=None if one.sizes is None else walls_only(one.sizes),
+        is_near=one.is_near,
+        overview=overview,
         selected=one.selected,
+        dims_others=one.dims_others,
         focus=one.focus,
+        camera=one.camera,
     )
+
+
+def walls_only(sizes: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Sizes that keep the walls, and make all cells alike."""
+    return np.where(sizes == WALL_SIZE, np.uint8(WALL_SIZE), np.uint8(_PLAIN_SIZE))

@@ -1,19 +1,28 @@
 """Draws frames with OpenGL. The window, pictures and videos all go through this."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from vispy import gloo
 
+from workbench.sdk.figures import Armour, Stems
+from workbench.sdk.looks import BODIES, ORGANELLES, Level
+from workbench.sdk.showing import WALL_SIZE
+
+from .atlas import atlas
 from .camera import Camera, Point
 from .colours import STEPS, colour_table
 from .discs import DiscRenderer
-from .frame import Frame
+from .frame import DIMMED, Frame
+from .scope import covers
+from .shaders import fragment_shader
+from .sprites import SpriteRenderer
 
 Colour = tuple[float, float, float]
+Area = tuple[int, int, int, int]
+"""The left, bottom, width and height of a part of the canvas, in its own pixels."""
 
 _CORNERS = """
 attribute vec2 corner;
@@ -23,14 +32,11 @@ void main() {
     gl_Position = vec4(corner, 0.0, 1.0);
 }
 """
-
-
-_SMALLEST_DISC = 6
-"""In pixels. A smaller cell fills its tile."""
+_GRID = Level(10, 24)
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class Preview:
     """What a tool is about to do."""
 
     overlay: NDArray[np.bool_] | None = None
@@ -38,90 +44,170 @@ class Marks:
     """A line in the world."""
 
 
-NO_MARKS = Marks()
+NO_PREVIEW = Preview()
 
 
-def _texture(values: NDArray[Any], **formats: str) -> gloo.Texture2D:
-    return gloo.Texture2D(values, interpolation="nearest", wrapping="repeat", **formats)
+def _texture(values: NDArray[Any], interpolation: str = "nearest", **formats: str) -> gloo.Texture2D:
+    return gloo.Texture2D(values, interpolation=interpolation, wrapping="repeat", **formats)
+
+
+def _as_bytes(mask: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    return mask.view(np.uint8) * np.uint8(255)
+
+
+def _forms(bodies: Stems | Armour) -> NDArray[np.uint8]:
+    """As bodies.glsl reads them."""
+    planes = (
+        [bodies.spikes, bodies.walls] if isinstance(bodies, Armour) else [bodies.bits, bodies.shapes, bodies.facing]
+    )
+    given = [plane for plane in planes if plane is not None]
+    forms = np.zeros((*given[0].shape, 4), np.uint8)
+    forms[..., : len(given)] = np.stack(given, axis=-1)
+    return forms
+
+
+class _Programs:
+    """Those that fill a viewport. Each is compiled when it is first needed."""
+
+    def __init__(self) -> None:
+        self._built: dict[object, gloo.Program] = {}
+        self._corners = gloo.VertexBuffer(np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)], np.float32))
+
+    def draw(self, files: tuple[str, ...], switches: dict[str, bool], inputs: dict[str, Any]) -> None:
+        key = files, *switches.items()
+        if key not in self._built:
+            self._built[key] = gloo.Program(_CORNERS, fragment_shader(*files, **switches))
+            self._built[key]["corner"] = self._corners
+        program = self._built[key]
+        for _, _, name in program.variables:
+            if name in inputs:
+                program[name] = inputs[name]
+        gloo.set_state(blend=False, depth_test=False)
+        program.draw("triangle_strip")
+
+
+class _Maps:
+    """One frame's patch, as textures. Arrays are uploaded only when they are other objects than last time."""
+
+    def __init__(self, programs: _Programs, shapes: gloo.Texture2D) -> None:
+        self._programs = programs
+        self._inputs: dict[str, Any] = {
+            "atlas": shapes,
+            "colours": _texture(np.zeros((2, STEPS, 3), np.uint8)),
+            "heights": _texture(np.zeros((1, 1), np.uint8), "linear"),
+            "forms": _texture(np.zeros((1, 1, 4), np.uint8)),
+            "colonies": _texture(np.zeros((1, 1, 4), np.uint8), "linear"),
+        }
+        for name in ("tiles", "cells"):
+            self._inputs[name] = _texture(np.zeros((1, 1), np.float32), format="red", internalformat="r32f")
+        for name in ("sizes", "selected", "overlay"):
+            self._inputs[name] = _texture(np.zeros((1, 1), np.uint8))
+        self._colonies = gloo.FrameBuffer(color=self._inputs["colonies"])
+        self._frame: Frame | None = None
+        self._overlay: NDArray[np.bool_] | None = None
+        self._switches: dict[str, bool] = {}
+
+    def load(self, frame: Frame) -> None:
+        """It changes the viewport."""
+        if frame is self._frame:
+            return
+        inputs, cells, patch = self._inputs, frame.cells or frame.tiles, frame.patch
+        tables = colour_table(frame.tiles.layer, for_cells=False), colour_table(cells.layer, for_cells=True)
+        inputs["colours"].set_data(np.stack(tables))
+        is_smooth = frame.tiles.layer.name in frame.looks.smooth_channels and patch.stride == 1
+        inputs["tiles"].interpolation = "linear" if is_smooth else "nearest"
+        inputs["tiles"].set_data(frame.tiles.values)
+        if frame.cells:
+            inputs["cells"].set_data(frame.cells.values)
+        if frame.sizes is not None:
+            inputs["sizes"].set_data(frame.sizes)
+        if frame.bodies:
+            inputs["forms"].set_data(_forms(frame.bodies))
+        if frame.selected is not None:
+            inputs["selected"].set_data(_as_bytes(frame.selected))
+        inputs.update(tile_range=frame.tiles.range, cell_range=cells.range, dimmed=DIMMED if frame.dims_others else 1)
+        inputs.update(patch_first=patch.first, patch_size=patch.size, patch_period=patch.period)
+        inputs.update(patch_stride=patch.stride, world=frame.size)
+        inputs.update(focus=frame.lattice.middle(*divmod(frame.focus or 0, frame.size[0])[::-1]))
+        of_cells = {
+            "RGB": cells.layer.scale == "rgb",
+            "CATEGORICAL": cells.layer.scale == "categorical",
+            "SELECTED": frame.selected is not None and frame.discs is None,
+        }
+        self._switches = of_cells | {
+            "WRAPS": frame.lattice.wraps,
+            "HEXAGONS": frame.lattice.hexagonal,
+            "SMOOTH": is_smooth,
+            "CELLS": frame.cells is not None and frame.discs is None,
+            "COLONIES": frame.looks.colonies and frame.cells is not None and frame.sizes is not None,
+            "SIZES": frame.sizes is not None,
+            "WALLS": frame.sizes is not None and bool(frame.sizes.max() == WALL_SIZE),
+            "FOCUS": frame.focus is not None and not (frame.discs and len(frame.selected_cells)),
+        }
+        if self._switches["COLONIES"]:
+            self._light_colonies(frame, of_cells)
+        self._frame = frame
+
+    def _light_colonies(self, frame: Frame, switches: dict[str, bool]) -> None:
+        self._inputs["heights"].set_data(frame.sizes)
+        self._colonies.resize(frame.patch.shape)
+        with self._colonies:
+            gloo.set_viewport(0, 0, *frame.patch.size)
+            self._programs.draw(("cells", "colonies"), switches, self._inputs)
+
+    def draw(self, camera: Camera, background: Colour, overlay: NDArray[np.bool_] | None) -> None:
+        """Fills as much of the viewport as the loaded frame's patch holds."""
+        frame = self._frame
+        assert frame is not None
+        if overlay is not None and overlay is not self._overlay:
+            self._inputs["overlay"].set_data(_as_bytes(overlay))
+        self._overlay = overlay
+        nearness = BODIES.strength(camera.scale) if frame.is_near else 0
+        insides = ORGANELLES.strength(camera.scale) if frame.shows_insides and nearness else 0
+        lines = _GRID.strength(camera.scale) if frame.looks.grid else 0
+        self._inputs.update(camera.uniforms, background=background, nearness=nearness, insides=insides, lines=lines)
+        stems = frame.bodies if nearness and isinstance(frame.bodies, Stems) else None
+        switches = self._switches | {
+            "FAR": nearness < 1,
+            "NEAR": nearness > 0,
+            "COLONIES": self._switches["COLONIES"] and insides < 1,
+            "INSIDES": insides > 0,
+            "ARMOUR": nearness > 0 and isinstance(frame.bodies, Armour),
+            "STEMS": stems is not None,
+            "SHAPED": stems is not None and stems.shapes is not None,
+            "GRID": lines > 0,
+            "OVERLAY": overlay is not None,
+        }
+        self._programs.draw(("cells", "bodies", "world"), switches, self._inputs)
 
 
 class Renderer:
     """Its methods need a vispy canvas whose context is current."""
 
-    def __init__(self) -> None:
-        self._programs: dict[str, gloo.Program] = {}
-        self._inputs: dict[str, Any] = {
-            "corner": gloo.VertexBuffer(np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)], np.float32)),
-            "colours": _texture(np.zeros((2, STEPS, 3), np.uint8)),
-        }
-        for name in ("tiles", "cells"):
-            self._inputs[name] = _texture(np.zeros((1, 1), np.float32), format="red", internalformat="r32f")
-        for name in ("stems", "selected", "overlay"):
-            self._inputs[name] = _texture(np.zeros((1, 1), np.uint8))
-        self._discs = DiscRenderer()
-        self._frame: Frame | None = None
-        self._overlay: NDArray[np.bool_] | None = None
+    def __init__(self, programs: _Programs, shapes: gloo.Texture2D) -> None:
+        self._maps, self._overview = _Maps(programs, shapes), _Maps(programs, shapes)
+        self._sprites, self._discs = SpriteRenderer(shapes), DiscRenderer()
 
-    def _program(self, **switches: bool) -> gloo.Program:
-        header = "".join(f"#define {name} {str(on).lower()}\n" for name, on in switches.items())
-        if header not in self._programs:
-            self._programs[header] = gloo.Program(
-                _CORNERS, header + (files(__package__) / "world.glsl").read_text("utf-8")
-            )
-        return self._programs[header]
-
-    def _load(self, frame: Frame) -> None:
-        inputs, cells, (width, height) = self._inputs, frame.cells or frame.tiles, frame.size
-        tables = colour_table(frame.tiles.layer, for_cells=False), colour_table(cells.layer, for_cells=True)
-        inputs["colours"].set_data(np.stack(tables))
-        inputs["tiles"].set_data(frame.tiles.values)
-        if frame.cells:
-            inputs["cells"].set_data(frame.cells.values)
-        if frame.stems:
-            inputs["stems"].set_data(frame.stems.bits)
-        if len(frame.selected):
-            marks = np.zeros((height, width), np.uint8)
-            marks.flat[frame.selected] = 255
-            inputs["selected"].set_data(marks)
-        inputs.update(tile_range=frame.tiles.range, cell_range=cells.range, dim_others=len(frame.selected) > 1)
-        inputs.update(
-            show_cells=frame.cells is not None and frame.discs is None, categorical=cells.layer.scale == "categorical"
-        )
-        inputs.update(world=frame.size, focus=frame.lattice.middle(*divmod(frame.focus or 0, width)[::-1]))
-        self._frame = frame
-
-    def draw(self, frame: Frame, camera: Camera, background: Colour, marks: Marks) -> None:
-        """Fills the current viewport. Arrays are uploaded only when they are other objects than last time."""
-        if frame is not self._frame:
-            self._load(frame)
-        overlay, close = marks.overlay, camera.scale >= _SMALLEST_DISC
-        if overlay is not None and overlay is not self._overlay:
-            self._inputs["overlay"].set_data(overlay.view(np.uint8) * np.uint8(255))
-        self._overlay = overlay
-        view = np.divide(camera.view, camera.scales)
-        self._inputs.update(background=background, centre=camera.centre, view=view, scale=camera.scale)
-        program = self._program(
-            WRAPS=frame.lattice.wraps,
-            HEXAGONS=frame.lattice.hexagonal,
-            RGB=frame.cells is not None and frame.cells.layer.scale == "rgb",
-            CLOSE=close,
-            STEMS=close and frame.stems is not None,
-            SELECTED=len(frame.selected) > 0 and frame.discs is None,
-            FOCUS=frame.focus is not None and not (frame.discs and len(frame.selected)),
-            OVERLAY=overlay is not None,
-        )
-        for name, value in self._inputs.items():
-            program[name] = value
-        gloo.set_state(blend=False, depth_test=False)
-        program.draw("triangle_strip")
-        self._discs.draw(frame, camera, marks.guide)
+    def draw(self, frame: Frame, camera: Camera, area: Area, background: Colour, preview: Preview) -> None:
+        # A pan or a zoom can outrun the frames.
+        overview = None if covers(frame.patch, camera) else frame.overview_on_its_scales()
+        if overview:
+            self._overview.load(overview)
+        self._maps.load(frame)
+        gloo.set_viewport(*area)
+        if overview:
+            self._overview.draw(camera, background, preview.overlay)
+        self._maps.draw(camera, background, preview.overlay)
+        self._sprites.draw(frame, camera)
+        self._discs.draw(frame, camera, preview.guide)
 
 
 class Panes:
     """Draws one frame, or two side by side through one camera."""
 
     def __init__(self) -> None:
-        self._renderers = Renderer(), Renderer()
+        programs, shapes = _Programs(), _texture(atlas(), "linear", format="rg", internalformat="rg32f")
+        self._renderers = Renderer(programs, shapes), Renderer(programs, shapes)
 
     def draw(
         self,
@@ -129,14 +215,14 @@ class Panes:
         camera: Camera,
         pixels: tuple[int, int],
         background: Colour,
-        marks: Marks = NO_MARKS,
+        preview: Preview = NO_PREVIEW,
     ) -> None:
         gloo.set_viewport(0, 0, *pixels)
         gloo.clear(color=background)
         for place, (renderer, frame) in enumerate(zip(self._renderers, frames, strict=False)):
             width = pixels[0] // len(frames)
-            gloo.set_viewport(place * width, 0, width, pixels[1])
-            renderer.draw(frame, camera, background, NO_MARKS if place else marks)
+            area = place * width, 0, width, pixels[1]
+            renderer.draw(frame, camera, area, background, NO_PREVIEW if place else preview)
         if len(frames) > 1:
             gloo.set_state(scissor_test=True)
             gloo.set_scissor(pixels[0] // 2 - 2, 0, 4, pixels[1])

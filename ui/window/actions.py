@@ -23,6 +23,7 @@ from .layout import Layout
 from .timeline import Timeline
 from .toolbar import Toolbar
 from .video import render_past, save_still, toggle_recording
+from .view_actions import VIEW_ACTIONS
 
 _RECORDING_RED = "#d1453b"
 _LONGEST_UNDO = 60
@@ -416,6 +417,7 @@ def _view(shell: Shell) -> list[ActionSpec]:
             icon="fullscreen",
             needs_world=False,
         ),
+        *VIEW_ACTIONS,
         *themes,
     ]
 

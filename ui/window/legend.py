@@ -1,12 +1,12 @@
 """Under the view: what colours the tiles and the cells, and what the colours mean."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, qGray
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QLineEdit, QToolButton, QWidget
 
 from workbench import InputError
 from workbench.sdk.declarations import Layer
@@ -16,12 +16,22 @@ from ..kit.numbers import parse_typed, unambiguous
 from ..kit.widgets import ProblemLabel, capitalised, column, label, list_layers, narrow_combo, row, shown, tooltip
 from ..session.open_run import Status
 from ..tools.viewport import Viewport
+from ..view.colouring import Colouring
 from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
 from ..view.frame import LayerChoice, Painted, Range
 
 _END = Real("each end of the range", None, "", -1e12, 1e12, bits=40)
 _SWATCH_WIDTH = 26
 _CHARACTERS_FOR_ONE_LINE = 120
+
+
+def list_colourings(combo: QComboBox, layers: Sequence[Layer], chosen: str | Colouring | None) -> None:
+    """The model's layers, and after them the chosen colouring if it is another."""
+    list_layers(combo, layers, chosen if isinstance(chosen, str) else None)
+    if chosen is not None and not isinstance(chosen, str):
+        combo.addItem(chosen.layer.label, chosen)
+        combo.setItemData(combo.count() - 1, tooltip(chosen.layer.help), Qt.ItemDataRole.ToolTipRole)
+        combo.setCurrentIndex(combo.count() - 1)
 
 
 class ColourBar(QWidget):
@@ -81,7 +91,7 @@ class LayerRow:
         self._drawn: Range = (0, 1)
         self._changed, self._problem = changed, problem
         self.auto.setChecked(True)
-        self.auto.setToolTip(tooltip("Fit the range to each frame. Type an end to fix it."))
+        self.auto.setToolTip(tooltip("Let the range follow the values. Type an end to fix it."))
         for end in self.ends:
             end.setMinimumWidth(end.fontMetrics().horizontalAdvance("-0.00") + 10)
             end.setMaximumWidth(end.fontMetrics().horizontalAdvance("-0.0000") + 10)
@@ -111,8 +121,8 @@ class LayerRow:
         else:
             self._fix((low, high))
 
-    def show(self, painted: Painted | None) -> None:
-        self.bar.show_layer(painted.layer if painted else None)
+    def show(self, painted: Painted | None, *, has_legend: bool = True) -> None:
+        self.bar.show_layer(painted.layer if painted and has_legend else None)
         ranged = painted is not None and painted.layer.scale in ("sequential", "diverging")
         self._drawn = painted.range if painted else self._drawn
         for widget in (*self.ends, self.auto):
@@ -134,20 +144,39 @@ class Legend(QWidget):
         self._rows.setContentsMargins(4, 0, 4, 0)
         for layer_row in (self.tiles, self.cells):
             self._rows.addWidget(layer_row.holder, 1)
-        self.setLayout(column(self._rows, self.problem, margin=0))
+        self.key_button = QToolButton()
+        self.key_button.setText("Key")
+        self.key_button.setCheckable(True)
+        self.key_button.setToolTip(tooltip("What the shapes and marks in the view mean (K)."))
+        self.key_button.clicked.connect(viewport.show_key)
+        beside = row(self._rows, self.key_button)
+        beside.setStretch(0, 1)
+        self.setLayout(column(beside, self.problem, margin=0))
         viewport.session.opened.connect(self._forget_typing)
         viewport.session.configured.connect(self._rebuild)
+        viewport.rechosen.connect(self._follow_view)
         viewport.framed.connect(self._show_frame)
 
     def minimumSizeHint(self) -> QSize:
         """The rows can always be stacked."""
-        return QSize(self.tiles.holder.minimumSizeHint().width(), super().minimumSizeHint().height())
+        return QSize(
+            self.tiles.holder.minimumSizeHint().width() + self.key_button.sizeHint().width(),
+            super().minimumSizeHint().height(),
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The rows stand side by side where they fit, which leaves the world more height."""
         fits = self.width() >= _CHARACTERS_FOR_ONE_LINE * self.fontMetrics().averageCharWidth()
         self._rows.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
         self._rows.setSpacing(16 if fits else 3)
+
+    def _follow_view(self) -> None:
+        """A panel or a menu may have changed what the view shows."""
+        self.key_button.setChecked(not self._viewport.key.isHidden())
+        status, choice = self._viewport.session.status, self._viewport.layer_choice
+        listed = self.tiles.chooser.currentData(), self.cells.chooser.currentData()
+        if status and choice and (choice.channel, choice.trait) != listed:
+            self._rebuild(status)
 
     def _rebuild(self, status: Status) -> None:
         layer_choice = self._viewport.layer_choice or LayerChoice.usual(status.model, status.parameters)
@@ -156,8 +185,8 @@ class Legend(QWidget):
             layer_row.auto.setChecked(fixed is None)
         self.cells.title.setText(capitalised(status.model.cell_noun.many))
         self.cells.holder.setVisible(bool(status.traits))
-        list_layers(self.tiles.chooser, status.channels, layer_choice.channel)
-        list_layers(self.cells.chooser, status.traits, layer_choice.trait)
+        list_colourings(self.tiles.chooser, status.channels, layer_choice.channel)
+        list_colourings(self.cells.chooser, status.traits, layer_choice.trait)
         self.cells.chooser.addItem("Hidden", None)
         if layer_choice.trait is None:
             self.cells.chooser.setCurrentIndex(self.cells.chooser.count() - 1)
@@ -173,7 +202,8 @@ class Legend(QWidget):
 
     def _show_frame(self) -> None:
         frame = self._viewport.frame
-        self.tiles.show(frame.tiles if frame else None)
+        is_backdrop = frame is not None and frame.tiles.layer.name in frame.looks.backdrops
+        self.tiles.show(frame.tiles if frame else None, has_legend=not is_backdrop)
         self.cells.show(frame.cells if frame else None)
 
     def _forget_typing(self) -> None:

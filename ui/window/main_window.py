@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
         panel_set.broke.connect(self._offer_panels)
         self.viewport.hovered.connect(self.status_line.pointer.setText)
         self.viewport.tool_changed.connect(self.menus.refresh)
+        self.viewport.rechosen.connect(self.menus.refresh)
         FocusKeeper(self.viewport)
         self.documents.chosen.connect(self.viewport.setFocus)
         self.viewport.setFocus()

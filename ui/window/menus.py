@@ -105,6 +105,7 @@ class Menus:
             action.setIcon(icon(spec.icon))
         if spec.choice:
             action.setCheckable(True)
+        if spec.choice and spec.choice.among is not None:
             among = full_id(owner, spec.choice.among)
             if among not in self._choices:
                 self._choices[among] = QActionGroup(self._window)

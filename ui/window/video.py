@@ -17,13 +17,14 @@ from workbench.sdk.fields import Whole
 
 from ..kit.dialogs import CheckedDialog
 from ..kit.forms import Input, input_for
-from ..kit.widgets import ask_path, column, label, list_layers, list_statistics, narrow_combo, row
+from ..kit.widgets import ask_path, column, label, list_statistics, narrow_combo, row
 from ..session.open_run import OpenRun, Status
 from ..session.worker import CancelledError
 from ..tools.viewport import Viewport
 from ..video.background import BackgroundRecorder
 from ..video.filming import film
 from ..video.settings import EVERY, FORMATS, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, crisp_size
+from .legend import list_colourings
 
 _FORMAT_NAMES = {"mp4": "MP4 (H.264)", "webm": "WebM (VP9)", "gif": "GIF", "png": "PNG sequence"}
 
@@ -53,9 +54,10 @@ class VideoDialog(CheckedDialog[Callable[[OpenRun], str | None]]):
             self.format.addItem(name, suffix)
         self.framing.addItems(["The whole world", "What the view shows"])
         self.framing.currentIndexChanged.connect(self._suggest_size)
-        list_layers(self.channel, status.channels, viewport.view_state().layer_choice.channel)
+        list_colourings(self.channel, status.channels, viewport.view_state().layer_choice.channel)
         list_statistics(self.plot, status.world_statistics, None, none="None")
-        self.counter, self.legend = QCheckBox("Tick counter"), QCheckBox("Legend")
+        self.counter, self.legend, self.key = QCheckBox("Tick counter"), QCheckBox("Legend"), QCheckBox("Key")
+        self.key.setEnabled(bool(status.model.looks.symbols))
 
         form = QFormLayout()
         if afterwards:
@@ -65,7 +67,7 @@ class VideoDialog(CheckedDialog[Callable[[OpenRun], str | None]]):
         form.addRow("Size", row(self.inputs["width"], label("×"), self.inputs["height"]))
         form.addRow("Ticks per frame", self.inputs[EVERY.name])
         form.addRow("Frames per second", self.inputs[FRAME_RATE.name])
-        form.addRow("Show", row(self.counter, self.legend, None))
+        form.addRow("Show", row(self.counter, self.legend, self.key, None))
         form.addRow("Plot", self.plot)
         form.addRow("Format", self.format)
         self.setLayout(column(form, self.problem, None, self.buttons, margin=10))
@@ -99,6 +101,7 @@ class VideoDialog(CheckedDialog[Callable[[OpenRun], str | None]]):
             self.counter.isChecked(),
             self.legend.isChecked(),
             self.plot.currentData(),
+            self.key.isChecked(),
         )
         if not (path := ask_path(self, "Save the video", {suffix: FORMATS[suffix]}, settings.path.name)):
             return None
@@ -122,11 +125,11 @@ class VideoDialog(CheckedDialog[Callable[[OpenRun], str | None]]):
             history = open_run.run.history.copy()
             start, history.keyframe_budget = history.keyframe_before(history.branch, first), 0
             run = Run(history, start, open_run.run.device).seek(first, progress)
+            framing = view_state.framing if as_seen else Shot(())
+            subject = open_run.selection.on(run, progress) if as_seen else None
             with closing(BackgroundRecorder(settings)) as recorder:
                 try:
-                    film(
-                        recorder, run, last - first, layer_choice, view_state.framing if as_seen else Shot(()), progress
-                    )
+                    film(recorder, run, last - first, layer_choice, framing, progress, subject)
                 except CancelledError:
                     return f"stopped at tick {run.tick:,}; {path} holds the frames up to there"
             return f"saved {(last - first) // settings.every + 1:,} frames as {path}"

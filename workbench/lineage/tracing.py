@@ -178,6 +178,11 @@ class Tracer:
 
     def in_clade(self, taxon: int) -> NDArray[np.bool_]:
         """For each cell, whether it is in the clade of the taxon with this number. Refuses one not in the tree."""
+        names = self.names_in_clade(taxon)
+        return np.isin(self._engine.taxa(self._world), names)
+
+    def names_in_clade(self, taxon: int) -> NDArray[np.int64]:
+        """What the engine calls the taxa of that clade."""
         number = _ASKED_NUMBER.parse(taxon)
         tick = self._tick()
         self.catch_up()
@@ -187,7 +192,7 @@ class Tracer:
         if number != ROOT and not heads.any():
             raise InputError(f"taxon {number} has died out, and is pruned from the tree of tick {tick:,}")
         members = trees.nearest(self.taxa["parent"], heads) != NOBODY
-        return np.isin(self._engine.taxa(self._world), self.taxa["taxon"][members])
+        return np.asarray(self.taxa["taxon"][members])
 
     def ancestry(self) -> Ancestry:
         self.catch_up()

@@ -25,7 +25,7 @@ from workbench.sdk.declarations import Statistics
 from workbench.sdk.fields import parse_values
 from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.model import Model
-from workbench.sdk.state import Columns, State, Table, row_count
+from workbench.sdk.state import Columns, State, Table, check_tables, row_count
 from workbench.seeds import check_seed
 
 SUFFIX = ".microcosm"
@@ -78,6 +78,8 @@ def _write_keyframe(group: h5py.Group, model: Model, keyframe: Keyframe) -> None
     _write_tables(group, model.tables_of(state.tables), state.tables)
     if model.genealogy and keyframe.ancestry:
         _write_tables(group.create_group("ancestry"), ancestry_tables(model.genealogy), keyframe.ancestry)
+    if keyframe.recent:
+        _write_tables(group, {"recent": model.looks.recent}, {"recent": keyframe.recent})
 
 
 def image_of(saved: Saved, keyframe_budget: int) -> io.BytesIO:
@@ -186,7 +188,19 @@ class _Reader:
                 check_ancestry(model.genealogy, ancestry, row_count(tables["cells"]))
         archive.learn_from(state)
         seconds = None if header.get("seconds") is None else float(header["seconds"])
-        return Keyframe(state, logs.ending_in(header["last_entry"]), ancestry, seconds)
+        return Keyframe(state, logs.ending_in(header["last_entry"]), ancestry, seconds, self.recent(path, model, state))
+
+    def recent(self, path: str, model: Model, state: State) -> Table | None:
+        """A keyframe's recent events, which files of version 0.3.0 and before lack."""
+        if not model.looks.recent or "recent" not in list(self.node(path)):
+            return None
+        declared = {"recent": model.looks.recent}
+        tables = self.tables(path, declared)
+        with within("the file is damaged"):
+            check_tables(declared, tables)
+            if (tables["recent"]["tile"] >= state.parameters["width"] * state.parameters["height"]).any():
+                raise InputError("a recent event lies outside the world")
+        return tables["recent"]
 
     def series(self, branch: int, model: Model) -> Series:
         columns = {name: self.array(f"series/{branch}/{name}") for name in self.node(f"series/{branch}")}

@@ -37,8 +37,8 @@ MARKS = Level(1.1, 1.8)
 """Any further out, marks would hide the world."""
 BODIES = Level(5, 9)
 """Single cells, in place of colonies."""
-ORGANELLES = Level(22, 32)
-MOLECULES = Level(32, 46)
+ORGANELLES = Level(24, 34)
+MOLECULES = Level(34, 48)
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,6 @@ class Symbol:
     _: KW_ONLY
     group: str
     """The heading that it has in the key."""
-    help: str = ""
-    """More about it, for a tooltip and the reference."""
     until: Level | None = None
     """The level that replaces it."""
     is_mark: bool = False
@@ -81,5 +79,12 @@ class Looks:
     """Fields whose colours run from one site into the next."""
     backdrops: Collection[str] = ()
     """Channels that only give the eye something to go by, and so have no legend."""
+    traces_descendants: bool = False
+    """Whether the camera can follow a cell's descendants, as the engine `TracesHeirs`."""
     recent: Columns = field(default_factory=dict)
     """The columns of the table of recent events, among them `tile`, if the engine `KeepsRecentEvents`."""
+
+    @property
+    def has_marks(self) -> bool:
+        """Whether any event leaves one."""
+        return any(symbol.is_mark for symbol in self.symbols)

@@ -39,6 +39,10 @@ class ShowsPatches(Capability):
         """The same as `patch.of(trait_map(world, name))`. An engine with cells overrides it."""
         raise NotImplementedError
 
+    def taxa_at(self, world: int, patch: Patch) -> NDArray[np.int64]:
+        """The name of the taxon on each sample, or −1 where there is no cell. One that `TracesTaxa` overrides it."""
+        raise NotImplementedError
+
 
 class DrawsBodies(Capability):
     """Its cells have sizes and forms of their own."""

@@ -6,7 +6,8 @@ import numpy as np
 from support.videos import decoded
 from support.worlds import microcosm
 from workbench.ui.video.ranges import SteadyRanges
-from workbench.ui.view.frame import LayerChoice, capture
+from workbench.ui.view.capturing import capture
+from workbench.ui.view.frame import LayerChoice
 
 import workbench
 

@@ -17,6 +17,9 @@ def test_cells_are_coloured_by_lineage_over_the_channel(app):
 def test_every_channel_is_drawn_on_its_legends_scale(launch):
     run = garden().step(100)
     run.edit("add_molecules", {"x": 30, "y": 9}, formula="AB", bond_multiplier=2)
+    run.edit("set_flow", {"x": 30, "y": 12}, rate=0.1)
+    run.edit("hold_enval", {"x": 30, "y": 14}, value=0.3, rate=0.1)
+    run.edit("build_wall", {"x": 30, "y": 16})
     app = launch(run)
     legend = app.window.legend
     choose(legend.cells.chooser, "Hidden")
@@ -25,9 +28,9 @@ def test_every_channel_is_drawn_on_its_legends_scale(launch):
         values, picture = app.run.channel(channel.name), app.picture()
         low, high = (float(end.text()) for end in legend.tiles.ends)
         assert low <= values.min() < values.max() <= high
-        assert (low == -high) == (channel.name == "enval")
+        assert (low == -high) == (channel.scale == "diverging")
         table = colour_table(channel, for_cells=False)
-        for y, x in np.ndindex(values.shape):
+        for y, x in np.argwhere(run.channel("wall") == 0):
             across, down = app.at(x, y)
             expected = table[round((values[y, x] - low) / (high - low) * 255)]
             assert np.abs(picture[int(down), int(across)] - expected).max() <= 2
@@ -58,7 +61,9 @@ def test_zoom_keeps_the_tile_under_the_cursor_and_fit_undoes_it(app):
     scroll(app.view, pixel, 30)
     assert app.view.camera.scale > 100
     assert app.view.camera.site_at(pixel) == 20 * 40 + 10
+    app.press("detail")
     assert (app.picture() == lineage_colour(2)).all(axis=2).sum() > 10_000
+    app.press("detail")
     app.press("Fit")
     assert (app.picture() == whole).all()
 

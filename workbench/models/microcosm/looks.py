@@ -7,7 +7,7 @@ from workbench.sdk.looks import ALWAYS, BODIES, MARKS, MOLECULES, ORGANELLES, Lo
 
 MARK_TICKS = 40
 """How long a mark takes to fade."""
-HALF_SIZE_ENERGY = 2.5
+HALF_SIZE_ENERGY = 2
 """A cell with this much energy has about half of the greatest area."""
 HALF_ARMOUR_LEVEL = 150
 """At this level of attack or defence, spikes or a wall are half as large as they can be."""
@@ -46,7 +46,7 @@ ATOM_SYMBOLS = tuple(
     for element, colour in ELEMENT_COLOURS.items()
 )
 
-BIRTH = Symbol("A birth; the tail points to the parent", "bud", "#d8ffe6", MARKS, group="Marks", is_mark=True)
+BIRTH = Symbol("A birth; dots lead to the parent", "bud", "#d8ffe6", MARKS, group="Marks", is_mark=True)
 KILL = Symbol("A cell was eaten", "burst", "#ff3b30", MARKS, group="Marks", is_mark=True)
 MEAL = Symbol("The meal goes to the predator", "arrow", "#ff3b30", BODIES, group="Marks", is_mark=True)
 DEATH = Symbol("Any other death", "cross", "#b9bec7", MARKS, group="Marks", is_mark=True)
@@ -79,4 +79,10 @@ RECENT_COLUMNS = by_name(
     Switch("gained", None, "Whether the reaction gave the cell energy.", dtype="u1"),
 )
 
-LOOKS = Looks(symbols=SYMBOLS, colonies=True, smooth_channels=["enval"], recent={"tile": TILE, **RECENT_COLUMNS})
+LOOKS = Looks(
+    symbols=SYMBOLS,
+    colonies=True,
+    traces_descendants=True,
+    smooth_channels=["enval"],
+    recent={"tile": TILE, **RECENT_COLUMNS},
+)

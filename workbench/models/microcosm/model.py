@@ -12,6 +12,7 @@ from workbench.models.microcosm.invariants import check_state
 from workbench.models.microcosm.landscape_tables import OPTIONAL_TABLES
 from workbench.models.microcosm.layers import CHANNELS, TRAITS
 from workbench.models.microcosm.layout import new_world_bytes
+from workbench.models.microcosm.looks import LOOKS
 from workbench.models.microcosm.parameters import PARAMETERS, check_parameters
 from workbench.models.microcosm.presenting import present_table
 from workbench.models.microcosm.statistics import STATISTICS, world_statistics
@@ -31,6 +32,7 @@ MICROCOSM = Model(
     order=1,
     showcase="lively",
     lattice=TORUS,
+    looks=LOOKS,
     parameters=PARAMETERS,
     tables=TABLES,
     optional_tables=OPTIONAL_TABLES,

@@ -11,6 +11,7 @@ from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.picture_layout import CLOSE_UP, MARK, RECENT
 from workbench.models.microcosm.tables import CELL_FIELDS
+from workbench.sdk.columns import NOBODY
 from workbench.sdk.figures import Armour
 from workbench.sdk.patches import Patch
 from workbench.sdk.showing import (
@@ -53,6 +54,9 @@ class MicrocosmShowing(ShowsPatches, DrawsBodies, DrawsSprites, KeepsRecentEvent
         values *= CELL_FIELDS[name].scale if name in CELL_FIELDS else 1
         values[(stored if name == "lineage" else self._plane_at(world, "occupied", patch)) == 0] = np.nan
         return values
+
+    def taxa_at(self, world: int, patch: Patch) -> NDArray[np.int64]:
+        return np.where(self._plane_at(world, "occupied", patch), self._plane_at(world, "taxon", patch), NOBODY)
 
     def sizes_at(self, world: int, patch: Patch) -> NDArray[np.uint8]:
         return self._sampled("sample_sizes", world, patch, "sizes", np.uint8)

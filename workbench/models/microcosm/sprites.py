@@ -20,8 +20,8 @@ _TURN = 2 * np.pi
 _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 _ORGANELLE_ORBIT = 0.52
 """This and the next are shares of the cell's radius."""
-_HELD_ATOM_RADIUS = 0.085
-_LYING_ATOM_RADIUS = 0.04
+_HELD_ATOM_RADIUS = 0.095
+_LYING_ATOM_RADIUS = 0.05
 _MOST_MARKS = 5000
 """More would stall software OpenGL, and hide the world."""
 
@@ -145,7 +145,7 @@ def births_and_deaths(marks: Array, world: tuple[int, int]) -> Array:
     eaten = ~born & (marks["other"] != NOBODY)
     parts = (
         (looks.DEATH, ~born & ~eaten, places, 0.36 - 0.1 * spread, 0 * spread),
-        (looks.BIRTH, born, places, 0.62 + 0.24 * spread, np.angle(ways)),
+        (looks.BIRTH, born, places, 0.7 + 0.2 * spread, np.angle(ways)),
         (looks.KILL, eaten, places, 0.4 + 0.25 * spread, np.angle(ways)),
         (looks.MEAL, eaten, places + ways * (0.35 + 0.3 * spread), 0.2 + 0 * spread, np.angle(ways)),
     )

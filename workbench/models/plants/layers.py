@@ -3,7 +3,7 @@
 from workbench.models.plants.tables import TYPES
 from workbench.sdk.declarations import Layer
 
-TYPE_COLOURS = dict(zip(TYPES, ("#ffe93d", "#55b84e", "#5aa7f7", "#e0664a", "#a5835c", "#f3e9ff"), strict=True))
+TYPE_COLOURS = dict(zip(TYPES, ("#ffe93d", "#55b84e", "#5aa7f7", "#e0664a", "#94764f", "#f3e9ff"), strict=True))
 
 CHANNELS = (
     Layer(

@@ -12,6 +12,7 @@ from workbench.models.plants.looks import SYMBOLS
 from workbench.models.plants.memory import Memory
 from workbench.models.plants.parameters import PARAMETERS, UNIT
 from workbench.models.plants.tables import CELL_FIELDS, LONE, WALL, WOOD
+from workbench.sdk.columns import NOBODY
 from workbench.sdk.engine import DrawsFigures, HasCells
 from workbench.sdk.fields import encoded
 from workbench.sdk.figures import Stems
@@ -63,6 +64,10 @@ class PlantsShowing(HasCells, ShowsPatches, DrawsBodies, DrawsFigures):
         else:
             values = CELL_FIELDS[name].decode_array(read(name))
         return np.where(types < WALL, values, np.nan).astype(np.float32)
+
+    def taxa_at(self, world: int, patch: Patch) -> NDArray[np.int64]:
+        read = functools.partial(self._plane_at, world, patch)
+        return np.where(read("type") < WALL, read("genome"), NOBODY)
 
     def sizes_at(self, world: int, patch: Patch) -> NDArray[np.uint8]:
         return np.asarray(_SIZES[self._plane_at(world, patch, "type")])

@@ -1,0 +1,88 @@
+"""The entries of the View menu that choose what is drawn, and what the camera follows."""
+
+from workbench import InputError
+
+from ..docks.declarations import ActionSpec, Choice, Context, Menu
+from ..session.open_run import OpenRun
+
+
+def _shows_key(context: Context) -> bool:
+    return not context.viewport.key.isHidden()
+
+
+def _shows_marks(context: Context) -> bool:
+    return context.viewport.layer_choice is None or context.viewport.layer_choice.marks
+
+
+def _shows_detail(context: Context) -> bool:
+    return context.viewport.layer_choice is None or context.viewport.layer_choice.detail
+
+
+def _is_following(context: Context) -> bool:
+    return context.viewport.camera.following is not None
+
+
+def _toggle_following(context: Context) -> None:
+    def require_a_selection(open_run: OpenRun) -> None:
+        if not len(open_run.selection.sites()):
+            raise InputError(f"select some {open_run.run.model.cell_noun.many} for the camera to follow")
+
+    if _is_following(context):
+        context.viewport.follow(False)
+    else:
+        context.session.do(require_a_selection, lambda _: context.viewport.follow(True))
+
+
+def _follow_descendants(context: Context) -> None:
+    context.session.do(OpenRun.select_descendants, lambda _: context.viewport.follow(True))
+
+
+VIEW_ACTIONS = (
+    ActionSpec(
+        "follow",
+        "F&ollow the Selection",
+        _toggle_following,
+        Menu.VIEW,
+        shortcut="G",
+        choice=Choice(None, _is_following),
+        offered=lambda model: model.cells is not None,
+        tip="Keep the selected cells, lineage or clade in view",
+        starts_group=True,
+    ),
+    ActionSpec(
+        "follow-descendants",
+        "Follow This Cell's &Descendants",
+        _follow_descendants,
+        Menu.VIEW,
+        shortcut="D",
+        offered=lambda model: model.looks.traces_descendants,
+        tip="Select the inspected cell with all that descend from it, and keep them in view",
+    ),
+    ActionSpec(
+        "key",
+        "&Key",
+        lambda context: context.viewport.show_key(not _shows_key(context)),
+        Menu.VIEW,
+        shortcut="K",
+        choice=Choice(None, _shows_key),
+        tip="What the shapes and marks in the view mean",
+        starts_group=True,
+    ),
+    ActionSpec(
+        "marks",
+        "&Marks",
+        lambda context: context.viewport.switch(marks=not _shows_marks(context)),
+        Menu.VIEW,
+        choice=Choice(None, _shows_marks),
+        offered=lambda model: model.looks.has_marks,
+        tip="The brief traces of births, deaths and the inspected cell's reactions",
+    ),
+    ActionSpec(
+        "detail",
+        "D&etail",
+        lambda context: context.viewport.switch(detail=not _shows_detail(context)),
+        Menu.VIEW,
+        choice=Choice(None, _shows_detail),
+        tip="Without it every cell is flat, and has exactly the colour of its value",
+    ),
+)
