@@ -19,10 +19,10 @@ kernel void put_items(global uchar *array, global const uchar *packed, global co
 
 // Sets every byte of an array, since Apple's clEnqueueFillBuffer is reported to write zeros whatever it is given.
 // A work item fills a stretch of SPAN_TILES longs. There are `stretches` whole ones, and then `more_bytes`.
-kernel void fill_bytes(global ulong *array, int byte, int stretches, int more_bytes) {
+kernel void fill_bytes(global ulong *array, uint first_long, int byte, int stretches, int more_bytes) {
     const long item = get_global_id(0);
     if (item > stretches) return;
-    global ulong *own = array + item * SPAN_TILES;
+    global ulong *own = array + first_long + item * SPAN_TILES;
     if (item < stretches)
         for (int place = 0; place < SPAN_TILES; place++) own[place] = (ulong)byte * 0x0101010101010101UL;
     else

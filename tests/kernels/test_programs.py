@@ -14,6 +14,7 @@ from workbench.sdk.fields import Whole, by_name
 from workbench.sdk.homes import Home
 from workbench.sdk.kernel_arguments import Derived, Number, ParameterRecords, PerTile, PerWorld, Shared, Sums
 from workbench.sdk.opcodes import Opcode, Opcodes
+from workbench.sdk.patches import Patch
 from workbench.sdk.programs import Program
 
 KERNELS = """
@@ -136,3 +137,23 @@ def test_names_that_would_clash_are_refused(program):
 def test_opcodes_give_their_constants_and_their_table():
     assert (MOVES.constants, MOVES.number("leap")) == ({"MOVE_STAY": 0, "MOVE_LEAP": 1, "MOVE_COUNT": 2}, 1)
     assert MOVES.markdown("Move").splitlines()[2:] == ["| 0 | stay put |  |", "| 1 | leap | It goes far. |"]
+
+
+def test_packed_planes_share_a_buffer_on_a_gpu_and_behave_as_their_own(program):
+    packed = replace(program, packed_planes=["now", "next"])
+    worlds = two_worlds(packed, Device(open_device().handle, Schedule(1, (4, 2))))
+    assert worlds.arrays["now"].buffer is worlds.arrays["next"].buffer
+    worlds.launch("advance")
+    assert worlds.read(1, "next").tolist() == [tile * 3 + 100 for tile in range(TILES)]
+    worlds.put(1, "next", np.array([2]), -5)
+    assert worlds.take(1, "next", np.array([2, 3])).tolist() == [-5, 109]
+    assert Patch.whole((WIDTH, HEIGHT)).read(worlds.arrays["next"], TILES)[0].tolist() == [100, 103, -5, 109, 112]
+    assert worlds.arrays["next"].grown(40).read(TILES, 3).tolist() == [100, 103, -5]
+    worlds.arrays["next"].clear(0xFF)
+    assert worlds.arrays["now"].read().tolist() == [*range(TILES)] * 2
+    worlds.arrays["now"].clear()
+    assert worlds.arrays["next"].read().tolist() == [-1] * 2 * TILES
+    with pytest.raises(TypeError, match="now is one of the packed planes"):
+        worlds.swap("now", "next")
+    with pytest.raises(TypeError, match="cannot be given a section"):
+        worlds.launch_over_items("copy_out", 2, chosen=0, out=worlds.arrays["next"])

@@ -47,7 +47,7 @@ def programs() -> dict[str, str]:
         package = f"workbench.models.{model.home.kernels.name}."
         modules = [module for name, module in list(sys.modules.items()) if name.startswith(package)]
         (program,) = {value for module in modules for value in vars(module).values() if isinstance(value, Program)}
-        sources[model.name] = program.source
+        sources[model.name] = program.for_a_gpu.source
     within_models = "".join(sources.values())
     for path in sorted(KERNELS.glob("common/*.cl")):
         if "kernel void" in path.read_text("utf-8") and f'"common/{path.name}"' not in within_models:

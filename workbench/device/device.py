@@ -177,7 +177,7 @@ class Device:
         copies = [np.empty(part.length, part.array.dtype) for part in parts]
         wanted = [(part, values) for part, values in zip(parts, copies, strict=True) if values.size]
         for number, (part, values) in enumerate(wanted, 1):
-            offset, is_last = part.first * values.itemsize, number == len(wanted)
+            offset, is_last = (part.array.start + part.first) * values.itemsize, number == len(wanted)
             event = cl.enqueue_copy(self.queue, values, part.array.buffer, src_offset=offset, is_blocking=is_last)
             self._in_flight.append(event)
             self.traffic.bytes_read += values.nbytes
@@ -220,11 +220,36 @@ class DeviceArray:
         self.dtype = np.dtype(dtype)
         self.size = size
         self.buffer = cl.Buffer(device.context, cl.mem_flags.READ_WRITE, max(1, size) * self.dtype.itemsize)
+        self.start = 0
+        """The items that come before it in the buffer, if it is a `section`."""
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+    def section(self, first: int, size: int, dtype: DTypeLike) -> DeviceArray:
+        """Some of its items as an array of their own, of a type of the same size. It must begin at a whole `long`.
+
+        A kernel cannot be given it, but only its `whole` and its `start`.
+        """
+        section = copy.copy(self)
+        section.dtype = np.dtype(dtype)
+        section.size = size
+        section.start += first
+        return section
+
+    @property
+    def whole(self) -> DeviceArray:
+        """All of its buffer."""
+        return self.section(-self.start, self.buffer.size // self.dtype.itemsize, self.dtype) if self.start else self
 
     def clear(self, byte: int = 0) -> None:
         """Fills every byte with this value."""
-        stretches, more_bytes = divmod(self.buffer.size, 8 * self.device.schedule.span)
-        self.device.launch_array_kernel("fill_bytes", stretches + 1, self, byte, stretches, more_bytes)
+        stretches, more_bytes = divmod(self.nbytes, 8 * self.device.schedule.span)
+        first_long = self.start * self.dtype.itemsize // 8
+        self.device.launch_array_kernel(
+            "fill_bytes", stretches + 1, self.whole, first_long, byte, stretches, more_bytes
+        )
 
     def read(self, first: int = 0, count: int | None = None) -> NDArray[Any]:
         """A copy of `count` items from `first`, or of all that follow it. It waits for earlier launches."""
@@ -237,7 +262,8 @@ class DeviceArray:
     def write(self, values: NDArray[Any], first: int = 0) -> None:
         """Overwrites items from `first` with these values, which are cast to its type."""
         if values.size:
-            self.device.write(self.buffer, first * self.dtype.itemsize, np.ascontiguousarray(values, self.dtype))
+            offset = (self.start + first) * self.dtype.itemsize
+            self.device.write(self.buffer, offset, np.ascontiguousarray(values, self.dtype))
 
     def take(self, indices: NDArray[Any]) -> NDArray[Any]:
         """A copy of the items at these indices. Only they leave the device."""
@@ -255,7 +281,8 @@ class DeviceArray:
             self._move("put_items", self.device.upload(packed[piece]), indices[piece])
 
     def as_rows(self, length: int) -> DeviceArray:
-        """The same memory, with each `length` items as one. What is read of it has a type of raw bytes."""
+        """The same buffer, with each `length` items as one. What is read of it has a type of raw bytes."""
+        assert not self.start
         rows = copy.copy(self)
         rows.dtype = np.dtype((np.void, length * self.dtype.itemsize))
         rows.size = self.size // length
@@ -263,7 +290,12 @@ class DeviceArray:
 
     def copy_to(self, other: DeviceArray) -> None:
         """Copies it over the start of another array, which must be at least as long."""
-        cl.enqueue_copy(self.device.queue, other.buffer, self.buffer, byte_count=self.buffer.size)
+        if self.size:
+            source, target = (array.start * array.dtype.itemsize for array in (self, other))
+            queue = self.device.queue
+            cl.enqueue_copy(
+                queue, other.buffer, self.buffer, byte_count=self.nbytes, src_offset=source, dst_offset=target
+            )
 
     def grown(self, size: int) -> DeviceArray:
         """A longer array that begins with a copy of this one. The rest is arbitrary."""
@@ -272,8 +304,10 @@ class DeviceArray:
         return larger
 
     def _move(self, name: str, packed: DeviceArray, indices: NDArray[Any]) -> None:
-        places = self.device.upload(np.asarray(indices, np.int64))
-        self.device.launch_array_kernel(name, len(indices), self, packed, places, self.dtype.itemsize, len(indices))
+        places = self.device.upload(np.asarray(indices, np.int64) + self.start)
+        self.device.launch_array_kernel(
+            name, len(indices), self.whole, packed, places, self.dtype.itemsize, len(indices)
+        )
 
     def _pieces(self, count: int) -> list[slice]:
         """Of a list of items and their indices. A piece may still be in use while the next is made."""
@@ -327,6 +361,10 @@ class Kernel:
     def set(self, index: int, argument: Argument | GroupBytes) -> None:
         """Changes an argument. The caller keeps an array alive for as long as launches are to use it."""
         if isinstance(argument, DeviceArray):
+            if argument.start:
+                raise TypeError(
+                    f"the kernel {self._name} cannot be given a section of a buffer, such as a packed plane"
+                )
             self._kernel.set_arg(index, argument.buffer)
         elif isinstance(argument, GroupBytes):
             self._kernel.set_arg(index, argument)  # type: ignore[arg-type]  # pyopencl's stubs omit it

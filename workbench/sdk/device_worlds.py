@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from workbench.device.device import Argument, Device, DeviceArray, GroupBytes, Kernel
 from workbench.device.totals import Totals
 from workbench.sdk.kernel_arguments import Array, Number, PerWorld, Shared, Sums
+from workbench.sdk.packs import PLANE_SPACING, plane_spacing
 from workbench.sdk.programs import Program
 
 
@@ -38,11 +39,14 @@ class DeviceWorlds:
         self.sums: dict[str, Totals] = {}
         """Each of the program's `Sums`, by its name."""
         self._program = program
-        self._built = device.build(program.source)
-        self._places = {name: place for place, name in enumerate(program.arguments)}
+        self._bound_program = program.for_a_gpu if device.schedule.span == 1 else program
+        """The one that is built, and whose arguments the kernels have."""
+        self._built = device.build(self._bound_program.source)
+        self._places = {name: place for place, name in enumerate(self._bound_program.arguments)}
         self.numbers = {name: 0 for name, one in program.arguments.items() if isinstance(one, Number)}
         """The value of each `Number`, `tick` among them, by its name. Change one only through `set`."""
         self._kernels: dict[str, Kernel] = {}
+        self._packs = self._make_packs() if self._bound_program is not program else {}
 
         self.set(width=width, height=height, **given)
         for name, declared in program.arguments.items():
@@ -50,9 +54,21 @@ class DeviceWorlds:
                 self.sums[name] = Totals(device, declared.names, count)
                 self.arrays[name] = self.sums[name].array
             elif isinstance(declared, PerWorld) and name not in given:
-                self.arrays[name] = DeviceArray(device, declared.dtype, count * self._length(name))
+                if name not in self.arrays:
+                    self.arrays[name] = DeviceArray(device, declared.dtype, count * self._length(name))
                 if declared.fill is not None:
                     self.arrays[name].clear(declared.fill)
+
+    def _make_packs(self) -> dict[str, Argument]:
+        """Gives the arguments that stand for the packed planes, and puts each of those among the `arrays`."""
+        tiles = self.count * self.width * self.height
+        spacing = plane_spacing(tiles)
+        arguments: dict[str, Argument] = {PLANE_SPACING.name: spacing}
+        for pack, planes in self._program.packs.items():
+            arguments[pack.name] = whole = DeviceArray(self.device, pack.dtype, spacing * len(planes))
+            for place, plane in enumerate(planes):
+                self.arrays[plane.name] = whole.section(spacing * place, tiles, plane.dtype)
+        return arguments
 
     def set(self, **values: Argument) -> None:
         """Changes numbers, or replaces arrays, for every later launch of every kernel, as in `set(tick=5)`."""
@@ -131,6 +147,8 @@ class DeviceWorlds:
     def _keep(self, name: str, value: Argument) -> None:
         declared = self._program.arguments.get(name)
         _check(name, declared, value)
+        if name in self._program.packed_planes:
+            raise TypeError(f"{name} is one of the packed planes, so it cannot be replaced")
         if not isinstance(value, DeviceArray):
             self.numbers[name] = value
         elif isinstance(declared, PerWorld) and value.size < self.count * self._length(name):
@@ -165,7 +183,7 @@ class DeviceWorlds:
     def _make_kernel(self, name: str) -> Kernel:
         if name not in self._built.kernel_names.split(";"):
             raise TypeError(f"the program has no kernel called {name}")
-        values: dict[str, Argument] = {**self.numbers, **self.arrays}
+        values: dict[str, Argument] = {**self.numbers, **self.arrays, **self._packs}
         if missing := [argument for argument in self._places if argument not in values]:
             raise TypeError(f"the kernel {name} cannot be launched before {', '.join(missing)} is set")
         kernel = self.device.kernel(self._built, name)
@@ -175,7 +193,7 @@ class DeviceWorlds:
         for argument, place in self._places.items():
             kernel.set(place, values[argument])
         if self._program.shares_world:
-            kernel.set(declared, GroupBytes(self._program.world_bytes))
+            kernel.set(declared, GroupBytes(self._bound_program.world_bytes))
         self._kernels[name] = kernel
         return kernel
 

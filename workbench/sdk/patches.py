@@ -88,7 +88,7 @@ class Patch:
         device = plane.device
         packed = DeviceArray(device, plane.dtype, self.size[0] * self.size[1])
         program = device.build(kernel_source("common/patches.cl"))
-        layout = plane.dtype.itemsize, start, row_length or self.world[0], *self.world
-        kernel = device.kernel(program, "take_patch", plane, packed, *layout, *self.arguments.values())
+        layout = plane.dtype.itemsize, plane.start + start, row_length or self.world[0], *self.world
+        kernel = device.kernel(program, "take_patch", plane.whole, packed, *layout, *self.arguments.values())
         kernel.launch_over_items(packed.size)
         return packed.read().reshape(self.shape)

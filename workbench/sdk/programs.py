@@ -1,8 +1,8 @@
 """A model's kernels, with the one declaration that their parameter lists and their `World` are generated from."""
 
 import functools
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from workbench.device.device import kernel_source
 from workbench.device.structs import Struct, c_constants, c_struct
@@ -10,7 +10,8 @@ from workbench.device.totals import STRIPES, c_totals
 from workbench.sdk.columns import ID_TICK_SHIFT, NOBODY
 from workbench.sdk.fields import FIXED_BITS, FRACTION_BITS
 from workbench.sdk.homes import Home
-from workbench.sdk.kernel_arguments import Array, Derived, Member, Number, PerWorld, Shared, Sums
+from workbench.sdk.kernel_arguments import Array, Derived, Member, Number, PerTile, PerWorld, Shared, Sums
+from workbench.sdk.packs import Packs, packs_of, with_packs
 
 _COMMON_FILES = [f"common/{name}.cl" for name in ("fixed", "random", "grid", "totals")]
 _COMMON_CONSTANTS = {
@@ -66,6 +67,9 @@ class Program:
     """Whether a GPU's work-group shares one `World`, in local memory. Otherwise each work item keeps its own, at two
     registers for each array that it uses. Every work item must then come to OPEN_WORLD, with its group's index, and
     gets `w` alone."""
+    packed_planes: Collection[str] = ()
+    """Planes that share a few buffers on a GPU, which makes a launch cheaper. Kernels must reach them through `w`, and
+    the host cannot replace or swap one, or give it to a kernel as an argument."""
 
     def __post_init__(self) -> None:
         common = [*_OWN_NAMES, *(member.name for member in (*_COMMON_NUMBERS, *self.members))]
@@ -78,6 +82,15 @@ class Program:
     def arguments(self) -> dict[str, Number | Shared | PerWorld | Sums]:
         """What every kernel takes, by name and in order."""
         return {one.name: one for one in (*_COMMON_NUMBERS, *self.members) if not isinstance(one, Derived)}
+
+    @functools.cached_property
+    def packs(self) -> Packs:
+        return packs_of(one for one in self.members if isinstance(one, PerTile) and one.name in self.packed_planes)
+
+    @functools.cached_property
+    def for_a_gpu(self) -> "Program":
+        """The one that is built there, whose kernels take the packs in place of the `packed_planes`."""
+        return replace(self, members=with_packs(self.members, self.packs), packed_planes=()) if self.packs else self
 
     def array_bytes(self, tiles: int, **numbers: int) -> list[int]:
         """The size of each `PerTile` and `PerWorld` array of a world with this many tiles, for `Model.device_bytes`.

@@ -98,7 +98,7 @@ class EventCollector:
         buffer = self._memory.arrays[name]
         size = max(_SMALLEST_BUFFER, 2 * most_per_tick) if most_per_tick else 0
         if buffer.size != size:
-            held = [array.buffer.size for array in self._memory.arrays.values()]
+            held = [array.nbytes for array in self._memory.arrays.values()]
             buffer.device.require_memory("this world with its events", [*held, size * buffer.dtype.itemsize])
             self._memory.set(**{name: DeviceArray(buffer.device, buffer.dtype, size)})
         return size // most_per_tick if most_per_tick else LAST_TICK

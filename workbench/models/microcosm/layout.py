@@ -323,5 +323,6 @@ PROGRAM = Program(
     constants=_constants(),
     structs=[ENZYME],
     shares_world=True,
+    packed_planes=PLANES.keys() - {"taxon", "occupied"},  # The census of taxa is given these two.
     declarations=f"#define NO_RECORD {NO_RECORD}u\n" + c_list("GENES", tables.GENES) + c_list("TUNING", TUNING_MEMBERS),
 )

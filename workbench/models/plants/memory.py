@@ -187,7 +187,7 @@ class Memory(DeviceWorlds):
             slots = self.numbers["slots"]
             self.arrays["counters"].write(np.array([(slots, NEVER)], _STORE_COUNTERS))
             # The old arrays stay until the new ones have been filled from them.
-            held = [array.buffer.size for array in self.arrays.values()]
+            held = [array.nbytes for array in self.arrays.values()]
             larger = _growing_bytes(2 * slots, self._first_new_slot, self._stride)
             self.device.require_memory("this world's store of genomes", [*held, *larger])
             self._store.grow(2 * slots)
