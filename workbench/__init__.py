@@ -6,7 +6,7 @@ from workbench.analysis.chronicle import chronicle
 from workbench.analysis.descent.line import line_of_descent
 from workbench.analysis.places import place_of
 from workbench.analysis.sweep_figures import sweep_figure
-from workbench.analysis.sweep_folder import sweep
+from workbench.analysis.sweep_folder import Sweep, sweep
 from workbench.errors import DeviceError, InputError, InvariantError, OutputError, WorkbenchError
 from workbench.runs.opening import load, new
 from workbench.runs.replays import replay, save_replay
@@ -19,6 +19,7 @@ __all__ = [
     "InvariantError",
     "OutputError",
     "Run",
+    "Sweep",
     "WorkbenchError",
     "chronicle",
     "contest",

@@ -47,6 +47,25 @@ def test_two_workers_give_the_local_table_even_if_one_is_killed(client, tmp_path
     assert busy not in client.nthreads()
 
 
+@pytest.mark.parametrize("world", ["start", "scenario"])
+def test_treatments_and_measures_give_the_local_tables(client, tmp_path, world):
+    shocked = {"edits": [{"kind": "add_enval", "tick": 5, "every": 10}]}
+    plan = {
+        world: workbench.new(lively("microcosm")).step(7) if world == "start" else lively("microcosm"),
+        "steps": 30,
+        "every": 10,
+        "replicates": 2,
+        "treatments": {"a": {} if world == "start" else {"scenario": lively("microcosm", dt=0.02)}, "b": shocked},
+        "grid": {"edits.add_enval.amount": [0.1, 0.3]},
+        "measures": {"breadth": "mean(enzymes.enval_sigma)"},
+    }
+    client.wait_for_workers(2)
+    assert "failed" not in workbench.sweep(plan, tmp_path / "local")["status"]
+    workbench.sweep(plan, tmp_path / "cluster", scheduler=client.scheduler.address)
+    for name in ("results.csv", "series.csv", "contrasts.csv"):
+        assert (tmp_path / "cluster" / name).read_bytes() == (tmp_path / "local" / name).read_bytes()
+
+
 def test_a_workers_failure_is_a_failed_row(client, tmp_path):
     client.wait_for_workers(2)
     rows = list(filter(None, Sweep.begin(PLAN, tmp_path).running("no such device", client.scheduler.address)))

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 from support.lively import lively
+from support.worlds import read_csv
+from workbench.ui.cli.main import main
 
 import workbench
 from workbench.models.registry import BUILT_IN
@@ -121,3 +123,15 @@ def test_a_refused_measure_changes_nothing():
             run.track({"mine": ENZYMES, **measures})
     assert run.measures == {"mine": CELLS}
     assert_true_of_every_branch(run, mine="population")
+
+
+def test_the_command_writes_measures_and_a_saved_run_goes_on_with_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lively("microcosm").save("world.toml")
+    shared = ["run", "--steps=10", "--stats-every=5", "--replicates=2"]
+    assert main([*shared, "--scenario=world.toml", f"--measure=mine={ENZYMES}", "--snapshot-out=a.microcosm"]) == 0
+    assert main([*shared, "--snapshot-in=a.microcosm", f"--measure=alive={CELLS}", "--csv=a.csv"]) == 0
+    rows = read_csv(tmp_path / "a.csv")
+    assert [(row["mine"], row["alive"]) for row in rows] == [(row["anabolases"], row["population"]) for row in rows]
+    assert_true_of_every_branch(workbench.load("a-r2.microcosm"), mine="anabolases")
+    assert (len(rows), main([*shared, "--measure=mine=mean(energy)"])) == (6, 2)

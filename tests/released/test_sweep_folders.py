@@ -1,4 +1,4 @@
-"""Sweep folders of version 0.2.0. Each was interrupted after three of its four runs."""
+"""Sweep folders of version 0.2.0, and one of 0.3.0. Each was interrupted after three of its four runs."""
 
 import shutil
 from pathlib import Path
@@ -22,7 +22,7 @@ def stored(folder):
 
 
 @pytest.mark.parametrize(
-    "name", ["interrupted", "overridden", "overridden-later", "refilled", "misread", "refused-rule"]
+    "name", ["interrupted", "overridden", "overridden-later", "refilled", "misread", "refused-rule", "of-0.3.0"]
 )
 def test_it_opens_whole_and_each_run_is_repeated_to_its_digest(name, tmp_path):
     sweep = Sweep.load(folder := copied(name, tmp_path))
@@ -44,6 +44,14 @@ def test_it_goes_on_to_the_table_that_its_own_version_gave(tmp_path):
         "b831de99aeab71fe",
     ]
     assert read_csv(folder / "results.csv")[:3] == read_csv(FOLDERS / "interrupted/results.csv")
+
+
+def test_only_the_runs_that_join_those_of_version_0_3_have_curves(tmp_path):
+    folder = copied("of-0.3.0", tmp_path)
+    assert (Sweep.load(folder).unfinished, Sweep.load(folder).curves("population", [])) == ([3], [])
+    assert workbench.sweep(folder / "plan.toml", folder)["digest"][3][:16] == "adc8ee95036a3c1b"
+    assert read_csv(folder / "results.csv")[:3] == read_csv(FOLDERS / "of-0.3.0/results.csv")
+    assert [look["run"] for look in read_csv(folder / "series.csv")] == ["3"] * 5
 
 
 @pytest.mark.parametrize(

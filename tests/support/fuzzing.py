@@ -124,13 +124,16 @@ PLAN = {
     "steps": 2,
     "every": 1,
     "replicates": 1,
-    "samples": 2,
+    "samples": 1,
     "watch": "lineages",
     "parameters": {"width": 8, "height": 8},
-    "grid": {"predation": [True, False]},
+    "grid": {"predation": [True, False], "edits.add_enval.amount": [0.1]},
     "random": {"max_enzymes": [3, 9]},
     "log_random": {"dt": [0.01, 0.1]},
     "stop": {"statistic": "population", "at_most": 1},
+    "control": "a",
+    "treatments": {"a": {}, "b": {"parameters": {"enval_pump": 0.2}, "edits": [{"kind": "add_enval", "tick": 1}]}},
+    "measures": {"breadth": "mean(enzymes.enval_sigma)"},
 }
 
 

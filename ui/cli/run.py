@@ -7,11 +7,13 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import InputError, OutputError
+from workbench.errors import InputError, OutputError, quoted
+from workbench.measures.definitions import checked_measures
 from workbench.outputs import Output, claiming
 from workbench.runs.batch import Batch
 from workbench.runs.runfile import STORED_KEYFRAME_BUDGET, Saved, write_run
-from workbench.runs.statistic_names import statistic_names
+from workbench.runs.statistic_names import statistic_names, worlds_of
+from workbench.runs.tracking import change_measures
 from workbench.runs.verification.choosing import device_for
 from workbench.sdk.state import LAST_TICK
 from workbench.seeds import entered_seed, replicate_seed
@@ -36,6 +38,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--stats-every", metavar="N", type=count, default=100, help="ticks between samples; 0: ends only (default: 100)"
     )
     add("--csv", metavar="FILE", type=shared.path, help="write a row for each seed and sampled tick")
+    add("--measure", metavar="NAME=EXPRESSION", action="append", default=[], help="a statistic of your own; may repeat")
     add("--json", action="store_true", help="print each replicate's result as a line of JSON")
     add("--replicates", metavar="N", type=positive, default=1, help="run N worlds, each with a seed of its own")
     add("--snapshot-out", metavar="FILE", type=shared.path, help="save the run as a .microcosm file")
@@ -58,6 +61,17 @@ def _outputs(options: argparse.Namespace) -> Iterator[Output]:
         yield from (Output(_snapshot_path(options, replicate)) for replicate in range(1, options.replicates))
 
 
+def _measures(options: argparse.Namespace) -> dict[str, str]:
+    measures: dict[str, str] = {}
+    for given in options.measure:
+        name, equals, expression = (part.strip() for part in given.partition("="))
+        if not equals:
+            raise InputError(f"--measure takes NAME=EXPRESSION, not {quoted(given)}")
+        if measures.setdefault(name, expression) != expression:
+            raise InputError(f"two measures are named {name}")
+    return measures
+
+
 class _Job:
     def __init__(self, options: argparse.Namespace, signals: list[int]) -> None:
         self._options, self._signals = options, signals
@@ -73,6 +87,8 @@ class _Job:
         else:
             self._scenario = shared.scenario_of(options)
             self._seed = self._scenario.seed
+        later = [self._saved.present.state.parameters] if options.snapshot_in else []
+        self._measures = checked_measures(_measures(options), self._scenario.model, worlds_of(self._scenario, later))
         entered_seed(replicate_seed(self._seed, options.replicates - 1))  # the longest of them
 
     def _say_notices(self, batch: Batch) -> None:
@@ -86,7 +102,10 @@ class _Job:
         options, seeds = self._options, [replicate_seed(self._seed, replicate) for replicate in replicates]
         start = self._saved if options.snapshot_in else self._scenario
         device = device_for(self._scenario.model, options.device)
-        return shared.open_batch(options, device, start, seeds, traces=bool(options.snapshot_out))
+        batch = shared.open_batch(options, device, start, seeds, traces=bool(options.snapshot_out))
+        for world, history in enumerate(batch.histories if self._measures else ()):
+            change_measures(batch, history.branches, self._measures, world)
+        return batch
 
     def _sample(self, batch: Batch, files: ExitStack) -> None:
         options = self._options
@@ -101,6 +120,7 @@ class _Job:
         if options.csv:
             if self._csv is None:
                 self._names = statistic_names(self._scenario, [header.parameters for header in batch.headers])
+                self._names += batch.histories[0].measures
                 self._csv = files.enter_context(closing(GrowingCsv(options.csv, ["seed", "tick", *self._names])))
             rows = zip(batch.headers, statistics, strict=True)
             self._csv.add([header.seed, batch.tick, *map(values.get, self._names)] for header, values in rows)

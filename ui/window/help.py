@@ -21,6 +21,7 @@ _PAGES_AFTER_THE_MODELS = (
     "history",
     "analysis",
     "why-it-won",
+    "measures",
     "sweeps",
     "figures",
     "video",

@@ -17,14 +17,15 @@ from workbench.runs.series import Series
 from workbench.runs.statistic_names import statistic_names, worlds_of
 
 
-def change_measures(batch: Batch, branches: Sequence[Branch], given: object) -> list[str]:
+def change_measures(batch: Batch, branches: Sequence[Branch], given: object, place: int = 0) -> list[str]:
     """Defines some of a run's measures, or with None removes them, and gives the names of those that it defined.
 
-    `branches` are all that the run can come back to. Raises InputError with nothing changed.
+    `branches` are all that the run can come back to, and `place` is its world's in the batch. Raises InputError with
+    nothing changed.
     """
     if not isinstance(given, Mapping):
         raise InputError(f"expected the names of measures with their definitions, not {quoted(given)}")
-    history, world = batch.histories[0], batch.world(0)
+    history, world = batch.histories[place], batch.world(place)
     new = {name: definition for name, definition in given.items() if definition is not None}
     defined = checked_measures(new, world.model, worlds_of(history.scenario, [world.parameters]))
     for name in (name for name in given if name not in defined):

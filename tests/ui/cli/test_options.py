@@ -40,6 +40,7 @@ CASES = {
             "--steps": "--steps=5",
             "--stats-every": "--stats-every=1",
             "--csv": "--csv=c",
+            "--measure": "--measure=late=tick",
             "--json": "--json",
             "--replicates": "--replicates=2",
             "--snapshot-out": "--snapshot-out=d",
