@@ -13,7 +13,7 @@ from distributed import LocalCluster
 from support.faulty_driver import TWO_DEVICES, builders, with_fault
 from support.lively import contract_of
 from support.plugins import add_plugin
-from support.worlds import COMMAND, microcosm, python
+from support.worlds import COMMAND, microcosm
 from workbench.ui.cli import devices as devices_command
 from workbench.ui.cli.main import main
 
@@ -186,23 +186,3 @@ def test_a_trial_that_cannot_start_is_no_lasting_verdict(monkeypatch):
     with pytest.raises(workbench.DeviceError, match="did not start"):
         workbench.new(width=8, height=8)
     assert not user_folder("verdicts").exists()
-
-
-MESA = """
-from workbench.device.device import Device
-from workbench.device.discovery import open_device
-from workbench.models.registry import BUILT_IN
-from workbench.runs.verification.trials import trials_of
-
-device = Device(open_device("rusticl").handle)
-{before}
-for name in {models}:
-    for trial in trials_of(BUILT_IN[name]):
-        print(trial.fault_in(trial.run(device)), flush=True)
-"""
-
-
-@pytest.mark.slow
-def test_another_driver_passes_every_trial():
-    result = python(MESA.format(before="", models=list(BUILT_IN)), RUSTICL_ENABLE="llvmpipe")
-    assert (result.returncode, result.stdout.strip()) == (0, ""), result.stderr

@@ -1,4 +1,4 @@
-"""Every program compiles for NVIDIA's and AMD's GPUs without a warning."""
+"""Every program compiles for NVIDIA's and AMD's GPUs without a warning, and within a budget of registers."""
 
 import functools
 import re
@@ -22,6 +22,13 @@ def test_every_kernel_compiles_without_a_warning(maker, name):
     assert written
     only_for_a_cpu = {"run_ticks"}
     assert set(usages(maker, name)) >= set(written) - only_for_a_cpu
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_no_kernel_spills_or_takes_more_than_128_registers_on_an_h100(name):
+    """With more, fewer than 512 work items fit a multiprocessor, too few to hide the wait for memory."""
+    greedy = {kernel: use for kernel, use in usages("NVIDIA", name).items() if use.registers > 128 or use.spilled_bytes}
+    assert greedy == {}
 
 
 def test_every_file_of_kernels_is_in_a_program_that_is_compiled():

@@ -26,9 +26,9 @@ _MACROS = """
 
 
 class MarkingDevice(Device):
-    def __init__(self, folder):
+    def __init__(self, folder, schedule=None):
         """Marks the files in this folder of `kernels`."""
-        super().__init__(open_device().handle)
+        super().__init__(open_device().handle, schedule)
         self._folder = folder
         self._marks = np.zeros(10_000, np.uint8)
         self.places = {}
@@ -57,5 +57,4 @@ class MarkingDevice(Device):
     def unreached(self):
         """Each function that was never called, case that never came up, and condition that was never true."""
         self.finish()
-        missed = (place for place, number in self.places.items() if not self._marks[number])
-        return [f"{file}:{line}: {text}" for file, line, _, text in missed]
+        return {place for place, number in self.places.items() if not self._marks[number]}

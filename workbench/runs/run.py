@@ -24,6 +24,7 @@ from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
 from workbench.runs.chemistry import Chemistry, Span, Whose
 from workbench.runs.chemistry_watch import ChemistryWatch, checked_watch, replayed_chemistry
+from workbench.runs.closing import Closable
 from workbench.runs.describing import plain_description
 from workbench.runs.drawing import drawing
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
@@ -59,7 +60,7 @@ _BRANCH = Whole("a branch's number", None, "", 0, LAST_TICK)
 _LONGEST_BOOKMARK = 200
 
 
-class Run:
+class Run(Closable):
     """Make one with `workbench.new` or `workbench.load`."""
 
     def __init__(

@@ -26,10 +26,10 @@ from workbench.sdk.engine import HasCells, ReportsEvents, TracesTaxa
 from workbench.sdk.state import check_tables
 from workbench.testing import drivers
 from workbench.testing.arguments import idle_arguments
-from workbench.testing.story import Story
+from workbench.testing.trial_contract import TrialContract
 
 
-class Contract(Story):
+class Contract(TrialContract):
     """The tests that every model should pass. Inherit from it in a test file, and run that with pytest:
 
         class TestSandpile(Contract):

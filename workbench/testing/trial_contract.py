@@ -7,6 +7,7 @@ import pytest
 from workbench.device.device import Device, Schedule
 from workbench.device.discovery import open_device
 from workbench.models.registry import model_named
+from workbench.runs.opening import new
 from workbench.runs.verification.choosing import SWITCH
 from workbench.runs.verification.trials import Trial, trials_of
 from workbench.testing.story import Story
@@ -42,10 +43,9 @@ class TrialContract(Story):
             assert trial.known.readings.keys() <= outcome.readings.keys(), f"a reading is gone; {_HOW_TO_RECORD}"
 
     def test_the_trials_make_every_edit(self) -> None:
-        made = {
-            scheduled.data["kind"]
-            for trial in self._trials()
-            for scheduled in trial.scenario.schedule
-            if scheduled.tick <= trial.known.ticks
-        }
+        made = set()
+        for trial in self._trials():
+            notices = new(trial.scenario, sample_every=0).step(trial.known.ticks).take_notices()
+            assert [notice for notice in notices if "was left out" in notice] == [], trial.name
+            made |= {edit.data["kind"] for edit in trial.scenario.schedule if edit.tick <= trial.known.ticks}
         assert set(model_named(self.model).edits) - made == set()

@@ -5,7 +5,7 @@ A trial is a scenario, NAME.toml, in the model's folder `trials`. Beside it, NAM
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -99,8 +99,12 @@ def outcome_of(scenario: Scenario, ticks: int, replicates: int, device: Device) 
     if replicates == 1 and isinstance(batch.engine, CountsFlows):
         batch.tally = Tally(batch.engine, Chosen(), None, _ROOM_FOR_FLOWS)
     batch.step(ticks)
-    digests = [batch.state(world).digest()[:_DIGEST_DIGITS] for world in range(replicates)]
-    return Outcome(scenario.model.rules_version, ticks, digests, _readings(batch))
+    # The worlds go back to the device and are read again, as after a rewind.
+    states = [batch.state(world) for world in range(replicates)]
+    reloaded = scenario.model.open_engine(device, states)
+    digests = [replace(state, tables=reloaded.tables(world)).digest() for world, state in enumerate(states)]
+    beginnings = [digest[:_DIGEST_DIGITS] for digest in digests]
+    return Outcome(scenario.model.rules_version, ticks, beginnings, _readings(batch))
 
 
 def _readings(batch: Batch) -> dict[str, float]:
