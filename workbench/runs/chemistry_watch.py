@@ -20,6 +20,9 @@ from workbench.runs.tally import Capacity, Tally, start_of_last
 from workbench.sdk.engine import HasCells
 from workbench.sdk.flow_tables import Counted
 from workbench.sdk.flows import Chosen, CountsFlows
+from workbench.sdk.state import LAST_TICK
+
+_PATIENCE = 10
 
 
 class Watched(Protocol):
@@ -63,6 +66,8 @@ class ChemistryWatch:
         self._branch: Branch | None = None
         self._planned_start = self._start = self._first_replayed = 0
         """Counting starts later than planned for a clade that had yet to arise."""
+        self._ticks_left = LAST_TICK
+        """Of the replay, when it last ran out of time."""
         self._answer: tuple[Log, Counted] | None = None
 
     def __enter__(self) -> "ChemistryWatch":
@@ -90,16 +95,20 @@ class ChemistryWatch:
 
     def read_within(self, seconds: float) -> Chemistry | float:
         """As `read`, or the share of the replay that is done if that needs more time. The next call goes on with it."""
-        deadline = time.monotonic() + seconds
+        began = time.monotonic()
 
         def until_deadline(*_: int) -> None:
-            if self._replay and time.monotonic() > deadline:
-                raise _OutOfTimeError
+            if self._replay:
+                # A replay that is falling behind a running world gets more time, or it would never end.
+                is_gaining = self._end - self._replay.tick < self._ticks_left
+                if time.monotonic() - began > (seconds if is_gaining else _PATIENCE * seconds):
+                    raise _OutOfTimeError
 
         try:
             return self.read(until_deadline)
         except _OutOfTimeError:
             assert self._replay is not None
+            self._ticks_left = self._end - self._replay.tick
             return (self._replay.tick - self._first_replayed) / max(1, self._end - self._first_replayed)
 
     @property
@@ -140,7 +149,7 @@ class ChemistryWatch:
         first, end = self._first_replayed, self._end
 
         def report(*_: int) -> None:
-            if progress:
+            if progress and replay.tick < end:
                 progress(replay.tick - first, end - first)
 
         if self._tally is None:
@@ -169,7 +178,7 @@ class ChemistryWatch:
             return
         keyframe = run.playhead.keyframe() if is_present else history.keyframe_before(history.branch, self._start)
         self._replay = Playhead(history, run.device, keyframe, run.playhead.keyframe_cost)
-        self._first_replayed = self._replay.tick
+        self._first_replayed, self._ticks_left = self._replay.tick, LAST_TICK
 
     def _count_in(self, batch: Batch) -> None:
         if batch.tally:

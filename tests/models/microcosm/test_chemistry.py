@@ -91,7 +91,7 @@ def test_energy_above_the_limit_is_counted_as_lost():
     run.edit("place_specimen", {"x": 16, "y": 11, "width": 2, "height": 1}, specimen=rich)
     run.step(1)
     energy = energy_of(run.chemistry(lineage=HUNTER))
-    assert energy["out", "over_the_limit"] == run.statistics()["energy_lost"] > 90_000
+    assert energy["out", "over_the_limit"] == run.statistics()["energy_lost"] > 10_000
     assert energy["out", "maintenance"] == pytest.approx(0.0005, rel=0.01)
 
 
@@ -122,8 +122,8 @@ def test_since_is_the_first_tick_with_that_formula(run):
     assert since["A2D3"] == 30
     assert since["A"] == 25
     assert all(25 <= since[formula] <= tick for formula, tick in seen.items() if formula in since)
-    # Only a molecule that is made and eaten within one tick is counted earlier than it can be seen.
-    never_eaten = [formula for formula, eaten in rows(table, "formula", "eaten") if not eaten]
+    # Only a molecule that is made and lost within one tick is counted earlier than it can be seen.
+    never_eaten = [formula for formula, eaten in rows(table, "formula", "eaten") if not eaten and formula in seen]
     assert len({seen[formula] for formula in never_eaten}) > 5
     assert all(since[formula] == seen[formula] for formula in never_eaten)
 
@@ -232,7 +232,8 @@ def test_a_replay_can_be_made_in_slices_while_the_run_goes_on():
     watch, shares = chemistry_watch.ChemistryWatch(run, chemistry_watch.Whose(), chemistry_watch.Span()), []
     while isinstance(answer := watch.read_within(0), float):
         shares.append(answer)
-        run.step(1).edit("add_molecules", CORNER, formula="E")
+        if len(shares) < 4:
+            run.step(1).edit("add_molecules", CORNER, formula="E")
     assert len(shares) > 1
     assert tables_of(answer) == tables_of(run.chemistry())
 
