@@ -105,7 +105,7 @@ def frames():
     """The reads for a sample, a census of taxa and a frame of Microcosm at 2048 × 2048."""
     run = new(**LARGE)
     print(f"a sample: {traffic_of(run.engine.statistics).bytes_read:,} bytes")
-    print(f"a census of taxa: {traffic_of(run.engine.count_taxa, 1).bytes_read:,} bytes")
+    print(f"a census of taxa: {traffic_of(run.phylogeny).bytes_moved:,} bytes")
     camera, layers = Camera.fitted((2048, 2048), (1280, 720)), LayerChoice.usual(run.model, run.parameters)
     print(f"a frame of the whole world in 1280 × 720: {traffic_of(capture, run, layers, camera).bytes_read:,} bytes")
 

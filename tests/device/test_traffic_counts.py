@@ -8,18 +8,18 @@ from workbench.device.traffic import Traffic
 
 def test_launches_reads_waits_and_bytes_are_counted():
     device = open_device()
-    small, large = device.upload(np.zeros(10, np.int32)), device.upload(np.zeros(2**20, np.uint8))
+    small, large = device.upload(np.zeros(10, np.int32)), device.upload(np.zeros(2**22, np.uint8))
     kernel = device.kernel(device.build("kernel void one(global int *out) { *out = 1; }"), "one", small)
     with device.traffic.during() as counted:
         kernel.launch((1,), (1,))
         device.finish()
         device.finish()  # There is nothing left to wait for.
         small.write(np.arange(3), 1)
-        large.write(np.ones(2**20))
+        large.write(np.ones(2**22))
         assert small.read(0, 4).tolist() == [1, 0, 1, 2]
         assert [part.sum() for part in device.read_together(small.part(), large.part(5, 100))] == [4, 100]
         small.read(0, 0)
-    assert counted == Traffic(launches=1, reads=2, waits=2, bytes_read=16 + 40 + 100, bytes_written=12 + 2**20)
+    assert counted == Traffic(launches=1, reads=2, waits=2, bytes_read=16 + 40 + 100, bytes_written=12 + 2**22)
 
 
 def test_a_write_that_does_not_wait_keeps_the_values_that_it_was_given():

@@ -8,7 +8,7 @@ from support.gpu_variant import like_a_gpu
 
 from workbench.device.discovery import open_device
 from workbench.device.lists import ListReader
-from workbench.device.reducing import Marks, RowFolder, ValueCounter
+from workbench.device.reducing import NameCounter, RowFolder, ValueCounter
 
 RANDOM = np.random.default_rng(0)
 
@@ -16,10 +16,6 @@ RANDOM = np.random.default_rng(0)
 @pytest.fixture(params=[open_device, like_a_gpu], ids=["spans", "tiles"])
 def device(request):
     return request.param()
-
-
-def as_dicts(counts):
-    return [dict(zip(own.values.tolist(), own.items.tolist(), strict=True)) for own in counts]
 
 
 @pytest.mark.parametrize("rows", [1, 2, 64, 65, 4097])
@@ -30,27 +26,36 @@ def test_rows_fold_to_their_sums_and_extremes(device, rows):
     assert folded.reshape(3, 3).T.tolist() == np.array(expected).tolist()
 
 
-@pytest.mark.parametrize(("length", "kinds"), [(1, 1), (300, 5), (300, 10**6), (20_001, 3000), (20_001, 10**9)])
-def test_marked_values_are_counted_however_many_differ(device, length, kinds):
-    # Some differ only in their high words, and some worlds' are sorted, so that neighbours are equal.
-    values = RANDOM.integers(0, kinds, (4, length)) << RANDOM.choice([0, 32], (4, length))
+VARIETIES = [(1, 2), (300, 5), (300, 10**6), (20_001, 3000), (20_001, 10**9)]
+
+
+@pytest.mark.parametrize(("length", "kinds"), VARIETIES)
+def test_values_are_counted_however_many_differ(device, length, kinds):
+    values = RANDOM.integers(0, kinds, (4, length), np.uint32)
     values[1].sort()
-    marks = RANDOM.integers(0, 4, values.shape, np.uint8)
-    marks[2] = 0
-    counter = ValueCounter(device.upload(values), 4, Marks(device.upload(marks), range(1, 3)))
-    expected = [Counter(own[(marked == 1) | (marked == 2)].tolist()) for own, marked in zip(values, marks, strict=True)]
-    assert as_dicts(counter.count()[0]) == expected
+    values[2] = 0
+    counter = ValueCounter(device.upload(values), 4)
+    expected = [Counter(own[own != 0].tolist()) for own in values]
+    assert counter.count()[0] == expected
     with device.traffic.during() as again:
-        assert as_dicts(counter.count()[0]) == expected
+        assert counter.count()[0] == expected
     assert again.stops == 1
 
 
-def test_without_marks_all_but_zeros_are_counted_afresh_each_time(device):
-    values = device.upload(np.array([0, 7, 7, 0, 7, 2**32 - 1], np.uint32))
-    counter = ValueCounter(values, 1)
-    assert as_dicts(counter.count()[0]) == [{7: 3, 2**32 - 1: 1}]
-    values.write(np.array([5, 0, 0]))
-    assert as_dicts(counter.count()[0]) == [{5: 1, 7: 1, 2**32 - 1: 1}]
+@pytest.mark.parametrize(("length", "kinds"), VARIETIES)
+def test_the_marked_items_of_each_name_are_counted(device, length, kinds):
+    # Some names differ only in their high words.
+    borne = RANDOM.integers(0, kinds, (4, length)) << RANDOM.choice([0, 32], (4, length))
+    borne[1].sort()
+    marks = RANDOM.integers(0, 4, borne.shape, np.uint8)
+    counter = NameCounter(device.upload(borne), 4, device.upload(marks), range(1, 3))
+    # Each world is asked for a name that none bears, and not for its least. One is asked for none.
+    names = [RANDOM.permutation(np.append(np.unique(own)[1:], -1)) for own in borne]
+    names[2] = names[2][:0]
+    counted = [Counter(own[(mark == 1) | (mark == 2)].tolist()) for own, mark in zip(borne, marks, strict=True)]
+    expected = [[counts[name] for name in own.tolist()] for counts, own in zip(counted, names, strict=True)]
+    for first, end in ((3, 4), (0, 4), (2, 3), (1, 3)):
+        assert [counts.tolist() for counts in counter.count(first, names[first:end])] == expected[first:end]
 
 
 def test_only_a_list_that_has_outgrown_its_guess_needs_a_second_read():

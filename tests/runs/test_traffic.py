@@ -10,6 +10,7 @@ from workbench.models.registry import BUILT_IN
 from workbench.runs import batch as batch_module
 from workbench.runs.batch import Batch
 from workbench.runs.history import History
+from workbench.sdk.engine import TracesTaxa
 
 MODELS = list(BUILT_IN)
 GRID_MODELS = [model for model in MODELS if model != "atoms"]
@@ -99,16 +100,15 @@ def test_a_sample_is_small_and_exact_with_a_lineage_on_every_tile():
 def test_the_device_counts_the_taxa_that_the_host_would(model):
     batch = new_batch(model, 3)
     batch.step(60)
-    for world, (names, cells) in enumerate(batch.engine.count_taxa(3)):
-        expected = np.unique(batch.engine.taxa(world), return_counts=True)
-        assert len(names) > 1
-        assert sorted(zip(names, cells, strict=True)) == list(zip(*expected, strict=True))
+    names = [tracer.names() for tracer in batch.tracers]
+    counted = [cells.tolist() for cells in batch.engine.count_taxa(0, names)]
+    assert counted == [cells.tolist() for cells in TracesTaxa.count_taxa(batch.engine, 0, names)]
+    assert list(map(sum, counted)) == [statistics["population"] for statistics in batch.statistics()]
 
 
-def test_a_census_reads_the_taxa_and_not_the_tiles():
-    engine = new_run(lively("microcosm", width=160, height=160)).engine
-    counted = traffic_of(engine.count_taxa, 1)
-    assert counted.bytes_read <= SAMPLE_BYTES
+def test_a_tree_reads_its_taxa_and_not_the_tiles():
+    run = new_run(lively("microcosm", width=160, height=160))
+    assert traffic_of(run.phylogeny).bytes_read == 4 * len(run.phylogeny())
 
 
 @pytest.mark.parametrize("model", GRID_MODELS)

@@ -25,8 +25,9 @@ from workbench.errors import DeviceError, DeviceLostError
 BATCH_TILES_ON_A_CPU = 2**16
 TRANSFER_BYTES = 2**26
 """The most that temporary buffers take while a world is read or written, which is therefore done in pieces."""
-_SMALL_WRITE_BYTES = 2**14
 _MOST_IN_FLIGHT = 256
+_MOST_BYTES_IN_FLIGHT = 2**21
+"""The host keeps a copy of each write that it has not waited for."""
 
 
 @contextmanager
@@ -102,6 +103,7 @@ class Device:
         """Whether a kernel has been enqueued since the host last waited."""
         self._in_flight: list[cl.Event] = []
         """Copies that the host has not waited for. pyopencl would wait for each as soon as it was dropped."""
+        self._bytes_in_flight = 0
 
     @property
     def batch_tiles(self) -> int:
@@ -189,7 +191,8 @@ class Device:
     def write(self, buffer: cl.Buffer, offset: int, values: NDArray[Any]) -> None:
         """Copies contiguous values to this byte of a buffer. A small write does not wait for earlier launches."""
         self.traffic.bytes_written += values.nbytes
-        if values.nbytes <= _SMALL_WRITE_BYTES and len(self._in_flight) < _MOST_IN_FLIGHT:
+        self._bytes_in_flight += values.nbytes
+        if self._bytes_in_flight <= _MOST_BYTES_IN_FLIGHT and len(self._in_flight) < _MOST_IN_FLIGHT:
             event = cl.enqueue_copy(self.queue, buffer, values.copy(), dst_offset=offset, is_blocking=False)
             self._in_flight.append(event)
         else:
@@ -200,6 +203,7 @@ class Device:
     def _note_idle(self) -> None:
         self._is_busy = False
         self._in_flight.clear()
+        self._bytes_in_flight = 0
 
     def finish(self) -> None:
         """Waits for all that has been enqueued."""

@@ -1,13 +1,14 @@
 """Reduces a batch's arrays on the device, so that little is read. kernels/common/reducing.cl is the other side."""
 
 import functools
+import itertools
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import DeviceArray, Kernel, Part, kernel_source
+from workbench.device.device import Device, DeviceArray, Kernel, Part, kernel_source
 from workbench.device.lists import ListReader
 from workbench.device.structs import Struct, c_constants, c_struct, numbered
 
@@ -15,13 +16,13 @@ Way = Literal["sum", "least", "most"]
 _WAYS: tuple[Way, ...] = ("sum", "least", "most")
 _ROWS_PER_FOLD = 64
 
-_SLOT = Struct("Slot", [("owner", "u4"), ("items", "u4")])
-"""Of a hash table. Its owner is one more than the place of an item that has its value."""
+_SLOT = Struct("Slot", [("value", "u4"), ("items", "u4")])
 _HEADER = Struct("Header", [("listed", "u4"), ("overflowed", "u4")])
-_COUNTED = Struct("Counted", [("value", "i8"), ("items", "u4"), ("world", "u4")])
+_COUNTED = Struct("Counted", [("world", "u4"), ("value", "u4"), ("items", "u4")])
 _FIRST_SLOTS = 256
 _MOST_PROBES = 256
 _ITEMS_PER_TILE_OF_A_SPAN = 16
+_FIRST_WORLD_ARGUMENT = 4
 
 
 @functools.cache
@@ -54,35 +55,25 @@ class RowFolder:
         return self._result
 
 
-class Counts(NamedTuple):
-    """One world's distinct values, in any order, and how many items have each."""
-
-    values: NDArray[np.int64]
-    items: NDArray[Any]
-
-
-class Marks(NamedTuple):
-    """A byte for each item. Those whose byte is in the range are counted."""
-
-    array: DeviceArray
-    counted: range
+def _chunk(device: Device) -> int:
+    """The neighbouring items that a work item counts."""
+    return _ITEMS_PER_TILE_OF_A_SPAN * device.schedule.span
 
 
 class ValueCounter:
-    """Counts each world's distinct values in an array of `u4` or `i8`: those with certain marks, or else all but 0."""
+    """Counts how often each value but 0 occurs in each world's part of an array of `u4`."""
 
-    def __init__(self, values: DeviceArray, worlds: int, marks: Marks | None = None) -> None:
-        self._values, self._worlds, self._marks = values, worlds, marks
+    def __init__(self, values: DeviceArray, worlds: int) -> None:
+        self._values, self._worlds = values, worlds
         self._length = values.size // worlds
-        self._chunk = _ITEMS_PER_TILE_OF_A_SPAN * values.device.schedule.span
         self._reader = ListReader()
         self._make_tables(_FIRST_SLOTS)
 
-    def count(self, *others: Part) -> tuple[list[Counts], list[NDArray[Any]]]:
-        """Gives each world's counts, and what it read of `others` in the same wait."""
+    def count(self, *others: Part) -> tuple[list[dict[int, int]], list[NDArray[Any]]]:
+        """Gives each world's count for each of its values, and what it read of `others` in the same wait."""
         device = self._values.device
         while True:
-            self._counting.launch_over_items(-(-self._length // self._chunk), self._worlds)
+            self._counting.launch_over_items(-(-self._length // _chunk(device)), self._worlds)
             self._listing.launch_over_items(self._slots, self._worlds)
             likely = self._reader.likely_part(self._list)
             header, beginning, *also_read = device.read_together(self._header.part(), likely, *others)
@@ -90,35 +81,60 @@ class ValueCounter:
             if not overflowed:
                 break
             self._make_tables(8 * self._slots)
-        counts = self._by_world(self._reader.completed(beginning, listed))
-        most = max(len(own.values) for own in counts)
-        if 2 * most > self._slots:  # A crowded table is slow.
+        counts: list[dict[int, int]] = [{} for _ in range(self._worlds)]
+        for world, value, items in self._reader.completed(beginning, listed).tolist():
+            counts[world][value] = items
+        if 2 * (most := max(map(len, counts))) > self._slots:  # A crowded table is slow.
             self._make_tables(4 * most)
         return counts, also_read
 
-    def _by_world(self, entries: NDArray[Any]) -> list[Counts]:
-        if self._worlds == 1:
-            return [Counts(entries["value"], entries["items"])]
-        entries = entries[np.argsort(entries["world"])]
-        parts = np.split(entries, np.searchsorted(entries["world"], np.arange(1, self._worlds)))
-        return [Counts(part["value"], part["items"]) for part in parts]
-
     def _make_tables(self, slots: int) -> None:
-        values, device = self._values, self._values.device
+        device, program = self._values.device, self._values.device.build(source())
         self._slots = slots = min(slots, 2 * self._length)
         tables = DeviceArray(device, _SLOT, self._worlds * slots)
         tables.clear()
         self._header = device.upload(np.zeros(1, _HEADER))
-        self._list = DeviceArray(device, _COUNTED, self._worlds * min(slots, self._length))
-        shared = values, values.dtype.itemsize == 8, self._length, tables, slots, self._header
+        self._list = DeviceArray(device, _COUNTED, self._worlds * slots)
         probes = slots if slots == 2 * self._length else _MOST_PROBES  # The largest table must never give up.
-        marks, counted = self._marks or (values, range(0))
-        chosen = self._marks is not None, marks, counted.start, counted.stop - 1
-        program = device.build(source())
-        self._counting = device.kernel(program, "count_values", *shared, probes, self._chunk, *chosen)
+        shared = tables, slots, self._header
+        self._counting = device.kernel(
+            program, "count_values", *shared, self._values, self._length, _chunk(device), probes
+        )
         self._listing = device.kernel(program, "list_counts", *shared, self._list)
 
 
-def counter_bytes(length: int) -> list[int]:
-    """The most that a ValueCounter's arrays can take, for this many items in all."""
-    return [2 * length * _SLOT.dtype.itemsize, length * _COUNTED.dtype.itemsize]
+class NameCounter:
+    """Counts the items that bear each of some names, such as the cells of each taxon, with one read.
+
+    `borne` is an array of `i8` with an equal part for each world. An item counts if its byte in `marks` is `counted`.
+    """
+
+    def __init__(self, borne: DeviceArray, worlds: int, marks: DeviceArray, counted: range) -> None:
+        self._device = device = borne.device
+        self._length = borne.size // worlds
+        self._items = borne, self._length, _chunk(device), marks, counted.start, counted.stop - 1
+        self._bounds = DeviceArray(device, np.uint32, worlds + 1)
+        self._make_room(0)
+
+    def count(self, first_world: int, names: Sequence[NDArray[np.int64]]) -> list[NDArray[np.uint32]]:
+        """`names` are distinct ones for each world from this one on. It gives a count for each, in their order."""
+        bounds = [0, *itertools.accumulate(map(len, names))]
+        if bounds[-1] > self._names.size:
+            self._make_room(bounds[-1] * 5 // 4)
+        self._bounds.write(np.array(bounds))
+        self._names.write(names[0] if len(names) == 1 else np.concatenate(names))
+        self._tables.section(0, 2 * bounds[-1], np.uint32).clear()
+        self._indexing.launch_over_items(max(map(len, names)), len(names))
+        self._counting.set(_FIRST_WORLD_ARGUMENT, first_world)
+        self._counting.launch_over_items(-(-self._length // _chunk(self._device)), len(names))
+        counts = self._counts.read(0, bounds[-1])
+        return [counts[first:end] for first, end in itertools.pairwise(bounds)]
+
+    def _make_room(self, names: int) -> None:
+        device, program = self._device, self._device.build(source())
+        self._names = DeviceArray(device, np.int64, names)
+        self._tables = DeviceArray(device, np.uint32, 2 * names)
+        self._counts = DeviceArray(device, np.uint32, names)
+        shared = self._bounds, self._names, self._tables, self._counts
+        self._indexing = device.kernel(program, "index_names", *shared)
+        self._counting = device.kernel(program, "count_names", *shared, 0, *self._items)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.reducing import Counts
 from workbench.errors import InputError
 from workbench.lineage import trees
 from workbench.lineage.ancestry import MOST_TAXA, ROOT, Ancestry, ancestry_tables, is_provisional, numbering
@@ -75,7 +74,7 @@ class Tracer:
             self._engine.name_taxa(world, self._engine.cells(world, [])["tile"], ancestry["living"]["taxon"])
         else:
             self._name_changed_cells(None, self._engine.genotypes(world), 0)
-            self.take_census()
+            self.take_census(self._cells())
 
     def rows_of(self, ids: NDArray[Any]) -> NDArray[Any]:
         order = np.argsort(self.taxa["taxon"], kind="stable")
@@ -134,42 +133,46 @@ class Tracer:
 
     def counted(self) -> tuple[Table, Table]:
         """The taxa and samples of a Phylogeny: copies, in which `taxon` is the number that users know."""
-        taxa, samples = self._count()
+        taxa, samples = self._count(self._cells())
         taxa["taxon"] = taxa.pop("number")
         return {name: column.copy() for name, column in taxa.items()}, samples
 
-    def _count(self, living: Counts | None = None) -> tuple[Table, Table]:
-        """The taxa with their `cells` and `clade_cells`, and the samples with one of now. It keeps neither."""
+    def names(self) -> NDArray[np.int64]:
+        """What the engine calls each taxon of the tree as it is now."""
         self.catch_up()
+        return self.taxa["taxon"]
+
+    def _cells(self) -> NDArray[Any]:
+        return self._engine.count_taxa(self._world, [self.names()])[0]
+
+    def _count(self, cells: NDArray[Any]) -> tuple[Table, Table]:
+        """The taxa with their `cells` and `clade_cells`, and the samples with one of now. It keeps neither."""
         taxa = dict(self.taxa)
         tick = self._tick()
-        names, counts = living or Counts(*np.unique(self._engine.taxa(self._world), return_counts=True))
-        taxa["cells"] = self._cells_of_each_taxon(names, counts)
-        taxa["clade_cells"] = trees.clade_sums(taxa["parent"], taxa["cells"])
-        common = taxa["clade_cells"] >= max(FEWEST_COMMON, math.ceil(COMMON_SHARE * int(counts.sum())))
+        taxa["cells"] = cells.astype(np.int64)
+        taxa["clade_cells"] = trees.clade_sums(taxa["parent"], cells)
+        population = int(taxa["cells"].sum())
+        common = taxa["clade_cells"] >= max(FEWEST_COMMON, math.ceil(COMMON_SHARE * population))
         taxa["common"] = taxa["common"] | common
-        taxa["peak"] = np.maximum(taxa["peak"], taxa["cells"], dtype=np.int32, casting="unsafe")
-        taxa["end"] = np.where((taxa["cells"] == 0) & (taxa["end"] == NOBODY), np.int32(tick), taxa["end"])
-        lumped = np.bincount(trees.nearest(taxa["parent"], common) + 1, taxa["cells"], 1)
-        rows = np.append(NOBODY, np.flatnonzero(lumped[1:]))
-        sample = {"tick": np.full(len(rows), tick), "row": rows, "cells": lumped[rows + 1]}
+        taxa["peak"] = np.maximum(taxa["peak"], cells, dtype=np.int32, casting="unsafe")
+        taxa["end"] = np.where((cells == 0) & (taxa["end"] == NOBODY), np.int32(tick), taxa["end"])
+        # An ancestor of a common clade is common too, so each one's own cells are its clade's less its children's.
+        rows = np.flatnonzero(common)
+        lumped = np.append(population, taxa["clade_cells"][rows])
+        np.subtract.at(lumped, np.searchsorted(rows, taxa["parent"][rows], "right"), taxa["clade_cells"][rows])
+        listed = np.append(True, lumped[1:] > 0)
+        sample = {"tick": np.full(listed.sum(), tick), "row": np.append(NOBODY, rows)[listed], "cells": lumped[listed]}
         earlier = slice(np.searchsorted(self.samples["tick"], np.int32(tick)))
         return taxa, joined(select_rows(self.samples, earlier), sample)
 
-    def _cells_of_each_taxon(self, names: NDArray[np.int64], counts: NDArray[Any]) -> NDArray[np.int64]:
-        cells = np.zeros(row_count(self.taxa), np.int64)
-        order = np.argsort(names)  # Names are found far sooner in rising order.
-        cells[self.rows_of(names[order])] = counts[order]
-        return cells
+    def take_census(self, cells: NDArray[Any]) -> None:
+        """`cells` are what the engine has counted for each of `names`.
 
-    def take_census(self, living: Counts | None = None) -> None:
-        """What it prunes depends on the tick alone, so a replay grows the same tree.
-
-        `living` is what the engine has counted of this world. Without it, every cell's taxon is read.
+        What it prunes depends on the tick alone, so a replay grows the same tree.
         """
-        taxa, samples = self._count(living)
+        taxa, samples = self._count(cells)
         kept = (taxa["clade_cells"] > 0) | (taxa["common"] == 1)
-        if len(extinct := np.flatnonzero(kept & (taxa["cells"] == 0))) > MOST_EXTINCT:
+        if len(extinct := np.flatnonzero(kept & (cells == 0))) > MOST_EXTINCT:
             lasting = np.lexsort((taxa["peak"][extinct], taxa["common"][extinct], taxa["parent"][extinct] == NOBODY))
             kept[extinct[lasting[: -MOST_EXTINCT * 3 // 4]]] = False
         taxa = {name: taxa[name] for name in self._tables["taxa"]}

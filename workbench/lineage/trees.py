@@ -16,10 +16,12 @@ def _strides(parents: Rows) -> Iterator[tuple[Rows, Rows]]:
     """The nodes that have an ancestor 1, 2, 4… steps up, and those ancestors."""
     above = parents.astype(np.intp)
     nodes = np.flatnonzero(above >= 0)
+    ancestors = above[nodes]
     while len(nodes):
-        yield nodes, above[nodes]
-        above[nodes] = above[above[nodes]]
-        nodes = nodes[above[nodes] >= 0]
+        yield nodes, ancestors
+        above[nodes] = ancestors = above[ancestors]
+        going_on = np.flatnonzero(ancestors >= 0)
+        nodes, ancestors = nodes[going_on], ancestors[going_on]
 
 
 def clade_sums(parents: Rows, values: NDArray[Any]) -> NDArray[np.int64]:

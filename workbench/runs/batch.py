@@ -196,9 +196,9 @@ class Batch:
             self.engine.step(tick - self.tick)
             self.tick = self.engine.tick
             if self.tracers and self.tick % CENSUS_EVERY == 0:
-                counts = TracesTaxa.of(self.engine).count_taxa(len(self.tracers))
-                for tracer, living in zip(self.tracers, counts, strict=True):
-                    tracer.take_census(living)
+                names = [tracer.names() for tracer in self.tracers]
+                for tracer, cells in zip(self.tracers, TracesTaxa.of(self.engine).count_taxa(0, names), strict=True):
+                    tracer.take_census(cells)
             self._follow_schedule()
             self._follow_logs()
 

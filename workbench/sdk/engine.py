@@ -11,7 +11,6 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.reducing import Counts
 from workbench.errors import InputError
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.edit import Edit
@@ -179,9 +178,18 @@ class TracesTaxa(HasCells):
         """`genotypes` with each cell's `taxon`. Override it to leave out those that no edit of these sites changes."""
         return self.genotypes(world) | {"taxon": self.taxa(world)}
 
-    def count_taxa(self, worlds: int) -> list[Counts]:
-        """For each of the batch's worlds, its living taxa and their cells. Override it to count on the device."""
-        return [Counts(*np.unique(self.taxa(world), return_counts=True)) for world in range(worlds)]
+    def count_taxa(self, first_world: int, names: Sequence[NDArray[np.int64]]) -> list[NDArray[Any]]:
+        """The cells of each named taxon, for each world from this one on. Override it to count on the device.
+
+        A world's `names` are distinct, and those of all its living taxa are among them.
+        """
+        counts = []
+        for world, own in enumerate(names, first_world):
+            living, cells = np.unique(self.taxa(world), return_counts=True)
+            order = np.argsort(own)
+            counts.append(np.zeros(len(own), np.int64))
+            counts[-1][order[np.searchsorted(own, living, sorter=order)]] = cells
+        return counts
 
     @abstractmethod
     def take_origins(self, world: int) -> Table:

@@ -71,11 +71,7 @@ class CensusTaker:
             self._make_room(highest * 5 // 4)
             return self.take()
         return [
-            Counted(
-                dict(zip(layout.CENSUS.members, census, strict=True)),
-                own_totals,
-                dict(zip(own_sizes.values.tolist(), own_sizes.items.tolist(), strict=True)),
-            )
+            Counted(dict(zip(layout.CENSUS.members, census, strict=True)), own_totals, own_sizes)
             for census, own_totals, own_sizes in zip(censuses.tolist(), totals, sizes, strict=True)
         ]
 

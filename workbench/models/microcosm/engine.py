@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Device
-from workbench.device.reducing import Counts, Marks, ValueCounter
+from workbench.device.reducing import NameCounter
 from workbench.models.microcosm import invariants, layout, statistics, taxa
 from workbench.models.microcosm.census import CensusTaker
 from workbench.models.microcosm.counting_engine import CountsChemistry
@@ -66,9 +66,9 @@ class MicrocosmEngine(
         return CensusTaker(self._memory)
 
     @cached_property
-    def _taxon_counter(self) -> ValueCounter:
+    def _taxon_counter(self) -> NameCounter:
         arrays = self._memory.arrays
-        return ValueCounter(arrays["taxon"], self._memory.count, Marks(arrays["occupied"], range(1, 2)))
+        return NameCounter(arrays["taxon"], self._memory.count, arrays["occupied"], counted=range(1, 2))
 
     @property
     def tick(self) -> int:
@@ -185,8 +185,8 @@ class MicrocosmEngine(
         memory, tiles = self._memory, self._occupied(world, sites)
         return taxa.genotypes(*memory.read_cells(world, tiles)) | {"taxon": memory.take(world, "taxon", tiles)}
 
-    def count_taxa(self, worlds: int) -> list[Counts]:
-        return self._taxon_counter.count()[0]
+    def count_taxa(self, first_world: int, names: Sequence[NDArray[np.int64]]) -> list[NDArray[Any]]:
+        return self._taxon_counter.count(first_world, names)
 
     def take_origins(self, world: int) -> Table:
         return self._events.origins.take(world)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.reducing import Counts
 from workbench.models.plants.bodies import organisms
 from workbench.models.plants.describing import describe
 from workbench.models.plants.edits import EDITS
@@ -120,8 +119,8 @@ class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, Pla
         ids, clans, genomes = (self.memory.take(world, name, tiles) for name in ("id", "clan", "genome"))
         return {"id": ids, "tile": tiles, "kin": clans, "genome": genomes, "taxon": genomes}
 
-    def count_taxa(self, worlds: int) -> list[Counts]:
-        return self.memory.taxon_counter.count()[0]
+    def count_taxa(self, first_world: int, names: Sequence[NDArray[np.int64]]) -> list[NDArray[Any]]:
+        return self.memory.taxon_counter.count(first_world, names)
 
     def take_origins(self, world: int) -> Table:
         assert self._origins is not None

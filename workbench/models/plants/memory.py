@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Device, DeviceArray
 from workbench.device.lists import ListReader
-from workbench.device.reducing import Marks, ValueCounter
+from workbench.device.reducing import NameCounter
 from workbench.device.structs import Struct, c_list, numbered
 from workbench.models.plants import HOME, genes
 from workbench.models.plants.bodies import carries_genes, genome_rows
@@ -217,9 +217,9 @@ class Memory(DeviceWorlds):
         return self._store.take(slots)[:, : self._lengths[world]]
 
     @functools.cached_property
-    def taxon_counter(self) -> ValueCounter:
+    def taxon_counter(self) -> NameCounter:
         """A genome's identity names its taxon."""
-        return ValueCounter(self.arrays["genome"], self.count, Marks(self.arrays["type"], range(WALL)))
+        return NameCounter(self.arrays["genome"], self.count, self.arrays["type"], counted=range(WALL))
 
     def genome_at(self, world: int, site: int) -> list[list[int]]:
         genome = self.take_genomes(world, np.array([self.read_item(world, "slot", site)]))
