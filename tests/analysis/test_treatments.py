@@ -149,7 +149,7 @@ def test_one_of_a_scenarios_edits_of_a_kind_is_varied_by_its_number():
 
 
 def test_a_start_is_reseeded_and_its_edits_count_from_where_it_stands(capsys, monkeypatch):
-    evolved = workbench.new("world.toml").step(20)
+    evolved = workbench.new("world.toml", statistics={"breadth": "-1"}).step(20)
     evolved.set(enval_pump=0.2)
     evolved.step(20).edit("kill")
     evolved.seek(33).save("evolved.microcosm")
@@ -171,6 +171,7 @@ def test_a_start_is_reseeded_and_its_edits_count_from_where_it_stands(capsys, mo
     Path("evolved.microcosm").unlink()
     assert (repeated_by_its_command(rows[5], capsys, monkeypatch), tables("out")) == (True, before)
     opened = Sweep.load("out").repeat(5)
+    assert -1 not in opened.series()["breadth"]
     assert (opened.seek(0).seek(83).digest(), opened.statistics()["breadth"]) == (
         rows[5]["digest"],
         float(rows[5]["breadth"]),

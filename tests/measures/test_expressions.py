@@ -120,7 +120,7 @@ def test_what_has_no_value_is_blank(run, text, value):
 def test_every_declared_column_of_every_model_reads_as_the_run_gives_it(model):
     run = workbench.new(lively(model)).step(20)
     digest, declared = run.digest(), Declared(run.model, [run.parameters])
-    tables = {name: run.table(name) for name in run.model.tables}
+    tables = {name: run.table(name) for name in (*run.model.tables, *run.model.optional_tables)}
     y, x = np.indices(run.channel(run.channels[0].name).shape).reshape(2, -1)
     channels = {one.name: run.channel(one.name).ravel() for one in run.channels}
     tables["tiles"] = {"tile": np.arange(len(x)), "x": x, "y": y, **channels, **tables.get("tiles", {})}

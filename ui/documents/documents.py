@@ -149,7 +149,9 @@ class Documents(QObject):
                 session.message.emit(str(error))
                 return
             is_new = not from_a_file and (status.new_design or _designs(scenario) != _designs(status.scenario))
-            make = partial(Run, History(scenario), None)
+            history = History(scenario)
+            history.measures = status.measures
+            make = partial(Run, history, None)
             begin = partial(session.open, make, play=session.playing, new_design=is_new)
             begin() if is_new and not is_busy and _is_only_a_design(status) else self.when_work_is_safe(begin)
 

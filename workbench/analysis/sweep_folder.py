@@ -200,6 +200,7 @@ class Sweep:
         if (row := self.rows.get(Whole("run", None, "", 0, plan.runs - 1).parse(run))) is None:
             raise InputError(f"run {run} has not been made yet")
         history = plan.history_of(row["run"]) if start else History(self.scenario_of(row["run"]))
+        history.branch.forget_columns(plan.expressions)  # the start may have sampled others under these names
         history.measures = plan.expressions
         repeated = Run(history, start.keyframe if start else None, device)
         repeated.step((row["tick"] or plan.first_tick) - plan.first_tick, progress)

@@ -51,7 +51,8 @@ def _value_of(column: NDArray[Any], table: str) -> Value:
 class Source(ABC):
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.tables = list(dict.fromkeys([*([CELLS] if model.cells else []), TILES, *model.tables]))
+        self._stored = model.tables_of(model.optional_tables)
+        self.tables = list(dict.fromkeys([*([CELLS] if model.cells else []), TILES, *self._stored]))
 
     @abstractmethod
     def number(self, name: str) -> float:
@@ -95,14 +96,14 @@ class Declared(Source):
     def columns(self) -> dict[str, Table]:
         """Of each table."""
         model, parameters = self.model, self._worlds[0]
-        state = State("", parameters, 0, 0, {name: blank_table(columns, 0) for name, columns in model.tables.items()})
-        tables = {name: presented_table(model, name, state) for name in model.tables}
+        state = State("", parameters, 0, 0, {name: blank_table(columns, 0) for name, columns in self._stored.items()})
+        tables = {name: presented_table(model, name, state) for name in self._stored}
         none = np.empty(0, np.int64)
         channels = [channel.name for world in self._worlds for channel in model.channels(world)]
         tables[TILES] = dict.fromkeys([*_PLACE, *channels], none) | tables.get(TILES, {})
         if model.cells:
             traits = [trait.name for world in self._worlds for trait in model.traits(world)]
-            stored = decode_table(model.tables.get(CELLS, {}), state.tables.get(CELLS, {}))
+            stored = decode_table(self._stored.get(CELLS, {}), state.tables.get(CELLS, {}))
             cells = model.present_cells(stored | dict.fromkeys(["id", *_PLACE, *traits], none), parameters)
             tables[CELLS] = tables.get(CELLS, {}) | cells
         return tables
@@ -130,7 +131,7 @@ class Declared(Source):
 
     def _words_of(self, table: str, name: str) -> tuple[str, ...]:
         """The cells may be stored in a table with another name."""
-        for columns in (self.model.tables.get(table, {}), *self.model.tables.values()):
+        for columns in (self._stored.get(table, {}), *self._stored.values()):
             if isinstance(declared := columns.get(name), Choice | Letters):
                 low, high = declared.stored_range
                 return tuple(declared.decode(stored) for stored in range(low, high + 1))
@@ -173,7 +174,7 @@ class Living(Source):
 
     def _table(self, name: str) -> Table:
         if name not in self._tables:
-            self._tables[name] = self._world.table(name) if name in self.model.tables else {}
+            self._tables[name] = self._world.table(name) if name in self._stored else {}
         return self._tables[name]
 
     @cached_property
@@ -197,7 +198,7 @@ class Living(Source):
             tiles = np.arange(self.length(TILES))
             y, x = np.divmod(tiles, self._parameters["width"])
             return {"tile": tiles, "x": x, "y": y}[name]
-        if name in self.model.tables.get(TILES, {}):
+        if name in self._stored.get(TILES, {}):
             return self._table(TILES)[name]  # exact, where a channel is rounded for the screen
         return self._world.channel(name).ravel() if name in self._channels else self._table(TILES).get(name)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from support.driver import choose, click, file_named, in_plot, pause, type_into, wait_until
+from support.driver import button_named, choose, click, file_named, in_plot, pause, type_into, wait_until
 from support.figures import save_figure, words_in
 from support.worlds import busy, read_csv
 
@@ -108,7 +108,7 @@ def test_the_panel_marks_where_runs_died_out(app, tmp_path):
     assert (0 < extinct < 8, marks.getData()[0].tolist()) == (True, [20] * extinct)
 
 
-def test_a_typed_measure_gets_its_past_and_is_removed_by_clearing_its_row(launch):
+def test_a_typed_measure_gets_its_past_outlives_a_restart_and_is_removed_by_clearing_its_row(launch):
     def typing(*texts):
         def answer(dialog):
             for line, text in zip(dialog.editor.table.rows[0].fields, texts, strict=True):
@@ -122,6 +122,9 @@ def test_a_typed_measure_gets_its_past_and_is_removed_by_clearing_its_row(launch
     app.press("measures")
     assert app.run.series()["alive"].tolist() == app.run.series()["population"].tolist()
     assert (app.session.status.world_statistics[-1].label, app.session.status.unsaved) == ("alive", True)
+    app.will_answer(button_named("Discard"))
+    app.press("reset")
+    assert app.run.series()["alive"].tolist() == [40]
     app.will_answer(typing("", ""))
     app.press("measures")
     assert "alive" not in app.run.series()
