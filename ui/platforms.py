@@ -43,6 +43,12 @@ def prepare_offscreen_drawing() -> None:
     os.environ.setdefault("EGL_PLATFORM", "surfaceless")
 
 
+def end_offscreen_drawing() -> None:
+    """vispy leaves its EGL context current after a picture, and Qt could then draw nothing on this thread."""
+    if egl := sys.modules.get("vispy.ext.egl"):
+        egl.eglMakeCurrent(egl.eglGetDisplay(), egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, egl.EGL_NO_CONTEXT)
+
+
 def yield_to_the_window() -> None:
     """Lowers this thread's priority, and so that of the threads that PoCL starts from it.
 

@@ -6,7 +6,10 @@ cannot take the run with it.
 
 import multiprocessing
 import signal
-from contextlib import ExitStack, closing, suppress
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from types import ModuleType
 from typing import Any
 
 from workbench import OutputError, WorkbenchError
@@ -35,6 +38,17 @@ def _record(settings: VideoSettings, connection: Any) -> None:
             connection.send(str(error))
 
 
+@contextmanager
+def _hiding_the_script() -> Iterator[None]:
+    """A new process would otherwise run the user's script again, from its first line."""
+    script = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
+
+
 class BackgroundRecorder:
     def __init__(self, settings: VideoSettings) -> None:
         self.settings = settings
@@ -44,7 +58,8 @@ class BackgroundRecorder:
             claim.enter_context(claiming([settings.output], force=settings.format != "png"))
             self._connection, theirs = context.Pipe()
             self._process = context.Process(target=_record, args=(settings, theirs), name="recorder")
-            self._process.start()
+            with _hiding_the_script():
+                self._process.start()
             theirs.close()
             self._claim = claim.pop_all()
 

@@ -4,14 +4,13 @@ import signal
 import sys
 import threading
 from functools import partial
-from types import ModuleType
 
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench import Run, WorkbenchError
 
-from ..platforms import require_display
+from ..platforms import end_offscreen_drawing, require_display
 from .app import SWITCH_SECONDS, start_qt
 
 
@@ -21,6 +20,7 @@ def show_run(run: Run) -> None:
         raise WorkbenchError("show needs a program's main thread, so it cannot be called from the Console or a thread")
     require_display()
     switch_interval = sys.getswitchinterval()
+    end_offscreen_drawing()
     start_qt()
     sys.setswitchinterval(SWITCH_SECONDS)
     from .main_window import MainWindow  # It loads vispy, which must find the OpenGL that Qt has chosen.
@@ -29,9 +29,6 @@ def show_run(run: Run) -> None:
     window.left.connect(loop.quit)
     leave = partial(window.leave, keep_journal=True)
     on_interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, leave))
-    # A recording starts a process, which would run the program's own script again from its first line.
-    script = sys.modules["__main__"]
-    sys.modules["__main__"] = ModuleType("__main__")
     try:
         window.show()
         window.session.open(lambda _: run, is_borrowed=True)
@@ -41,7 +38,6 @@ def show_run(run: Run) -> None:
         window.session.worker.thread.join()
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        sys.modules["__main__"] = script
         signal.signal(signal.SIGINT, on_interrupt)
         sys.setswitchinterval(switch_interval)
     if run.model.narrate:

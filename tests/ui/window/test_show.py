@@ -47,29 +47,33 @@ def test_a_run_is_shown_twice_and_comes_back_with_its_edits(qapp):
     assert result.returncode == 0
 
 
-RECORDING = """
-import pathlib, sys, workbench
-from workbench.ui.video.settings import VideoSettings
+PICTURES = """
+import numpy as np, workbench
+from PySide6.QtCore import QTimer
 from workbench.ui.window.main_window import MainWindow
 
-def record(open_run):
-    open_run.start_recording(VideoSettings(pathlib.Path(sys.argv[0]).with_suffix(".gif"), (64, 64)), as_seen=False)
-    open_run.stop_recording()
+def look(window):
+    image = window.viewport.canvas.native.grabFramebuffer()
+    print("the view is drawn:", len(set(np.frombuffer(image.constBits(), np.uint32).tolist())) > 10)
+    window.leave()
 
 def use(window):
     show(window)
-    window.session.opened.connect(lambda: window.session.do(record, lambda _: window.leave(), sys.exit))
+    window.viewport.framed.connect(lambda: window.viewport.frame and QTimer.singleShot(0, window, lambda: look(window)))
 
 print("the script begins", flush=True)
 show, MainWindow.show = MainWindow.show, use
-workbench.show(workbench.new(width=16, height=16))
+run = workbench.new(width=16, height=16)
+before = run.picture()
+print("the same picture:", workbench.show(run).picture() == before)
 """
 
 
-def test_recording_does_not_run_the_script_again(qapp, tmp_path):
-    (script := tmp_path / "script.py").write_text(RECORDING)
+def test_a_plain_script_takes_pictures_before_and_after_the_window_and_runs_once(qapp, tmp_path):
+    (script := tmp_path / "script.py").write_text(PICTURES)
     result = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=300)
-    assert (result.stdout, script.with_suffix(".gif").exists()) == ("the script begins\n", True), result.stderr
+    expected = ["the script begins", "the view is drawn: True", "the same picture: True"]
+    assert result.stdout.splitlines() == expected, result.stderr
 
 
 def test_what_is_not_a_run_is_refused():
