@@ -1,7 +1,7 @@
 """What flow, held enval, walls, dispersal and the genes' steps cost together: `python benchmarks/landscapes.py`.
 
-They soon change what lives in a world, and so what a tick has to do. So each turn starts both sides from the same
-tick of the default world, and times only the first ticks.
+They soon change what lives in a world, and so what a tick has to do. So each turn starts both sides from one state,
+and times only the first ticks. That state is of the default world, as it is when closed and as it is with a landscape.
 """
 
 import time
@@ -9,13 +9,12 @@ import time
 import workbench
 from workbench.models.microcosm.landscape_parameters import OPTIONAL_STEPS
 
-TICKS = (1000, 3000, 6000)
-TURNS, WARMING_TICKS, TIMED_TICKS = 5, 5, 60
+TURNS, WARMING_TICKS, TIMED_TICKS = 4, 2, 20
 PARAMETERS = {
     "flow_rate": 0.003,
     "flow_swing": 0.5,
     "dispersal": 0.01,
-    **{step.name: 1 for step in OPTIONAL_STEPS},
+    **{step.name: 1 if step.name == "element_reserve_step" else 0.1 for step in OPTIONAL_STEPS},
 }
 
 
@@ -25,29 +24,46 @@ def add_landscape(run):
     for place in ("0%", "50%"):
         run.edit("build_wall", {"x": place, "y": 0, "width": 1, "height": "100%"})
         run.edit("build_wall", {"x": 0, "y": place, "width": "100%", "height": 1})
+    return run
 
 
-def seconds_from(start, *, with_landscape):
-    run = workbench.Run(start.history.copy(), start.present, sample_every=0)
-    if with_landscape:
-        add_landscape(run)
-    run.step(WARMING_TICKS).device.finish()
+def remove_landscape(run):
+    run.set(**dict.fromkeys(PARAMETERS))
+    run.edit("reset_landscape")
+    run.edit("remove_wall")
+    return run
+
+
+def resumed(saved):
+    return workbench.Run(saved.history.copy(), saved.present, sample_every=0)
+
+
+def milliseconds_a_tick(saved):
+    run = resumed(saved).step(WARMING_TICKS)
+    run.device.finish()
     began = time.process_time()
-    run.step(TIMED_TICKS).device.finish()
-    return time.process_time() - began
+    run.engine.step(TIMED_TICKS)
+    run.device.finish()
+    return (time.process_time() - began) * 1000 / TIMED_TICKS
+
+
+def compare(name, plain, landscaped):
+    turns = [[milliseconds_a_tick(side) for side in (plain, landscaped)] for _ in range(TURNS)]
+    without, with_all = map(min, zip(*turns, strict=True))
+    print(
+        f"{name}, tick {plain.present.state.tick:,}, {plain.statistics['population']:,} cells: {without:.2f} ms a tick "
+        f"without a landscape and {with_all:.2f} with one, which costs {1 - without / with_all:.0%} of the speed"
+    )
 
 
 def main():
     run = workbench.new(preset="lively", sample_every=0)
-    run.history.keyframe_budget = 0
-    for tick in TICKS:
-        start = run.step(tick - run.tick).saved()
-        turns = [[seconds_from(start, with_landscape=side) for side in (False, True)] for _ in range(TURNS)]
-        plain, landscaped = (min(side) * 1000 / TIMED_TICKS for side in zip(*turns, strict=True))
-        print(
-            f"tick {tick:,}, {start.statistics['population']:,} cells: {plain:.2f} ms a tick without a landscape "
-            f"and {landscaped:.2f} with one, which costs {1 - plain / landscaped:.0%} of the speed"
-        )
+    for tick in (1000, 3000, 6000):
+        closed = run.step(tick - run.tick).saved()
+        compare("closed until now", closed, add_landscape(resumed(closed)).saved())
+    run = add_landscape(workbench.new(preset="lively", sample_every=0, initial_cells=10_000))
+    living = run.step(2000).saved()
+    compare("with a landscape from the start", remove_landscape(run).saved(), living)
 
 
 if __name__ == "__main__":

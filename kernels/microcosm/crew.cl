@@ -61,7 +61,7 @@ static void take_shelter(World *w, Band band, uint crew) {
 kernel void run_ticks(RUN_TICKS_ARGUMENTS) {
     const uint across = (width + SPAN_TILES - 1) / SPAN_TILES, down = (height + BAND_ROWS - 1) / BAND_ROWS;
     const uint bands = across * down * worlds, first_tick = tick;
-    const uint stages_in_a_tick = TICK_KERNEL_COUNT + (any_hold || any_flow);
+    const uint stages_in_a_tick = TICK_KERNEL_COUNT + (any_hold || top_flow_rate);
     for (uint stage = 0; first_kernel + stage < ticks * stages_in_a_tick; stage++) {
         const uint kernel_number = (first_kernel + stage) % stages_in_a_tick;
         tick = first_tick + (first_kernel + stage) / stages_in_a_tick;
@@ -79,7 +79,7 @@ kernel void run_ticks(RUN_TICKS_ARGUMENTS) {
                 else if (kernel_number == KERNEL_DIVIDE) divide_in(w, band);
                 else if (kernel_number == KERNEL_SETTLE_AND_HUNT) settle_and_hunt_in(w, band);
                 else if (kernel_number == KERNEL_FEED_AND_SMOOTH) feed_and_smooth_in(w, band);
-                else flow_and_hold_in(w, band, any_hold, any_flow, no_spares(spare_queue, spare_ends));
+                else flow_and_hold_in(w, band, any_hold, top_flow_rate, no_spares(spare_queue, spare_ends));
                 done++;
             }
         }

@@ -39,26 +39,31 @@ static Weather weather_now(const World *w) {
 
 static int within(int value, int limit) { return value > limit ? limit : value < -limit ? -limit : value; }
 
+static int seasonal_rate(int rate, int factor) { return within(scaled(rate, factor), (int)ONE); }
+
+static int seasonal_target(int target, int swing, int sine) {
+    return within(target + scaled(swing, sine), ENVAL_LIMIT);
+}
+
 static int flow_rate_at(const World *w, Weather weather, long tile) {
-    return within(scaled(ground_plane(w, GROUND_FLOW_RATE)[tile], weather.flow_factor), (int)ONE);
+    return seasonal_rate(ground_plane(w, GROUND_FLOW_RATE)[tile], weather.flow_factor);
 }
 
-static int hold_rate_at(const World *w, Weather weather, long tile) {
-    return within(scaled(ground_plane(w, GROUND_HOLD_RATE)[tile], weather.hold_factor), (int)ONE);
-}
-
-static int target_at(const World *w, Weather weather, long tile) {
-    const int swing = scaled(ground_plane(w, GROUND_ENVAL_SWING)[tile], weather.sine);
-    return within(ground_plane(w, GROUND_HELD_ENVAL)[tile] + swing, ENVAL_LIMIT);
-}
-
-// Draws each tile's enval toward its target, and returns what that added.
+// Draws each tile's enval toward its target, and returns what that added. Most worlds' rates have no seasons, and
+// the compiler makes a loop of its own for those.
 static long hold_span(const World *w, Weather weather, Span span) {
-    const long start = row_start(w->grid, span.y);
+    const long first = first_tile_of(w, span), length = length_of(span);
+    global int *restrict enval = w->enval + first;
+    global const int *targets = ground_plane(w, GROUND_HELD_ENVAL) + first;
+    global const int *swings = ground_plane(w, GROUND_ENVAL_SWING) + first;
+    global const int *rates = ground_plane(w, GROUND_HOLD_RATE) + first;
+    const bool is_steady = weather.hold_factor == (int)ONE;
     long added = 0;
-    for (long tile = start + span.first; tile < start + span.end; tile++) {
-        const int change = scaled(target_at(w, weather, tile) - w->enval[tile], hold_rate_at(w, weather, tile));
-        w->enval[tile] += change;
+    IN_FOUR_CHAINS
+    for (long place = 0; place < length; place++) {
+        const int rate = is_steady ? rates[place] : seasonal_rate(rates[place], weather.hold_factor);
+        const int change = scaled(seasonal_target(targets[place], swings[place], weather.sine) - enval[place], rate);
+        enval[place] += change;
         added += change;
     }
     return added;
@@ -131,16 +136,37 @@ static void tally_carried(const World *w, const Carried *carried) {
     tally(w, TOTAL_MOLECULES, carried->molecules);
 }
 
-static bool is_washed(const World *w, Weather weather, ulong key, long tile) {
-    return (int)(shuffled((uint)tile, key, 32) >> (32 - FIXED_BITS)) < flow_rate_at(w, weather, tile);
+// A tile is washed out if this is below its rate.
+static int flow_draw(ulong key, long tile) { return (int)(shuffled((uint)tile, key, 32) >> (32 - FIXED_BITS)); }
+
+// Tells a CPU what renewing these tiles will need, as far as their first molecules.
+static void fetch_for_renewal(const World *w, Band band, const Chosen *chosen) {
+    FETCH_FOR(*chosen, {
+        PREFETCH(w->lying + site.tile);
+        PREFETCH(w->held + site.tile);
+        PREFETCH(ground_plane(w, GROUND_FLOW_RATE) + site.tile);
+        PREFETCH(ground_plane(w, GROUND_FEED) + site.tile);
+        PREFETCH(ground_plane(w, GROUND_FEED_STRENGTH) + site.tile);
+    })
+    FETCH_FOR(*chosen, {
+        prefetch_record(w, w->lying[site.tile]);
+        prefetch_record(w, w->held[site.tile]);
+        PREFETCH(w->ready + site.tile);
+        FOR_EACH_ELEMENT PREFETCH(lying_atoms(w, element) + site.tile);
+    })
 }
 
-static void flow_through_band(const World *w, Weather weather, Band band, Spares *spares) {
+// No tile has a higher rate than `top_rate`, so the draws alone rule most tiles out.
+static void flow_through_band(const World *w, Weather weather, Band band, int top_rate, Spares *spares) {
     const ulong key = key_for(w, FOR_FLOW);
+    const int limit = seasonal_rate(top_rate, weather.flow_factor);
     Chosen chosen;
-    CHOOSE(is_washed(w, weather, key, tile))
+    CHOOSE(flow_draw(key, tile) < limit)
+    fetch_for_renewal(w, band, &chosen);
     Carried carried = {{0}, {0}, 0};
-    FOR_CHOSEN(renew_tile(w, site, spares, &carried))
+    FOR_CHOSEN({
+        if (flow_draw(key, site.tile) < flow_rate_at(w, weather, site.tile)) renew_tile(w, site, spares, &carried);
+    })
     tally_carried(w, &carried);
 }
 
@@ -157,8 +183,12 @@ static fixed measure_landscape(const World *w, int tile, int channel) {
     if (!w->has_ground) return 0;
     const Weather weather = weather_now(w);
     if (channel == CHANNEL_FLOW_RATE) return flow_rate_at(w, weather, tile);
-    if (channel == CHANNEL_HOLD_RATE) return hold_rate_at(w, weather, tile);
-    if (channel == CHANNEL_HELD_ENVAL) return ground_plane(w, GROUND_HOLD_RATE)[tile] ? target_at(w, weather, tile) : 0;
+    const int hold_rate = ground_plane(w, GROUND_HOLD_RATE)[tile];
+    if (channel == CHANNEL_HOLD_RATE) return seasonal_rate(hold_rate, weather.hold_factor);
+    if (channel == CHANNEL_HELD_ENVAL) {
+        const int target = ground_plane(w, GROUND_HELD_ENVAL)[tile], swing = ground_plane(w, GROUND_ENVAL_SWING)[tile];
+        return hold_rate ? seasonal_target(target, swing, weather.sine) : 0;
+    }
     if (!ground_plane(w, GROUND_FLOW_RATE)[tile]) return 0;
     fixed atoms = 0;
     for (global const FeedItem *item = feed_at(w, tile); item->amount; item++)

@@ -76,10 +76,10 @@ STAGE(feed_and_smooth) {
     FOR_CHOSEN(return_hidden_shares(w, site))
 }
 
-static void flow_and_hold_in(const World *restrict w, Band band, bool any_hold, bool any_flow, Spares spares) {
+static void flow_and_hold_in(const World *restrict w, Band band, bool any_hold, int top_flow_rate, Spares spares) {
     const Weather weather = weather_now(w);
     if (any_hold) hold_band(w, weather, band);
-    if (any_flow) flow_through_band(w, weather, band, &spares);
+    if (top_flow_rate) flow_through_band(w, weather, band, top_flow_rate, &spares);
 }
 
 // Each stage as a kernel, with a work item for each band. crew.cl is the other way to run them.
@@ -104,5 +104,5 @@ STAGE_KERNEL(feed_and_smooth, KERNEL_FEED_AND_SMOOTH)
 SUMMING_KERNEL(flow_and_hold, FLOW_AND_HOLD_ARGUMENTS, totals) {
     OPEN_BAND
     if (counters->halt[KERNEL_DIFFUSE_AND_SURVEY] || is_outside(w->grid, band.top)) return;
-    flow_and_hold_in(w, band, any_hold, any_flow, no_spares(spare_queue, spare_ends));
+    flow_and_hold_in(w, band, any_hold, top_flow_rate, no_spares(spare_queue, spare_ends));
 }

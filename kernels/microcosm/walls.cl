@@ -30,18 +30,28 @@ static uint neighbours_in_reach(const World *w, int tile) {
 
 static uint sensed_places(const World *w) { return w->parameters->sensing_radius == 2 ? ALL_PLACES : INNER_PLACES; }
 
+// The sum of a plane over some places of a block, which lie within `radius`. Nothing branches on which they are.
+static int sum_over_places(const World *w, global const int *plane, Site site, uint places, int radius) {
+    int sum = 0;
+    for (int dy = -radius; dy <= radius; dy++) {
+        global const int *row = plane + row_start(w->grid, site.y + dy);
+#pragma unroll
+        for (int dx = -2; dx <= 2; dx++)
+            if (-radius <= dx && dx <= radius)
+                sum += row[wrap(site.x + dx, w->grid.width)] & -(int)((places & place_bit(dx, dy)) != 0);
+    }
+    return sum;
+}
+
 // Notes the sum of a cell's block at the start of the tick, with each hidden tile counted as the mean of the others.
 static void sense_beside_wall(const World *w, Site site) {
     const uint places = sensed_places(w) & reach_plane(w)[site.tile];
-    long sum = 0;
-    for (uint left = places; left; left &= left - 1) sum += w->enval[site_of_place(w, site, lowest_bit(left)).tile];
+    const long sum = sum_over_places(w, w->enval, site, places, 2);
     w->sensed[site.tile] = (int)divide_rounded(sum * count_bits(sensed_places(w)), count_bits(places));
 }
 
 // Smoothing exchanges shares with all eight neighbours. This takes back the exchanges that went through a wall.
 static void return_hidden_shares(const World *w, Site site) {
-    int returned = 0;
-    for (uint hidden = INNER_PLACES & ~reach_plane(w)[site.tile]; hidden; hidden &= hidden - 1)
-        returned += w->share[site.tile] - w->share[site_of_place(w, site, lowest_bit(hidden)).tile];
-    w->enval[site.tile] += returned;
+    const uint hidden = INNER_PLACES & ~reach_plane(w)[site.tile];
+    w->enval[site.tile] += count_bits(hidden) * w->share[site.tile] - sum_over_places(w, w->share, site, hidden, 1);
 }

@@ -7,7 +7,7 @@ the two are merged, and gets them only once some world needs them.
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,15 +72,15 @@ class Terrain:
         return {0: self.usual.feed, **self.painted_feeds}
 
     @cached_property
-    def flows(self) -> bool:
-        return self._has("flow_rate")
+    def top_flow_rate(self) -> int:
+        return self._highest("flow_rate")
 
     @cached_property
     def holds(self) -> bool:
-        return self._has("hold_rate")
+        return self._highest("hold_rate") > 0
 
-    def _has(self, rate: str) -> bool:
-        return bool(self.usual.ground[rate] or self.painted[_TABLE_OF[rate]][rate].any())
+    def _highest(self, rate: str) -> int:
+        return int(self.painted[_TABLE_OF[rate]][rate].max(initial=self.usual.ground[rate]))
 
     def values(self, name: str, tiles: Sites) -> NDArray[np.int32]:
         """What one of the ground's planes holds on these tiles."""
@@ -94,7 +94,7 @@ class Terrain:
 
     @cached_property
     def demand(self) -> Demand:
-        if not self.flows:
+        if not self.top_flow_rate:
             return Demand(0, 0)
         everywhere = np.arange(self.tiles, dtype=np.int32)
         rates, feed_numbers, strengths = (self.values(name, everywhere) for name in layout.GROUND[:3])
@@ -112,12 +112,19 @@ def _among(tiles: Sites, sorted_tiles: Sites) -> NDArray[np.bool_]:
     return np.asarray(sorted_tiles.take(np.searchsorted(sorted_tiles, tiles), mode="clip") == tiles)
 
 
+class Needs(NamedTuple):
+    """What a tick must do for a whole batch."""
+
+    any_hold: bool
+    top_flow_rate: int
+    demand: Demand
+
+
 class Landscape:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self.terrains: dict[int, Terrain] = {}
-        self._summary: tuple[bool, bool, Demand] | None = None
-        """Whether any world holds enval, whether any has flow, and the demand of all."""
+        self._known_needs: Needs | None = None
 
     def load(self, world: int, state: State) -> None:
         painted = {name: table_in(state.tables, name) for name in PAINTED}
@@ -186,13 +193,13 @@ class Landscape:
     def _adopt(self, world: int, terrain: Terrain, changed: Sites | None, changed_walls: Sites) -> None:
         """`changed` are the tiles whose ground may differ from before, or None for all."""
         memory = self._memory
-        needs_ground = not memory.numbers["has_ground"] and (terrain.flows or terrain.holds)
+        needs_ground = not memory.numbers["has_ground"] and (terrain.top_flow_rate or terrain.holds)
         if len(terrain.walls) and not memory.numbers["has_walls"]:
             self._make_reach()
         if needs_ground:
             self._make_ground()
         self.terrains[world] = terrain
-        self._summary = None
+        self._known_needs = None
         if len(changed_walls) and memory.numbers["has_walls"]:
             near = walls.tiles_near(changed_walls, memory.width, memory.height)
             memory.put(world, "reach", near, walls.reach_of(near, terrain.walls, memory.width, memory.height))
@@ -228,24 +235,29 @@ class Landscape:
                 items[number, place] = one.atoms, one.bond_multiplier, one.amount
         memory.arrays["feeds"].write(items.ravel(), world * items.size)
 
-    def _summarise(self) -> tuple[bool, bool, Demand]:
-        terrains = self.terrains.values()
-        demand = Demand(sum(one.demand.mean_atoms for one in terrains), max(one.demand.most_atoms for one in terrains))
-        self._summary = any(one.holds for one in terrains), any(one.flows for one in terrains), demand
-        return self._summary
+    @property
+    def _needs(self) -> Needs:
+        if self._known_needs is None:
+            terrains = self.terrains.values()
+            demands = [one.demand for one in terrains]
+            self._known_needs = Needs(
+                any(one.holds for one in terrains),
+                max(one.top_flow_rate for one in terrains),
+                Demand(sum(one.mean_atoms for one in demands), max(one.most_atoms for one in demands)),
+            )
+        return self._known_needs
 
     @property
     def finishes_ticks(self) -> bool:
         """Whether any world holds enval or has flow."""
-        holds, flows, _ = self._summary or self._summarise()
-        return holds or flows
+        return self._needs.any_hold or self._needs.top_flow_rate > 0
 
     def provide_for(self, ticks: int) -> int:
         """Readies the feed for one tick at least and `ticks` at most, and returns for how many."""
-        _, flows, demand = self._summary or self._summarise()
+        needs = self._needs
         memory = self._memory
         try:
-            return memory.spares.provide_for(ticks, memory, demand) if flows else ticks
+            return memory.spares.provide_for(ticks, memory, needs.demand) if needs.top_flow_rate else ticks
         except (InputError, DeviceError) as error:
             # The tick may be half done, so the run must go on from a keyframe, as when a device is lost.
             raise DeviceLostError(f"there is no room for the feed at tick {memory.tick:,}: {error}") from error
@@ -253,6 +265,11 @@ class Landscape:
     @property
     def arguments(self) -> dict[str, Argument]:
         """What the stage that holds enval and washes tiles out takes. `provide_for` may replace the arrays."""
-        holds, flows, _ = self._summary or self._summarise()
+        needs = self._needs
         spares = self._memory.spares
-        return {"any_hold": holds, "any_flow": flows, "spare_queue": spares.queue, "spare_ends": spares.ends}
+        return {
+            "any_hold": needs.any_hold,
+            "top_flow_rate": needs.top_flow_rate,
+            "spare_queue": spares.queue,
+            "spare_ends": spares.ends,
+        }

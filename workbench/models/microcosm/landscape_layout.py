@@ -24,7 +24,7 @@ _ARRAYS = (
 )
 MEMBERS = (Number("has_walls"), Number("has_ground"), *_ARRAYS)
 OWN_ARGUMENTS = {
-    KERNEL: (Number("any_hold"), Number("any_flow"), Shared("spare_queue", "u4"), Shared("spare_ends", SPARE_ENDS))
+    KERNEL: (Number("any_hold"), Number("top_flow_rate"), Shared("spare_queue", "u4"), Shared("spare_ends", SPARE_ENDS))
 }
 CONSTANTS = {
     **numbered(GROUND, "GROUND_"),
