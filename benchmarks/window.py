@@ -1,8 +1,13 @@
-"""How responsive the window stays: `xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/window.py`."""
+"""How responsive the window stays: `xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/window.py`.
+
+With `--zooms` it measures only the view, at each level of detail.
+"""
 
 import os
+import sys
 import tempfile
 import time
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -18,6 +23,8 @@ from workbench.runs.series import Series
 from workbench.sdk.inspection import Change
 
 FAMILY = ("tree", "muller")
+SCALES = 1, 2, 7, 15, 29, 36, 60, 200
+"""Pixels to a tile: each level, and the fades between them, where two are drawn."""
 
 
 def stalls(seconds, each_beat=lambda: None, until=lambda: False):
@@ -77,13 +84,37 @@ def large_tree(window):
     print(f"choosing a clade, until the map and both plots are drawn: {settle(window):.2f} s")
 
 
-def main():
-    prepare_qt()
-    application = QApplication([])
-    window = MainWindow()
-    window.resize(1920, 1080)
-    window.welcome.hide()
-    window.show()
+def every_zoom(window, name, make):
+    """Pans over a crowd of cells in the middle of a running world."""
+    session, view, draws = window.session, window.viewport, []
+    session.open(lambda _: make())
+    settle(window)
+    view.fit()
+    whole, counter = view.camera, view.canvas.events.draw.connect(draws.append)
+    print(f"{name}, in {view.width()} × {view.height()} pixels:")
+    session.play(True)
+    for scale in (whole.scale, *(scale for scale in SCALES if scale > whole.scale)):
+        view.set_camera(replace(whole, zoom=scale / whole.scale))
+        draws.clear()
+        gaps = stalls(6, lambda: view.set_camera(view.camera.panned((1, 1))))
+        report(f"  {scale:.3g} pixels to a tile", gaps, f", {len(draws) / gaps.sum() * 1000:.0f} pictures/s")
+    session.play(False)
+    view.canvas.events.draw.disconnect(counter)
+
+
+def crowded(width, height):
+    run = workbench.new(width=width, height=height, base_enval=0.05)
+    run.edit("place_founders", {"x": width // 2, "y": height // 2, "radius": 120}, density=1)
+    return run
+
+
+def zooms(window):
+    every_zoom(window, "the default world", lambda: crowded(320, 240))
+    every_zoom(window, "2048 × 2048", lambda: crowded(2048, 2048))
+    every_zoom(window, "plants", lambda: workbench.new(model="plants", preset="meadow").step(300))
+
+
+def panels_and_edits(window):
     session, view, docks = window.session, window.viewport, window.docks.docks
 
     session.open(lambda _: workbench.new())
@@ -136,6 +167,18 @@ def main():
         print(f"{kind} on a disc of radius 50, until drawn: {settle(window):.2f} s")
     session.travel(lambda run, progress: run.undo(progress), "")
     print(f"undo: {settle(window):.2f} s")
+
+
+def main():
+    prepare_qt()
+    application = QApplication([])
+    window = MainWindow()
+    window.resize(1920, 1080)
+    window.welcome.hide()
+    window.show()
+    zooms(window)
+    if "--zooms" not in sys.argv:
+        panels_and_edits(window)
     window.leave()
     application.quit()
 

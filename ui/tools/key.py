@@ -64,6 +64,8 @@ class Key(QFrame):
             lines.addSpacing(3)
         if closer:
             lines.addWidget(label("Zoom in to see more."))
+        elif not symbols:
+            lines.addWidget(label("There are only colours, which the legend explains."))
         return widget
 
     def _icon(self, symbol: Symbol) -> QLabel:

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
-from vispy import app
 
 from workbench import InputError
 from workbench.files import parse_json
@@ -34,6 +31,7 @@ from ..view.scope import Scope
 from . import shapes
 from .gestures import Brush, Gesture, gesture_of
 from .key import Key
+from .painter import Painter
 
 SPECIMEN_MIME = "application/x-microcosm-specimen"
 
@@ -77,12 +75,9 @@ class Viewport(Panel[tuple[Frame, ...]]):
         session.configured.connect(self._follow_parameters)
         session.changed.connect(self._refit_at_rest)
 
-        # Qt shows each picture itself. A second swap by vispy fails on Wayland.
-        self.canvas = app.Canvas(app="pyside6", parent=self, vsync=False, dpi=96, autoswap=False)
-        self._panes = Panes()
-        self.canvas.events.draw.connect(self._draw)
-        self.canvas.native.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.canvas.native.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._painter = Painter(self, self._drawing)
+        self._painter.painted.connect(self._note_drawing_time)
+        self.canvas, self._panes = self._painter.canvas, Panes()
         self.setLayout(column(self.canvas.native, margin=0))
         self.key = Key(self)
         self.key.switched.connect(self._take_switches)
@@ -99,7 +94,7 @@ class Viewport(Panel[tuple[Frame, ...]]):
 
     def rebuild(self, status: Status) -> None:
         self.frames, self._gesture, self._preview = (), None, NO_PREVIEW
-        self.canvas.update()
+        self._painter.redraw()
         self.framed.emit()
         self._read_out()
         world, lattice = (status.parameters["width"], status.parameters["height"]), status.model.lattice
@@ -226,12 +221,12 @@ class Viewport(Panel[tuple[Frame, ...]]):
         if was_following != (camera.following is not None):
             self.rechosen.emit()
         self._update_key()
-        self.canvas.update()
+        self._painter.redraw()
 
     def set_preview(self, preview: Preview) -> None:
         if preview is not self._preview:
             self._preview = preview
-            self.canvas.update()
+            self._painter.redraw()
 
     def set_overlay(self, mask: shapes.Mask | None) -> None:
         self.set_preview(NO_PREVIEW if mask is None else Preview(mask))
@@ -250,12 +245,10 @@ class Viewport(Panel[tuple[Frame, ...]]):
         middle = self.camera.view[0] / 2, self.camera.view[1] / 2
         self.set_camera(self.camera.zoomed(_ZOOM_PER_NOTCH**notches, at or middle))
 
-    def _draw(self, _: Any) -> None:
-        began, colour = time.monotonic(), self.palette().window().color()
+    def _drawing(self, bands: int) -> Iterator[None]:
+        colour = self.palette().window().color()
         background = colour.redF(), colour.greenF(), colour.blueF()
-        self._panes.draw(self.frames, self.camera, self.canvas.physical_size, background, self._preview)
-        # Qt shows the picture after this returns, and that is part of the cost.
-        QTimer.singleShot(0, self, lambda: self._note_drawing_time(time.monotonic() - began))
+        return self._panes.steps(self.frames, self.camera, self.canvas.physical_size, background, self._preview, bands)
 
     def _note_drawing_time(self, seconds: float) -> None:
         """Without a GPU, drawing takes its time from the simulation, so it gets no more than about half."""

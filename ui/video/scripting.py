@@ -2,7 +2,7 @@
 
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -18,8 +18,9 @@ from workbench.sdk.fields import Switch, Whole
 from workbench.sdk.state import LAST_TICK
 
 from ..platforms import prepare_offscreen_drawing
+from ..view.frame import LayerChoice
 from .background import BackgroundRecorder
-from .choices import check_plot, extent_of, layer_choice_in, usual_size
+from .choices import check_key, check_plot, extent_of, layer_choice_in, switched, usual_size
 from .filming import ShotTaker, film
 from .settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings
 
@@ -34,8 +35,14 @@ def _size(run: Run, size: object) -> tuple[int, int]:
     return WIDTH.parse(size[0]), HEIGHT.parse(size[1])
 
 
-def _switches(**given: object) -> list[bool]:
-    return [Switch(name, False, "").parse(value) for name, value in given.items()]
+def _chosen(
+    run: Run, channel: str | None, colour: str | None, shown: Mapping[str, object]
+) -> tuple[LayerChoice, tuple[bool, bool, bool]]:
+    """The layers, and whether to show the counter, the legend and the key."""
+    on = {name: Switch(name, False, "").parse(value) for name, value in shown.items()}
+    check_key(run, on["key"])
+    choice = switched(run, layer_choice_in(run, channel, colour), marks=on["marks"], detail=on["detail"])
+    return choice, (on["counter"], on["legend"], on["key"])
 
 
 @contextmanager
@@ -58,11 +65,13 @@ def _recorder(settings: VideoSettings) -> Iterator[ShotTaker]:
 
 
 def picture(
-    run: Run, size: object, channel: str | None, colour: str | None, counter: bool, legend: bool
+    run: Run, size: object, channel: str | None, colour: str | None, shown: Mapping[str, object]
 ) -> Image.Image:
-    layer_choice, (counter, legend) = layer_choice_in(run, channel, colour), _switches(counter=counter, legend=legend)
+    layer_choice, (counter, legend, key) = _chosen(run, channel, colour, shown)
     with tempfile.TemporaryDirectory() as folder:
-        settings = VideoSettings(Path(folder) / "picture.png", _size(run, size), counter=counter, legend=legend)
+        settings = VideoSettings(
+            Path(folder) / "picture.png", _size(run, size), counter=counter, legend=legend, key=key
+        )
         with _recorder(settings) as recorder:
             film(recorder, run, 0, layer_choice, Shot(()), lambda *_: None)
         with Image.open(settings.picture_path(0)) as image:
@@ -73,7 +82,7 @@ def notebook_picture(run: Run) -> Image.Image:
     extent = extent_of(run)
     scale = min(room / side for room, side in zip(_NOTEBOOK_PIXELS, extent, strict=True))
     size = [max(WIDTH.low, round(side * (int(scale) or scale))) for side in extent]
-    return picture(run, size, None, None, counter=True, legend=False)
+    return run.picture(size=(size[0], size[1]), counter=True)
 
 
 def record(
@@ -85,18 +94,17 @@ def record(
     size: object,
     channel: str | None,
     colour: str | None,
-    counter: bool,
-    legend: bool,
+    shown: Mapping[str, object],
     plot: str | None,
     progress: Progress | None,
 ) -> None:
     ticks = Whole("ticks", None, "", 0, LAST_TICK - run.tick).parse(ticks)
-    layer_choice, (counter, legend) = layer_choice_in(run, channel, colour), _switches(counter=counter, legend=legend)
+    layer_choice, (counter, legend, key) = _chosen(run, channel, colour, shown)
     check_plot(run, plot)
     check_progress(progress)
     every = EVERY.parse(EVERY.default if every is None else every)
     rate = FRAME_RATE.parse(FRAME_RATE.default if fps is None else fps)
-    settings = VideoSettings(user_path(path), _size(run, size), every, rate, counter, legend, plot)
+    settings = VideoSettings(user_path(path), _size(run, size), every, rate, counter, legend, plot, key)
     if settings.format == "png" and fps is not None:
         raise InputError("fps is for videos: a sequence of PNG pictures has no frame rate")
     goal = run.tick + ticks

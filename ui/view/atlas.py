@@ -89,7 +89,7 @@ def _sizes(at: Field) -> tuple[Field, Field]:
 
 def _spiked(at: Field) -> tuple[Field, Field]:
     body = _disc(at, 0, 0.62)
-    return _union(body, _stroke(_folded(at, 8), 0.55, 1.12, 0.17, 0.01)), 0.6 * _within(-body)
+    return _union(body, _stroke(_folded(at, 8), 0.55, 1.12, 0.17, 0.01)), -0.7 * _within(body - 0.08)
 
 
 def _walled(at: Field) -> tuple[Field, Field]:
@@ -152,19 +152,16 @@ def _leaf(at: Field) -> tuple[Field, Field]:
     return blade, 0.1 - 0.28 * _within(at.imag) + 0.45 * _within(veins, 0.03)
 
 
+def _threads(at: Field, start: complex, way: complex, width: float, forks: int) -> Field:
+    """A thread that forks into two thinner ones, so many times."""
+    depth = _stroke(at, start, start + way, width, 0.68 * width)
+    turns = (0.8 * np.exp(0.62j), 0.74 * np.exp(-0.7j)) if forks else ()
+    return _union(depth, *(_threads(at, start + way, way * turn, 0.68 * width, forks - 1) for turn in turns))
+
+
 def _root(at: Field) -> tuple[Field, Field]:
-    threads = (
-        (-0.45, 0.3 + 0.03j, 0.4, 0.19),
-        (0.3 + 0.03j, 0.94 - 0.1j, 0.19, 0.035),
-        (-0.4, -0.22 - 0.66j, 0.09, 0.06),
-        (-0.22 - 0.66j, 0.14 - 0.92j, 0.06, 0.025),
-        (-0.25, 0.02 + 0.64j, 0.09, 0.06),
-        (0.02 + 0.64j, 0.42 + 0.88j, 0.06, 0.025),
-        (0.1, 0.62 - 0.58j, 0.08, 0.025),
-        (0.3, 0.78 + 0.44j, 0.07, 0.025),
-    )
-    depth = _union(*(_stroke(at, *thread) for thread in threads))
-    return depth, _rounded(1.6 * depth) + 0.08
+    depth = _union(_threads(at, -0.95, 0.72, 0.2, 3), _stroke(at, -0.25, 0.9 + 0.04j, 0.13, 0.04))
+    return depth, np.clip(0.2 * at.real + 0.05, -0.2, 0.3)
 
 
 def _antenna(at: Field) -> tuple[Field, Field]:
@@ -189,6 +186,10 @@ def _knot(at: Field) -> tuple[Field, Field]:
 
 def _ring(at: Field) -> tuple[Field, Field]:
     return 0.06 - abs(abs(at) - 0.85), 0 * at.real
+
+
+def _reticle(at: Field) -> tuple[Field, Field]:
+    return np.minimum(0.09 - abs(abs(at) - 0.9), np.minimum(abs(at.real), abs(at.imag)) - 0.3), 0 * at.real
 
 
 def _bud(at: Field) -> tuple[Field, Field]:
@@ -235,6 +236,7 @@ _DRAWINGS: dict[Shape, Callable[[Field], tuple[Field, Field]]] = {
     "seed": _seed,
     "knot": _knot,
     "ring": _ring,
+    "reticle": _reticle,
     "bud": _bud,
     "burst": _burst,
     "cross": _cross,

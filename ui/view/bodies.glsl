@@ -3,6 +3,7 @@
 
 uniform sampler2D forms;  // with ARMOUR, spikes and wall; with STEMS, their bits, the shape and where it faces
 uniform float insides;    // from 0 to 1, how far cells have turned clear to show what they hold
+uniform float shading;    // 1, or 0 for flat cells
 
 const vec3 SPIKE = vec3(1.0, 0.33, 0.3);
 
@@ -35,7 +36,7 @@ vec3 with_round_body(vec3 ground, vec3 own, vec2 local, vec2 at, float size, boo
 
     float wall = armour.g * min(0.085, 0.24 * radius);
     float edge = smoothstep(0.35, 1.0, out_from / radius), facing = dot(local, LIGHT) / radius;
-    vec3 body = toned(own, edge * (0.26 * facing - 0.16));
+    vec3 body = toned(own, shading * edge * (0.26 * facing - 0.16));
     if (INSIDES) {
         vec3 clear = mix(ground, OUTLINE, 0.8) * 0.8 + own * (0.2 + edge * edge * (0.3 - 0.12 * facing));
         clear = mix(clear, toned(own, 0.14 * facing), covered(wall + 0.07 * radius - inside));
@@ -54,7 +55,7 @@ float depth_in_hexagon(vec2 local) { return 0.5 - max(abs(local.y), dot(abs(loca
 vec3 with_hexagonal_body(vec3 ground, vec3 own, vec2 local, bool chosen) {
     float inside = depth_in_hexagon(local) - 0.025;
     float bevel = smoothstep(0.2, 0.0, inside) * (0.42 * dot(local, LIGHT * vec2(1.0, -1.0)) - 0.06);
-    vec3 colour = mix(mix(ground, OUTLINE, 0.6), toned(own, bevel), covered(inside));
+    vec3 colour = mix(mix(ground, OUTLINE, 0.6), toned(own, shading * bevel), covered(inside));
     return chosen ? mix(colour, vec3(1.0), covered(0.8 * pixel - abs(inside - 0.5 * pixel))) : colour;
 }
 

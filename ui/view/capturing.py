@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench import Run
 from workbench.device.device import device_errors
 from workbench.sdk.figures import Armour, Discs, Stems
-from workbench.sdk.looks import Looks
+from workbench.sdk.looks import WALL_SHAPE, Looks, Symbol
 from workbench.sdk.patches import Patch
 from workbench.sdk.showing import WALL_SIZE, DrawsBodies, DrawsSprites, Wanted
 
@@ -52,10 +52,12 @@ class Subject(Protocol):
 
 def looks_for(looks: Looks, layer_choice: LayerChoice) -> Looks:
     """Without what has been turned off."""
-    if layer_choice.trait is None and looks.symbols:
-        return replace(looks, symbols=(), colonies=False)
-    wanted = {True: layer_choice.marks, False: layer_choice.detail}
-    looks = replace(looks, symbols=tuple(symbol for symbol in looks.symbols if wanted[symbol.is_mark]))
+
+    def is_drawn(symbol: Symbol) -> bool:
+        is_on = layer_choice.marks if symbol.is_mark else layer_choice.detail
+        return symbol.shape == WALL_SHAPE or (is_on and layer_choice.trait is not None)
+
+    looks = replace(looks, symbols=tuple(filter(is_drawn, looks.symbols)))
     return looks if layer_choice.detail else replace(looks, colonies=False, grid=False, smooth_channels=())
 
 
@@ -80,6 +82,7 @@ def _maps(run: Run, patch: Patch, choice: LayerChoice, attention: Attention, ove
         run.model.lattice,
         looks_for(run.model.looks, choice),
         sizes,
+        has_detail=choice.detail,
         overview=overview,
         selected=attention.selected_at(patch) if attention.selected_at else None,
         dims_others=attention.dims_others,

@@ -40,6 +40,10 @@ def _table(scale: str, for_cells: bool) -> NDArray[np.uint8]:
         colours = shaded(bases[members], np.array([0, -0.3, 0.4, -0.15, 0.2])[rounds % 5])
     elif for_cells and scale != "diverging":
         colours = get_colormap("viridis")[0.15 + 0.85 * positions].rgb  # its darkest part would vanish on the tiles
+    elif scale == "diverging" and not for_cells:
+        # A few extremes set the range, so the colours rise steeply from zero, where most tiles are.
+        signed = 2 * positions - 1
+        colours = Colormap(_TILE_RAMPS[scale])[(1 + np.sign(signed) * abs(signed) ** 0.72) / 2].rgb
     else:
         colours = Colormap(_DIVERGING_CELLS if for_cells else _TILE_RAMPS[scale])[positions].rgb
     return np.asarray(np.round(colours * 255), np.uint8)

@@ -34,10 +34,11 @@ _FRAGMENT = """
 varying vec2 local;
 varying vec2 size;
 varying vec4 colour;
+uniform float shading;
 void main() {
     float inside = size.y - length(vec2(max(abs(local.x) - size.x, 0.0), local.y));
     float rim = 1.0 - clamp(inside / (0.22 * size.y + 0.5), 0.0, 1.0);
-    gl_FragColor = vec4(colour.rgb * (1.0 - 0.5 * rim * rim), colour.a * clamp(inside + 0.5, 0.0, 1.0));
+    gl_FragColor = vec4(colour.rgb * (1.0 - 0.5 * shading * rim * rim), colour.a * clamp(inside + 0.5, 0.0, 1.0));
 }
 """
 _CORNERS = np.array([(-1, -1), (1, -1), (-1, 1), (1, -1), (1, 1), (-1, 1)], np.float32)
@@ -69,12 +70,12 @@ def _shapes(frame: Frame) -> list[NDArray[Any]]:
         + 0.24 * discs.headings
         + np.where(discs.mirrored, -0.15, 0.15)[:, None] * discs.headings[:, ::-1] * (1, -1)
     )
+    headings = _capsules(places, tips, 0.035, _DARK), _capsules(tips, barbs, 0.035, _DARK)
     return [
         _capsules(places[chosen], places[chosen], 0.56, _WHITE),
         _capsules(places, places, 0.48, fills),
         _capsules(places[discs.bonds[:, 0]], places[discs.bonds[:, 1]], 0.08, _BOND),
-        _capsules(places, tips, 0.035, _DARK),
-        _capsules(tips, barbs, 0.035, _DARK),
+        *(headings if frame.has_detail else ()),
     ]
 
 
@@ -93,6 +94,7 @@ class DiscRenderer:
             "centre": camera.centre,
             "view": np.divide(camera.view, camera.scales),
             "scale": camera.scale,
+            "shading": frame.has_detail,
         }.items():
             self._program[name] = value
         gloo.set_state(blend=True, blend_func=("src_alpha", "one_minus_src_alpha", "zero", "one"))

@@ -79,6 +79,7 @@ class Frame:
     looks: Looks = field(default_factory=Looks)
     sizes: NDArray[np.uint8] | None = None
     """As an engine's `sizes_at` gives them."""
+    has_detail: bool = True
     is_near: bool = False
     """Whether it was read from near enough for single cells to be drawn."""
     bodies: Stems | Armour | None = None
@@ -193,6 +194,7 @@ def difference(one: Frame, other: Frame, layer_choice: LayerChoice) -> Frame:
         cells,
         one.lattice,
         sizes=None if one.sizes is None else walls_only(one.sizes),
+        has_detail=one.has_detail,
         is_near=one.is_near,
         overview=overview,
         selected=one.selected,

@@ -2,13 +2,15 @@
 
 from itertools import groupby
 
-from workbench.sdk.looks import Symbol
+from workbench.sdk.looks import ALWAYS, WALL_SHAPE, Symbol
 from workbench.sdk.showing import WALL_SIZE
 
 from .frame import Frame
 
 _LONGEST_IN_A_ROW = 2
 """Symbols with labels no longer than this, such as those of elements, share a line."""
+
+_INSPECTED = Symbol("What the Inspector shows", "reticle", "#ffffff", ALWAYS, group="Selection")
 
 Section = tuple[str, list[list[Symbol]]]
 """A heading, and the symbols of each line under it."""
@@ -17,7 +19,8 @@ Section = tuple[str, list[list[Symbol]]]
 def symbols_in(frame: Frame) -> list[Symbol]:
     """Those that it can show at some zoom. Walls are listed only where there are some."""
     has_walls = frame.sizes is not None and frame.sizes.max() == WALL_SIZE
-    return [symbol for symbol in frame.looks.symbols if has_walls or symbol.shape != "bricks"]
+    symbols = [symbol for symbol in frame.looks.symbols if has_walls or symbol.shape != WALL_SHAPE]
+    return symbols if frame.focus is None or frame.discs else [*symbols, _INSPECTED]
 
 
 def is_seen(symbol: Symbol, scale: float) -> bool:

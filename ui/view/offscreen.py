@@ -31,7 +31,8 @@ class Offscreen:
         """Red, green and blue, indexed [y, x]."""
         self._canvas.set_current()
         with self._target:
-            self._panes.draw(frames, camera, self._size, background)
+            for _ in self._panes.steps(frames, camera, self._size, background):
+                pass
             return np.ascontiguousarray(self._target.read(alpha=False))
 
     def close(self) -> None:

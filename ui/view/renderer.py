@@ -1,6 +1,9 @@
 """Draws frames with OpenGL. The window, pictures and videos all go through this."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -49,6 +52,15 @@ NO_PREVIEW = Preview()
 
 def _texture(values: NDArray[Any], interpolation: str = "nearest", **formats: str) -> gloo.Texture2D:
     return gloo.Texture2D(values, interpolation=interpolation, wrapping="repeat", **formats)
+
+
+@contextmanager
+def _within(area: Area) -> Iterator[None]:
+    """Nothing is drawn outside it."""
+    gloo.set_state(scissor_test=True)
+    gloo.set_scissor(*area)
+    yield
+    gloo.set_state(scissor_test=False)
 
 
 def _as_bytes(mask: NDArray[np.bool_]) -> NDArray[np.uint8]:
@@ -127,7 +139,7 @@ class _Maps:
             inputs["selected"].set_data(_as_bytes(frame.selected))
         inputs.update(tile_range=frame.tiles.range, cell_range=cells.range, dimmed=DIMMED if frame.dims_others else 1)
         inputs.update(patch_first=patch.first, patch_size=patch.size, patch_period=patch.period)
-        inputs.update(patch_stride=patch.stride, world=frame.size)
+        inputs.update(patch_stride=patch.stride, world=frame.size, shading=frame.has_detail)
         inputs.update(focus=frame.lattice.middle(*divmod(frame.focus or 0, frame.size[0])[::-1]))
         of_cells = {
             "RGB": cells.layer.scale == "rgb",
@@ -188,18 +200,26 @@ class Renderer:
         self._maps, self._overview = _Maps(programs, shapes), _Maps(programs, shapes)
         self._sprites, self._discs = SpriteRenderer(shapes), DiscRenderer()
 
-    def draw(self, frame: Frame, camera: Camera, area: Area, background: Colour, preview: Preview) -> None:
+    def steps(
+        self, frame: Frame, camera: Camera, area: Area, background: Colour, preview: Preview, bands: int
+    ) -> Iterator[None]:
         # A pan or a zoom can outrun the frames.
         overview = None if covers(frame.patch, camera) else frame.overview_on_its_scales()
         if overview:
             self._overview.load(overview)
         self._maps.load(frame)
+        yield
+        left, bottom, width, height = area
+        for low, high in pairwise(np.linspace(bottom, bottom + height, bands + 1).astype(int).tolist()):
+            gloo.set_viewport(*area)
+            with _within((left, low, width, high - low)):
+                for maps in (self._overview, self._maps) if overview else (self._maps,):
+                    maps.draw(camera, background, preview.overlay)
+            yield
         gloo.set_viewport(*area)
-        if overview:
-            self._overview.draw(camera, background, preview.overlay)
-        self._maps.draw(camera, background, preview.overlay)
         self._sprites.draw(frame, camera)
         self._discs.draw(frame, camera, preview.guide)
+        yield
 
 
 class Panes:
@@ -209,22 +229,24 @@ class Panes:
         programs, shapes = _Programs(), _texture(atlas(), "linear", format="rg", internalformat="rg32f")
         self._renderers = Renderer(programs, shapes), Renderer(programs, shapes)
 
-    def draw(
+    def steps(
         self,
         frames: tuple[Frame, ...],
         camera: Camera,
         pixels: tuple[int, int],
         background: Colour,
         preview: Preview = NO_PREVIEW,
-    ) -> None:
-        gloo.set_viewport(0, 0, *pixels)
-        gloo.clear(color=background)
+        bands: int = 1,
+    ) -> Iterator[None]:
+        """Draws a part at each step. The world's tiles and cells take one for each band."""
+        gloo.set_clear_color(background)
+        if not frames:
+            gloo.clear(color=True)
         for place, (renderer, frame) in enumerate(zip(self._renderers, frames, strict=False)):
             width = pixels[0] // len(frames)
             area = place * width, 0, width, pixels[1]
-            renderer.draw(frame, camera, area, background, NO_PREVIEW if place else preview)
+            yield from renderer.steps(frame, camera, area, background, NO_PREVIEW if place else preview, bands)
         if len(frames) > 1:
-            gloo.set_state(scissor_test=True)
-            gloo.set_scissor(pixels[0] // 2 - 2, 0, 4, pixels[1])
-            gloo.clear(color=background)
-            gloo.set_state(scissor_test=False)
+            for gap in ((pixels[0] // 2 - 2, 0, 4, pixels[1]), (pixels[0] - pixels[0] % 2, 0, 1, pixels[1])):
+                with _within(gap):
+                    gloo.clear(color=True)

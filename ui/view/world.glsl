@@ -88,11 +88,14 @@ vec3 with_cell(vec3 ground, vec2 at, vec2 local, float size) {
     return is_cell(value) ? mix(colour, drawn, SELECTED && !chosen ? dimmed : 1.0) : colour;
 }
 
+// Four arcs, so that it is not taken for a mark.
 vec3 with_focus_ring(vec3 colour, vec2 point) {
     vec2 offset = WRAPS ? mod(point - focus + world / 2.0, world) - world / 2.0 : point - focus;
-    float from_ring = abs(length(offset) * scale - max(0.62 * scale + 2.0, 8.0));
-    colour = mix(colour, vec3(0.0), clamp(2.6 - from_ring, 0.0, 1.0));
-    return mix(colour, vec3(1.0), clamp(1.4 - from_ring, 0.0, 1.0));
+    float radius = max(0.62 * scale + 2.0, 9.0);
+    float in_gap = 0.3 * radius - min(abs(offset.x), abs(offset.y)) * scale;
+    float from_arc = max(abs(length(offset) * scale - radius), in_gap + 1.0);
+    colour = mix(colour, vec3(0.0), clamp(3.0 - from_arc, 0.0, 1.0));
+    return mix(colour, vec3(1.0), clamp(1.7 - from_arc, 0.0, 1.0));
 }
 
 float is_overlaid(vec2 point) { return texture2D(overlay, (site_of(point) + 0.5) / world).r; }

@@ -22,6 +22,7 @@ from ..view.frame import LayerChoice, Painted, Range
 
 _END = Real("each end of the range", None, "", -1e12, 1e12, bits=40)
 _SWATCH_WIDTH = 26
+_USUAL_WIDTH = 260
 _CHARACTERS_FOR_ONE_LINE = 120
 
 
@@ -46,6 +47,14 @@ class ColourBar(QWidget):
             self._layer = layer
             self.setToolTip(tooltip(", ".join(layer.categories) if layer else ""))
             self.update()
+
+    @property
+    def wanted_width(self) -> int:
+        """What would show it whole."""
+        if self._layer is None:
+            return 0
+        names = sum(self.fontMetrics().horizontalAdvance(name) + 8 for name in self._layer.categories)
+        return min(names, 2 * _USUAL_WIDTH) or _USUAL_WIDTH
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._layer is None:
@@ -205,6 +214,9 @@ class Legend(QWidget):
         is_backdrop = frame is not None and frame.tiles.layer.name in frame.looks.backdrops
         self.tiles.show(frame.tiles if frame else None, has_legend=not is_backdrop)
         self.cells.show(frame.cells if frame else None)
+        for place, layer_row in enumerate((self.tiles, self.cells)):
+            chooser_width = layer_row.title.sizeHint().width() + layer_row.chooser.sizeHint().width()
+            self._rows.setStretch(place, chooser_width + layer_row.bar.wanted_width)
 
     def _forget_typing(self) -> None:
         self.problem.report()

@@ -29,5 +29,5 @@ def trait_at(run: Run, name: str, patch: Patch) -> NDArray[np.float32]:
 @device_errors()
 def clade_at(run: Run, taxon: int, patch: Patch) -> NDArray[np.bool_]:
     """For each sample, whether its cell is in the clade of this taxon. It refuses what `Run.in_clade` does."""
-    names = run._tracer().names_in_clade(taxon)
+    names = run.tracer().names_in_clade(taxon)
     return np.isin(ShowsPatches.of(run.engine).taxa_at(0, patch), names)

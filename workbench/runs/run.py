@@ -259,8 +259,8 @@ class Run(Closable):
         if past:
             measure_the_past(self.history, branches, defined, self.device, progress)
 
-    def _tracer(self, progress: Progress | None = None) -> Tracer:
-        """A tree that was stored without its numbers gets them from one replay, when it is first asked for."""
+    def tracer(self, progress: Progress | None = None) -> Tracer:
+        """What follows the taxa. A tree that was stored without its numbers first gets them from one replay."""
         if self._batch.tracer(0).provisional and not self._has_retraced:
             if keyframes := retraced(self.history, self._playhead.keyframe(), self.device, progress):
                 self.history.forget_provisional_keyframes()
@@ -274,14 +274,14 @@ class Run(Closable):
     def phylogeny(self, progress: Progress | None = None) -> Phylogeny:
         """The family tree up to this tick. `progress` is called only if the tree must be numbered by a replay."""
         check_progress(progress)
-        taxa, samples = self._tracer(progress).counted()
+        taxa, samples = self.tracer(progress).counted()
         assert self.model.genealogy is not None
         return Phylogeny(self.tick, taxa, samples, self.model.genealogy)
 
     @device_errors()
     def in_clade(self, taxon: int) -> NDArray[np.bool_]:
         """For each row of `cells`, whether it belongs to this taxon or to one that descends from it."""
-        return self._tracer().in_clade(taxon)
+        return self.tracer().in_clade(taxon)
 
     def chemistry(
         self,
@@ -348,13 +348,18 @@ class Run(Closable):
         colour: str | None = None,
         counter: bool = False,
         legend: bool = False,
+        key: bool = False,
+        marks: bool = True,
+        detail: bool = True,
     ) -> Image:
         """The world as the window draws it, as a Pillow image. It needs OpenGL, but no display.
 
         `channel` colours the tiles, and `colour` is the trait that colours the cells, or "none" to hide them.
-        `counter` shows the tick, and `legend` what the colours mean.
+        `counter` shows the tick, `legend` what the colours mean, and `key` what the shapes do. Without `marks` births
+        and deaths leave none, and without `detail` every cell is flat.
         """
-        picture: Image = drawing().picture(self, size, channel, colour, counter, legend)
+        shown = {"counter": counter, "legend": legend, "key": key, "marks": marks, "detail": detail}
+        picture: Image = drawing().picture(self, size, channel, colour, shown)
         return picture
 
     def record(
@@ -369,6 +374,9 @@ class Run(Closable):
         colour: str | None = None,
         counter: bool = False,
         legend: bool = False,
+        key: bool = False,
+        marks: bool = True,
+        detail: bool = True,
         plot: str | None = None,
         progress: Progress | None = None,
     ) -> Run:
@@ -376,7 +384,8 @@ class Run(Closable):
 
         It takes the options of `picture` and of `microcosm record`, and replaces a film that is there.
         """
-        drawing().record(self, path, ticks, every, fps, size, channel, colour, counter, legend, plot, progress)
+        shown = {"counter": counter, "legend": legend, "key": key, "marks": marks, "detail": detail}
+        drawing().record(self, path, ticks, every, fps, size, channel, colour, shown, plot, progress)
         return self
 
     def _repr_png_(self) -> bytes | None:

@@ -14,9 +14,11 @@ Shape = Literal[
     # The parts of plants. They grow toward +x.
     "leaf", "root", "antenna", "sprout", "seed", "knot",
     # Marks. Those with a direction point toward +x.
-    "ring", "bud", "burst", "cross", "rays", "arrow",
+    "ring", "reticle", "bud", "burst", "cross", "rays", "arrow",
 ]  # fmt: skip
 SHAPES: tuple[Shape, ...] = get_args(Shape)
+WALL_SHAPE: Shape = "bricks"
+"""That of the symbol for walls, which cannot be turned off."""
 
 
 @dataclass(frozen=True)

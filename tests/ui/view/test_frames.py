@@ -32,8 +32,11 @@ def test_what_a_frame_reads_follows_the_screen_and_not_the_world(model):
     run = workbench.new(model=model, width=SIDE, height=SIDE)
     selection, choice = Selection(run), LayerChoice.usual(run.model, run.parameters)
     kins = [None]
+    if run.model.cells:
+        selection.click(int(run.cell_columns([])["tile"][0]))
+        kins.append(selection.inspected_kin)
     if run.model.genealogy:
-        kins += [(run.model.cells.lineage.trait, 1), (CLADE, 1)]
+        kins.append((CLADE, 1))
     for kin in kins:
         if kin:
             selection.select_kin(kin)

@@ -57,7 +57,7 @@ SYMBOLS = (
     Symbol("A colony of cells", "colony", _A_CELL, ALWAYS, until=BODIES, group="Cells"),
     Symbol("Higher and brighter: more energy", "relief", _A_CELL, ALWAYS, until=BODIES, group="Cells"),
     Symbol("Size: energy", "sizes", _A_CELL, BODIES, group="Cells"),
-    Symbol("Spikes: attack", "spiked", _A_CELL, BODIES, group="Cells"),
+    Symbol("Spikes: attack", "spiked", ENZYME_COLOURS["attackase"], BODIES, group="Cells"),
     Symbol("A pale coat: defence", "walled", _A_CELL, BODIES, group="Cells"),
     Symbol("A wall that nothing crosses", "bricks", "#7d828c", ALWAYS, group="Ground"),
     *ORGANELLE_SYMBOLS,

@@ -120,6 +120,9 @@ class MorphogenesisEngine(TableEngineWithCells[Memory], DescribesSites, GivesNot
         )
         return patch.of_cells(tiles, senses.column(name))
 
+    def locate(self, world: int, ids: NDArray[np.int64]) -> NDArray[np.int32]:
+        return self.memory.locate(world, ids)
+
     def _senses(self, world: int, tiles: NDArray[Any]) -> Senses:
         memory = self.memory
         return Senses(

@@ -18,6 +18,7 @@ from workbench.models.morphogenesis.statistics import Census
 from workbench.models.morphogenesis.tables import concentrations
 from workbench.sdk.device_worlds import DeviceWorlds
 from workbench.sdk.fields import Values
+from workbench.sdk.locating import locate_on_device
 from workbench.sdk.patches import Patch
 from workbench.sdk.state import State, Table
 
@@ -112,6 +113,12 @@ class Memory:
         """The same on a patch's samples, of which nothing else is read."""
         width, height = self.worlds.width, self.worlds.height
         return patch.read(self.worlds.arrays[name], (world * height + 1) * width + 1, width)
+
+    def locate(self, world: int, ids: NDArray[np.int64]) -> NDArray[np.int32]:
+        """The tile of each of these cells, or −1."""
+        sites = locate_on_device(self.worlds, world, ids, EMPTY)
+        y, x = np.divmod(sites, self.worlds.width)
+        return np.where(sites < 0, sites, (y - 1) * self._width + x - 1).astype(np.int32)
 
     def concentrations_alone(self, world: int, tiles: NDArray[Any]) -> NDArray[np.uint32]:
         """As `concentrations`, but nothing else is read."""

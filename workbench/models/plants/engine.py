@@ -20,6 +20,7 @@ from workbench.sdk.engine import DescribesSites, TracesTaxa
 from workbench.sdk.flows import Chosen, CountsFlows, FlowCounter, not_counting
 from workbench.sdk.genealogy import Origins
 from workbench.sdk.inspection import Description
+from workbench.sdk.locating import locate_on_device
 from workbench.sdk.patches import Patch
 from workbench.sdk.regions import Sites
 from workbench.sdk.state import State, Table
@@ -98,6 +99,9 @@ class PlantsEngine(TableEngineWithCells[Memory], TracesTaxa, DescribesSites, Pla
 
     def has_cell_on(self, world: int, sites: Sites) -> bool:
         return len(self._occupied(world, sites)) > 0
+
+    def locate(self, world: int, ids: NDArray[np.int64]) -> NDArray[np.int32]:
+        return locate_on_device(self.memory, world, ids, WALL)
 
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
         return describe(self.memory, world, site, self.headers[world].parameters)

@@ -13,6 +13,7 @@ from workbench.device.reducing import NameCounter
 from workbench.device.structs import Struct, c_list, numbered
 from workbench.models.plants import HOME, genes
 from workbench.models.plants.bodies import carries_genes, genome_rows
+from workbench.models.plants.layers import CHANNELS
 from workbench.models.plants.opcodes import BODY_COMMANDS, CONDITIONS, LONE_COMMANDS
 from workbench.models.plants.parameters import PARAMETERS, UNIT
 from workbench.models.plants.store import SHELVES, GenomeStore, store_bytes
@@ -22,6 +23,7 @@ from workbench.sdk.device_worlds import DeviceWorlds
 from workbench.sdk.fields import Values
 from workbench.sdk.flows import COMMON_KINDS, FLOW_MEMBERS, flow_constants, not_counting
 from workbench.sdk.kernel_arguments import TICK_KEY, Number, ParameterRecords, Shared, Sums, planes
+from workbench.sdk.patches import PATCH_ARGUMENTS
 from workbench.sdk.programs import Program
 from workbench.sdk.state import State, Table
 
@@ -61,7 +63,7 @@ _PHASES = ("conditions", "commands", "deciding", "striking", "soil", "placing", 
 
 _PROGRAM = Program(
     HOME,
-    ["common/spans", "common/flows", "world", "meals", *_PHASES, "tick", "census"],
+    ["common/spans", "common/flows", "world", "meals", *_PHASES, "tick", "census", "common/patches", "picture"],
     [
         *planes(_PLANES),
         Sums("totals", tuple(TOTALS), "TOTAL"),
@@ -77,6 +79,7 @@ _PROGRAM = Program(
         TICK_KEY,
     ],
     own_arguments={
+        "sample_poison": [Number("chosen_world"), *PATCH_ARGUMENTS, Shared("categories", "u1")],
         "take_census": _CLAN_SIZES,
         "measure_clans": [*_CLAN_SIZES, Number("lanes"), Shared("measures", CLAN_MEASURES)],
     },
@@ -84,6 +87,7 @@ _PROGRAM = Program(
         **numbered(TYPES),
         "WALL": WALL,
         "EMPTY": EMPTY,
+        "WALL_CATEGORY": CHANNELS[0].categories.index("wall"),
         **numbered(DIRECTIONS),
         "LONE": LONE,
         "UNIT": UNIT,

@@ -7,19 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.plants.layers import CHANNELS
+from workbench.device.device import DeviceArray
 from workbench.models.plants.looks import SYMBOLS
 from workbench.models.plants.memory import Memory
-from workbench.models.plants.parameters import PARAMETERS, UNIT
+from workbench.models.plants.parameters import UNIT
 from workbench.models.plants.tables import CELL_FIELDS, LONE, WALL, WOOD
 from workbench.sdk.columns import NOBODY
 from workbench.sdk.engine import DrawsFigures, HasCells
-from workbench.sdk.fields import encoded
 from workbench.sdk.figures import Stems
 from workbench.sdk.looks import SHAPES
 from workbench.sdk.patches import Patch
 from workbench.sdk.showing import FULL_SIZE, WALL_SIZE, DrawsBodies, ShowsPatches
-from workbench.sdk.state import State
 
 # These are indexed by a tile's type, which may also be WALL or EMPTY.
 _SHAPES = np.array([*(SHAPES.index(symbol.shape) for symbol in SYMBOLS), 0, 0], np.uint8)
@@ -27,7 +25,6 @@ _SIZES = np.array([*(FULL_SIZE for _ in SYMBOLS), WALL_SIZE, 0], np.uint8)
 
 
 class PlantsShowing(HasCells, ShowsPatches, DrawsBodies, DrawsFigures):
-    headers: list[State]
     width: int
     height: int
 
@@ -43,14 +40,12 @@ class PlantsShowing(HasCells, ShowsPatches, DrawsBodies, DrawsFigures):
         return patch.read(self.memory.arrays[name], world * self.width * self.height)
 
     def channel_at(self, world: int, name: str, patch: Patch) -> NDArray[np.float32]:
-        read = functools.partial(self._plane_at, world, patch)
         if name != "poison":
-            return np.asarray(read(name) / (UNIT if name == "charge" else 1), np.float32)
-        limits = encoded(PARAMETERS, self.headers[world].parameters)
-        organic, charge = (read(soil) >= limits[f"{soil}_poison"] for soil in ("organic", "charge"))
-        values = organic.view(np.uint8) + 2 * charge.view(np.uint8)
-        values[read("type") == WALL] = CHANNELS[0].categories.index("wall")
-        return np.asarray(values, np.float32)
+            return np.asarray(self._plane_at(world, patch, name) / (UNIT if name == "charge" else 1), np.float32)
+        categories = DeviceArray(self.memory.device, np.uint8, patch.size[0] * patch.size[1])
+        arguments = {"chosen_world": world, **patch.arguments}
+        self.memory.launch_over_items("sample_poison", categories.size, 1, categories=categories, **arguments)
+        return categories.read().reshape(patch.shape).astype(np.float32)
 
     def trait_at(self, world: int, name: str, patch: Patch) -> NDArray[np.float32]:
         if name == "organism":  # A plant's base may lie off the screen.
