@@ -32,6 +32,8 @@ _UNSEEN_SECONDS = 1
 """Counting goes on this long after the last panel was hidden, so that a change of tabs needs no replay."""
 
 _Shown = TypeVar("_Shown")
+Preparation = Callable[[Chemistry, OpenRun], tuple[str, _Shown]]
+"""It gives a few sentences that sum the chemistry up, and what to display."""
 
 
 class _Shared(QObject):
@@ -85,7 +87,7 @@ class Answer(Generic[_Shown]):
 
 
 class ChemistryPanel(Panel[Answer[_Shown] | float | str]):
-    """A subclass gives `prepare` and `display`, and calls `arrange` with its own widgets."""
+    """A subclass gives `preparation` and `display`, and calls `arrange` with its own widgets."""
 
     period = 1
     tables: ClassVar[Sequence[tuple[str, str]]]
@@ -128,9 +130,8 @@ class ChemistryPanel(Panel[Answer[_Shown] | float | str]):
         )
         self.setLayout(column(bar, self.summary, (body, 1)))
 
-    @staticmethod
-    def prepare(chemistry: Chemistry, open_run: OpenRun) -> tuple[str, _Shown]:
-        """A few sentences that sum it up, and what to display. It is called on the worker's thread."""
+    def preparation(self) -> Preparation[_Shown]:
+        """Like a reading, the function that it gives is called on the worker's thread, and must touch no widget."""
         raise NotImplementedError
 
     def display(self, shown: _Shown | None) -> None:
@@ -192,7 +193,7 @@ class ChemistryPanel(Panel[Answer[_Shown] | float | str]):
             self._shared.ask(replace(self._shared.question, span=span))
 
     def reading(self) -> Callable[[OpenRun], Answer[_Shown] | float | str]:
-        count, question, prepare = self._shared.count, self._shared.question, self.prepare
+        count, question, prepare = self._shared.count, self._shared.question, self.preparation()
         self._shared.note_reading()
 
         def read(open_run: OpenRun) -> Answer[_Shown] | float | str:

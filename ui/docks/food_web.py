@@ -15,6 +15,7 @@ from ..kit.sankey import Link, Node, Sankey, others_node, percent
 from ..kit.widgets import capitalised
 from ..session.open_run import OpenRun
 from ..view.colours import category_colour
+from .chemistry_panel import Preparation
 from .declarations import Context
 from .sankey_panel import SankeyPanel
 
@@ -101,6 +102,15 @@ def _cross_feeding(chemistry: Chemistry, groups: _Groups, lineage: Noun) -> tupl
     return summary, Sankey(("Made molecules", "Ate them"), links, "molecules", "None ate what another made")
 
 
+def _diagrams(chemistry: Chemistry, open_run: OpenRun) -> tuple[str, Sequence[Sankey]]:
+    assert chemistry.model.cells is not None
+    groups = _Groups(chemistry, open_run)
+    halves = [_meals(chemistry, groups)]
+    if "cross_feeding" in chemistry.names:
+        halves.append(_cross_feeding(chemistry, groups, chemistry.model.cells.lineage.noun))
+    return " ".join(summary for summary, _ in halves).strip(), [sankey for _, sankey in halves]
+
+
 class FoodWebPanel(SankeyPanel):
     tables = (("food_web", "Who Ate Whom"), ("cross_feeding", "Who Ate Whose Molecules"))
 
@@ -108,14 +118,8 @@ class FoodWebPanel(SankeyPanel):
         super().__init__(context, "food-web")
         self.view.chosen.connect(self._select)
 
-    @staticmethod
-    def prepare(chemistry: Chemistry, open_run: OpenRun) -> tuple[str, Sequence[Sankey]]:
-        assert chemistry.model.cells is not None
-        groups = _Groups(chemistry, open_run)
-        halves = [_meals(chemistry, groups)]
-        if "cross_feeding" in chemistry.names:
-            halves.append(_cross_feeding(chemistry, groups, chemistry.model.cells.lineage.noun))
-        return " ".join(summary for summary, _ in halves).strip(), [sankey for _, sankey in halves]
+    def preparation(self) -> Preparation[Sequence[Sankey]]:
+        return _diagrams
 
     def _select(self, lineage: int) -> None:
         cells = self.answer.chemistry.model.cells if self.answer else None

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 NEUTRAL = "#8f97a1"
 _BAR, _GAP, _PADDING = 9, 3, 6
-_THINNEST = 1.0
+_THINNEST, _FAINTEST = 1.0, 0.25
+"""A ribbon is drawn at least so thick. One that should be thinner than the second is left out, if it is not missed."""
 _MOST_NODES = 10
 _LABELS_SHARE = 0.34
 """The labels on one side take at most this share of the width."""
@@ -36,6 +37,7 @@ class Node:
     emblem: tuple[Dot, ...] = ()
     """A small picture beside the label, within a circle of radius 1."""
     stands_for: int = 1
+    is_the_rest: bool = False
 
 
 class Link(NamedTuple):
@@ -56,9 +58,13 @@ class Sankey:
     """What follows an amount, as in "meals"."""
     nothing: str
     """What is said in its place if it has no links."""
+    least_share: float = 0
+    """Nodes with less than this share of their column are not named."""
+    breadth: float = 1
+    """How wide it is, beside others."""
 
     def amounts(self, column: int) -> dict[Node, float]:
-        """Of the column's nodes. The largest come first, and one that stands for several last."""
+        """Of the column's nodes. The largest come first, and the rest last."""
         entering: dict[Node, float] = defaultdict(float)
         leaving: dict[Node, float] = defaultdict(float)
         for link in self.links:
@@ -67,13 +73,17 @@ class Sankey:
             elif link.column == column - 1:
                 entering[link.target] += link.amount
         amounts = {node: max(entering[node], leaving[node]) for node in [*entering, *leaving]}
-        return dict(sorted(amounts.items(), key=lambda item: (item[0].stands_for > 1, -item[1])))
+        return dict(sorted(amounts.items(), key=lambda item: (item[0].is_the_rest, -item[1])))
 
-    def limited(self, most: int) -> "Sankey":
-        """With at most this many nodes in a column, the last of which stands for all the rest."""
+    def limited(self, most: int, most_within: int | None = None) -> "Sankey":
+        """With at most this many nodes in a column, or in an inner one. The last stands for all the rest."""
         stand_ins: dict[tuple[int, Node], Node] = {}
         for column in range(len(self.headings)):
-            if len(rest := list(self.amounts(column))[most - 1 :]) > 1:
+            room = (most_within or most) if 0 < column < len(self.headings) - 1 else most
+            amounts = self.amounts(column)
+            least = self.least_share * sum(amounts.values())
+            named = sum(amount >= least and not node.is_the_rest for node, amount in amounts.items())
+            if len(rest := list(amounts)[min(named, room - 1) :]) > 1:
                 others = others_node(sum(node.stands_for for node in rest))
                 stand_ins |= {(column, node): others for node in rest}
         joined: dict[tuple[int, Node, Node], Link] = {}
@@ -89,7 +99,7 @@ class Sankey:
 
 
 def others_node(count: int) -> Node:
-    return Node(f"{count:,} others", stands_for=count)
+    return Node(f"{count:,} others", stands_for=count, is_the_rest=True)
 
 
 def amount_in_words(amount: float) -> str:
@@ -118,6 +128,8 @@ class Words(NamedTuple):
     side: Literal["left", "centre", "right"]
     """Where they lie from x."""
     style: Literal["plain", "faint", "heading", "boxed"] = "plain"
+    rim: str = NEUTRAL
+    """The colour of the box."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,8 +197,10 @@ class _Layout:
         self._lettering, self._drawing, self._area = lettering, drawing, area
         self._row = lettering.line + 2
         self._top = area.top + 1.4 * lettering.line
-        rows = int((area.bottom - self._top) / (1.35 * self._row))
-        self._sankey = sankey = sankey.limited(max(3, min(rows, _MOST_NODES)))
+        rows = int((area.bottom - self._top) / (1.25 * self._row))
+        # An inner column's labels lie over the ribbons, so it has fewer.
+        most = max(3, min(rows, _MOST_NODES))
+        self._sankey = sankey = sankey.limited(most, max(3, most - 2))
         self._columns = [sankey.amounts(column) for column in range(len(sankey.headings))]
         self._scale = _scale(self._columns, area.bottom - self._top, self._row)
         self._share_room = lettering.width_of("100%") + _PADDING
@@ -238,7 +252,7 @@ class _Layout:
         y, words = (bar.top + bar.bottom) / 2, self._drawing.words
         if 0 < column < len(self._columns) - 1:
             half = max(self._lettering.width_of(node.label), _BAR) / 2
-            words.append(Words(bar.left + _BAR / 2, y, node.label, "centre", "boxed"))
+            words.append(Words(bar.left + _BAR / 2, y, node.label, "centre", "boxed", node.colour))
             return bar.left + _BAR / 2 - half, bar.left + _BAR / 2 + half
         outward, edge = (-1, bar.left) if column == 0 else (1, bar.right)
         side: Literal["left", "right"] = "left" if column == 0 else "right"
@@ -260,12 +274,18 @@ class _Layout:
         along = np.linspace(0, 1, 33)
         eased = along**2 * (3 - 2 * along)
         filled: dict[PlacedNode, float] = defaultdict(float)
+        largest: dict[PlacedNode, float] = defaultdict(float)
+        for link in links:
+            for placed in (sources[link.source], targets[link.target]):
+                largest[placed] = max(largest[placed], link.amount)
         for link in sorted(links, key=lambda link: (sources[link.source].bar.top, targets[link.target].bar.top)):
             source, target = sources[link.source], targets[link.target]
             start, end = source.bar.top + filled[source], target.bar.top + filled[target]
             width = self._scale * link.amount
             filled[source] += width
             filled[target] += width
+            if width < _FAINTEST and link.amount < min(largest[source], largest[target]):
+                continue
             tip = f"{link.source.label} → {link.target.label}: {amount_in_words(link.amount)} {self._sankey.unit}"
             x = source.bar.right + along * (target.bar.left - source.bar.right)
             top = start + eased * (end - start)
@@ -275,9 +295,11 @@ class _Layout:
 def drawn(sankeys: Sequence[Sankey], size: tuple[float, float], lettering: Lettering, *, across: bool) -> Drawing:
     """The diagrams side by side if `across`, and otherwise one below another."""
     drawing, gap = Drawing(), 2 * lettering.line if across else lettering.line
-    step = (size[not across] - 2 * _PADDING + gap) / max(1, len(sankeys))
-    for place, sankey in enumerate(sankeys):
-        first, last = _PADDING + place * step, _PADDING + (place + 1) * step - gap
+    weights = np.cumsum([0, *(sankey.breadth if across else 1 for sankey in sankeys)])
+    length = size[0] if across else size[1]
+    edges = (_PADDING + weights / max(1, weights[-1]) * (length - 2 * _PADDING + gap)).tolist()
+    for sankey, first, following in zip(sankeys, edges, edges[1:], strict=False):
+        last = following - gap
         if across:
             area = Box(first, _PADDING, last, size[1] - _PADDING)
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -12,9 +12,10 @@ from workbench.analysis.figures import GREY, Area, Axis, Bars, Figure, Graph, La
 from .sankey import Dot, Drawing, Lettering, PlacedNode, Ribbon, Sankey, Words, amount_in_words, drawn
 from .widgets import tooltip
 
-_RIBBON_OPACITY, _POINTED_OPACITY, _OTHERS_OPACITY = 0.45, 0.8, 0.15
+_RIBBON_OPACITY, _POINTED_OPACITY, _OTHERS_OPACITY = 0.55, 0.9, 0.15
 _LEAST_LINES_ACROSS, _LEAST_LINES_DOWN = 23, 9
 """The room that one diagram needs, in lines of text."""
+_USUAL_LINES_DOWN = 12
 
 
 def paint_dots(painter: QPainter, dots: Sequence[Dot]) -> None:
@@ -41,6 +42,10 @@ class SankeyView(QWidget):
         self.drawing = Drawing()
         self._pointer: QPointF | None = None
         self.setMouseTracking(True)
+        self._lay_out()
+
+    def sizeHint(self) -> QSize:
+        return QSize(2 * _LEAST_LINES_ACROSS, _USUAL_LINES_DOWN) * self.fontMetrics().height()
 
     def show_sankeys(self, sankeys: Sequence[Sankey]) -> None:
         self.sankeys = sankeys
@@ -90,10 +95,10 @@ class SankeyView(QWidget):
         width, height = painter.fontMetrics().horizontalAdvance(words.text), painter.fontMetrics().height()
         left = words.x - {"left": width, "centre": width / 2, "right": 0}[words.side]
         box = QRectF(left, words.y - height / 2, width, height)
-        if words.style == "boxed" and words.text:
+        if words.style == "boxed":
             ground = palette.base().color()
             ground.setAlpha(225)
-            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setPen(QColor(words.rim))
             painter.setBrush(ground)
             painter.drawRoundedRect(box.adjusted(-5, 0, 5, 0), height / 2, height / 2)
         painter.setPen((palette.placeholderText() if words.style == "faint" else palette.text()).color())
@@ -148,7 +153,7 @@ def _graph(sankey: Sankey, title: str) -> Graph:
     if drawing.dots:
         xs, ys, radii, colours = zip(*drawing.dots, strict=True)
         marks.append(Points(xs, ys, size=2 * np.array(radii), colours=colours))
-    for x, y, text, side, style in drawing.words:
+    for x, y, text, side, style, _ in drawing.words:
         # A label keeps its own distance from its place.
         place = x + {"left": 3, "centre": 0, "right": -3}[side]
         ink = GREY if style == "faint" else "#000000"

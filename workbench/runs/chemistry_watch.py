@@ -23,6 +23,8 @@ from workbench.sdk.flows import Chosen, CountsFlows
 from workbench.sdk.state import LAST_TICK
 
 _PATIENCE = 10
+_HARMLESS_BYTES = 2**24
+"""The table keeps within a quarter of the world's memory, or within this, which any device has room for."""
 
 
 class Watched(Protocol):
@@ -60,7 +62,8 @@ class ChemistryWatch:
         self._follows = follows and span.end is None
         self._model = model = run.history.scenario.model
         CountsFlows.of(run.playhead.batch.engine)
-        self._capacity = Capacity(sum(model.device_bytes(run.history.scenario.parameters)) // 4)
+        world_bytes = sum(model.device_bytes(run.history.scenario.parameters))
+        self._capacity = Capacity(max(world_bytes // 4, _HARMLESS_BYTES))
         self._tally: Tally | None = None
         self._replay: Playhead | None = None
         self._branch: Branch | None = None

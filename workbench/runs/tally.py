@@ -9,8 +9,10 @@ from workbench.sdk.flows import FLOW, Chosen, CountsFlows, Flows, TableFullError
 
 _PERIODS = 4
 """A span of the last so many ticks moves on in this many steps."""
-_ROWS_PER_FLOW = 3
+_ROWS_PER_FLOW = 4
 """A table that is fuller than this is slow, and may soon overflow."""
+_FIRST_WAIT = 16
+"""The table is emptied soon at first, and then ever later, so that it can grow before it overflows."""
 
 
 class Capacity(NamedTuple):
@@ -18,7 +20,7 @@ class Capacity(NamedTuple):
 
     most_bytes: int
     """The table grows beyond this only if the flows of a single tick need it."""
-    room: int = 2**12
+    room: int = 2**14
     ticks: int = 500
 
     def doubled(self) -> "Capacity":
@@ -63,6 +65,7 @@ class Tally:
         self.is_counting = True
         """False once it has been stopped or abandoned, or has stopped itself because its table overflowed."""
         self.start = self._taken_at = engine.tick
+        self._wait = min(_FIRST_WAIT, capacity.ticks)
         self._periods: list[_Period] = []
         self._counter = self._counts.start_counting(chosen, capacity.room, self._period)
         self._counter.forget_until(self.start)
@@ -82,13 +85,13 @@ class Tally:
         if not self.is_counting:
             return []
         tick = self._engine.tick
-        due = self._taken_at + self.capacity.ticks
+        due = self._taken_at + self._wait
         return [max(due, tick + 1), *([tick + self._period - tick % self._period] if self._period else [])]
 
     def before_step(self) -> None:
         tick = self._engine.tick
         opens_period = not self._periods or (self._period and tick % self._period == 0)
-        if not (opens_period or tick >= self._taken_at + self.capacity.ticks) or not self._take():
+        if not (opens_period or tick >= self._taken_at + self._wait) or not self._take():
             return
         if opens_period:
             self._periods.append(_Period(tick, self._stocks()))
@@ -120,12 +123,13 @@ class Tally:
             self.capacity = self.capacity.doubled().doubled()
             self.stop()
             return False
-        self._taken_at = self._engine.tick
         if self._periods:
             self._periods[-1].add(flows)
         if len(flows) * _ROWS_PER_FLOW > self.capacity.room:
             self.capacity = self.capacity.doubled()
             self._counter.resize(self.capacity.room)
+        waited = self._engine.tick - self._taken_at
+        self._taken_at, self._wait = self._engine.tick, min(max(self._wait, 2 * waited), self.capacity.ticks)
         return True
 
     def _stocks(self) -> Flows:

@@ -249,10 +249,16 @@ def test_a_table_that_overflows_loses_nothing(run, monkeypatch):
 
 
 def test_makers_outlast_the_repacking_of_the_pool(run, monkeypatch):
-    expected, repacks = tables_of(run.chemistry()), []
-    monkeypatch.setattr(Memory, "_repack", lambda _: repacks.append(1))
+    expected, repacks, reserve = tables_of(run.chemistry()), [], Memory.reserve_records
+
+    def always_repacking(memory, atoms):
+        memory._records_abandoned = memory._records_used
+        reserve(memory, atoms)
+        repacks.append(memory._records_abandoned == 0)
+
+    monkeypatch.setattr(Memory, "reserve_records", always_repacking)
     assert tables_of(run.chemistry()) == expected
-    assert repacks
+    assert repacks == [True, True]
 
 
 @pytest.mark.slow

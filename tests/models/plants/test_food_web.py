@@ -11,12 +11,12 @@ from workbench.sdk.flows import Chosen
 
 
 def thicket():
-    return workbench.new(model="plants", preset="original", width=48, height=48, founder_spacing=2, seed="web")
+    return workbench.new(model="plants", preset="original", width=48, height=48, founder_spacing=1, seed="web")
 
 
 def meddled(run):
-    run.step(15).edit("kill", {"x": 0, "y": 0, "width": 5, "height": 5})
-    return run.step(45)
+    run.step(1).edit("kill", {"x": 0, "y": 0, "width": 5, "height": 5})
+    return run.step(59)
 
 
 @pytest.fixture(scope="module")
@@ -40,18 +40,25 @@ def test_watching_changes_nothing_and_lasts_through_edits(run):
     watch = watched.watch_chemistry()
     meddled(watched)
     assert web_of(watch.read()) == web_of(run.chemistry())
+    assert run.chemistry(1).table("food_web")["meals"].sum() > 0
     assert watched.digest() == run.digest()
 
 
-def test_a_clade_is_followed_as_its_cells_move_and_grow(run):
+def test_a_founders_clade_has_its_clans_meals(run):
     taxa = run.phylogeny().taxa
-    meals = run.chemistry().table("food_web")
-    founders = np.flatnonzero((taxa["parent"] == -1) & np.isin(taxa["kin"], meals["predator"]))
-    founder = founders[taxa["clade_cells"][founders].argmax()]
-    by_clade = run.chemistry(clade=taxa["taxon"][founder])
-    assert web_of(by_clade) == web_of(run.chemistry(lineage=taxa["kin"][founder]))
-    living = by_clade.table("living")
-    assert living["cells"][living["lineage_chosen"]].tolist() == [taxa["clade_cells"][founder]]
+    founders = np.flatnonzero(taxa["parent"] == -1)
+    predator = founders[taxa["kin"][founders] == run.chemistry().table("food_web")["predator"][0]][0]
+    meals = web_of(run.chemistry(clade=taxa["taxon"][predator]))
+    assert meals == web_of(run.chemistry(lineage=taxa["kin"][predator])) != []
+
+
+def test_a_clade_is_followed_as_its_cells_move_and_grow():
+    run = workbench.new(model="plants", preset="meadow", width=48, height=48).step(90)
+    taxa = run.phylogeny().taxa
+    largest = taxa["clade_cells"].argmax()
+    living = run.chemistry(clade=taxa["taxon"][largest]).table("living")
+    assert living["cells"][living["lineage_chosen"]].tolist() == [taxa["clade_cells"][largest]]
+    assert taxa["clade_cells"][largest] > 5
 
 
 def test_two_biters_share_the_energy_of_a_meal_that_counts_once():

@@ -31,7 +31,7 @@ def test_a_click_on_a_cell_shows_what_its_lineage_eats(ui, tmp_path):
     click(ui.view, ui.at(4, 4))
     split = ui.run.statistics()["catabolase_reactions"]
     assert panel.title.text() == f"Lineage {EATER} in ticks 0 to 40"
-    assert panel.summary.text().startswith(f"Lineage {EATER} ate mostly AB (100%). The energy came from splitting")
+    assert panel.summary.text().startswith(f"Lineage {EATER} ate AB (100%). The energy came from splitting")
     matter, _ = panel.view.sankeys
     assert links_of(matter) == {
         ("AB", "catabolase AB"): 2 * split,
@@ -44,6 +44,16 @@ def test_a_click_on_a_cell_shows_what_its_lineage_eats(ui, tmp_path):
     assert "catabolase AB" in words_in(tmp_path / "diet.svg")
     assert rows_beside(tmp_path / "diet.svg")[0]["unit"] == "atoms"
 
+    choose(panel.subject, "The world")
+    click(panel.recycling)
+    ui.settle()
+    assert links_of(panel.view.sankeys[0])["AB", "catabolase AB"] == 2 * split
+    click(panel.recycling)
+    ui.settle()
+    assert ("AB", "catabolase AB") not in links_of(panel.view.sankeys[0])
+
+    click(panel.recycling)
+    ui.settle()
     click_node(panel, "catabolase AB")
     cells = ui.settle().view.frame.cells
     assert (cells.layer.label, np.count_nonzero(cells.values == 1)) == ("Copies of catabolase AB", 8)
@@ -102,7 +112,7 @@ def test_counting_follows_rewinds_and_ends_when_no_panel_shows_it(launch):
 
 
 def test_plants_have_the_first_half_of_the_food_web(launch):
-    ui = launch(workbench.new(model="plants", preset="original", width=48, height=48, founder_spacing=2).step(40))
+    ui = launch(workbench.new(model="plants", preset="original", width=48, height=48, founder_spacing=1).step(40))
     panel = ui.panel("Food web")
     (meals,) = panel.view.sankeys
     assert sum(links_of(meals).values()) == ui.run.statistics()["eaten"] > 0

@@ -1,16 +1,22 @@
 """What some cells eat and make, by which enzymes, and where their energy comes from and goes."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.models.microcosm.formulas import atoms_of
 from workbench.models.microcosm.looks import ENZYME_COLOURS
 from workbench.runs.chemistry import Chemistry
 from workbench.sdk.state import Table
 
+from ...docks.chemistry_panel import Preparation
 from ...docks.declarations import Context
 from ...docks.sankey_panel import SankeyPanel
 from ...kit.sankey import NEUTRAL, Link, Node, Sankey, percent
-from ...kit.widgets import capitalised
+from ...kit.widgets import capitalised, tooltip
 from ...session.open_run import OpenRun
 from .emblems import emblem_of, with_subscripts
 from .mapping import EnzymeColouring, show_on_map, unmap_button
@@ -21,6 +27,7 @@ _DOINGS = {
     "transmutase": "It changes one atom of {} into another element.",
 }
 _ENVAL_COLOUR, _STORE_COLOUR = "#5b97dd", "#b9a15a"
+_LEAST_NAMED_SHARE = 0.04
 _MOST_NAMED = 20
 """The rest are joined on the worker's thread, so that drawing is quick however many formulas there are."""
 
@@ -34,7 +41,7 @@ _ENERGY_NODES = {
     ("in", "prey"): Node("Prey", ENZYME_COLOURS["attackase"], help="The energy of the cells that they ate."),
     ("in", "parents"): Node("Parents", _STORE_COLOUR, help="What they were born with."),
     ("in", "placed"): Node("Placed", NEUTRAL, help="The energy of cells that edits placed."),
-    ("out", "maintenance"): Node("Living", NEUTRAL, help="Maintenance, which every cell pays in every tick."),
+    ("out", "maintenance"): Node("Maintenance", NEUTRAL, help="What every cell pays in every tick to stay alive."),
     ("out", "anabolase"): Node("Joining", ENZYME_COLOURS["anabolase"], help="What anabolases paid for new bonds."),
     ("out", "catabolase"): Node(
         "Splitting", ENZYME_COLOURS["catabolase"], help="Splitting that cost more than it gave."
@@ -46,7 +53,7 @@ _ENERGY_NODES = {
 }
 _GROWTH = Node("Growth", _STORE_COLOUR, help="How much more the cells hold at the end than at the start.")
 _RESERVES = Node("Reserves", _STORE_COLOUR, help="How much less the cells hold at the end than at the start.")
-_CELLS = Node("", "#6c737d", help="All that passed through the cells.")
+_CELLS = Node("cells", "#6c737d", help="All that passed through the cells.")
 
 
 def _formula_node(formula: str) -> Node:
@@ -60,32 +67,57 @@ def _enzyme_node(enzyme_type: str, specificity: str) -> Node:
     )
 
 
-def _matter(metabolism: Table) -> Sankey:
-    """In atoms, so that as much leaves each enzyme as enters it."""
+def _nodes_of(amounts: Mapping[str, float]) -> dict[str, Node]:
+    """Hundreds of formulas may each have a small share. Those with the same elements are shown as one."""
+    least, families = _LEAST_NAMED_SHARE * sum(amounts.values()), defaultdict(list)
+    for formula, amount in amounts.items():
+        families["".join(filter(str.isalpha, formula)) if amount < least else formula, amount < least].append(formula)
+    nodes: dict[str, Node] = {}
+    for (elements, _), formulas in families.items():
+        node = _formula_node(formulas[0]) if len(formulas) == 1 else _family_node(elements, formulas, amounts)
+        nodes |= dict.fromkeys(formulas, node)
+    return nodes
+
+
+def _family_node(elements: str, formulas: Sequence[str], amounts: Mapping[str, float]) -> Node:
+    commonest = sorted(formulas, key=lambda formula: -amounts[formula])[:3]
+    words = f"{len(formulas):,} formulas of these elements, such as {', '.join(map(with_subscripts, commonest))}."
+    return Node(f"Various {elements}", help=words, emblem=emblem_of(commonest[0]), stands_for=len(formulas))
+
+
+def _atoms(metabolism: Table, *, net: bool) -> dict[str, NDArray[np.float64]]:
+    """Those `eaten` and `made` in each row. The net amount of a formula is shared among the rows that have it."""
+    formulas, places = np.unique(metabolism["formula"], return_inverse=True)
+    sizes = np.array([sum(atoms_of(formula)) for formula in formulas.tolist()], float)[places]
+    atoms = {name: metabolism[name] * sizes for name in ("eaten", "made")}
+    if not net:
+        return atoms
+    totals = {name: np.bincount(places, amounts)[places] for name, amounts in atoms.items()}
+    recycled = np.minimum(*totals.values())
+    return {name: amounts * (totals[name] - recycled) / np.maximum(totals[name], 1) for name, amounts in atoms.items()}
+
+
+def _matter(metabolism: Table, *, net: bool) -> Sankey:
     enzymes = list(zip(metabolism["enzyme_type"].tolist(), metabolism["specificity"].tolist(), strict=True))
-    formulas = metabolism["formula"].tolist()
-    enzyme_nodes = {enzyme: _enzyme_node(*enzyme) for enzyme in set(enzymes)}
-    formula_nodes = {formula: (_formula_node(formula), sum(atoms_of(formula))) for formula in set(formulas)}
-    links = []
-    for enzyme, formula, eaten, made in zip(
-        enzymes, formulas, metabolism["eaten"].tolist(), metabolism["made"].tolist(), strict=True
-    ):
-        worker, (molecule, size) = enzyme_nodes[enzyme], formula_nodes[formula]
-        if eaten:
-            links.append(Link(0, molecule, worker, eaten * size, worker.colour))
-        if made:
-            links.append(Link(1, worker, molecule, made * size, worker.colour))
-    return Sankey(("Eaten", "By enzyme", "Made"), links, "atoms", "No reaction took place in these ticks")
+    workers = {enzyme: _enzyme_node(*enzyme) for enzyme in set(enzymes)}
+    formulas, links = metabolism["formula"].tolist(), []
+    for column, amounts in enumerate(_atoms(metabolism, net=net).values()):
+        rows = [(formulas[row], enzymes[row], float(amounts[row])) for row in np.flatnonzero(amounts).tolist()]
+        by_formula: dict[str, float] = defaultdict(float)
+        for formula, _, amount in rows:
+            by_formula[formula] += amount
+        nodes = _nodes_of(by_formula)
+        for formula, enzyme, amount in rows:
+            worker, molecule = workers[enzyme], nodes[formula]
+            links.append(Link(column, *((worker, molecule) if column else (molecule, worker)), amount, worker.colour))
+    nothing = "All that was eaten was made again" if formulas else "No reaction took place in these ticks"
+    headings = ("Food", "Enzymes", "Products") if net else ("All eaten", "Enzymes", "All made")
+    return Sankey(headings, links, "atoms", nothing, least_share=0.03, breadth=1.35).limited(_MOST_NAMED)
 
 
 def _energy(energy: Table) -> Sankey:
-    flows = dict(
-        zip(
-            zip(energy["direction"].tolist(), energy["flow"].tolist(), strict=True),
-            energy["energy"].tolist(),
-            strict=True,
-        )
-    )
+    names = zip(energy["direction"].tolist(), energy["flow"].tolist(), strict=True)
+    flows = dict(zip(names, energy["energy"].tolist(), strict=True))
     growth = flows.pop(("out", "stored_at_end")) - flows.pop(("in", "stored_at_start"))
     amounts = {(0, _RESERVES): -growth, (1, _GROWTH): growth}
     for (direction, flow), amount in flows.items():
@@ -99,22 +131,25 @@ def _energy(energy: Table) -> Sankey:
     return Sankey(("Energy from", "", "Energy to"), links, "units of energy", "No energy passed in these ticks")
 
 
-def _leading(amounts: Mapping[Node, float], *, lower: bool = False) -> str:
+def _leading(amounts: Mapping[Node, float], name: Callable[[Node], str]) -> str:
     """Such as "AB (60%) and A (25%)"."""
     total, largest = sum(amounts.values()), sorted(amounts, key=lambda node: -amounts[node])
     named = [node for place, node in enumerate(largest[:3]) if not place or amounts[node] >= 0.05 * total]
-    parts = [f"{node.label.lower() if lower else node.label} ({percent(amounts[node] / total)})" for node in named]
+    parts = [f"{name(node)} ({percent(amounts[node] / total)})" for node in named]
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
-def _summary(chemistry: Chemistry, matter: Sankey, energy: Sankey) -> str:
-    whose = chemistry.whose
-    who = "The cells" if whose.is_world else capitalised(whose.in_words(chemistry.model))
+def _summary(chemistry: Chemistry, diet: Sankey, energy: Sankey) -> str:
     if chemistry.found_nobody:
         return "None of these cells was alive in these ticks."
-    sentences = [f"{who} ate mostly {_leading(matter.amounts(0))}." if matter.links else f"{who} ate no molecule."]
+    whose = chemistry.whose
+    who = "The cells" if whose.is_world else capitalised(whose.in_words(chemistry.model))
+    if food := diet.amounts(0):
+        sentences = [f"{who} ate {_leading(food, lambda node: node.label.replace('Various', 'various'))}."]
+    else:
+        sentences = [f"{who} used up no molecule."]
     if sources := energy.amounts(0):
-        sentences.append(f"The energy came from {_leading(sources, lower=True)}.")
+        sentences.append(f"The energy came from {_leading(sources, lambda node: node.label.lower())}.")
     return " ".join(sentences)
 
 
@@ -126,10 +161,19 @@ class MetabolismPanel(SankeyPanel):
     )
 
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "metabolism", unmap_button(context))
+        recycling = QCheckBox("Recycling")
+        super().__init__(context, "metabolism", unmap_button(context), recycling)
+        self.recycling = recycling
+        recycling.setToolTip(tooltip("Also show the molecules that were both made and eaten, which are usually most."))
+        recycling.toggled.connect(self.invalidate)
         self.view.chosen.connect(lambda subject: show_on_map(context.viewport, subject))
 
-    @staticmethod
-    def prepare(chemistry: Chemistry, open_run: OpenRun) -> tuple[str, Sequence[Sankey]]:
-        matter, energy = _matter(chemistry.table("metabolism")), _energy(chemistry.table("energy"))
-        return _summary(chemistry, matter, energy), (matter.limited(_MOST_NAMED), energy)
+    def preparation(self) -> Preparation[Sequence[Sankey]]:
+        shows_recycling = self.recycling.isChecked()
+
+        def prepare(chemistry: Chemistry, _: OpenRun) -> tuple[str, Sequence[Sankey]]:
+            matter = _matter(chemistry.table("metabolism"), net=not shows_recycling)
+            energy = _energy(chemistry.table("energy"))
+            return _summary(chemistry, matter, energy), (matter, energy)
+
+        return prepare

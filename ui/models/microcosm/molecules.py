@@ -11,7 +11,7 @@ from workbench.runs.chemistry import Chemistry
 from workbench.sdk.declarations import Noun
 from workbench.sdk.state import Table, select_rows
 
-from ...docks.chemistry_panel import ChemistryPanel
+from ...docks.chemistry_panel import ChemistryPanel, Preparation
 from ...docks.declarations import Context
 from ...kit.sankey import Dot
 from ...kit.sankey_view import paint_dots
@@ -102,6 +102,18 @@ class _Rows(QAbstractTableModel):
         self.endResetModel()
 
 
+def _tabulate(chemistry: Chemistry, _: OpenRun) -> tuple[str, Table]:
+    table = chemistry.table("molecules")
+    counts = table["count"]
+    found = f"{_MOLECULES.counted(int(counts.sum()))} of {_FORMULAS.counted(int(np.count_nonzero(counts)))}"
+    where = "" if chemistry.whose.is_world else ", in these cells and on their tiles"
+    new = np.count_nonzero(counts[table["since"] > chemistry.start])
+    return (
+        f"Tick {chemistry.end:,} has {found}{where}. Of the formulas, {new:,} arose after tick {chemistry.start:,}.",
+        table,
+    )
+
+
 class MoleculesPanel(ChemistryPanel[Table]):
     tables = (("molecules", "Molecules"),)
 
@@ -129,14 +141,8 @@ class MoleculesPanel(ChemistryPanel[Table]):
         self.unmap = unmap_button(context)
         self.arrange(view, self.unmap)
 
-    @staticmethod
-    def prepare(chemistry: Chemistry, open_run: OpenRun) -> tuple[str, Table]:
-        table = chemistry.table("molecules")
-        counts = table["count"]
-        found = f"{_MOLECULES.counted(int(counts.sum()))} of {_FORMULAS.counted(int(np.count_nonzero(counts)))}"
-        where = "" if chemistry.whose.is_world else ", in these cells and on their tiles"
-        new = np.count_nonzero(counts[table["since"] > chemistry.start])
-        return f"Tick {chemistry.end:,} has {found}{where}. New since tick {chemistry.start:,}: {new:,}.", table
+    def preparation(self) -> Preparation[Table]:
+        return _tabulate
 
     def display(self, shown: Table | None) -> None:
         self.rows.start = self.answer.chemistry.start if self.answer else 0
