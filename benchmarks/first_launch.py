@@ -1,7 +1,7 @@
 """What verifying the device adds to a launch: `python benchmarks/first_launch.py [MODEL...]`. Linux only.
 
 A first launch has no verdict and no compiled kernel. The job opens the model's showcase, runs it and saves it, as a
-first sitting would. Each figure is the least of three, in seconds of CPU time for all processes, on one thread.
+first sitting would. Each figure is the lesser of two, in seconds of CPU time for all processes, on one thread.
 """
 
 import os
@@ -12,7 +12,7 @@ import tempfile
 
 from workbench.models.registry import BUILT_IN
 
-REPEATS = 3
+REPEATS = 2
 
 
 def seconds_of(model, folder, trials):

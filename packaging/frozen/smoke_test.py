@@ -58,6 +58,13 @@ def smoke_test(command: list[str], folder: Path, *, device: bool = True) -> None
         assert (folder / f"café figure.{suffix}").read_bytes().startswith(beginning)
 
 
+def check_trials(command: list[str]) -> None:
+    """A copy that lacked its trials would run every model unverified."""
+    report = subprocess.run([*command, "devices", "--verify", "--json"], check=True, stdout=subprocess.PIPE).stdout
+    verdicts = [device["models"] for device in json.loads(report)["devices"]]
+    assert all(any(models[model]["trials_passed"] for models in verdicts) for model in MODELS), verdicts
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("command")
@@ -65,3 +72,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         smoke_test([options.command], Path(scratch), device=not options.no_device)
+    if not options.no_device:
+        check_trials([options.command])

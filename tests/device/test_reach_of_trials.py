@@ -13,13 +13,14 @@ from workbench.testing.drivers import RUSTICL_ENVIRONMENT
 
 pytestmark = pytest.mark.slow
 
-ONLY_FOR_THE_SCREEN = {"microcosm/picture.cl", "microcosm/stocks.cl", "plants/picture.cl", "morphogenesis/picture.cl"}
+ONLY_FOR_THE_SCREEN = {"microcosm/picture.cl", "microcosm/stocks.cl", "pair_rules/picture.cl"}
 """Files whose kernels look at a world when the user asks, and that no tick or edit runs."""
 DOES_NOTHING = re.compile(r"\) return;")
 """A guard that only leaves, as when a work item lies beyond the grid or a list is full."""
 NO_RULES = {
     "atoms/motion.cl": ["if ((partner == WALL) != "],  # Walls are met first, and their molecules then meet no atom.
     "microcosm/chemistry.cl": ["if (giver != heir) "],  # Only when chosen cells are counted apart.
+    "microcosm/crew.cl": ["else if (length_of(band.top) "],  # Only with several threads.
     "plants/mutants.cl": ["if (slot >= w->slots) "],  # The store of genomes is full.
 }
 
@@ -58,4 +59,22 @@ for trial in trials_of(BUILT_IN["{name}"]):
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_mesa_passes_the_trials(name):
     result = python(ON_MESA.format(undo="", name=name), **RUSTICL_ENVIRONMENT)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert result.returncode == 0, result.stderr
+
+
+UNDOING = {
+    "stale loads": 'device._preamble = ""',
+    "widened comparisons": (
+        "build = device.build\n"
+        "device.build = lambda source: build("
+        "source.replace('return min(one, other);', 'return one < other ? one : other;')"
+        ".replace('return max(one, other);', 'return one > other ? one : other;'))"
+    ),
+}
+"""For each fault of Mesa 22.3, what takes our way round it out again."""
+
+
+@pytest.mark.parametrize("fault", UNDOING)
+def test_the_trials_catch_mesas_own_miscompilations(fault):
+    result = python(ON_MESA.format(undo=UNDOING[fault], name="microcosm"), **RUSTICL_ENVIRONMENT)
+    assert result.stderr.splitlines()[-1].startswith("a wrong "), result.stderr

@@ -32,6 +32,7 @@ _PAGES_AFTER_THE_MODELS = (
     "writing-a-model",
     "files",
     "installing",
+    "devices",
 )
 _FOLDER = Path(str(files("workbench.manual")))
 _REFERENCES = _FOLDER / "reference"

@@ -35,4 +35,4 @@ def build(device, source, build_soundly=Device.build):
 
 Device.build = build
 if os.environ["PLANTED_FAULT"] == "hang":
-    verdicts.PATIENCE_SECONDS = 4
+    verdicts.TRIAL_SECONDS = verdicts.COMPILING_SECONDS = 4

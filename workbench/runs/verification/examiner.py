@@ -1,6 +1,6 @@
 """The process that tries one device with one model. `verdicts` starts it.
 
-It reads its request as a line of JSON. It writes an empty line whenever it has got further, and at last a line of JSON.
+It reads its request as a line of JSON. It writes a word whenever it has got further, and at last a line of JSON.
 """
 
 import json
@@ -22,6 +22,7 @@ from workbench.runs.batch import Batch
 from workbench.runs.history import History
 from workbench.runs.scenario import presets
 from workbench.runs.verification.trials import trials_of
+from workbench.runs.verification.verdicts import COMPILING, RUNNING
 from workbench.sdk.model import Model
 
 _TIMED_TICKS = 500
@@ -31,6 +32,21 @@ _SIGNS_OF_A_BUSY_DEVICE = (
     cl.status_code.MEM_OBJECT_ALLOCATION_FAILURE,
     cl.status_code.OUT_OF_HOST_MEMORY,
 )
+
+
+class _WatchedDevice(Device):
+    """It says when it is compiling, which may take far longer than a trial."""
+
+    def __init__(self, device: cl.Device, note_progress: Callable[[str], None]) -> None:
+        super().__init__(device)
+        self._note_progress = note_progress
+
+    def build(self, source: str) -> cl.Program:
+        if source not in self._programs:
+            self._note_progress(COMPILING)
+            super().build(source)
+            self._note_progress(RUNNING)
+        return self._programs[source]
 
 
 def _speed(model: Model, device: Device) -> dict[str, Any]:
@@ -54,7 +70,7 @@ def _is_the_devices_fault(error: Exception) -> bool:
     )
 
 
-def _examine(request: dict[str, Any], note_progress: Callable[[], None]) -> dict[str, Any]:
+def _examine(request: dict[str, Any], note_progress: Callable[[str], None]) -> dict[str, Any]:
     """The members of a Verdict."""
     try:
         model = model_named(request["model"]) if request["model"] else None
@@ -65,12 +81,13 @@ def _examine(request: dict[str, Any], note_progress: Callable[[], None]) -> dict
         matching = [one for one in list_devices() if identity_of(one) == request["device"]]
         if not matching:
             return {"problem": "a new process does not find it", "lasts": False}
-        device = open_tested(matching[0])
+        open_tested(matching[0])
+        device = _WatchedDevice(matching[0], note_progress)
         for trial in trials:
-            note_progress()
+            note_progress(RUNNING)
             if fault := trial.fault_in(trial.run(device)):
                 return {"problem": f"it gave {fault}"}
-        note_progress()
+        note_progress(RUNNING)
         return {"trials": len(trials), "speed": _speed(model, device) if model and request["timed"] else None}
     except Exception as error:  # What a faulty device gives back can break the host's code in any way.
         cause = str(error) if isinstance(error, DeviceError) else f"a trial ended in {type(error).__name__}: {error}"
@@ -91,9 +108,9 @@ def main() -> None:
     request = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
 
-    def answer(line: str = "") -> None:
+    def answer(line: str) -> None:
         print(line, file=answers, flush=True)
 
-    answer()
+    answer(RUNNING)
     answer(json.dumps(_examine(request, answer)))
     os._exit(0)  # Some drivers hang or crash as they shut down.

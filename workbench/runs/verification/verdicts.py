@@ -17,14 +17,18 @@ from typing import IO, Any
 
 import pyopencl as cl
 
-from workbench.device.discovery import identity_of
+from workbench.device.discovery import identity_of, kind_of
 from workbench.errors import WorkbenchError
 from workbench.files import parse_json, read_text, reason, write_text
 from workbench.folders import cache_folder
 from workbench.sdk.model import Model
 
-PATIENCE_SECONDS = 60
-"""For the start of the process, and for each trial. The first trial includes compiling the kernels."""
+TRIAL_SECONDS = 60
+"""A device that takes longer over one trial has hung."""
+COMPILING_SECONDS = 300
+"""The same for a compiler. A CPU's driver compiles a kernel at its first launch, so it has this long for a trial."""
+COMPILING, RUNNING = "compiling", "running"
+"""What the examiner says as it goes."""
 FROZEN_FLAG = "--examine-device"
 """What makes an installer's copy, which has no `python` command, become the examiner."""
 
@@ -77,19 +81,21 @@ def _verdict_on_death(code: int, has_begun: bool) -> Verdict:
     return Verdict(f"it crashed in a trial ({cause})", lasts=-code != getattr(signal, "SIGKILL", None))
 
 
-def _await_verdict(examiner: subprocess.Popen[str]) -> Verdict:
+def _await_verdict(examiner: subprocess.Popen[str], trial_seconds: int) -> Verdict:
     lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
     threading.Thread(target=_pass_on_lines, args=(examiner.stdout, lines), name="examiner", daemon=True).start()
     has_begun = False
+    patience = COMPILING_SECONDS
     try:
-        while (line := lines.get(timeout=PATIENCE_SECONDS)) is not None:
-            if not line:
+        while (line := lines.get(timeout=patience)) is not None:
+            if line in (COMPILING, RUNNING):
                 has_begun = True
+                patience = COMPILING_SECONDS if line == COMPILING else trial_seconds
             elif has_begun:  # A start-up file of Python's may have printed something earlier.
                 return Verdict(**json.loads(line))
-        return _verdict_on_death(examiner.wait(PATIENCE_SECONDS), has_begun)
+        return _verdict_on_death(examiner.wait(patience), has_begun)
     except (queue.Empty, subprocess.TimeoutExpired):
-        return Verdict(f"it did not finish a trial within {PATIENCE_SECONDS} seconds", lasts=has_begun)
+        return Verdict(f"it did not finish a trial within {patience} seconds", lasts=has_begun)
 
 
 def examine(device: cl.Device, model: Model | None, *, timed: bool = False) -> Verdict:
@@ -103,7 +109,7 @@ def examine(device: cl.Device, model: Model | None, *, timed: bool = False) -> V
     try:
         with suppress(OSError):  # If it has died already, the wait says how.
             print(json.dumps(request), file=examiner.stdin, flush=True)
-        verdict = _await_verdict(examiner)
+        verdict = _await_verdict(examiner, COMPILING_SECONDS if kind_of(device) == "CPU" else TRIAL_SECONDS)
     finally:
         examiner.kill()
         with suppress(OSError):
