@@ -36,6 +36,7 @@ from workbench.sdk.engine import (
     ReportsEvents,
     TracesTaxa,
 )
+from workbench.sdk.excerpts import Excerpt
 from workbench.sdk.fields import Choice, Colour, Document, Letters, Named, Real, Switch, Text, Values, Whole, by_name
 from workbench.sdk.figures import Discs, Stems
 from workbench.sdk.genealogy import Genealogy
@@ -82,6 +83,7 @@ __all__ = [
     "Edit",
     "Edits",
     "Engine",
+    "Excerpt",
     "Genealogy",
     "GivesNotices",
     "HasCells",

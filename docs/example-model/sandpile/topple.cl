@@ -7,7 +7,7 @@ static bool is_inside(const World *w, int x, int y) {
 static int topples(const World *w, int x, int y) { return is_inside(w, x, y) && w->grains[y * w->grid.width + x] >= 4; }
 
 // Each tile reads `grains` and writes only its own `next`, so the order of work items cannot matter.
-kernel void topple(WORLD_ARGUMENTS) {
+SUMMING_KERNEL(topple, WORLD_ARGUMENTS, totals) {
     OPEN_SPAN
     FOR_OWN_TILES {
         const int x = tile % width, y = span.y, falls = topples(w, x, y);
@@ -16,7 +16,7 @@ kernel void topple(WORLD_ARGUMENTS) {
         Random random = open_stream(w->tick_key, tile, 0);
         const int rained = draw_chance(&random, w->parameters->rain);
         w->next[tile] = w->grains[tile] - 4 * falls + caught + rained;
-        add_to_total(w->totals + TOTALS_GRAINS, rained - edges * falls);
-        add_to_total(w->totals + TOTALS_TOPPLINGS, falls);
+        ADD_TO_SUMS(w, totals, TOTALS_GRAINS, rained - edges * falls);
+        ADD_TO_SUMS(w, totals, TOTALS_TOPPLINGS, falls);
     }
 }
