@@ -65,7 +65,8 @@ def _first_that_works(candidates: list[cl.Device], model: Model) -> Choice:
             ending = f"{model.title} runs on {_called(candidate)}. `microcosm devices --verify` tries them again"
             return Choice(device, [f"{name}, was passed over, as {problem}. {ending}" for name, problem in problems])
     listed = "; or on ".join(f"{name}, as {problem}" for name, problem in problems)
-    raise DeviceError(f"the model {model.name} cannot run on {listed}. Choose another device, or {INSTALL_ADVICE}")
+    advice = "choose another device" if len(candidates) < len(list_devices()) else INSTALL_ADVICE
+    raise DeviceError(f"the model {model.name} cannot run on {listed}; {advice}")
 
 
 def choose_device(model: Model, wanted: str | int | None = None, *, favourite: str | int = "", turn: int = 0) -> Choice:

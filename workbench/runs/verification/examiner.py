@@ -7,6 +7,7 @@ import json
 import os
 import signal
 import sys
+import textwrap
 import threading
 import time
 from collections.abc import Callable
@@ -25,6 +26,8 @@ from workbench.runs.verification.trials import trials_of
 from workbench.runs.verification.verdicts import COMPILING, RUNNING
 from workbench.sdk.model import Model
 
+_LONGEST_CAUSE = 400
+"""A compiler may report hundreds of errors."""
 _TIMED_TICKS = 500
 _MOST_TIMED_SECONDS = 2
 _SIGNS_OF_A_BUSY_DEVICE = (
@@ -42,11 +45,10 @@ class _WatchedDevice(Device):
         self._note_progress = note_progress
 
     def build(self, source: str) -> cl.Program:
-        if source not in self._programs:
-            self._note_progress(COMPILING)
-            super().build(source)
-            self._note_progress(RUNNING)
-        return self._programs[source]
+        self._note_progress(COMPILING)
+        program = super().build(source)
+        self._note_progress(RUNNING)
+        return program
 
 
 def _speed(model: Model, device: Device) -> dict[str, Any]:
@@ -91,7 +93,7 @@ def _examine(request: dict[str, Any], note_progress: Callable[[str], None]) -> d
         return {"trials": len(trials), "speed": _speed(model, device) if model and request["timed"] else None}
     except Exception as error:  # What a faulty device gives back can break the host's code in any way.
         cause = str(error) if isinstance(error, DeviceError) else f"a trial ended in {type(error).__name__}: {error}"
-        return {"problem": cause, "lasts": _is_the_devices_fault(error)}
+        return {"problem": textwrap.shorten(cause, _LONGEST_CAUSE), "lasts": _is_the_devices_fault(error)}
 
 
 def _end_with_the_parent() -> None:
