@@ -18,7 +18,7 @@ from support.lively import lively
 from workbench.models.registry import MODELS
 
 DIALOGS = ["new", "open", "save-as", "save-scenario", "bookmark", "record", "render-past"]
-DIALOGS += ["contest", "new-sweep", "devices", "manual", "about"]
+DIALOGS += ["contest", "measures", "colour-by-expression", "new-sweep", "devices", "manual", "about"]
 LONG_MESSAGE = "this is a message that takes several lines to say what went wrong, " * 2
 
 

@@ -15,7 +15,7 @@ from ..kit.widgets import tooltip
 from ..session.open_run import Status
 
 _TICK = Whole("its tick", None, "", 0, LAST_TICK)
-_ROWS_IN_VIEW = 4
+_ROWS_IN_VIEW = 3
 
 
 class PlannedEdits(QTableWidget):

@@ -70,7 +70,7 @@ def _edit_arguments(model: Model, runs: list[list[str]]) -> list[str]:
 
 def _page(*parts: Part) -> QWidget:
     page = QWidget()
-    page.setLayout(column(*parts, margin=6))
+    page.setLayout(column(*parts, margin=4))
     return page
 
 
@@ -92,7 +92,7 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         self.pages.addTab(_page(self.treatments), "Treatments")
         self.pages.addTab(_page(self.measures), "Measures")
         self.start = QComboBox()
-        self.start.addItems(["tick 0 of this world", "where this world stands now, reseeded"])
+        self.start.addItems(["tick 0 of this world", "the present tick, reseeded"])
         self.start.currentIndexChanged.connect(self._follow_start)
         fields = (SETTINGS["steps"], SETTINGS["replicates"], SETTINGS["every"], SAMPLES)
         self.inputs = {field.name: input_for(field) for field in fields}
@@ -119,6 +119,7 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
 
     def _lay_out_factors(self) -> QGridLayout:
         grid = QGridLayout()
+        grid.setSpacing(4)
         for line, (name, way, values) in enumerate(self.axes):
             name.setToolTip("A parameter, or an argument of an edit, to vary")
             for table, words in _WAYS.items():
@@ -134,14 +135,14 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
 
     def _lay_out_form(self) -> QFormLayout:
         form = QFormLayout()
-        form.addRow("Start from", self.start)
+        form.setVerticalSpacing(4)
+        form.addRow("Start from", row((self.start, 1), label("Dask scheduler"), (self.scheduler, 1)))
         for left, right in (("steps", "every"), ("replicates", SAMPLES.name)):
             title = label(_TITLES[right])
             title.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             form.addRow(left.capitalize(), row((self.inputs[left], 1), (title, 1), (self.inputs[right], 1)))
         form.addRow("Stop when", row((self.statistic, 1), self.comparison, self.bound))
         form.addRow("Folder", row((self.folder, 1), button("folder-open-outline", "Choose the folder", self._browse)))
-        form.addRow("Dask scheduler", self.scheduler)
         return form
 
     @property

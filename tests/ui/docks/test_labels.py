@@ -67,6 +67,7 @@ def test_the_sweep_and_the_video_offer_and_show_labels(launch, tmp_path):
     panel = app.panels["Sweep"]
     wait_until(lambda: panel.sweep and not panel.task.running)
     choose(panel.measure, "infected")
+    choose(panel.view, "at the end")
     assert (panel.sweep.plan.stop["statistic"], panel.plot.item.titleLabel.text) == (
         "share_1",
         "infected, 95% interval",

@@ -86,7 +86,7 @@ def test_the_dialog_plans_treatments_and_measures_and_the_panel_compares_them(la
 
 def test_a_sweep_starts_from_where_the_world_stands(launch, tmp_path):
     def fill(dialog):
-        choose(dialog.start, "where this world stands now, reseeded")
+        choose(dialog.start, "the present tick, reseeded")
         wait_until(lambda: app.session.is_idle)
 
     app = launch(busy().step(15))
