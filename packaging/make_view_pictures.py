@@ -16,21 +16,22 @@ DOCS = Path(__file__).parents[1] / "docs"
 FIRST_TICK = 6000
 CHOICE = LayerChoice("enval", "lineage", channel_range=(-1, 1))
 
-SIZE = 640, 400
-FRAME_MILLISECONDS = 70
-FRAMES_AFAR, FRAMES_ZOOMING, FRAMES_NEARBY = 8, 72, 22
+SIZE = 480, 360
+FRAME_MILLISECONDS = 80
+FIRST_FRAME_MILLISECONDS = 900
+FRAMES_ZOOMING, FRAMES_NEARBY = 58, 16
 TICKS_PER_FRAME = 2
-TILES_AT_THE_END = 1.9
+TILES_AT_THE_END = 1.45
 LEVEL_SIZE = 330, 250
 LEVEL_SCALES = 2.5, 14, 95
 
 
-def camera_on(run: workbench.Run, size: tuple[int, int], scale: float, centre: np.ndarray) -> Camera:
+def camera_on(run, size, scale, centre):
     camera = Camera.fitted((run.parameters["width"], run.parameters["height"]), size, run.model.lattice)
     return replace(camera, zoom=scale / camera.scale, centre=tuple(centre.tolist()))
 
 
-def busiest_predator(run: workbench.Run, ticks: int) -> int:
+def busiest_predator(run, ticks):
     """The tile of a well-fed cell with spikes and a coat, at a colony's edge, that lives through these ticks."""
     first, later = run.cells(), run.beside(run.history.branch.number, run.tick + ticks)
     cells, lineages = later.cells(), later.trait_map("lineage")
@@ -43,8 +44,8 @@ def busiest_predator(run: workbench.Run, ticks: int) -> int:
     return int(cells["tile"][np.argmax(suits * (1 + cells["enzyme_count"] + 10 * reacting[cells["tile"]]))])
 
 
-def draw(offscreen: object, run: workbench.Run, camera: Camera, choice: LayerChoice, tile: int | None) -> np.ndarray:
-    return offscreen.draw((capture(run, choice, camera, Attention(watched=tile)),), camera, (0, 0, 0))
+def draw(offscreen, run, camera, tile):
+    return offscreen.draw((capture(run, CHOICE, camera, Attention(watched=tile)),), camera, (0, 0, 0))
 
 
 def main() -> None:
@@ -53,7 +54,7 @@ def main() -> None:
 
     run = workbench.new(preset="lively").step(FIRST_TICK)
     shares = np.linspace(0, 1, FRAMES_ZOOMING)
-    shares = np.concatenate([np.zeros(FRAMES_AFAR), (1 - np.cos(np.pi * shares)) / 2, np.ones(FRAMES_NEARBY)])
+    shares = np.concatenate([(1 - np.cos(np.pi * shares)) / 2, np.ones(FRAMES_NEARBY)])
     tile = busiest_predator(run, TICKS_PER_FRAME * (len(shares) - FRAMES_NEARBY // 2))
     world = np.array([run.parameters["width"], run.parameters["height"]])
     goal = np.array(divmod(tile, world[0])[::-1]) + 0.5
@@ -64,13 +65,17 @@ def main() -> None:
         scale = first_scale * (last_scale / first_scale) ** share
         # The cell drifts to the middle of the picture as the view closes in on it.
         centre = goal + (world / 2 - goal) * first_scale / scale * (1 - share) ** 2
-        frames.append(Image.fromarray(draw(offscreen, run, camera_on(run, SIZE, scale, centre), CHOICE, tile)))
+        frames.append(Image.fromarray(draw(offscreen, run, camera_on(run, SIZE, scale, centre), tile)))
         run.step(TICKS_PER_FRAME)
-    frames[0].save(DOCS / "zoom.webp", save_all=True, append_images=frames[1:], duration=FRAME_MILLISECONDS, quality=55)
+    durations = [FIRST_FRAME_MILLISECONDS] + [FRAME_MILLISECONDS] * (len(frames) - 1)
+    # With kmax=1 each frame is coded afresh, or ghosts of the last stay in the smooth field.
+    frames[0].save(
+        DOCS / "zoom.webp", save_all=True, append_images=frames[1:], duration=durations, quality=50, method=6, kmax=1
+    )
     offscreen.close()
 
     offscreen, gap = Offscreen(LEVEL_SIZE), np.full((LEVEL_SIZE[1], 4, 3), 128, np.uint8)
-    levels = [draw(offscreen, run, camera_on(run, LEVEL_SIZE, scale, goal), CHOICE, tile) for scale in LEVEL_SCALES]
+    levels = [draw(offscreen, run, camera_on(run, LEVEL_SIZE, scale, goal), tile) for scale in LEVEL_SCALES]
     Image.fromarray(np.hstack([levels[0], gap, levels[1], gap, levels[2]])).save(DOCS / "view.png", optimize=True)
 
 

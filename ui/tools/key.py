@@ -1,16 +1,71 @@
 """The key, which lies over a corner of the view and explains what is drawn at this zoom."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QVBoxLayout, QWidget
+import functools
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from workbench.sdk.looks import Symbol
 
-from ..kit.widgets import column, label, row, tooltip
+from ..kit.widgets import column, row, tooltip
 from ..view.atlas import icon_of
 from ..view.key import is_seen, sections
 
-_MARGIN = 8
+_MARGIN, _GAP = 8, 5
+
+
+class _Entry(NamedTuple):
+    text: str
+    symbol: Symbol | None = None
+    is_heading: bool = False
+
+
+@functools.cache
+def _icon(symbol: Symbol, side: int) -> QImage:
+    return QImage(icon_of(symbol, side).tobytes(), side, side, QImage.Format.Format_RGBA8888).copy()
+
+
+class _List(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: list[list[_Entry]] = []
+
+    @property
+    def _line_height(self) -> int:
+        return self.fontMetrics().height() + 4
+
+    def _font(self, entry: _Entry) -> QFont:
+        font = QFont(self.font())
+        font.setBold(entry.is_heading)
+        return font
+
+    def _width(self, entry: _Entry) -> int:
+        icon = self._line_height + _GAP if entry.symbol else 0
+        return icon + QFontMetrics(self._font(entry)).horizontalAdvance(entry.text) + _GAP
+
+    def set_lines(self, lines: list[list[_Entry]]) -> None:
+        if lines != self._lines:
+            self._lines = lines
+            self.setFixedSize(max(sum(map(self._width, line)) for line in lines), len(lines) * self._line_height)
+            self.setAccessibleDescription("\n".join(entry.text for line in lines for entry in line))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        side = self._line_height
+        with QPainter(self) as painter:
+            for number, line in enumerate(self._lines):
+                left, top = 0, number * side
+                for entry in line:
+                    words = QRect(left, top, self._width(entry), side)
+                    if entry.symbol:
+                        icon = _icon(entry.symbol, round(side * self.devicePixelRatioF()))
+                        painter.drawImage(QRect(left, top, side, side), icon)
+                        words.setLeft(left + side + _GAP)
+                    painter.setFont(self._font(entry))
+                    painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, entry.text)
+                    left += self._width(entry)
 
 
 class Key(QFrame):
@@ -28,52 +83,19 @@ class Key(QFrame):
         for switch in (self.detail, self.marks):
             switch.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             switch.clicked.connect(self.switched)
-        self._list = QWidget()
-        self._listed: object = None
-        self._holder = column(self._list, row(self.detail, self.marks, None), margin=_MARGIN)
-        self.setLayout(self._holder)
+        self.listing = _List()
+        self.setLayout(column(self.listing, row(self.detail, self.marks, None), margin=_MARGIN))
+        self.move(_MARGIN, _MARGIN)
         self.hide()
 
     def list_symbols(self, symbols: list[Symbol], scale: float) -> None:
-        """Those that can be seen at this scale, and a line that says what more there is."""
+        """Those that can be seen at this scale, and a line that says whether there is more."""
         seen = [symbol for symbol in symbols if is_seen(symbol, scale)]
-        closer = any(symbol not in seen and scale < symbol.level.complete for symbol in symbols)
-        if (seen, closer) != self._listed:
-            self._listed = seen, closer
-            old, self._list = self._list, self._list_of(seen, closer=closer)
-            self._holder.replaceWidget(old, self._list)
-            old.hide()
-            old.deleteLater()
-            self._list.show()
-            self.adjustSize()
-        self.move(_MARGIN, _MARGIN)
-
-    def _list_of(self, symbols: list[Symbol], *, closer: bool) -> QWidget:
-        widget = QWidget()
-        lines = QVBoxLayout(widget)
-        lines.setContentsMargins(0, 0, 0, 0)
-        lines.setSpacing(0)
-        for heading, rows in sections(symbols):
-            title = label(heading)
-            font = title.font()
-            font.setBold(True)
-            title.setFont(font)
-            lines.addWidget(title)
-            for members in rows:
-                lines.addLayout(row(*(part for one in members for part in (self._icon(one), label(one.label))), None))
-            lines.addSpacing(3)
-        if closer:
-            lines.addWidget(label("Zoom in to see more."))
-        elif not symbols:
-            lines.addWidget(label("There are only colours, which the legend explains."))
-        return widget
-
-    def _icon(self, symbol: Symbol) -> QLabel:
-        ratio = self.devicePixelRatioF()
-        side = round((self.fontMetrics().height() + 4) * ratio)
-        pixels = icon_of(symbol, side)
-        picture = QPixmap.fromImage(QImage(pixels.data, side, side, QImage.Format.Format_RGBA8888).copy())
-        picture.setDevicePixelRatio(ratio)
-        icon = QLabel()
-        icon.setPixmap(picture)
-        return icon
+        lines = []
+        for heading, rows in sections(seen):
+            lines.append([_Entry(heading, is_heading=True)])
+            lines += [[_Entry(symbol.label, symbol) for symbol in members] for members in rows]
+        if any(symbol not in seen and scale < symbol.level.complete for symbol in symbols):
+            lines.append([_Entry("Zoom in to see more.")])
+        self.listing.set_lines(lines or [[_Entry("There are only colours, which the legend explains.")]])
+        self.adjustSize()

@@ -75,6 +75,9 @@ CASES = {
             "--colour": "--colour=energy",
             "--counter": "--counter",
             "--legend": "--legend",
+            "--key": "--key",
+            "--no-marks": "--no-marks",
+            "--no-detail": "--no-detail",
             "--plot": "--plot=births",
         },
     ),
@@ -140,6 +143,7 @@ def outcome(inputs, tmp_path, monkeypatch, capsys):
         def add(self, shot):
             (frame,) = shot.frames
             done.append((frame.tick, frame.tiles.values.tobytes(), frame.cells and frame.cells.values.tobytes()))
+            done.append(frame.looks.symbols)
 
         def close(self):
             pass

@@ -21,7 +21,8 @@ def record(path, *flags):
 @pytest.mark.parametrize("suffix", ["mp4", "webm", "gif", "png"])
 def test_frames_follow_ticks_and_cells_have_their_colours(tmp_path, suffix):
     rate = [] if suffix == "png" else ["--fps=20"]
-    frames = record(path := tmp_path / f"http:a b.{suffix}", "--steps=32", "--every=5", "--size=381x261", *rate)
+    flags = ["--steps=32", "--every=5", "--size=381x261", "--no-marks", "--no-detail", *rate]
+    frames = record(path := tmp_path / f"http:a b.{suffix}", *flags)
     assert (len(frames), frames[0].shape[:2]) == (7, (262, 382) if suffix == "mp4" else (261, 381))
     run = busy()
     for frame in frames:
@@ -54,6 +55,23 @@ def test_the_counter_legend_and_plot_each_take_a_corner_and_the_plot_grows(tmp_p
     assert [changed[y : y + 260, x : x + 380].any() for y in (0, 260) for x in (0, 380)] == [True, False, True, True]
     curves = [(frame[400:, 550:] == (86, 180, 233)).all(axis=2).sum() for frame in decorated]
     assert curves[0] < 10 < curves[2]
+
+
+def test_marks_and_detail_are_filmed_unless_they_are_turned_off_and_the_key_takes_the_last_corner(tmp_path):
+    flags = ["--steps=0", "--from=50", "--size=760x520"]
+    usual, unmarked, flat, keyed = (
+        record(tmp_path / f"{number}.png", *flags, *more)[0]
+        for number, more in enumerate([[], ["--no-marks"], ["--no-marks", "--no-detail"], ["--key"]])
+    )
+    crosses, organelles = ((0xB9, 0xBE, 0xC7), (0x7D, 0xDC, 0x6F))
+
+    def has(picture, colour):
+        return (np.abs(picture.astype(int) - colour).max(axis=2) < 6).sum() > 30
+
+    assert [has(picture, crosses) for picture in (usual, flat)] == [True, False]
+    assert [has(picture, organelles) for picture in (usual, unmarked, flat)] == [True, True, False]
+    changed = (usual != keyed).any(axis=2)
+    assert (changed[:260, 380:].any(), changed[:, :380].any()) == (True, False)
 
 
 def test_a_hidden_window_draws_what_egl_draws(tmp_path):

@@ -124,3 +124,24 @@ def test_a_still_picture_is_one_key_and_never_overwrites(app, tmp_path, monkeypa
         app.settle()
     assert len(list((tmp_path / "Pictures").iterdir())) == 2
     assert (np.asarray(Image.open(tmp_path / "Pictures" / "Microcosm tick 0.png").convert("RGB")) == picture).all()
+
+
+def test_a_video_of_the_past_follows_the_selected_descendants(launch, tmp_path):
+    run = garden(width=120, height=90)
+    specimen = {"energy": 500, "genome": {"repro_threshold": 1}, "enzymes": [{"enzyme_type": "anabolase"}]}
+    run.edit("place_specimen", [70 * 120 + 100], specimen=specimen)
+    app = launch(run.step(2))
+    click(app.view, app.at(100, 70))
+    app.press("follow-descendants")
+    app.ask(lambda open_run: open_run.advance(98))
+    first = picture_at(app, 0)
+    app.will_answer(
+        filled_in(combos={"framing": "What the view shows"}, ticks_per_frame=100), file_named(tmp_path / "a.png")
+    )
+    app.press("Render the Past")
+    app.settle()
+    frames = decoded(tmp_path / "a.png")
+    assert_alike(frames[0], first, "png")
+    height, width, _ = first.shape
+    ring = frames[1][height // 2 - 150 : height // 2 + 150, width // 2 - 150 : width // 2 + 150]
+    assert (ring.max(axis=2) > 150).mean() > 0.1, "the colony that has grown fills the middle"

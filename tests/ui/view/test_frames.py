@@ -16,6 +16,7 @@ from workbench.ui.view.scope import covers, patch_in_view
 import workbench
 from workbench.models.microcosm import looks
 from workbench.sdk.lattices import BOX, HEXAGONS, TORUS
+from workbench.sdk.looks import SHAPES
 from workbench.sdk.showing import radius_of
 
 VIEW = 96, 72
@@ -100,6 +101,15 @@ def test_size_rises_with_energy_and_armour_with_its_levels():
         assert (np.diff(extents) >= 0).all()
         assert extents[0] < extents[-1]
     assert ((frame.bodies.spikes.ravel()[cells["tile"]] > 0) == (cells["attack"] > 0)).all()
+
+
+def test_each_kind_of_plant_cell_has_the_shape_that_the_key_gives_it_and_points_away_from_its_parent():
+    run = workbench.new(model="plants", width=48, height=48, founder_spacing=3).step(30)
+    frame, cells = capture(run, LayerChoice("poison", "type"), camera_on(run, (960, 960))), run.cells()
+    keyed = {symbol.label.split(":")[0].lower(): symbol.shape for symbol in frame.looks.symbols}
+    assert len(set(cells["type"])) >= 5
+    assert [SHAPES[shape] for shape in frame.bodies.shapes.flat[cells["tile"]]] == [keyed[one] for one in cells["type"]]
+    assert set(frame.bodies.facing.flat[cells["tile"][cells["parent"] == "west"]]) == {1}
 
 
 def test_a_following_camera_frames_a_group_across_the_seam_and_glides_by_ticks():

@@ -107,10 +107,11 @@ def test_a_double_click_selects_one_plant_as_it_grows(planted):
 
 
 def test_links_are_drawn(planted):
+    planted.press("detail")  # or a sprout's points would be taken for links
     cells, picture = planted.run.cells(), planted.picture()
     for x, y, parent, children in zip(cells["x"], cells["y"], cells["parent"], cells["children"], strict=True):
         across, down = planted.view.camera.to_pixel((x + 0.96, y + 0.5))
-        assert (picture[int(down), int(across)].min() < 150) == (parent == "east" or bool(children & 2))
+        assert (picture[int(down), int(across)].max() > 95) == (parent == "east" or bool(children & 2))
 
 
 def test_a_gene_is_marked_worded_and_edited_from_a_menu(planted):

@@ -17,8 +17,8 @@ def test_cells_are_coloured_by_lineage_over_the_channel(app):
 def test_every_channel_is_drawn_on_its_legends_scale(launch):
     run = garden().step(100)
     run.edit("add_molecules", {"x": 30, "y": 9}, formula="AB", bond_multiplier=2)
-    run.edit("set_flow", {"x": 30, "y": 12}, rate=0.1)
-    run.edit("hold_enval", {"x": 30, "y": 14}, value=0.3, rate=0.1)
+    run.edit("set_flow", {"x": 30, "y": 12}, rate=0.125)
+    run.edit("hold_enval", {"x": 30, "y": 14}, value=0.25, rate=0.125)
     run.edit("build_wall", {"x": 30, "y": 16})
     app = launch(run)
     legend = app.window.legend

@@ -6,7 +6,7 @@ from workbench.sdk.looks import ALWAYS, Looks, Symbol
 LOOKS = Looks(
     symbols=(
         Symbol("An atom", "bead", TYPE_COLOURS[0], ALWAYS, group="Atoms"),
-        Symbol("Its heading; the barb is the way it turns", "pointer", TYPE_COLOURS[0], ALWAYS, group="Atoms"),
+        Symbol("Its heading, and its handedness", "pointer", TYPE_COLOURS[0], ALWAYS, group="Atoms"),
         Symbol("A bond", "link", "#f2f2f2", ALWAYS, group="Atoms"),
     ),
     backdrops=["grid"],
