@@ -216,7 +216,7 @@ class Driver:
         (panel_id,) = (one for one in self.window.docks.offered if name in (one, panels[one].spec.title))
         if (dock := self.window.docks.docks[panel_id]).isHidden():
             dock.toggleViewAction().trigger()
-            self.settle()
+            pause(0.05)
         for bar in self.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
             for index in range(bar.count()):
                 if bar.isVisible() and bar.tabText(index) == self.window.docks.docks[panel_id].windowTitle():
@@ -224,7 +224,8 @@ class Driver:
                         click(bar, bar.tabRect(index).center())
                     else:
                         bar.setCurrentIndex(index)  # It may be scrolled out of sight.
-        self.settle()
+        pause(0.01)
+        wait_until(lambda: self.session.is_idle)  # An answer may be waiting for what the test does next.
         return panels[panel_id].widget
 
     def at(self, x, y):

@@ -1,6 +1,7 @@
 """The histogram and the scatter of cells' traits and their parts' fields. Dragging in either selects those cells."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import cycle
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,7 +10,7 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
-from workbench.analysis.figures import Axis, Bars, Figure, Graph, Heat, Line, Mark
+from workbench.analysis.figures import Axis, Bars, Figure, Graph, Heat
 from workbench.sdk.declarations import Layer, Noun
 from workbench.sdk.state import Table
 from workbench.tabular import write_csv
@@ -230,44 +231,38 @@ class HistogramPanel(_Distribution[Histogram]):
         up = f"% of each group's {shown.noun.many}" if self._as_shares(shown) else capitalised(shown.noun.many)
         return Axis(shown.layer.label, ticks=_category_ticks(shown.layer, shown.edges, shown.counts)), Axis(up)
 
+    def _marks(self, shown: Histogram) -> tuple[Bars, Bars]:
+        """The rest's bars and the selection's. Shares stand side by side; otherwise the second covers the first."""
+        left, right, rest = shown.edges[:-1], shown.edges[1:], shown.counts - shown.selected
+        others = Bars(left, right, shown.counts, label=f"The rest, n = {rest.sum():,}", colour=_REST)
+        own = Bars(left, right, shown.selected, label=f"Selected, n = {shown.selected.sum():,}", colour=_SELECTED)
+        if self._as_shares(shown):
+            middle, gap = (left + right) / 2, (right - left) / 12
+            others = replace(others, left=left + gap, right=middle, height=_percentages(rest))
+            own = replace(own, left=middle, right=right - gap, height=_percentages(shown.selected))
+        return others, own
+
     def present(self, result: Histogram) -> None:
         if self.box.dragging:
             return
         self.shown = result
-        left, right = result.edges[:-1], result.edges[1:]
-        heights: NDArray[Any] = result.counts
-        selected: NDArray[Any] = result.selected
-        ink = pg.mkColor(_SELECTED)
-        if self._as_shares(result):
-            heights, selected = _percentages(result.counts - result.selected), _percentages(result.selected)
-            ink.setAlpha(150)
-        self.bars.setOpts(x0=left, x1=right, height=heights)
-        self.selected_bars.setOpts(x0=left, x1=right, height=selected, brush=ink)
-        self.box.setRange(xRange=(left[0], right[-1]), yRange=(0, max(1, heights.max(), selected.max())))
+        marks = self._marks(result)
+        for item, bars in zip((self.bars, self.selected_bars), marks, strict=True):
+            item.setOpts(x0=bars.left, x1=bars.right, height=bars.height)
+        tallest = max(1, *(np.max(bars.height) for bars in marks))
+        self.box.setRange(xRange=(result.edges[0], result.edges[-1]), yRange=(0, tallest))
         self._name_axes(*self._axes(result))
         self._note_count(result.noun, result.counts.sum(), result.selected.sum())
 
     def figure(self) -> Figure | None:
         if (shown := self.shown) is None or not shown.counts.any():
             return None
-        edges, selected, rest = shown.edges, shown.selected, shown.counts - shown.selected
-        left, right = edges[:-1], edges[1:]
-        data = _bin_columns(shown.layer, edges, np.arange(len(rest))) | {shown.noun.many: shown.counts}
-        marks: list[Mark] = [Bars(left, right, shown.counts, colour=_REST)]
-        if selected.any():
-            data |= {"selected": selected, "rest": rest}
-            rest_label, own_label = f"The rest, n = {rest.sum():,}", f"Selected, n = {selected.sum():,}"
-            if self._as_shares(shown):
-                outline = np.repeat(edges, 2), np.pad(np.repeat(_percentages(selected), 2), 1)
-                marks = [
-                    Bars(left, right, _percentages(rest), label=rest_label, colour=_REST),
-                    Line(*outline, label=own_label, colour=_SELECTED),
-                ]
-            else:
-                marks = [
-                    Bars(left, right, rest, bottom=selected, label=rest_label, colour=_REST),
-                    Bars(left, right, selected, label=own_label, colour=_SELECTED),
-                ]
+        data = _bin_columns(shown.layer, shown.edges, np.arange(len(shown.counts))) | {shown.noun.many: shown.counts}
+        marks = list(self._marks(shown))
+        if shown.selected.any():
+            data |= {"selected": shown.selected, "rest": shown.counts - shown.selected}
+        else:
+            marks = [replace(marks[0], label="")]
         note = f"n = {shown.noun.counted(int(shown.counts.sum()))}, at tick {shown.tick:,}."
         return Figure([Graph(*self._axes(shown), marks)], data, note)
 

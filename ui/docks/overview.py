@@ -69,7 +69,7 @@ class OverviewPanel(Panel[Statistics]):
         self.introduction.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.figures: dict[Headline, QLabel] = {}
         self._grid = Renewable()
-        layout = column(self.introduction, None, self._grid, None, self.welcome)
+        layout = column(self.introduction, self._grid, None, self.welcome)
         layout.setContentsMargins(8, 0, 8, 4)
         self.setLayout(layout)
         self.session.configured.connect(self._lay_out)
@@ -95,7 +95,7 @@ class OverviewPanel(Panel[Statistics]):
         for number, headline in enumerate(headlines):
             figure, caption = label(), ShrinkingLabel()
             figure.setFont(font)
-            figure.setContentsMargins(0, 6, 0, 0)
+            figure.setContentsMargins(0, 8, 0, 0)
             figure.setToolTip(tooltip(helps.get(headline.statistic, "")))
             caption.setText(headline.label)
             line, place = divmod(number, columns)

@@ -39,7 +39,11 @@ _SCROLL_BAR_ROOM = 30
 def icon(name: str, colour: str | None = None) -> QIcon:
     """A Material Design icon, in a grey that reads on both the light and the dark theme."""
     drawn: QIcon = qtawesome.icon(
-        f"mdi6.{name}", color=colour or "#7d8590", color_on=colour or "#2f81d6", color_disabled="#50808080"
+        f"mdi6.{name}",
+        color=colour or "#7d8590",
+        color_on=colour or "#2f81d6",
+        color_selected="#ffffff",
+        color_disabled="#50808080",
     )
     return drawn
 

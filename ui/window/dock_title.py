@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QToolButton, QWidget
 
 from ..kit.widgets import button, row
@@ -12,6 +12,7 @@ _GRIP_HEIGHT = 14
 _GRIP_DOTS = range(-20, 21, 4)
 """Their distances from the middle, in pixels."""
 _TITLE_MARGIN = 4
+_TITLE_SHADE = QColor("#28808080")
 
 
 class DockTitle(QWidget):
@@ -27,10 +28,7 @@ class DockTitle(QWidget):
         self.close_button = _small_button("close", "Close this panel. The Panels menu brings it back", dock.close)
         self.setLayout(row(None, self.float_button, self.close_button))
         self.setToolTip("Drag to move this panel")
-        dock.windowTitleChanged.connect(self.update_title)
-
-    def update_title(self) -> None:
-        self.update()
+        dock.windowTitleChanged.connect(lambda: self.update())
 
     def set_tabbed(self, is_tabbed: bool) -> None:
         if self.shows_title == is_tabbed:
@@ -48,6 +46,7 @@ class DockTitle(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.shows_title:
+                painter.fillRect(self.rect(), _TITLE_SHADE)
                 room = self.rect().adjusted(_TITLE_MARGIN, 0, self.float_button.x() - self.width(), 0)
                 title = self.fontMetrics().elidedText(
                     self._dock.windowTitle(), Qt.TextElideMode.ElideRight, room.width()

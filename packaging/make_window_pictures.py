@@ -1,0 +1,183 @@
+"""Takes the manual's pictures of the window: `python packaging/make_window_pictures.py [tour] [analysis] [MODEL]...`.
+
+It needs a screen larger than 1366 × 768, as `xvfb-run -s "-screen 0 1920x1080x24"` gives. The tour's pictures follow
+the steps of docs/tour.md.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import ImageQt
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QWidget
+from workbench.ui.kit.theme import apply_theme
+from workbench.ui.session.open_run import OpenRun
+from workbench.ui.session.selection import CLADE
+from workbench.ui.window.app import start_qt
+
+import workbench
+
+DOCS = Path(__file__).parents[1] / "docs"
+SIZE = 1366, 768
+TOUR_TICK = 6400
+
+
+class Studio:
+    def __init__(self) -> None:
+        from workbench.ui.window.main_window import MainWindow  # It loads vispy, which must come after Qt.
+
+        self.window = MainWindow(safe_mode=True)
+        self.session, self.view = self.window.session, self.window.viewport
+        apply_theme("light")
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
+        self.window.resize(*SIZE)
+        self.window.show()
+
+    def settle(self) -> None:
+        """Waits until the window has been idle for a moment."""
+        busy_at = time.monotonic()
+        while time.monotonic() < busy_at + 0.5:
+            QApplication.processEvents()
+            time.sleep(0.005)
+            if not self.session.is_idle or self.session.playing:
+                busy_at = time.monotonic()
+
+    def open(self, run: workbench.Run) -> None:
+        self.session.open(lambda _: run)
+        self.settle()
+        self.window.docks.reset()
+        self.view.fit()
+
+    def do(self, work: Callable[[OpenRun], object]) -> None:
+        self.session.do(work, failed=sys.exit)
+        self.settle()
+
+    def panel(self, panel_id: str) -> QWidget:
+        self.window.docks.bring_forward(panel_id)
+        self.settle()
+        return self.window.panels[panel_id].widget
+
+    def press(self, action: str) -> None:
+        self.window.menus.actions[action].trigger()
+        self.settle()
+
+    def look_at(self, x: int, y: int, pixels_to_a_tile: float) -> None:
+        camera = self.view.camera
+        zoom = camera.zoom * pixels_to_a_tile / camera.scale
+        self.view.set_camera(replace(camera, centre=camera.lattice.middle(x, y), zoom=zoom))
+
+    def inspect(self, run: workbench.Run, scores: np.ndarray) -> tuple[int, int]:
+        """Clicks the cell with the highest score, and gives its column and row."""
+        tile = int(run.cell_columns([])["tile"][scores.argmax()])
+        self.do(lambda open_run: open_run.selection.click(tile))
+        y, x = divmod(tile, run.parameters["width"])
+        return x, y
+
+    def take(self, name: str) -> None:
+        self.settle()
+        picture = ImageQt.fromqpixmap(self.window.screen().grabWindow(self.window.winId())).convert("RGB")
+        picture.save(DOCS / f"{name}.png", optimize=True)
+
+
+def lively_run() -> workbench.Run:
+    return workbench.new(preset="lively").step(TOUR_TICK)
+
+
+def tour(studio: Studio) -> None:
+    studio.open(run := lively_run())
+    studio.take("workbench")
+    studio.window.welcome.hide()
+
+    chronicle = studio.panel("chronicle")
+    line = next(line for line, event in enumerate(chronicle.listed) if "predator" in event.text)
+    chronicle.list.setCurrentItem(chronicle.list.topLevelItem(line))
+    chronicle.list.itemClicked.emit(chronicle.list.currentItem(), 0)
+    studio.settle()
+    studio.view.zoom(5)
+    studio.press("key")
+    studio.take("tour-predator")
+    studio.press("key")
+
+    studio.session.seek(TOUR_TICK)
+    studio.press("fit")
+    studio.panel("lineages").view.selectRow(0)
+    studio.panel("time-series").add_kin.click()
+    studio.take("tour-lineage")
+
+    studio.panel("microcosm/metabolism")
+    histogram = studio.panel("histogram")
+    histogram.choosers[0].setCurrentText("Enzyme count")
+    histogram.split.setCurrentText("Selection, as shares")
+    histogram.invalidate()
+    studio.take("tour-metabolism")
+    studio.window.docks.docks["microcosm/metabolism"].close()
+
+    studio.press("select-none")
+    studio.press("fork")
+    studio.panel("overview")
+    plots = studio.panel("time-series")
+    for plot in plots.plots:
+        plot.choices.itemClicked.emit(plot.choices.item(plot.choices.count() - 1))
+    studio.panel("console").widget.execute('run.edit("kill", run.channel("enval") < 0)\nrun.step(400)')
+    while run.tick < TOUR_TICK + 400:
+        studio.settle()
+    studio.take("tour-fork")
+
+
+def analysis(studio: Studio) -> None:
+    studio.open(run := workbench.new(preset="succession").step(12_000))
+    taxa = run.phylogeny().taxa
+    is_young = taxa["origin"] > run.tick // 3
+    number = int(taxa["taxon"][np.where(is_young, taxa["clade_cells"], 0).argmax()])
+    studio.do(lambda open_run: open_run.selection.select_kin((CLADE, number)))
+    studio.press("family-tree")
+    studio.take("analysis")
+
+
+def plants(studio: Studio) -> None:
+    studio.open(run := workbench.new(model="plants", preset="meadow").step(1200))
+    cells = run.cells()
+    studio.look_at(*studio.inspect(run, cells["level"] * (cells["type"] == "sprout")), 18)
+    studio.take("plants")
+
+
+def atoms(studio: Studio) -> None:
+    studio.open(run := workbench.new(model="atoms", preset="maxwell").step(300))
+    studio.look_at(*studio.inspect(run, run.cells()["mass"]), 40)
+    studio.panel("overview")
+    studio.take("atoms")
+
+
+def morphogenesis(studio: Studio) -> None:
+    studio.open(workbench.new(model="morphogenesis", preset="spots").step(400))
+    studio.take("morphogenesis")
+
+
+def pair_rules(studio: Studio) -> None:
+    studio.open(workbench.new(model="pair-rules", preset="chain").step(400))
+    studio.take("pair-rules")
+
+
+SUBJECTS = {one.__name__.replace("_", "-"): one for one in (tour, analysis, plants, atoms, morphogenesis, pair_rules)}
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["MICROCOSM_HOME"] = home
+        start_qt()
+        for name in sys.argv[1:] or SUBJECTS:
+            studio = Studio()
+            if name != "tour":
+                studio.window.welcome.hide()
+            SUBJECTS[name](studio)
+            studio.window.leave()
+
+
+if __name__ == "__main__":
+    main()
