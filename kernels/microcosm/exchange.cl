@@ -77,12 +77,3 @@ static fixed measure(const World *w, int tile, int channel) {
     }
     return sum;
 }
-
-// Floats are for the eye only. `share` is free between ticks, so the picture goes there.
-kernel void measure_channel(MEASURE_CHANNEL_ARGUMENTS) {
-    OPEN_WORLD(chosen_world)
-    const Span span = own_span(w->grid);
-    if (is_outside(w->grid, span)) return;
-    for (int tile = span.y * width + span.first; tile < span.y * width + span.end; tile++)
-        w->share[tile] = as_int((float)measure(w, tile, channel) / (float)ONE);
-}

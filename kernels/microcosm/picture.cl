@@ -5,6 +5,7 @@
     OPEN_PATCH               \
     const int tile = y * width + x;
 
+// Floats are for the eye only.
 kernel void sample_channel(SAMPLE_CHANNEL_ARGUMENTS) {
     OPEN_SAMPLE
     values[sample] = as_int((float)measure(w, tile, channel) / (float)ONE);

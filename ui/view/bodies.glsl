@@ -40,7 +40,7 @@ vec3 with_round_body(vec3 ground, vec3 own, vec2 local, vec2 at, float size, boo
     if (INSIDES) {
         vec3 clear = mix(ground, OUTLINE, 0.8) * 0.8 + own * (0.2 + edge * edge * (0.3 - 0.12 * facing));
         clear = mix(clear, toned(own, 0.14 * facing), covered(wall + 0.07 * radius - inside));
-        clear += own * 0.22 * smoothstep(0.4 * radius, 0.1 * radius, out_from);
+        clear += own * 0.22 * (1.0 - smoothstep(0.1, 0.4, out_from / radius));
         body = mix(body, mix(clear, own, covered(0.17 * radius - out_from)), insides);
     }
     if (ARMOUR) body = mix(body, toned(own, 0.66 + 0.16 * facing), covered(wall - inside) * min(wall / pixel, 1.0));
@@ -54,7 +54,7 @@ float depth_in_hexagon(vec2 local) { return 0.5 - max(abs(local.y), dot(abs(loca
 // The rows of hexagons count up the screen, so the light is mirrored.
 vec3 with_hexagonal_body(vec3 ground, vec3 own, vec2 local, bool chosen) {
     float inside = depth_in_hexagon(local) - 0.025;
-    float bevel = smoothstep(0.2, 0.0, inside) * (0.42 * dot(local, LIGHT * vec2(1.0, -1.0)) - 0.06);
+    float bevel = (1.0 - smoothstep(0.0, 0.2, inside)) * (0.42 * dot(local, LIGHT * vec2(1.0, -1.0)) - 0.06);
     vec3 colour = mix(mix(ground, OUTLINE, 0.6), toned(own, shading * bevel), covered(inside));
     return chosen ? mix(colour, vec3(1.0), covered(0.8 * pixel - abs(inside - 0.5 * pixel))) : colour;
 }

@@ -63,7 +63,7 @@ vec3 wall_at(vec2 local) {
 vec3 with_colony(vec3 ground, vec2 at, vec2 local) {
     vec4 seen = texture2D(colonies, at + local / patch_stride / patch_size);
     float share = max(seen.a - NEAR_COLONY, 0.0) / (1.0 - NEAR_COLONY);
-    vec3 nearby = mix(ground * (1.0 - 0.75 * seen.a) + (0.3 + min(2.0 * pixel, 0.4)) * seen.rgb, ground, insides);
+    vec3 nearby = mix(ground * (1.0 - 0.8 * share) + (0.3 + min(2.0 * pixel, 0.4)) * seen.rgb, ground, insides);
     if (!FAR) return nearby;
     vec3 own = seen.rgb / max(share, 0.02);
     float rim = clamp(2.7 - 2.85 * share, 0.0, 1.0) * max(own.r, max(own.g, own.b));
@@ -117,7 +117,7 @@ void main() {
     float size = SIZES ? texture2D(sizes, at).r : 0.96;
     vec3 colour = ground_at(at, local);
     if (CELLS) colour = with_cell(colour, at, local, max(size, 0.01));
-    else if (SELECTED && is_selected(at)) colour = vec3(1.0);
+    else if (is_selected(at)) colour = mix(colour, vec3(1.0), NEAR ? covered(pixel - abs(length(local) - 0.44)) : 1.0);
     if (WALLS && size > 0.999) colour = wall_at(local);
     if (FOCUS) colour = with_focus_ring(colour, point);
     if (OVERLAY) colour = with_overlay(colour, point);

@@ -50,11 +50,12 @@ class ColourBar(QWidget):
 
     @property
     def wanted_width(self) -> int:
-        """What would show it whole."""
+        """What would show it whole. The names of cells matter more than those of tiles."""
         if self._layer is None:
             return 0
         names = sum(self.fontMetrics().horizontalAdvance(name) + 8 for name in self._layer.categories)
-        return min(names, 2 * _USUAL_WIDTH) or _USUAL_WIDTH
+        most = 2 * _USUAL_WIDTH if self._for_cells else _USUAL_WIDTH
+        return min(names, most) or _USUAL_WIDTH
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._layer is None:
@@ -75,7 +76,7 @@ class ColourBar(QWidget):
         needs = [self.fontMetrics().horizontalAdvance(name) + 8 if layer.categories else 1 for name in names]
         # The names that fit are shown whole, and the last swatch stands for the rest.
         while len(names) > 2 and layer.categories and sum(needs) > bar.width():
-            numbers, names, needs = numbers[:-1], names[:-1], needs[:-1]
+            numbers, names, needs = numbers[:-1], names[:-1], [*needs[:-2], _SWATCH_WIDTH]
         if len(numbers) != len(layer.categories):
             names[-1] = "…"
         swatch = QRectF(bar.left(), bar.top(), 0, bar.height())

@@ -38,18 +38,21 @@ from workbench.sdk.engine import (
 )
 from workbench.sdk.excerpts import Excerpt
 from workbench.sdk.fields import Choice, Colour, Document, Letters, Named, Real, Switch, Text, Values, Whole, by_name
-from workbench.sdk.figures import Discs, Stems
+from workbench.sdk.figures import Armour, Discs, Stems
 from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.heredity import Alignment, Ancestor, Difference, HeredityOfCells, HeredityOfTaxa
 from workbench.sdk.homes import Home
 from workbench.sdk.inspection import CellEvent, Description, Node
 from workbench.sdk.kernel_arguments import TICK_KEY, Derived, Number, ParameterRecords, PerTile, PerWorld, Shared, Sums
 from workbench.sdk.lattices import BOX, HEXAGONS, TORUS
+from workbench.sdk.looks import Level, Looks, Symbol
 from workbench.sdk.maps import Map
 from workbench.sdk.model import Model
 from workbench.sdk.narration import Headline, Snapshot, TurningPoint
 from workbench.sdk.opcodes import Opcode, Opcodes
+from workbench.sdk.patches import Patch
 from workbench.sdk.programs import Program
+from workbench.sdk.showing import DrawsBodies, DrawsSprites, ShowsPatches
 from workbench.sdk.state import State, Table, blank_table, check_tables, joined, require, row_count, select_rows
 from workbench.sdk.table_engine import TableEngine, TableEngineWithCells, TickByTickEngine
 
@@ -64,6 +67,7 @@ __all__ = [
     "Alignment",
     "Ancestor",
     "Archive",
+    "Armour",
     "CellEvent",
     "Cells",
     "ChecksCaches",
@@ -79,7 +83,9 @@ __all__ = [
     "Document",
     "Draft",
     "Draws",
+    "DrawsBodies",
     "DrawsFigures",
+    "DrawsSprites",
     "Edit",
     "Edits",
     "Engine",
@@ -96,6 +102,8 @@ __all__ = [
     "Kinship",
     "Layer",
     "Letters",
+    "Level",
+    "Looks",
     "Map",
     "Milestone",
     "Model",
@@ -108,12 +116,14 @@ __all__ = [
     "OwnFile",
     "ParameterRecords",
     "Parts",
+    "Patch",
     "PerTile",
     "PerWorld",
     "Program",
     "Real",
     "ReportsEvents",
     "Shared",
+    "ShowsPatches",
     "Snapshot",
     "State",
     "Statistic",
@@ -122,6 +132,7 @@ __all__ = [
     "Struct",
     "Sums",
     "Switch",
+    "Symbol",
     "Table",
     "TableEngine",
     "TableEngineWithCells",

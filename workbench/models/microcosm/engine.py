@@ -18,7 +18,7 @@ from workbench.models.microcosm.events import EventCollector
 from workbench.models.microcosm.genesis import atom_totals
 from workbench.models.microcosm.landscape import Landscape
 from workbench.models.microcosm.landscape_tables import device_totals, totals_tables
-from workbench.models.microcosm.layers import CHANNELS, TRAITS
+from workbench.models.microcosm.layers import TRAITS
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.showing import MicrocosmShowing
 from workbench.models.microcosm.tables import CELL_FIELDS
@@ -127,10 +127,7 @@ class MicrocosmEngine(
         return self.tables(world)
 
     def channel(self, world: int, name: str) -> NDArray[np.float32]:
-        memory = self._memory
-        number = [channel.name for channel in CHANNELS].index(name)
-        memory.launch_over_grid("measure_channel", memory.width, memory.height, 1, chosen_world=world, channel=number)
-        return memory.read(world, "share").view(np.float32).reshape(memory.height, memory.width)
+        return self.channel_at(world, name, Patch.whole((self._memory.width, self._memory.height)))
 
     def _trait(self, world: int, name: str) -> NDArray[Any]:
         """As stored, for every tile. It is stale where there is no cell."""

@@ -317,7 +317,6 @@ PROGRAM = Program(
         "count_formula": [*_CHOSEN_TILES, Shared("formula", "u2"), Number("inside"), Shared("counts", "i4")],
         "count_enzyme": [*_CHOSEN_TILES, Number("wanted_type"), Number("specificity"), Shared("counts", "i4")],
         "kill_cells": [*_CHOSEN_TILES, Number("edit", "uint")],
-        "measure_channel": [Number("chosen_world"), Number("channel")],
         **picture_layout.OWN_ARGUMENTS,
     },
     constants=_constants(),
