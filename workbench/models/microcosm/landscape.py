@@ -16,7 +16,15 @@ from workbench.device.device import Argument, DeviceArray
 from workbench.errors import DeviceError, DeviceLostError, InputError
 from workbench.models.microcosm import landscape_layout as layout
 from workbench.models.microcosm import walls
-from workbench.models.microcosm.feeds import MOST_FEED_KINDS, Feed, mean_atoms, most_atoms, read_feed
+from workbench.models.microcosm.feeds import (
+    AMOUNT,
+    MOST_FEED_KINDS,
+    Feed,
+    Ingredient,
+    mean_atoms,
+    most_atoms,
+    read_feed,
+)
 from workbench.models.microcosm.landscape_parameters import usual_hold
 from workbench.models.microcosm.landscape_tables import (
     MOST_FEEDS,
@@ -28,12 +36,21 @@ from workbench.models.microcosm.landscape_tables import (
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.parameters import SOUP
 from workbench.models.microcosm.spares import Demand
-from workbench.sdk.fields import ONE, Values, plain
+from workbench.models.microcosm.tables import ELEMENTS
+from workbench.sdk.fields import ONE, Values
 from workbench.sdk.regions import Sites
 from workbench.sdk.state import State, Table, joined, row_count, select_rows, sorted_by
 
 _RATES = ("flow_rate", "hold_rate")
 _TABLE_OF = {column: name for name, columns in PAINTED.items() for column in columns if column != "tile"}
+
+
+def _soup(parameters: Values) -> Feed:
+    """What a new world's tiles start with."""
+    amounts = {kind: AMOUNT.encode(parameters[f"initial_{kind.lower()}"]) for kind in SOUP}
+    return tuple(
+        Ingredient(amount, tuple(map(kind.count, ELEMENTS)), ONE) for kind, amount in amounts.items() if amount
+    )
 
 
 @dataclass(frozen=True)
@@ -48,9 +65,7 @@ class Usual:
     @staticmethod
     def of(parameters: Values) -> "Usual":
         real = {"flow_rate": parameters["flow_rate"] or 0, "feed_strength": 1, "feed": 0, **usual_hold(parameters)}
-        amounts = {kind: parameters[f"initial_{kind.lower()}"] for kind in SOUP}
-        soup = " + ".join(f"{plain(amount)} {kind}" for kind, amount in amounts.items() if amount)
-        feed = read_feed(parameters["feed"] or soup or "none")
+        feed = _soup(parameters) if parameters["feed"] is None else read_feed(parameters["feed"])
         return Usual({name: round(value * ONE) for name, value in real.items()}, feed, parameters["flow_swing"] or 0)
 
 

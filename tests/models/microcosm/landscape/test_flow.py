@@ -44,7 +44,7 @@ def test_a_refill_brings_the_whole_amounts_for_certain_and_the_rest_by_chance():
 
 
 def test_the_usual_feed_is_what_the_tiles_start_with():
-    run = workbench.new(width=64, height=64, initial_cells=0, flow_rate=1, initial_d=0.7).step(2)
+    run = workbench.new(width=64, height=64, initial_cells=0, flow_rate=1, initial_d=0.7, initial_e=6e-7).step(2)
     assert run.statistics()["atoms_a"] == 64 * 64
     assert_share(run.channel("element_d").ravel() == 1, 0.7)
 

@@ -1,0 +1,34 @@
+"""The preset `wild` for an hour at the window's pace: `PYTHONPATH=tests python benchmarks/wild_hour.py [TICKS]`.
+
+It draws the manual's figure if MANUAL_FIGURES names a folder.
+"""
+
+import sys
+
+import numpy as np
+from support import wild
+from support.studies import batch_of, keep_for_the_manual, replicates, run_to
+
+from workbench.models.microcosm.model import MICROCOSM
+
+LAST_TICK = int(sys.argv[1]) if sys.argv[1:] else 3600 * MICROCOSM.pace
+TICKS = np.arange(0, LAST_TICK + 1, 1000)
+
+
+def main():
+    batch, looks = batch_of(replicates("wild", 1), traces=True), []
+    for tick in TICKS:
+        looks.append(wild.look(run_to(batch, tick), 0))
+        print("tick {}: {} prey, {} hunters, led by a clade of tick {}".format(tick, *looks[-1]), flush=True)
+    batch.check_invariants()
+    prey, hunters, origins = np.transpose(looks)
+    settled = TICKS >= 10_000
+    print(f"From tick 10,000: {prey[settled].min():,} to {prey[settled].max():,} prey", end=", ")
+    print(f"and {hunters[settled].min():,} to {hunters[settled].max():,} hunters.")
+    print("Replacements in each third:", [int(part.sum()) for part in np.array_split(wild.replacements(origins), 3)])
+    print(f"The mean generation is {batch.statistics()[0]['mean_generation']:,.0f}.")
+    keep_for_the_manual(wild.figure(TICKS, looks), "wild", height=110)
+
+
+if __name__ == "__main__":
+    main()
