@@ -29,17 +29,15 @@ static uint hash_of_key(FlowKey key) {
     return folded ^ folded >> 16;
 }
 
-// Kept out of line and away from the World, so that the rules stay as small and quick as they are without it.
-#define OUT_OF_LINE __attribute__((noinline)) static
-
-OUT_OF_LINE void add_to_table(global Flow *flows, uint room, global FlowSettings *settings, uint tick, uint kind,
-                              uint group, uint one, uint two, uint three, long count, long energy, long bonus) {
-    const FlowKey key = {kind, group, {one, two, three}};
+// If there is no room for the key, the host is told, and counts again in a larger table.
+static void add_to_table(global Flow *flows, uint room, global FlowSettings *settings, FlowKey key, uint tick,
+                         long count, long energy, long bonus) {
     uint place = hash_of_key(key);
     for (int probe = 0; probe < MOST_FLOW_PROBES; probe++, place += probe) {
         global Flow *flow = flows + (place & (room - 1));
         if (!takes_row(flow, key)) continue;
-        if (!flow->first) atomic_cmpxchg(&flow->first, 0, tick);
+        // Inverted, so that the 0 of an empty row is the latest tick.
+        if (flow->first < ~tick) atomic_max(&flow->first, ~tick);
         add_to_total((global Total *)&flow->count, count);
         add_to_total((global Total *)&flow->energy, energy);
         add_to_total((global Total *)&flow->bonus, bonus);
@@ -48,10 +46,62 @@ OUT_OF_LINE void add_to_table(global Flow *flows, uint room, global FlowSettings
     ATOMIC_XCHG(&settings->overflowed, 1u);
 }
 
-// Adds to the row with this key. If there is no room for it, the host is told, and counts again in a larger table.
+// A tick drives the table out of a CPU's caches, and each flow would wait for its row. So flows are written down in
+// a log, and added later with their rows fetched ahead. The log has a lane for each core, whose first item counts the
+// others in `first`. A flow that finds its lane full, or no log, goes straight to the table.
+#define MAY_LOG (SPAN_TILES > 1)
+#define FLOW_LOOKAHEAD 12
+
+static global Flow *reserve_in_log(global Flow *log, global const FlowSettings *settings) {
+    if (!MAY_LOG || !settings->lanes) return 0;
+    global Flow *lane = log + (uint)(get_global_id(0) + get_global_id(1)) % settings->lanes * settings->lane_room;
+    if (lane->first >= settings->lane_room) return 0;
+    const uint place = ATOMIC_ADD(&lane->first, 1u) + 1;
+    return place < settings->lane_room ? lane + place : 0;
+}
+
+static FlowKey key_of(global const Flow *logged) {
+    const FlowKey key = {logged->key[0], logged->key[1], {logged->key[2], logged->key[3], logged->key[4]}};
+    return key;
+}
+
+// With a work item for each lane.
+kernel void empty_flow_log(WORLD_ARGUMENTS) {
+    if (get_global_id(0) >= flow_settings->lanes) return;
+    global Flow *lane = flow_log + get_global_id(0) * flow_settings->lane_room;
+    const uint last = least(lane->first, flow_settings->lane_room - 1);
+    for (uint place = 1; place <= last; place++) {
+        PREFETCH(flows + (hash_of_key(key_of(lane + least(place + FLOW_LOOKAHEAD, last))) & (flow_room - 1)));
+        global const Flow *flow = lane + place;
+        add_to_table(flows, flow_room, flow_settings, key_of(flow), flow->first, flow->count, flow->energy, flow->bonus);
+    }
+    lane->first = 0;
+}
+
+// Kept out of line and away from the World, so that the rules stay as small and quick as they are without it.
+#define OUT_OF_LINE __attribute__((noinline)) static
+
+OUT_OF_LINE void log_or_add(global Flow *log, global Flow *flows, uint room, global FlowSettings *settings, uint tick,
+                            uint kind, uint group, uint one, uint two, uint three, long count, long energy, long bonus) {
+    global Flow *logged = reserve_in_log(log, settings);
+    if (logged) {
+        const Flow flow = {{kind, group, one, two, three}, tick, count, energy, bonus};
+        *logged = flow;
+    } else {
+        const FlowKey key = {kind, group, {one, two, three}};
+        add_to_table(flows, room, settings, key, tick, count, energy, bonus);
+    }
+}
+
+// Adds to the sums under this key.
 static void add_flow(const World *w, FlowKey key, long count, long energy, long bonus) {
-    add_to_table(w->flows, w->flow_room, w->flow_settings, w->tick, key.kind, key.group, key.about[0], key.about[1],
-                 key.about[2], count, energy, bonus);
+    log_or_add(w->flow_log, w->flows, w->flow_room, w->flow_settings, w->tick, key.kind, key.group, key.about[0],
+               key.about[1], key.about[2], count, energy, bonus);
+}
+
+// Adds one cell or molecule, in a kernel that does nothing else and so keeps the table in the caches.
+static void add_stock(const World *w, FlowKey key, long energy) {
+    add_to_table(w->flows, w->flow_room, w->flow_settings, key, w->tick, 1, energy, 0);
 }
 
 OUT_OF_LINE bool is_among(global const long *sorted, uint count, long id) {

@@ -13,8 +13,8 @@
 kernel void count_stocks(WORLD_ARGUMENTS) {
     FOR_TILES_OF_OWN_SPAN {
         const uint group = w->occupied[tile] ? group_at(w, tile) : 0;
-        if (group) add_flow(w, plain_key(FLOW_LIVING, group, 0), 1, w->energy[tile], 0);
-        FOR_MOLECULES_AT(tile, record) add_flow(w, formula_key(w, inside ? FLOW_HELD : FLOW_LYING, group, record), 1, 0, 0);
+        if (group) add_stock(w, plain_key(FLOW_LIVING, group, 0), w->energy[tile]);
+        FOR_MOLECULES_AT(tile, record) add_stock(w, formula_key(w, inside ? FLOW_HELD : FLOW_LYING, group, record), 0);
     }
 }
 
@@ -55,6 +55,7 @@ kernel void count_enzyme(COUNT_ENZYME_ARGUMENTS) {
     OPEN_CHOSEN_TILE
     int count = 0;
     for (int slot = 0; w->occupied[tile] && slot < w->enzyme_count[tile]; slot++)
-        count += kind_at(w, tile, slot)->enzyme_type == wanted_type && kind_at(w, tile, slot)->specificity == specificity;
+        count += kind_at(w, tile, slot)->enzyme_type == wanted_type &&
+                 kind_at(w, tile, slot)->specificity == specificity;
     counts[item] = w->occupied[tile] ? count : NOBODY;
 }

@@ -24,5 +24,5 @@ static void note_meal(const World *w, Site prey, uint captors, long share) {
 kernel void count_stocks(WORLD_ARGUMENTS) {
     OPEN_SPAN
     CHOOSE(is_cell(w->type[tile]))
-    FOR_CHOSEN(add_flow(w, key_between(FLOW_LIVING, group_at(w, site.tile), 0), 1, w->energy[site.tile], 0))
+    FOR_CHOSEN(add_stock(w, key_between(FLOW_LIVING, group_at(w, site.tile), 0), w->energy[site.tile]))
 }

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from workbench.sdk.engine import Engine
 from workbench.sdk.flow_tables import Counted
-from workbench.sdk.flows import FLOW, Chosen, CountsFlows, Flows, TableFullError, merged
+from workbench.sdk.flows import FLOW, LOG_TICKS, Chosen, CountsFlows, Flows, TableFullError, joined, merged
 
 _PERIODS = 4
 """A span of the last so many ticks moves on in this many steps."""
-_ROWS_PER_FLOW = 4
+_ROWS_PER_FLOW = 3
 """A table that is fuller than this is slow, and may soon overflow."""
 _FIRST_WAIT = 16
 """The table is emptied soon at first, and then ever later, so that it can grow before it overflows."""
@@ -48,7 +48,7 @@ class _Period:
         self.pieces.append(flows)
         # Merging only once the rest outweighs the first piece keeps a long span's work linear.
         if sum(map(len, self.pieces)) > 3 * len(self.pieces[0]):
-            self.pieces = [merged(self.pieces)]
+            self.pieces = [merged(joined(self.pieces))]
 
 
 class Tally:
@@ -85,17 +85,21 @@ class Tally:
         if not self.is_counting:
             return []
         tick = self._engine.tick
-        due = self._taken_at + self._wait
-        return [max(due, tick + 1), *([tick + self._period - tick % self._period] if self._period else [])]
+        periods = filter(None, [self._period, LOG_TICKS if self._counter.has_log else 0])
+        return [max(self._taken_at + self._wait, tick + 1), *(tick + period - tick % period for period in periods)]
 
     def before_step(self) -> None:
-        tick = self._engine.tick
-        opens_period = not self._periods or (self._period and tick % self._period == 0)
-        if not (opens_period or tick >= self._taken_at + self._wait) or not self._take():
+        if not self.is_counting:
             return
-        if opens_period:
-            self._periods.append(_Period(tick, self._stocks()))
-            self._drop_old_periods()
+        tick = self._engine.tick
+        if not self._periods or (self._period and tick % self._period == 0):
+            if self._take():
+                self._periods.append(_Period(tick, self._stocks()))
+                self._drop_old_periods()
+        elif tick >= self._taken_at + self._wait:
+            self._take()
+        elif self._counter.has_log and tick % LOG_TICKS == 0:
+            self._counter.empty_log()
 
     def counted(self) -> Counted | None:
         """Up to the present tick, or None if it is not counting."""
@@ -103,7 +107,7 @@ class Tally:
             return None
         self._drop_old_periods()
         stocks = self._stocks()
-        during = merged(piece for period in self._periods for piece in period.pieces)
+        during = joined(piece for period in self._periods for piece in period.pieces)
         before = self._periods[0].stocks if self._periods else stocks
         return Counted(self.start, self._engine.tick, before, during, stocks)
 
@@ -137,7 +141,7 @@ class Tally:
         while True:
             self._counts.count_stocks()
             try:
-                return merged([self._counter.take()])
+                return self._counter.take()
             except TableFullError:
                 self.capacity = self.capacity._replace(room=2 * self.capacity.room)
                 self._counter.resize(self.capacity.room)

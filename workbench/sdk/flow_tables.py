@@ -17,7 +17,10 @@ _KIND_MASK = 0xFF
 
 @dataclass(frozen=True, eq=False)
 class Counted:
-    """The flows of the ticks after `start` up to `end`, and the stocks at both, for every group of cells."""
+    """The flows of the ticks after `start` up to `end`, and the stocks at both, for every group of cells.
+
+    They are in no order, and a key may have several rows until they are `merged`.
+    """
 
     start: int
     end: int
@@ -44,8 +47,8 @@ class Counted:
 
     def own(self, flows: Flows, kind: int) -> Flows:
         """Those of one kind whose group is asked about."""
-        flows = of_kind(flows, kind)
-        return flows[self.concerns(flows["key"][:, GROUP])]
+        keys = flows["key"]
+        return np.compress((keys[:, KIND] & _KIND_MASK == kind) & self.concerns(keys[:, GROUP]), flows)
 
     def group_columns(self, name: str, groups: NDArray[Any]) -> Table:
         """The groups' lineages under this name, and whether each is the chosen part of its lineage, if any can be."""
@@ -72,7 +75,7 @@ def summed_without(flows: Flows, *places: int) -> Flows:
     """Adds together the flows whose keys differ only at these places."""
     flows = flows.copy()
     flows["key"][:, list(places)] = 0
-    return merged([flows])
+    return merged(flows)
 
 
 def largest_first(table: Table, column: str) -> Table:
@@ -91,12 +94,12 @@ def food_web_tables(energy_unit: int) -> tuple[FlowTable, FlowTable]:
     """The two that every model which counts flows has. It stores one unit of energy as this number."""
 
     def food_web(counted: Counted) -> Table:
-        meals = of_kind(counted.during, MEAL)
+        meals = merged(of_kind(counted.during, MEAL))
         sums = {"meals": meals["count"], "energy": meals["energy"] / energy_unit}
         return between_groups(counted, meals, ("predator", "prey"), sums)
 
     def living(counted: Counted) -> Table:
-        stocks = of_kind(counted.after, LIVING)
+        stocks = merged(of_kind(counted.after, LIVING))
         sums = {"cells": stocks["count"], "energy": stocks["energy"] / energy_unit}
         return largest_first(counted.group_columns("lineage", stocks["key"][:, GROUP]) | sums, "cells")
 

@@ -21,16 +21,18 @@ from workbench.sdk.kernel_arguments import Number, Shared
 COMMON_KINDS = ("meal", "living")
 """A model's kinds of flow begin with these. A meal is about the prey's group. The living are a stock of cells."""
 MEAL, LIVING = range(len(COMMON_KINDS))
+LOG_TICKS = 25
 
 _KEY_WORDS = 5
+_NEVER = 0xFFFFFFFF
 _SUMS = ("count", "energy", "bonus")
 FLOW = Struct("Flow", [("key", "u4", _KEY_WORDS), ("first", "u4"), *((name, "i8") for name in _SUMS)])
 """`first` is the first tick that added to it. `bonus` is a second amount of energy, for the kinds that need one."""
-_SETTINGS = Struct(
-    "FlowSettings", [(name, "u4") for name in ("clade_lineage", "chosen_count", "horizon", "period", "overflowed")]
-)
+_SETTING_NAMES = ("clade_lineage", "chosen_count", "horizon", "period", "lanes", "lane_room", "overflowed")
+_SETTINGS = Struct("FlowSettings", [(name, "u4") for name in _SETTING_NAMES])
 _ARRAYS = (
     Shared("flows", FLOW),
+    Shared("flow_log", FLOW),
     Shared("flow_settings", _SETTINGS),
     Shared("chosen_ids", "i8", read_only=True),
     Shared("in_clade", "u1"),
@@ -52,20 +54,36 @@ def not_counting(device: Device) -> dict[str, Argument]:
     return {"flow_room": 0, **{array.name: DeviceArray(device, array.dtype, 0) for array in _ARRAYS}}
 
 
-def merged(pieces: Iterable[Flows]) -> Flows:
-    """One row for each key, in an order that does not depend on the device."""
-    flows = np.concatenate([np.empty(0, FLOW), *pieces])
-    if not len(flows):
-        return flows
-    key = flows["key"].astype(np.uint64)
-    words = np.stack([key[:, 4], key[:, 2] << 32 | key[:, 3], key[:, 0] << 32 | key[:, 1]])
+def distinct_keys(keys: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """Each of the keys once, in rising order; and the place among these of each that was given."""
+    wide = keys.astype(np.uint64)
+    words = np.stack([wide[:, 4], wide[:, 2] << 32 | wide[:, 3], wide[:, 0] << 32 | wide[:, 1]])
     order = np.lexsort(words)
-    starts = np.append(0, 1 + np.flatnonzero(np.diff(words[:, order]).any(axis=0)))
-    distinct = flows[order[starts]]
-    distinct["first"] = np.minimum.reduceat(flows["first"][order], starts)
+    is_new = np.ones(len(keys), bool)
+    is_new[1:] = np.diff(words[:, order]).any(axis=0)
+    places = np.empty(len(keys), np.intp)
+    places[order] = np.cumsum(is_new) - 1
+    return keys[order[is_new]], places
+
+
+def summed_at(keys: NDArray[Any], places: NDArray[np.intp], flows: Flows) -> Flows:
+    """A row for each key, with the sums of the flows that have its place."""
+    sums = np.zeros(len(keys), FLOW)
+    sums["key"], sums["first"] = keys, _NEVER
+    np.minimum.at(sums["first"], places, flows["first"])
     for name in _SUMS:
-        distinct[name] = np.add.reduceat(flows[name][order], starts)
-    return np.asarray(distinct)
+        np.add.at(sums[name], places, flows[name])
+    return sums
+
+
+def merged(flows: Flows) -> Flows:
+    """One row for each key, in an order that does not depend on the device."""
+    return summed_at(*distinct_keys(flows["key"]), flows)
+
+
+def joined(pieces: Iterable[Flows]) -> Flows:
+    """All their rows. NumPy would copy records field by field, which takes far longer than as plain bytes."""
+    return np.concatenate([np.empty(0, np.uint8), *(piece.view(np.uint8) for piece in pieces)]).view(FLOW)
 
 
 class TableFullError(Exception):
@@ -87,17 +105,26 @@ class Chosen:
 class FlowCounter:
     """The arrays in which one world's flows are counted. They outlast the `DeviceWorlds` that they are bound to."""
 
-    def __init__(self, worlds: DeviceWorlds, chosen: Chosen, room: int, period: int) -> None:
-        """`room` is the rows of the table, a power of two. `period` is described with `forget_until`."""
+    def __init__(self, worlds: DeviceWorlds, chosen: Chosen, room: int, period: int, log_room: int = 0) -> None:
+        """`room` is the rows of the table, a power of two. `period` is described with `forget_until`.
+
+        A model with many flows in every tick is quicker on a CPU if it gives `log_room` for those of LOG_TICKS.
+        """
         assert worlds.count == 1, "flows are counted in the one world of a run"
         device = worlds.device
         self._settings = np.zeros(1, _SETTINGS)
         self._settings["clade_lineage"] = chosen.clade_lineage
         self._settings["chosen_count"] = len(chosen.ids)
         self._settings["period"] = period
+        self._lanes = device.handle.max_compute_units if log_room and device.schedule.span > 1 else 0
+        lane_room = 2 + log_room // max(1, self._lanes)
+        self._settings["lanes"], self._settings["lane_room"] = self._lanes, lane_room
+        log = DeviceArray(device, FLOW, self._lanes * lane_room)
+        log.clear()
         in_clade = np.zeros(worlds.width * worlds.height if chosen.clade_lineage else 0, np.uint8)
         in_clade[chosen.clade_tiles] = 1
         self._arrays = {
+            "flow_log": log,
             "flow_settings": device.upload(self._settings),
             "chosen_ids": device.upload(np.sort(chosen.ids)),
             "in_clade": device.upload(in_clade),
@@ -109,6 +136,15 @@ class FlowCounter:
     def room(self) -> int:
         """The rows of the table."""
         return self._arrays["flows"].size
+
+    @property
+    def has_log(self) -> bool:
+        """If so, call `empty_log` every LOG_TICKS. That only saves time: a log that is full loses nothing."""
+        return bool(self._lanes)
+
+    def empty_log(self) -> None:
+        """Adds the flows in the log to the table, without waiting."""
+        self._worlds.launch_over_items("empty_flow_log", self._lanes)
 
     def bind(self, worlds: DeviceWorlds) -> None:
         """Makes the kernels of these worlds count here. Call it whenever an engine lays its world out afresh."""
@@ -135,12 +171,16 @@ class FlowCounter:
 
     def take(self) -> Flows:
         """Empties the table, and gives what it held. Raises TableFullError, after which it must be resized."""
-        table, settings = self._arrays["flows"].read(), self._arrays["flow_settings"].read()
+        if self.has_log:
+            self.empty_log()
+        parts = (self._arrays[name].part() for name in ("flows", "flow_settings"))
+        table, settings = self._worlds.device.read_together(*parts)
         if settings["overflowed"][0]:
             raise TableFullError
         self._arrays["flows"].clear()
-        flows: Flows = table[table["key"][:, 0] != 0]
+        flows: Flows = np.compress(table["key"][:, 0] != 0, table)
         flows["key"] -= 1
+        flows["first"] = ~flows["first"]
         return flows
 
 

@@ -9,6 +9,7 @@ import workbench
 from workbench import InputError
 from workbench.device.device import Device, Schedule
 from workbench.device.discovery import open_device
+from workbench.models.microcosm import counting_engine
 from workbench.models.microcosm.formulas import formula_of
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import ATOMS, METABOLIC_TYPES
@@ -246,6 +247,12 @@ def test_a_table_that_overflows_loses_nothing(run, monkeypatch):
     watch = watched.watch_chemistry()
     meddled(watched)
     assert tables_of(watch.read()) == expected
+
+
+def test_the_log_of_a_large_world_gives_the_same_tables_even_when_it_fills(run, monkeypatch):
+    expected = tables_of(run.chemistry())
+    monkeypatch.setattr(counting_engine, "_TILES_THAT_FIT_A_CACHE", 0)
+    assert tables_of(run.chemistry()) == expected
 
 
 def test_makers_outlast_the_repacking_of_the_pool(run, monkeypatch):

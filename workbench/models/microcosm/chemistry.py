@@ -1,5 +1,6 @@
 """The tables of Microcosm's chemistry, made from the flows that counting.py lists."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -22,12 +23,11 @@ from workbench.sdk.flow_tables import (
     of_kind,
     summed_without,
 )
-from workbench.sdk.flows import Flows, merged
+from workbench.sdk.flows import Flows, distinct_keys, joined, summed_at
 from workbench.sdk.state import Table, select_rows
 
 _MADE_AFTER = ABOUT + 1
 _ENZYME_BITS = 0xFFFFFFFF >> ENZYME_TYPE_SHIFT << ENZYME_TYPE_SHIFT
-_NEVER = 0xFFFFFFFF
 
 
 def _all(flows: Flows, kind: str) -> Flows:
@@ -38,9 +38,14 @@ def _own(counted: Counted, flows: Flows, kind: str) -> Flows:
     return counted.own(flows, KINDS.index(kind))
 
 
+@functools.lru_cache(maxsize=2**15)
+def _formula(*words: int) -> str:
+    """Each word holds two counts of atoms."""
+    return formula_of(count for word in words for count in (word & 0xFFFF, word >> 16))
+
+
 def _formulas(keys: NDArray[Any]) -> NDArray[np.str_]:
-    atoms = np.ascontiguousarray(keys[:, ABOUT:], "<u4").view("<u2")
-    return np.array([formula_of(row) for row in atoms.tolist()], str)
+    return np.array([_formula(*words) for words in keys[:, ABOUT:].tolist()], str)
 
 
 def _enzymes(keys: NDArray[Any]) -> Table:
@@ -53,29 +58,28 @@ def _enzymes(keys: NDArray[Any]) -> Table:
 def _aligned(parts: dict[str, Flows], kept_of_kind: int = 0) -> tuple[NDArray[Any], dict[str, Flows]]:
     """The distinct keys of all the parts, without their groups and with only these bits of their kinds; and each
     part's sums under each of those keys, in the same order."""
-    stripped = {name: flows.copy() for name, flows in parts.items()}
-    for flows in stripped.values():
-        flows["key"][:, KIND] &= kept_of_kind
-        flows["key"][:, GROUP] = 0
-    blank = merged(stripped.values())
-    for name in ("count", "energy", "bonus"):
-        blank[name] = 0
-    blank["first"] = _NEVER
-    return blank["key"], {name: merged([blank, flows]) for name, flows in stripped.items()}
+    stripped = np.concatenate([flows["key"] for flows in parts.values()])
+    stripped[:, KIND] &= kept_of_kind
+    stripped[:, GROUP] = 0
+    keys, places = distinct_keys(stripped)
+    own_places = np.split(places, np.cumsum([len(flows) for flows in parts.values()]))
+    return keys, {
+        name: summed_at(keys, at, flows) for (name, flows), at in zip(parts.items(), own_places, strict=False)
+    }
 
 
 def _molecules(counted: Counted) -> Table:
     before, during, after = counted.before, counted.during, counted.after
-    there_at_start = np.concatenate([_all(before, "lying"), _all(before, "held")])
+    there_at_start = joined([_all(before, "lying"), _all(before, "held")])
     there_at_start["first"] = counted.start
     keys, sums = _aligned(
         {
             "lying": _own(counted, after, "lying"),
             "held": _own(counted, after, "held"),
-            "at_start": np.concatenate([_own(counted, before, "lying"), _own(counted, before, "held")]),
+            "at_start": joined([_own(counted, before, "lying"), _own(counted, before, "held")]),
             "made": _own(counted, during, "made"),
             "eaten": _own(counted, during, "eaten"),
-            "seen": np.concatenate([there_at_start, _all(during, "made"), _all(during, "arrived")]),
+            "seen": joined([there_at_start, _all(during, "made"), _all(during, "arrived")]),
         }
     )
     since = sums.pop("seen")["first"].astype(np.int64)

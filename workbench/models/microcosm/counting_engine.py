@@ -15,6 +15,8 @@ from workbench.sdk.fields import encoded
 from workbench.sdk.flows import Chosen, CountsFlows, FlowCounter, HasFormulas
 from workbench.sdk.regions import Sites
 
+_TILES_THAT_FIT_A_CACHE = 4096
+
 
 class CountsChemistry(CountsFlows, HasFormulas):
     _memory: Memory
@@ -24,7 +26,8 @@ class CountsChemistry(CountsFlows, HasFormulas):
         makers = DeviceArray(memory.device, counting.MAKER, memory.arrays["molecules"].size)
         makers.clear()
         memory.set(makers=makers)
-        return FlowCounter(memory, chosen, room, period)
+        log_room = memory.tiles if memory.tiles > _TILES_THAT_FIT_A_CACHE else 0
+        return FlowCounter(memory, chosen, room, period, log_room)
 
     def stop_counting(self) -> None:
         self._memory.set(**counting.idle_arguments(self._memory.device))
