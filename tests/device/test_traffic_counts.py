@@ -2,6 +2,8 @@
 
 import numpy as np
 
+import workbench
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
 from workbench.device.traffic import Traffic
 
@@ -30,3 +32,11 @@ def test_a_write_that_does_not_wait_keeps_the_values_that_it_was_given():
         value[0] = place
         array.write(value, place)
     assert array.read().tolist() == list(range(array.size))
+
+
+def test_a_profile_has_the_kernels_of_an_engine_that_only_reads_after_its_ticks():
+    device = Device(open_device().handle, profile=True)
+    run = workbench.new(model="plants", width=16, height=16, device=device, sample_every=0)
+    device.kernel_seconds.clear()
+    run.step(3)
+    assert device.kernel_seconds["decide"] > 0

@@ -62,7 +62,8 @@ class Instant(Device):
 
     def build(self, source):
         emptied = re.sub(r"^(kernel void|SUMMING_KERNEL)[^{]*\{", r"\g<0> return;", source, flags=re.MULTILINE)
-        return super().build(emptied.replace("kernel void name(arguments) {", "kernel void name(arguments) { return;"))
+        summing_kernel = "kernel void name(arguments) {"
+        return super().build(emptied.replace(summing_kernel, f"{summing_kernel} return;"))
 
     def read_together(self, *parts):
         lengths = [len(values) for values in super().read_together(*parts)]

@@ -92,7 +92,7 @@ class Device:
         timing = cl.command_queue_properties.PROFILING_ENABLE
         self.queue = cl.CommandQueue(self.context, properties=timing) if profile else cl.CommandQueue(self.context)
         self.kernel_seconds: dict[str, float] = {}
-        """With `profile`, the time spent in each kernel up to the last `finish`."""
+        """With `profile`, the time spent in each kernel up to the last read or wait."""
         self._timed: list[tuple[str, cl.Event]] | None = [] if profile else None
         self._programs: dict[str, cl.Program] = {}
         self._array_kernels: dict[str, Kernel] = {}
@@ -204,16 +204,16 @@ class Device:
         self._is_busy = False
         self._in_flight.clear()
         self._bytes_in_flight = 0
+        while self._timed:
+            name, event = self._timed.pop()
+            seconds = (event.profile.end - event.profile.start) * 1e-9
+            self.kernel_seconds[name] = self.kernel_seconds.get(name, 0.0) + seconds
 
     def finish(self) -> None:
         """Waits for all that has been enqueued."""
         self.traffic.waits += self._is_busy
         self.queue.finish()
         self._note_idle()
-        while self._timed:
-            name, event = self._timed.pop()
-            seconds = (event.profile.end - event.profile.start) * 1e-9
-            self.kernel_seconds[name] = self.kernel_seconds.get(name, 0.0) + seconds
 
 
 class DeviceArray:
