@@ -26,10 +26,10 @@ def cost_of_tracing(name, world, ticks):
 
 
 def misses_of_a_null(assays=80, pairs=12):
-    """The same cells get a defensase, which does nothing where there is no predation but shifts every later draw."""
-    run = workbench.new(preset="chemostat", mutation_rate=0).step(1000)
-    patch = {"enzymes": [{"op": "append", "enzyme": {"enzyme_type": "defensase"}}]}
-    outcome = workbench.knockout(run, run.cells()["id"] % 2 == 0, "patch_genome", patch=patch).run(300, assays * pairs)
+    """A nudge of the held enval is gone in a few ticks. It favours nobody, but sends each fork its own way."""
+    run = workbench.new(preset="chemostat").step(1000)
+    lineage = np.bincount(run.cells()["lineage"]).argmax()
+    outcome = workbench.knockout(run, lineage, "add_enval", amount=0.01).run(400, assays * pairs)
     means, margins = mean_and_margin(outcome.selections().reshape(pairs, assays))
     differing = np.count_nonzero(outcome.selections())
     misses = (abs(means) > margins).sum()

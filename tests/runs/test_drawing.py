@@ -43,7 +43,7 @@ os.chdir({str(tmp_path)!r})
 run = workbench.load("garden.microcosm")
 assert not {{"vispy", "matplotlib", "PySide6"}} & set(sys.modules)
 digest = run.digest()
-run.picture(size=(80, 60)).save("cells.png")
+run.picture(size=(80, 60), detail=False).save("cells.png")
 run.picture(size=(80, 60), colour="none").save("bare.png")
 open("notebook.png", "wb").write(run._repr_png_())
 assert run.digest() == digest

@@ -17,7 +17,7 @@ from ..view.colours import category_colour
 from .family import Family
 
 _MOST_NAMED = 10
-_LONGEST_NAME = 52
+_LONGEST_NAME = 58
 _THINNEST_NAMED_BAND = 0.02
 """As a share of the plot's height."""
 _TREE_PIXELS = 330
@@ -156,6 +156,8 @@ def tree_figure(family: Family, view: Sequence[Sequence[float]] | None) -> Figur
     }
     note = (
         f"A line runs from a taxon's origin to its end, in the colour of its {family.lineage.one}. "
-        f"The chief {len(rows):,} of n = {len(tree):,} taxa at tick {tree.tick:,} are drawn."
+        f"n = {len(tree):,} taxa at tick {tree.tick:,}."
     )
+    if len(rows) < len(tree):
+        note += f" The chief {len(rows):,} are drawn."
     return Figure([Graph(x, y, marks)], data, note, 140, _WIDTH)

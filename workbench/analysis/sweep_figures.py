@@ -42,6 +42,8 @@ _MOST_RUNS_DRAWN = 50
 """Under each mean. The data have them all."""
 _MOST_COUNTS_WRITTEN = 100
 _HEAT_BINS = 8
+_BESIDE_THE_MEAN = 0.04
+"""Where runs stand, so that its interval does not hide them. Levels are 1 apart."""
 
 
 def sweep_figure(sweep: Sweep | PathLike, y: str, by: Sequence[str] | None = None, view: str | None = None) -> Figure:
@@ -204,20 +206,19 @@ class _Plot:
 
     def _curve_marks(self, members: Sequence[tuple[Curves, str]]) -> list[Mark]:
         runs: list[Mark] = []
+        bands: list[Mark] = []
         means: list[Mark] = []
         for curves, colour in members:
             name = _level(self.by[0], curves.point[self.by[0]]) if self.by else "all runs"
             label = f"{name} ({_span(curves.n)})"
             runs += [Line(curves.ticks, run, colour=colour, faint=True) for run in curves.values[:_MOST_RUNS_DRAWN]]
             low, high = curves.mean - curves.margin, curves.mean + curves.margin
-            means += [
-                Band(curves.ticks, low, high, label=label, colour=colour),
-                Line(curves.ticks, curves.mean, label=label, colour=colour),
-            ]
+            bands.append(Band(curves.ticks, low, high, label=label, colour=colour))
+            means.append(Line(curves.ticks, curves.mean, label=label, colour=colour))
         ends = np.vstack([curves.extinctions for curves, _ in members])
         colours = [colour for curves, colour in members for _ in curves.extinctions]
         extinct = Points(ends[:, 0], ends[:, 1], label="died out", colour=GREY, colours=colours, symbol="cross", size=5)
-        return [*runs, *means, *([extinct] if colours else [])]
+        return [*runs, *bands, *means, *([extinct] if colours else [])]
 
     # As they ended
 
@@ -235,7 +236,8 @@ class _Plot:
             is_grouped = len(self.by) == 2
             if is_grouped and scale and scale.has_levels:
                 x += _dodge(number, len(treatments))
-            marks += self._mean_marks(own, x, str(treatment) if is_grouped else "", colour)
+            beside = _BESIDE_THE_MEAN if scale is None or scale.has_levels else 0
+            marks += self._mean_marks(own, x, beside, str(treatment) if is_grouped else "", colour)
         counts = [one.n for one in summaries]
         if min(counts) == max(counts) or len(summaries) > _MOST_COUNTS_WRITTEN:
             marks = [mark for mark in marks if not isinstance(mark, Label)]
@@ -246,13 +248,15 @@ class _Plot:
         )
         return Figure([Graph(x_axis, self._label, marks)], _table_of_summaries(self.by, summaries), note)
 
-    def _mean_marks(self, summaries: Sequence[Summary], x: NDArray[Any], label: str, colour: str) -> list[Mark]:
+    def _mean_marks(
+        self, summaries: Sequence[Summary], x: NDArray[Any], beside: float, label: str, colour: str
+    ) -> list[Mark]:
         means, margins = (np.array([getattr(one, name) for one in summaries], float) for name in ("mean", "margin"))
         runs = [[value_in(self.sweep.rows[run], self.y) for run in one.runs[:_MOST_RUNS_DRAWN]] for one in summaries]
         values = np.array([value for own in runs for value in own], float)
         tops = np.fmax(means + margins, [np.fmax.reduce(np.array(own, float)) for own in runs])
         return [
-            Points(np.repeat(x, list(map(len, runs))), values, colour=colour, size=2.5, faint=True),
+            Points(np.repeat(x + beside, list(map(len, runs))), values, colour=colour, size=2.5, faint=True),
             Points(x, means, label=label, colour=colour, size=5, y_interval=(means - margins, means + margins)),
             *(
                 Label(place, top, f"n = {one.n}", side="above", colour=GREY, optional=True)

@@ -95,6 +95,18 @@ CASES = {
         ["plan.toml --out=a"],
         {"--out": "--out=b", "--scheduler": "--scheduler=", "--device": "--device=abacus"},
     ),
+    "plot": (
+        ["swept --y=population --out=a.png --dpi=30", "swept --y=population --out=a.svg"],
+        {
+            "--y": "--y=births",
+            "--out": "--out=b.pdf",
+            "--view": "--view=means",
+            "--by": "--by=none",
+            "--width": "--width=100",
+            "--height": "--height=100",
+            "--dpi": "--dpi=40",
+        },
+    ),
     "evolve": (
         ["--generations=1 --out=a", "--generations=1 --out=a --mode=random", "--generations=1 --out=begun --resume"],
         {
@@ -122,6 +134,8 @@ def inputs(tmp_path_factory):
     (folder / "small.toml").write_text(SMALL)
     (folder / "other.toml").write_text(f"seed = 7\n{SMALL}")
     (folder / "plan.toml").write_text('scenario = "small.toml"\nsteps = 2\nreplicates = 1')
+    plan = {"scenario": str(folder / "small.toml"), "steps": 2, "replicates": 1, "grid": {"dt": [0.01, 0.02]}}
+    workbench.sweep(plan, folder / "swept")
     run = workbench.new(folder / "small.toml").step(6)
     run.save(folder / "saved.microcosm")
     workbench.save_replay(run, folder / "saved.replay")

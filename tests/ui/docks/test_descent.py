@@ -3,7 +3,7 @@
 import pytest
 from support.driver import button_named, choose, click, in_plot, pause, wait_until
 from support.figures import rows_beside, save_figure, words_in
-from support.worlds import SQUARE, garden
+from support.worlds import SQUARE, garden, lineage_colour
 
 import workbench
 
@@ -111,3 +111,11 @@ def test_a_selection_is_offered_and_the_lineage_can_be_chosen_instead(app):
 def test_tracing_with_nothing_inspected_says_what_to_do(app):
     app.press("descent")
     assert "click a cell first" in app.message.lower()
+
+
+def test_a_run_is_drawn_on_the_workers_thread_and_the_view_goes_on(app):
+    """As the Console does it."""
+    before = app.picture()
+    picture = app.ask(lambda open_run: open_run.run.picture(size=(80, 60), detail=False))
+    assert picture.getpixel((13, 15)) == lineage_colour(1)
+    assert (app.picture() == before).all()
