@@ -99,6 +99,8 @@ def test_a_plants_clade_is_counted_as_the_tree_counts_it(meadow):
     assay = workbench.knockout(meadow, meadow.in_clade(clade), "add_soil", organic=30)
     outcome = assay.run(40, 2)
     assert assay.fork(1).step(40).in_clade(clade).sum() == outcome.treated[1, -1] > 0
+    with pytest.raises(workbench.InputError, match="no cell of the selection carries a genome"):
+        workbench.knockout(meadow, meadow.cells()["type"] == "wood", "kill")
 
 
 def test_a_patched_sprout_is_a_stranger_to_its_own_wood_in_the_control_too():

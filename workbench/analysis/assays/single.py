@@ -66,7 +66,8 @@ def knockout(run: Run, kin: object, kind: str, **arguments: object) -> Assay:
     genealogy = genealogy_of(run.model)
     group = Group.of(run, kin)
     change = Change("", kind, _checked_arguments(run, kind, arguments))
-    sham = genealogy.heredity.sham if genealogy.heredity else None
+    heredity = genealogy.heredity
+    sham = heredity.sham if heredity else None
     shams = [(sham, group.sites)] if sham and (run.model.edits[kind].genetic or not group.is_lineage) else []
 
     def design(_start: State, _seed: str, number: int) -> SetUp:
@@ -74,6 +75,8 @@ def knockout(run: Run, kin: object, kind: str, **arguments: object) -> Assay:
         return SetUp([*shams, (change, sites)], group.sites, group.is_lineage)
 
     forks = Forks(run, design)
+    if heredity and not group.is_lineage and not np.isin(group.sites, heredity.carriers(forks.start)).any():
+        raise InputError(f"no cell of {group.name} carries a genome, so it can have no descendants to count")
     tiles = run.parameters["width"] * run.parameters["height"]
     differs = changed_tiles(genealogy.contents(forks.start), genealogy.contents(forks.tried(TREATED)), tiles)
     if not (changed := int(differs[group.sites].sum())):
