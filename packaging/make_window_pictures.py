@@ -40,13 +40,12 @@ class Studio:
         self.window.show()
 
     def settle(self) -> None:
-        """Waits until the window has been idle for a moment."""
-        busy_at = time.monotonic()
-        while time.monotonic() < busy_at + 0.5:
+        """Waits until the window has been idle for many turns of its event loop, and so has drawn itself."""
+        idle_turns = 0
+        while idle_turns < 100:
             QApplication.processEvents()
             time.sleep(0.005)
-            if not self.session.is_idle or self.session.playing:
-                busy_at = time.monotonic()
+            idle_turns = idle_turns + 1 if self.session.is_idle else 0
 
     def open(self, run: workbench.Run) -> None:
         self.session.open(lambda _: run)
@@ -148,8 +147,8 @@ def plants(studio: Studio) -> None:
 
 
 def atoms(studio: Studio) -> None:
-    studio.open(run := workbench.new(model="atoms", preset="maxwell").step(300))
-    studio.look_at(*studio.inspect(run, run.cells()["mass"]), 40)
+    studio.open(run := workbench.new(model="atoms", preset="maxwell").step(60))
+    studio.look_at(*studio.inspect(run, run.cells()["mass"]), 34)
     studio.panel("overview")
     studio.take("atoms")
 
@@ -160,7 +159,7 @@ def morphogenesis(studio: Studio) -> None:
 
 
 def pair_rules(studio: Studio) -> None:
-    studio.open(workbench.new(model="pair-rules", preset="chain").step(400))
+    studio.open(workbench.new(model="pair-rules", preset="chain").step(450))
     studio.take("pair-rules")
 
 

@@ -32,10 +32,12 @@ from ..kit.widgets import (
 )
 from ..session.open_run import OpenRun, Status
 from ..session.trait_rows import OWNER, plottable, row_noun, rows_of
+from ..view.colours import category_name
 from .declarations import Context
 
 _BARS, _SCATTER_BINS = 50, 80
-_MOST_NAMED_TICKS = 12
+_CHARACTERS_ACROSS, _LINES_UP = 60, 12
+"""The text that the axes of a small plot have room for."""
 _REST, _SELECTED = CURVE_COLOURS[:2]
 _CROWDING = ("#56B4E9", "#0072B2", "#D55E00")
 """From one alone to the most that share a spot."""
@@ -62,13 +64,21 @@ def _bins_for(layer: Layer, values: NDArray[Any], most: int) -> tuple[NDArray[np
     return binned(values, max(most, len(layer.categories) + 1))
 
 
-def _category_ticks(layer: Layer, edges: _Edges, counts: _Counts) -> dict[float, str] | None:
-    """The names of the commonest categories, for an axis whose values have names."""
+def _category_ticks(layer: Layer, edges: _Edges, counts: _Counts, *, upright: bool = False) -> dict[float, str] | None:
+    """For an axis whose values have names. Where there is no room for all, the rarer categories give way."""
     if not layer.categories:
         return None
-    common = [place for place in np.argsort(-counts, kind="stable")[:_MOST_NAMED_TICKS] if counts[place]]
-    numbers = [round(edges[place] + 0.5) for place in common]
-    return {number: layer.categories[number] for number in numbers if 0 <= number < len(layer.categories)}
+
+    def room(name: str) -> float:
+        """In bins."""
+        return len(counts) * (1 / _LINES_UP if upright else (len(name) + 1) / _CHARACTERS_ACROSS)
+
+    ticks: dict[float, str] = {}
+    for place in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]:
+        name = category_name(layer, number := round(edges[place] + 0.5))
+        if all(abs(number - other) >= (room(name) + room(text)) / 2 for other, text in ticks.items()):
+            ticks[number] = name
+    return ticks
 
 
 def _bin_columns(layer: Layer, edges: _Edges, bins: NDArray[Any]) -> Table:
@@ -137,7 +147,7 @@ class _Distribution(Panel[_Reading]):
             is_cell = noun == self.cell_noun
             self.note.setText(f"No {noun.one} is alive." if is_cell else f"No {noun.one} has that field.")
         elif selected:
-            self.note.setText(f"{noun.counted(count)}: {selected:,} selected, in orange, and {count - selected:,} not.")
+            self.note.setText(f"{noun.counted(count)}. Orange: {selected:,} selected. Blue: the rest.")
         else:
             self.note.setText(f"{noun.counted(count)}. Drag to select some; Shift adds.")
 
@@ -228,7 +238,7 @@ class HistogramPanel(_Distribution[Histogram]):
         return self.split.currentText() == _SHARES and bool(shown.selected.any())
 
     def _axes(self, shown: Histogram) -> tuple[Axis, Axis]:
-        up = f"% of each group's {shown.noun.many}" if self._as_shares(shown) else capitalised(shown.noun.many)
+        up = "% of its group" if self._as_shares(shown) else capitalised(shown.noun.many)
         return Axis(shown.layer.label, ticks=_category_ticks(shown.layer, shown.edges, shown.counts)), Axis(up)
 
     def _marks(self, shown: Histogram) -> tuple[Bars, Bars]:
@@ -278,7 +288,7 @@ class Scatter(NamedTuple):
     @property
     def axes(self) -> tuple[Axis, Axis]:
         across, up = (
-            Axis(layer.label, ticks=_category_ticks(layer, edges, self.counts.sum(axis=other)))
+            Axis(layer.label, ticks=_category_ticks(layer, edges, self.counts.sum(axis=other), upright=other == 0))
             for layer, edges, other in zip(self.layers, self.edges, (1, 0), strict=True)
         )
         return across, up

@@ -4,8 +4,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextDocument
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from workbench.files import read_text
@@ -34,6 +34,7 @@ _PAGES_AFTER_THE_MODELS = (
     "installing",
     "devices",
 )
+_MARGIN = 16
 _FOLDER = Path(str(files("workbench.manual")))
 _REFERENCES = _FOLDER / "reference"
 
@@ -46,7 +47,19 @@ def _text_of(path: Path) -> str:
 class _Browser(QTextBrowser):
     def loadResource(self, kind: int, url: QUrl | str) -> Any:
         path = Path(QUrl(url).toLocalFile())
+        if path.suffix == ".png":
+            return self._fitted(QImage(str(path)))
         return _text_of(path) if path.parent == _REFERENCES else super().loadResource(kind, url)
+
+    def _fitted(self, picture: QImage) -> QImage:
+        """No wider than the page."""
+        room = round(self.viewport().width() - 2 * _MARGIN - self.verticalScrollBar().sizeHint().width())
+        if picture.width() > room > 0:
+            picture = picture.scaledToWidth(
+                round(room * self.devicePixelRatioF()), Qt.TransformationMode.SmoothTransformation
+            )
+            picture.setDevicePixelRatio(self.devicePixelRatioF())
+        return picture
 
 
 class Manual(QDialog):
@@ -64,16 +77,16 @@ class Manual(QDialog):
         self.contents.addItems([_text_of(path).strip().partition("\n")[0].lstrip("# ") for path in self._paths])
         self.contents.currentRowChanged.connect(self._show_row)
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 20)
-        self.page.document().setDocumentMargin(16)
+        self.page.document().setDocumentMargin(_MARGIN)
         self.setLayout(row(self.contents, (self.page, 1), margin=4))
         self.resize(parent.size() * 0.85)
 
     def turn_to(self, name: str) -> None:
         """Opens at the page of the model with this name, or else at the workbench's own NAME.md."""
         line = self._paths.index(MODELS[name].home.manual if name in MODELS else _FOLDER / f"{name}.md")
+        self.show()  # first, so that pictures are fitted to the page's real width
         self.contents.setCurrentRow(line)
         self._show_row(line)  # A link may have led away from the row that is already chosen.
-        self.show()
         self.raise_()
 
     def _show_row(self, line: int) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabBar, QTabWidget
 
 from workbench.sdk.model import Model
 
@@ -28,6 +28,13 @@ _MODEL_PANEL_WEIGHT = 1.5
 _SMALL_SCREEN = 1600
 _COLUMN_SHARE, _NARROWEST_COLUMN = 0.27, 450
 """A column of panels takes this share of the window, or this many pixels if that is more."""
+_BOTTOM_SHARE = 0.38
+_TABS = """
+QTabBar::tab {{ padding: 5px 6px; color: {ink}; border: none; border-bottom: 2px solid #40808080 }}
+QTabBar::tab:hover {{ background: #20808080 }}
+QTabBar::tab:selected {{ background: #30808080; border-bottom-color: {accent} }}
+"""
+"""Flat and narrow, so that a column has room for all of its names."""
 
 
 class Layout(QObject):
@@ -45,6 +52,7 @@ class Layout(QObject):
         self._retitling = QTimer(self)
         self._retitling.setSingleShot(True)
         self._retitling.timeout.connect(self._retitle)
+        window.statusBar().installEventFilter(self)  # which hears of a new theme, and of little else
         window.setAnimated(False)
         window.setDockNestingEnabled(True)
         window.setCorner(Qt.Corner.BottomRightCorner, _RIGHT)
@@ -57,6 +65,7 @@ class Layout(QObject):
             dock.setWidget(PanelHolder(panels[panel_id].widget))
             dock.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
             dock.visibilityChanged.connect(partial(self._release_focus, dock))
+            dock.toggleViewAction().triggered.connect(partial(self._make_room, panel_id))
             for moved in (dock.visibilityChanged, dock.topLevelChanged, dock.dockLocationChanged):
                 moved.connect(self._retitle_soon)
 
@@ -73,6 +82,18 @@ class Layout(QObject):
     def _retitle(self) -> None:
         for panel_id, title in self.titles.items():
             title.set_tabbed(bool(self._tabs_beside(panel_id)))
+        # Qt makes these bars as it needs them. The colours are spelt out, so that a new theme gives a new sheet.
+        palette = QApplication.palette()
+        sheet = _TABS.format(ink=palette.windowText().color().name(), accent=palette.highlight().color().name())
+        for bar in self._window.children():
+            if isinstance(bar, QTabBar) and bar.styleSheet() != sheet:
+                bar.setStyleSheet(sheet)
+                bar.setDrawBase(False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._retitle_soon()
+        return False
 
     def _tabs_beside(self, panel_id: str) -> list[QDockWidget]:
         """The open docks that share a stack with this one."""
@@ -199,9 +220,19 @@ class Layout(QObject):
         """Opens a dock and raises its tab, unless it is not on offer, as when its model has been left meanwhile."""
         if panel_id not in self.offered:
             return
-        dock, window = self.docks[panel_id], self._window
+        dock = self.docks[panel_id]
         was_hidden = dock.isHidden()
         dock.show()
         dock.raise_()
-        if was_hidden and self._panels[panel_id].spec.place is Place.BOTTOM:
-            window.resizeDocks([dock], [window.height() // 3], Qt.Orientation.Vertical)
+        if was_hidden:
+            self._make_room(panel_id)
+
+    def _make_room(self, panel_id: str) -> None:
+        """The first dock to open along the bottom gets a height that suits a diagram."""
+        dock, window = self.docks[panel_id], self._window
+        if (
+            not dock.isHidden()
+            and self._panels[panel_id].spec.place is Place.BOTTOM
+            and not self._tabs_beside(panel_id)
+        ):
+            window.resizeDocks([dock], [round(_BOTTOM_SHARE * window.height())], Qt.Orientation.Vertical)

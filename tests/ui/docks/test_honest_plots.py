@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from support.driver import choose, choose_named, click, file_named, hover, in_plot, pixels_of, wait_until
 from support.figures import save_figure, words_in
 from support.worlds import SQUARE, busy, garden, lineage_colour, read_csv
+from workbench.ui.docks.series_plot import BranchCurves
 from workbench.ui.kit.log_axis import log_marks
 
 import workbench
@@ -113,7 +114,8 @@ def test_the_labels_of_a_log_plot_are_several_distinct_and_apart(app, ends):
     (plot,) = app.panel("Time series").plots
     click(plot.log)
     app.settle()
-    plot.draw({"tick": np.array([0.0, 100]), "population": np.array(ends, float)}, None, (0, 100))
+    samples = {"tick": np.array([0.0, 100]), "population": np.array(ends, float)}
+    plot.draw(BranchCurves("Branch 1", [samples]), None, (0, 100))
     plot.plot.graph.grab()
     axis = plot.plot.item.getAxis("left")
     wait_until(lambda: axis.size().width() >= axis.room_wanted)

@@ -98,7 +98,6 @@ def test_a_type_that_is_added_later_is_plotted_and_watched_until_it_is_undone(la
     choose(pause_on.statistic, added.label)
     type_into(pause_on.value.line, "5")
     click(pause_on.boxes["crossing"], (6, 8))
-    app.panel("Time series")
     app.ask(lambda open_run: open_run.advance(3))
     np.testing.assert_equal(plot.curves[added.name].getData()[1], [np.nan, np.nan, np.nan, 0])
     app.press("undo")
