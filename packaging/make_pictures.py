@@ -20,7 +20,8 @@ RESOURCES = Path(__file__).parents[1] / "resources"
 SIZE = 400, 300
 USUAL_TICKS = 400
 TICKS = {"microcosm": 4100, "plants": 1200, "atoms": 300}
-OWN_TICKS = {("plants", "original"): 16_000, ("atoms", "maxwell"): 0}
+OWN_TICKS = {("plants", "original"): 16_000, ("atoms", "maxwell"): 0, ("microcosm", "wild"): 2500}
+OWN_TRAITS = {("microcosm", "gradient"): "optimal_enval"}
 CLOSE_UPS = {("atoms", "maxwell"): {"centre": (41, 17), "zoom": 3.6}}
 
 
@@ -43,7 +44,9 @@ def draw_presets() -> None:
             camera = Camera.fitted((run.parameters["width"], run.parameters["height"]), SIZE, model.lattice)
             filling = max(side / length for side, length in zip(SIZE, camera.extent, strict=True)) / camera.scale
             camera = replace(camera, **CLOSE_UPS.get((model.name, name), {"zoom": filling}))
-            frame = capture(run, replace(LayerChoice.usual(model, scenario.parameters), marks=False), camera)
+            usual = LayerChoice.usual(model, scenario.parameters)
+            choice = replace(usual, trait=OWN_TRAITS.get((model.name, name), usual.trait), marks=False)
+            frame = capture(run, choice, camera)
             image = Image.fromarray(offscreen.draw((frame,), camera, (0, 0, 0)))
             image.quantize(256).save(model.home.presets / f"{name}.png", optimize=True)
 

@@ -37,7 +37,7 @@ varying vec4 colour;
 uniform float shading;
 void main() {
     float inside = size.y - length(vec2(max(abs(local.x) - size.x, 0.0), local.y));
-    float rim = 1.0 - clamp(inside / (0.22 * size.y + 0.5), 0.0, 1.0);
+    float rim = 1.0 - clamp(inside / (0.11 * size.y + 0.5), 0.0, 1.0);
     gl_FragColor = vec4(colour.rgb * (1.0 - 0.5 * shading * rim * rim), colour.a * clamp(inside + 0.5, 0.0, 1.0));
 }
 """

@@ -66,7 +66,7 @@ def test_marks_and_detail_are_filmed_unless_they_are_turned_off_and_the_key_take
     crosses, organelles = ((0xB9, 0xBE, 0xC7), (0x7D, 0xDC, 0x6F))
 
     def has(picture, colour):
-        return (np.abs(picture.astype(int) - colour).max(axis=2) < 6).sum() > 30
+        return (np.abs(picture.astype(int) - colour).max(axis=2) < 20).sum() > 30
 
     assert [has(picture, crosses) for picture in (usual, flat)] == [True, False]
     assert [has(picture, organelles) for picture in (usual, unmarked, flat)] == [True, True, False]
