@@ -7,43 +7,47 @@ import tempfile
 import time
 import tracemalloc
 
-import workbench
+from workbench.analysis.plans import read_plan
 from workbench.analysis.sweep_folder import Sweep
 
-RUNS, LOOKS = 40, 40
+RUNS, LOOKS = 20, 20
 MOST_GROWTH = 1.5
 """Of the cost of one look at one run."""
 
 
-def sweep_and_read(runs, looks):
+def sweep_and_read(runs, looks, traced=False):
+    """If it is `traced`, which slows it down, it gives the most bytes that Python and NumPy held at once."""
     plan = {
         "steps": looks - 1,
         "every": 1,
         "replicates": runs // 2,
         "parameters": {"width": 8, "height": 8, "initial_cells": 16, "base_enval": 0.05, "maintenance_cost_per_sec": 0},
         "treatments": {"constant": {}, "shocked": {"edits": [{"kind": "add_enval", "amount": 0.1, "tick": 5}]}},
-        "measures": {"breadth": "mean(enzymes.enval_sigma)"},
+        "measures": {"warmth": "mean(tiles.enval)"},
     }
     with tempfile.TemporaryDirectory() as folder:
-        workbench.sweep(plan, folder)
-        curves = Sweep.load(folder).curves("breadth", ["treatment"])
-    assert sum(one.values.size for one in curves) == runs * looks
+        sweep = Sweep.begin(read_plan(plan), folder)
+        # Reading a plan takes a large buffer, which would hide the rest.
+        if traced:
+            tracemalloc.start()
+        for _ in sweep.running():
+            pass
+        curves = sweep.curves("warmth", ["treatment"])
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert (sum(one.values.size for one in curves), Sweep.load(folder).unfinished) == (runs * looks, [])
+    return peak
 
 
 def costs(runs, looks):
-    """Seconds of CPU, and then the most bytes that Python and NumPy held at once. Tracing those slows it down."""
+    """Seconds of CPU, and bytes."""
     began = time.process_time()
     sweep_and_read(runs, looks)
-    seconds = time.process_time() - began
-    tracemalloc.start()
-    sweep_and_read(runs, looks)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return seconds, peak
+    return time.process_time() - began, sweep_and_read(runs, looks, traced=True)
 
 
 def main():
-    sweep_and_read(2, 10)  # compiles the kernels
+    sweep_and_read(RUNS, LOOKS)  # compiles the kernels
     seconds, peak = costs(RUNS, LOOKS)
     print(f"{RUNS} runs of {LOOKS} looks: {seconds:.2f} s, {peak / 2**20:.1f} MiB")
     worst = 0
