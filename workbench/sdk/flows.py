@@ -54,11 +54,25 @@ def not_counting(device: Device) -> dict[str, Argument]:
     return {"flow_room": 0, **{array.name: DeviceArray(device, array.dtype, 0) for array in _ARRAYS}}
 
 
+def _packed(keys: NDArray[Any]) -> NDArray[np.uint64]:
+    """Rows of numbers that sort as the keys do. Most of a key's bits are 0, so one row is usually enough."""
+    words, free_bits = [np.zeros(len(keys), np.uint64)], 64
+    for column in np.ascontiguousarray(keys.T):
+        for half in (column >> 16, column & 0xFFFF):
+            bits = int(half.max(initial=0)).bit_length()
+            if bits > free_bits:
+                words.append(np.zeros(len(keys), np.uint64))
+                free_bits = 64
+            if bits:
+                words[-1] = words[-1] << np.uint64(bits) | half
+                free_bits -= bits
+    return np.stack(words)
+
+
 def distinct_keys(keys: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """Each of the keys once, in rising order; and the place among these of each that was given."""
-    wide = keys.astype(np.uint64)
-    words = np.stack([wide[:, 4], wide[:, 2] << 32 | wide[:, 3], wide[:, 0] << 32 | wide[:, 1]])
-    order = np.lexsort(words)
+    words = _packed(keys)
+    order = np.argsort(words[0]) if len(words) == 1 else np.lexsort(words[::-1])
     is_new = np.ones(len(keys), bool)
     is_new[1:] = np.diff(words[:, order]).any(axis=0)
     places = np.empty(len(keys), np.intp)
