@@ -89,7 +89,7 @@ class Answer(Generic[_Shown]):
 class ChemistryPanel(Panel[Answer[_Shown] | float | str]):
     """A subclass gives `preparation` and `display`, and calls `arrange` with its own widgets."""
 
-    period = 1.5
+    period = 1
     tables: ClassVar[Sequence[tuple[str, str]]]
     """The name and the title of each table that it saves. Those that the model lacks are left out."""
 

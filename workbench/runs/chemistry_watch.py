@@ -236,6 +236,6 @@ def checked_watch(run: Watched, whose: Whose, span: Span, *, follows: bool) -> C
         raise InputError(f"ticks before {branch.start:,} ran under other rules, so the start can be no earlier")
     if span.end is not None and span.end > branch.end:
         raise InputError(f"end = {span.end:,} is beyond tick {branch.end:,}, the last that the run has reached")
-    if span.end is None and span.start > tick and not follows:
+    if span.end is None and span.start > tick:
         raise InputError(f"the start, tick {span.start:,}, is after the present tick, {tick:,}")
     return ChemistryWatch(run, whose, span, follows=follows)

@@ -198,14 +198,14 @@ def test_a_founders_clade_is_its_lineage_and_a_later_clade_is_its_taxons_descend
     assert taxa["clade_cells"][later] > 2
 
 
-@pytest.mark.parametrize("span", [{}, {"start": 45}, {"last": 40}])
+@pytest.mark.parametrize("span", [{}, {"last": 40}])
 def test_watching_changes_nothing_and_gives_what_a_replay_gives(run, span):
     watched = lively()
     watch = watched.watch_chemistry(**span)
     meddled(watched)
     live = watch.read()
     assert watched.digest() == run.digest()
-    assert live.start == span.get("start", 80 if span else 0)
+    assert live.start == (80 if span else 0)
     assert tables_of(live) == tables_of(run.chemistry(live.start))
 
 

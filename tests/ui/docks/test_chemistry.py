@@ -111,6 +111,28 @@ def test_counting_follows_rewinds_and_ends_when_no_panel_shows_it(launch):
     wait_until(lambda: ui.run.playhead.batch.tally is None)
 
 
+def test_a_panel_that_is_opened_on_a_running_world_catches_up_and_stays_exact(launch):
+    ui = launch(busy().step(200))
+    panel = ui.panel("Food web")
+    ui.session.play(True)
+    choose(panel.span, "Since tick 0")
+    wait_until(lambda: panel.answer.chemistry.end > 230)
+    ui.session.play(False)
+    meals = ui.run.statistics()["predations"]
+    assert sum(links_of(panel.view.sankeys[0]).values()) == meals
+
+
+def test_a_clade_and_a_group_of_cells_are_counted_apart_from_their_lineages(launch):
+    ui = launch(busy().step(40))
+    panel, taxa = ui.panel("Metabolism"), ui.run.phylogeny().taxa
+    row = np.argmax(taxa["clade_cells"] * (taxa["origin"] > 0))
+    ui.ask(lambda open_run: open_run.selection.select_kin(("clade", int(taxa["taxon"][row]))))
+    assert panel.title.text() == f"Clade {taxa['taxon'][row]} in ticks {taxa['origin'][row]} to 40"
+    ui.ask(lambda open_run: open_run.selection.select_where([], lambda cells: cells["tile"] < 60))
+    assert panel.title.text() == f"The {len(ui.selected)} cells selected in ticks 0 to 40"
+    assert [node.label for node in ui.panel("Food web").view.sankeys[0].amounts(1) if "Selected of" in node.label]
+
+
 def test_plants_have_the_first_half_of_the_food_web(launch):
     ui = launch(workbench.new(model="plants", preset="original", width=48, height=48, founder_spacing=1).step(40))
     panel = ui.panel("Food web")
