@@ -14,7 +14,7 @@ _BAR, _GAP, _PADDING = 9, 3, 6
 _THINNEST, _FAINTEST = 1.0, 0.25
 """A ribbon is drawn at least so thick. One that should be thinner than the second is left out, if it is not missed."""
 _MOST_NODES = 10
-_LABELS_SHARE = 0.34
+_LABELS_SHARE = 0.38
 """The labels on one side take at most this share of the width."""
 
 

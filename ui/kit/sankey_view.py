@@ -163,7 +163,7 @@ def _graph(sankey: Sankey, title: str) -> Graph:
 
 
 def sankey_figure(sankeys: Sequence[Sankey], title: str) -> Figure:
-    """Its data are the links, with those that the drawing joins together kept apart."""
+    """Its data are the links, a row for each."""
     links = [(sankey, link) for sankey in sankeys for link in sankey.links]
     data = {
         "source": np.array([link.source.label for _, link in links], str),

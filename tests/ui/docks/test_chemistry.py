@@ -56,7 +56,7 @@ def test_a_click_on_a_cell_shows_what_its_lineage_eats(ui, tmp_path):
     ui.settle()
     click_node(panel, "catabolase AB")
     cells = ui.settle().view.frame.cells
-    assert (cells.layer.label, np.count_nonzero(cells.values == 1)) == ("Copies of catabolase AB", 8)
+    assert (cells.layer.label, np.count_nonzero(cells.values == 1)) == ("Catabolase AB", 8)
 
 
 def test_the_food_web_selects_a_lineage_and_saves_the_table_of_a_past_span(ui, tmp_path):

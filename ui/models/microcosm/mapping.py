@@ -12,7 +12,7 @@ from workbench.sdk.declarations import Layer
 from workbench.sdk.patches import Patch
 
 from ...docks.declarations import Context
-from ...kit.widgets import button
+from ...kit.widgets import button, capitalised
 from ...tools.viewport import Viewport
 from ...view.frame import LayerChoice
 from .emblems import with_subscripts
@@ -41,7 +41,7 @@ class EnzymeColouring:
     @property
     def layer(self) -> Layer:
         name = f"{self.enzyme_type} {self.specificity}"
-        return Layer(name, f"Copies of {name}", f"How many of the cell's enzymes are {name}.")
+        return Layer(name, capitalised(name), f"How many of the cell's enzymes are {name}.")
 
     def values(self, run: Run, patch: Patch) -> NDArray[np.float32]:
         return CountsChemistry.of(run.engine).count_enzyme(self.enzyme_type, self.specificity, patch.sites)

@@ -112,7 +112,7 @@ def _matter(metabolism: Table, *, net: bool) -> Sankey:
             links.append(Link(column, *((worker, molecule) if column else (molecule, worker)), amount, worker.colour))
     nothing = "All that was eaten was made again" if formulas else "No reaction took place in these ticks"
     headings = ("Food", "Enzymes", "Products") if net else ("All eaten", "Enzymes", "All made")
-    return Sankey(headings, links, "atoms", nothing, least_share=0.03, breadth=1.35).limited(_MOST_NAMED)
+    return Sankey(headings, links, "atoms", nothing, least_share=0.03, breadth=1.25).limited(_MOST_NAMED)
 
 
 def _energy(energy: Table) -> Sankey:
