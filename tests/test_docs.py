@@ -69,6 +69,13 @@ def test_the_figure_and_screen_examples_run(tmp_path, monkeypatch, capsys):
     assert {"growth.pdf", "reversions.pdf"} < {path.name for path in tmp_path.iterdir()}
 
 
+def test_the_chemistry_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(example("chemistry.md", "python"), {})
+    assert capsys.readouterr().out.startswith("True\n")
+    assert (tmp_path / "diet.csv").read_text().startswith("enzyme_type,specificity,formula,eaten,made\n")
+
+
 def test_the_example_model_is_short_and_its_page_quotes_it_truly():
     example = ROOT / "docs" / "example-model"
     paths = [path for path in example.rglob("*") if path.suffix in (".py", ".cl", ".toml", ".md")]

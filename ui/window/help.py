@@ -20,6 +20,7 @@ _PAGES_AFTER_THE_MODELS = (
     "scenarios",
     "history",
     "chronicle",
+    "chemistry",
     "analysis",
     "why-it-won",
     "measures",

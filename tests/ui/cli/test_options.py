@@ -83,8 +83,11 @@ CASES = {
     ),
     "inspect": (["saved.microcosm"], {"--json": "--json"}),
     "export": (
-        ["saved.microcosm --csv=a", "saved.microcosm --cells=a"],
+        ["saved.microcosm --csv=a", "saved.microcosm --cells=a", "saved.microcosm --energy=a"],
         {f"--{name}": f"--{name}=b.csv" for name in ("csv", "cells", "fields", "replay", "phylogeny", "own")}
+        | {f"--{name}": f"--{name}=b.csv" for name in ("molecules", "metabolism", "reactions", "energy")}
+        | {f"--{name}": f"--{name}=b.csv" for name in ("food-web", "cross-feeding")}
+        | {"--since": "--since=1", "--lineage": "--lineage=1", "--clade": "--clade=1"}
         | {"--device": "--device=abacus"},
     ),
     "replay": (
