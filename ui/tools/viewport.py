@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
@@ -140,15 +141,12 @@ class Viewport(Panel[tuple[Frame, ...]]):
         self.key.marks.setChecked(layer_choice.marks)
         self.rechosen.emit()
 
-    def switch(self, *, marks: bool | None = None, detail: bool | None = None) -> None:
-        """Turns marks or detail on or off, for this world and those to come."""
-        given = {name: value for name, value in {"marks": marks, "detail": detail}.items() if value is not None}
-        for name, value in given.items():
-            self.session.settings.set(name, value)
-        if choice := self.layer_choice:
-            self.set_layer_choice(
-                replace(choice, marks=given.get("marks", choice.marks), detail=given.get("detail", choice.detail))
-            )
+    def switch(self, **switches: Any) -> None:
+        """Turns `marks` or `detail` on or off, for this world and those to come."""
+        for name, is_on in switches.items():
+            self.session.settings.set(name, is_on)
+        if self.layer_choice:
+            self.set_layer_choice(replace(self.layer_choice, **switches))
 
     def _take_switches(self) -> None:
         self.switch(marks=self.key.marks.isChecked(), detail=self.key.detail.isChecked())

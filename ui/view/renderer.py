@@ -54,6 +54,12 @@ def _texture(values: NDArray[Any], interpolation: str = "nearest", **formats: st
     return gloo.Texture2D(values, interpolation=interpolation, wrapping="repeat", **formats)
 
 
+def _bands_of(area: Area, count: int) -> list[Area]:
+    left, bottom, width, height = area
+    edges = np.linspace(bottom, bottom + height, count + 1).astype(int).tolist()
+    return [(left, low, width, high - low) for low, high in pairwise(edges)]
+
+
 @contextmanager
 def _within(area: Area) -> Iterator[None]:
     """Nothing is drawn outside it."""
@@ -119,10 +125,11 @@ class _Maps:
         self._overlay: NDArray[np.bool_] | None = None
         self._switches: dict[str, bool] = {}
 
-    def load(self, frame: Frame) -> None:
-        """It changes the viewport."""
+    def load(self, frame: Frame, bands: int) -> Iterator[None]:
+        """In steps, which may be given up. It changes the viewport."""
         if frame is self._frame:
             return
+        self._frame = None
         inputs, cells, patch = self._inputs, frame.cells or frame.tiles, frame.patch
         tables = colour_table(frame.tiles.layer, for_cells=False), colour_table(cells.layer, for_cells=True)
         inputs["colours"].set_data(np.stack(tables))
@@ -157,15 +164,18 @@ class _Maps:
             "FOCUS": frame.focus is not None and not (frame.discs and len(frame.selected_cells)),
         }
         if self._switches["COLONIES"]:
-            self._light_colonies(frame, of_cells)
+            yield from self._light_colonies(frame, of_cells, bands)
         self._frame = frame
 
-    def _light_colonies(self, frame: Frame, switches: dict[str, bool]) -> None:
+    def _light_colonies(self, frame: Frame, switches: dict[str, bool], bands: int) -> Iterator[None]:
         self._inputs["heights"].set_data(frame.sizes)
         self._colonies.resize(frame.patch.shape)
-        with self._colonies:
-            gloo.set_viewport(0, 0, *frame.patch.size)
-            self._programs.draw(("cells", "colonies"), switches, self._inputs)
+        whole = 0, 0, *frame.patch.size
+        for band in _bands_of(whole, bands):
+            with self._colonies, _within(band):
+                gloo.set_viewport(*whole)
+                self._programs.draw(("cells", "colonies"), switches, self._inputs)
+            yield
 
     def draw(self, camera: Camera, background: Colour, overlay: NDArray[np.bool_] | None) -> None:
         """Fills as much of the viewport as the loaded frame's patch holds."""
@@ -206,13 +216,11 @@ class Renderer:
         # A pan or a zoom can outrun the frames.
         overview = None if covers(frame.patch, camera) else frame.overview_on_its_scales()
         if overview:
-            self._overview.load(overview)
-        self._maps.load(frame)
-        yield
-        left, bottom, width, height = area
-        for low, high in pairwise(np.linspace(bottom, bottom + height, bands + 1).astype(int).tolist()):
+            yield from self._overview.load(overview, 1)
+        yield from self._maps.load(frame, bands)
+        for band in _bands_of(area, bands):
             gloo.set_viewport(*area)
-            with _within((left, low, width, high - low)):
+            with _within(band):
                 for maps in (self._overview, self._maps) if overview else (self._maps,):
                     maps.draw(camera, background, preview.overlay)
             yield

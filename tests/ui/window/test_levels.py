@@ -98,7 +98,7 @@ def test_a_large_world_is_drawn_from_patches_as_it_would_be_whole(launch):
 def test_a_picture_that_is_drawn_in_bands_is_whole(app, monkeypatch):
     monkeypatch.setattr(painter, "_LONGEST_AT_ONCE", 0)
     monkeypatch.setattr(painter, "_SECONDS_PER_BAND", 1e-6)
-    at_once, camera = look(app, 60, (6, 6)), app.view.camera
+    at_once, camera = look(app, 30, (6, 6)), app.view.camera
     app.view.fit()
     assert (app.picture() != at_once).any()
     app.view.set_camera(camera)
