@@ -17,6 +17,7 @@ from workbench.sdk.state import Table
 from workbench.tabular import write_csv
 
 from ..kit.figure_button import FigureButton
+from ..kit.plots import legible
 from ..kit.session import Panel
 from ..kit.widgets import ShrinkingLabel, ask_path, button, capitalised, column, row, scroller, tooltip
 from ..session.kin_series import name_of
@@ -30,6 +31,8 @@ from .series_plot import AXIS_WIDTH, BranchCurves, SeriesPlot
 _LOGARITHMIC = "(log)"
 """Stands among the names of a stored plot's statistics."""
 _LAYOUT_MILLISECONDS = 30
+_LIGHTEST_CURVE = 115
+"""Out of 255. A thin line in one of the map's pale colours would vanish on white."""
 _NOTHING = BranchCurves("", ())
 
 
@@ -53,7 +56,7 @@ def _selected_kin(open_run: OpenRun) -> tuple[Kin, Statistic]:
     else:
         trait = layer_named("trait", run.traits, lineage.trait)
         title = f"{capitalised(lineage.noun.one)} {category_name(trait, kin[1])}"
-        colour = hex_colour(category_colour(trait, kin[1]))
+        colour = legible(hex_colour(category_colour(trait, kin[1])), _LIGHTEST_CURVE).name()
     return kin, Statistic(name_of(kin), f"Its living {cells.noun.many}.", cells.noun.many, label=title, colour=colour)
 
 

@@ -89,6 +89,7 @@ class MainWindow(QMainWindow):
         self.viewport.hovered.connect(self.status_line.pointer.setText)
         self.viewport.tool_changed.connect(self.menus.refresh)
         self.viewport.rechosen.connect(self.menus.refresh)
+        self.viewport.tool_changed.connect(self._put_brush_down)
         FocusKeeper(self.viewport)
         self.documents.chosen.connect(self.viewport.setFocus)
         self.viewport.setFocus()
@@ -130,12 +131,14 @@ class MainWindow(QMainWindow):
         self._path = status.path
 
     def _show_inspected(self, status: Status) -> None:
-        """What has been clicked is worth more than the panels that have done their job."""
+        """Once something has been clicked, the Overview has done its job."""
         if status.inspection not in (None, self._inspection):
             self.docks.step_aside("overview", "inspector")
-            if self.viewport.tool == "select":
-                self.docks.step_aside("brush", "inspector")
         self._inspection = status.inspection
+
+    def _put_brush_down(self) -> None:
+        if self.viewport.tool == "select":
+            self.docks.step_aside("brush", "inspector")
 
     def toggle_full_screen(self) -> None:
         """The world alone fills the screen. Shortcuts go on working."""

@@ -52,6 +52,8 @@ def test_the_brush_comes_with_its_tool_and_does_not_move_the_world(app):
     size = app.view.size()
     app.key("B")
     assert ("brush" in in_front(app), app.view.size()) == (True, size)
+    app.key("V")
+    assert "inspector" in in_front(app)
 
 
 def test_a_dock_has_a_title_only_when_no_tab_names_it(app):
