@@ -63,7 +63,8 @@ vec3 wall_at(vec2 local) {
 vec3 with_colony(vec3 ground, vec2 at, vec2 local) {
     vec4 seen = texture2D(colonies, at + local / patch_stride / patch_size);
     float share = max(seen.a - NEAR_COLONY, 0.0) / (1.0 - NEAR_COLONY);
-    vec3 nearby = mix(ground * (1.0 - 0.8 * share) + (0.3 + min(2.0 * pixel, 0.4)) * seen.rgb, ground, insides);
+    vec3 between_cells = (0.3 + min(2.0 * pixel, 0.4)) * max(2.0 * share - 1.0, 0.0) * seen.rgb;
+    vec3 nearby = mix(ground * (1.0 - min(1.6 * share, 0.78)) + between_cells, ground, insides);
     if (!FAR) return nearby;
     vec3 own = seen.rgb / max(share, 0.02);
     float rim = clamp(2.7 - 2.85 * share, 0.0, 1.0) * max(own.r, max(own.g, own.b));
