@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -84,6 +85,12 @@ def large_tree(window):
     print(f"choosing a clade, until the map and both plots are drawn: {settle(window):.2f} s")
 
 
+def drawing_clock():
+    """Gives the CPU time so far of the window's thread and of software OpenGL's, which other work does not add to."""
+    tasks = [task for task in Path("/proc/self/task").glob("*") if (task / "comm").read_text().startswith("llvmpipe")]
+    return lambda: time.thread_time() + sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+
+
 def every_zoom(window, name, make):
     """Pans over a crowd of cells in the middle of a running world."""
     session, view, draws = window.session, window.viewport, []
@@ -92,12 +99,20 @@ def every_zoom(window, name, make):
     view.fit()
     whole, counter = view.camera, view.canvas.events.draw.connect(draws.append)
     print(f"{name}, in {view.width()} × {view.height()} pixels:")
+    clock, spent = drawing_clock(), []
+
+    def pan():
+        spent.append(clock())
+        view.set_camera(view.camera.panned((1, 1)))
+
     session.play(True)
     for scale in (whole.scale, *(scale for scale in SCALES if scale > whole.scale)):
         view.set_camera(replace(whole, zoom=scale / whole.scale))
         draws.clear()
-        gaps = stalls(6, lambda: view.set_camera(view.camera.panned((1, 1))))
-        report(f"  {scale:.3g} pixels to a tile", gaps, f", {len(draws) / gaps.sum() * 1000:.0f} pictures/s")
+        spent.clear()
+        gaps = stalls(6, pan)
+        rate, work = len(draws) / gaps.sum() * 1000, np.percentile(np.diff(spent), 99) * 1000
+        report(f"  {scale:.3g} pixels to a tile", gaps, f", {work:.0f} ms of CPU, {rate:.1f} pictures/s")
     session.play(False)
     view.canvas.events.draw.disconnect(counter)
 

@@ -14,6 +14,8 @@ import workbench
 
 DOCS = Path(__file__).parents[1] / "docs"
 FIRST_TICK = 6000
+LINEAGE = 3
+"""Its deep green sets off the spikes and the pale coat."""
 CHOICE = LayerChoice("enval", "lineage", channel_range=(-1, 1))
 
 SIZE = 480, 360
@@ -38,7 +40,7 @@ def busiest_predator(run, ticks):
     around = [np.roll(lineages, (dy, dx), (0, 1)) for dy in range(-2, 3) for dx in range(-2, 3)]
     room = np.isnan(around).sum(axis=0)[cells["y"], cells["x"]]
     suits = np.isin(cells["id"], first["id"]) & (cells["attack"] > 0) & (cells["defense"] > 0) & (room > 5)
-    suits &= (cells["enzyme_count"] <= 6) & (cells["energy"] > 2)
+    suits &= (cells["enzyme_count"] <= 6) & (cells["energy"] > 2) & (cells["lineage"] == LINEAGE)
     recent, reacting = later.engine.recent_events(0), np.zeros(lineages.size)
     reacting[recent["tile"]] = recent["reaction_until"] > later.tick
     return int(cells["tile"][np.argmax(suits * (1 + cells["enzyme_count"] + 10 * reacting[cells["tile"]]))])
@@ -64,14 +66,12 @@ def main() -> None:
     for share in shares:
         scale = first_scale * (last_scale / first_scale) ** share
         # The cell drifts to the middle of the picture as the view closes in on it.
-        centre = goal + (world / 2 - goal) * first_scale / scale * (1 - share) ** 2
+        centre = goal + (world / 2 - goal) * first_scale / scale * (1 - share) ** 6
         frames.append(Image.fromarray(draw(offscreen, run, camera_on(run, SIZE, scale, centre), tile)))
         run.step(TICKS_PER_FRAME)
     durations = [FIRST_FRAME_MILLISECONDS] + [FRAME_MILLISECONDS] * (len(frames) - 1)
     # With kmax=1 each frame is coded afresh, or ghosts of the last stay in the smooth field.
-    frames[0].save(
-        DOCS / "zoom.webp", save_all=True, append_images=frames[1:], duration=durations, quality=50, method=6, kmax=1
-    )
+    frames[0].save(DOCS / "zoom.webp", save_all=True, append_images=frames[1:], duration=durations, quality=50, kmax=1)
     offscreen.close()
 
     offscreen, gap = Offscreen(LEVEL_SIZE), np.full((LEVEL_SIZE[1], 4, 3), 128, np.uint8)
