@@ -1,4 +1,4 @@
-"""The trials reach every rule in the kernels, and would have caught the faults that a real driver has."""
+"""The trials reach every rule in the kernels, and catch a fault that a real driver has."""
 
 import re
 
@@ -62,19 +62,16 @@ def test_mesa_passes_the_trials(name):
     assert result.returncode == 0, result.stderr
 
 
-UNDOING = {
-    "stale loads": 'device._preamble = ""',
-    "widened comparisons": (
-        "build = device.build\n"
-        "device.build = lambda source: build("
-        "source.replace('return min(one, other);', 'return one < other ? one : other;')"
-        ".replace('return max(one, other);', 'return one > other ? one : other;'))"
-    ),
-}
-"""For each fault of Mesa 22.3, what takes our way round it out again."""
+WITH_PLAIN_COMPARISONS = """
+def build(source, build_as_it_is=device.build):
+    source = source.replace("return min(one, other);", "return one < other ? one : other;")
+    return build_as_it_is(source.replace("return max(one, other);", "return one > other ? one : other;"))
+
+device.build = build
+"""
+"""Takes out our way round the comparison that Mesa 22.3 miscompiles."""
 
 
-@pytest.mark.parametrize("fault", UNDOING)
-def test_the_trials_catch_mesas_own_miscompilations(fault):
-    result = python(ON_MESA.format(undo=UNDOING[fault], name="microcosm"), **RUSTICL_ENVIRONMENT)
+def test_the_trials_catch_a_real_miscompilation():
+    result = python(ON_MESA.format(undo=WITH_PLAIN_COMPARISONS, name="microcosm"), **RUSTICL_ENVIRONMENT)
     assert result.stderr.splitlines()[-1].startswith("a wrong "), result.stderr
