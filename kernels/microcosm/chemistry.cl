@@ -38,17 +38,19 @@ static FlowKey maker_key(const World *w, uint group, uint record) {
 static void note_reaction(const World *w, int tile, EnzymeKind enzyme, const uint *substrates, int count, fixed energy,
                           fixed chemical, fixed bonus) {
     if (!is_counting(w)) return;
+    for (int index = 0; PREFETCHES && index < count; index++) PREFETCH(w->makers + substrates[index]);
     const uint group = group_at(w, tile), by = by_enzyme(0, enzyme.enzyme_type, enzyme.specificity);
     const fixed change = chemical + bonus;
     const uint signs = (chemical > 0 ? CHEMICAL_GAIN : 0) | (change > 0 ? NET_GAIN : 0);
     add_flow(w, plain_key(FLOW_REACTED | by, group, signs), 1, chemical, bonus);
     note_spill(w, group, energy + change);
+    for (int index = 0; index < count; index++)
+        add_flow(w, formula_key(w, FLOW_EATEN | by, group, substrates[index]), 1, 0, 0);
     // The substrates' makers share the credit for a gain.
     fixed gain = most(0, change);
     for (int index = 0; index < count; index++) {
         const fixed credit = gain / (count - index);
         gain -= credit;
-        add_flow(w, formula_key(w, FLOW_EATEN | by, group, substrates[index]), 1, 0, 0);
         add_flow(w, maker_key(w, group, substrates[index]), 1, credit, 0);
     }
 }

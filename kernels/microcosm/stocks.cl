@@ -12,6 +12,9 @@
 // The cells with their energy, and the molecules. Those lying under a cell count with its group.
 kernel void count_stocks(WORLD_ARGUMENTS) {
     FOR_TILES_OF_OWN_SPAN {
+        const int ahead = least(tile + LOOKAHEAD, width * height - 1);
+        prefetch_molecule(w, w->lying[ahead]);
+        prefetch_molecule(w, w->held[ahead]);
         const uint group = w->occupied[tile] ? group_at(w, tile) : 0;
         if (group) add_stock(w, plain_key(FLOW_LIVING, group, 0), w->energy[tile]);
         FOR_MOLECULES_AT(tile, record) add_stock(w, formula_key(w, inside ? FLOW_HELD : FLOW_LYING, group, record), 0);

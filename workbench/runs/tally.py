@@ -7,8 +7,8 @@ from workbench.sdk.engine import Engine
 from workbench.sdk.flow_tables import Counted
 from workbench.sdk.flows import FLOW, LOG_TICKS, Chosen, CountsFlows, Flows, TableFullError, joined, merged
 
-_PERIODS = 4
-"""A span of the last so many ticks moves on in this many steps."""
+_PERIODS = 2
+"""A span of the last so many ticks moves on in this many steps. Each costs a count of all the molecules."""
 _ROWS_PER_FLOW = 3
 """A table that is fuller than this is slow, and may soon overflow."""
 _FIRST_WAIT = 16
@@ -94,7 +94,7 @@ class Tally:
         tick = self._engine.tick
         if not self._periods or (self._period and tick % self._period == 0):
             if self._take():
-                self._periods.append(_Period(tick, self._stocks()))
+                self._periods.append(_Period(tick, self._counter.take_stocks(self._counts.count_stocks)))
                 self._drop_old_periods()
         elif tick >= self._taken_at + self._wait:
             self._take()
@@ -106,7 +106,7 @@ class Tally:
         if not self._take():
             return None
         self._drop_old_periods()
-        stocks = self._stocks()
+        stocks = self._counter.take_stocks(self._counts.count_stocks)
         during = joined(piece for period in self._periods for piece in period.pieces)
         before = self._periods[0].stocks if self._periods else stocks
         return Counted(self.start, self._engine.tick, before, during, stocks)
@@ -135,13 +135,3 @@ class Tally:
         waited = self._engine.tick - self._taken_at
         self._taken_at, self._wait = self._engine.tick, min(max(self._wait, 2 * waited), self.capacity.ticks)
         return True
-
-    def _stocks(self) -> Flows:
-        """The table must be empty."""
-        while True:
-            self._counts.count_stocks()
-            try:
-                return self._counter.take()
-            except TableFullError:
-                self.capacity = self.capacity._replace(room=2 * self.capacity.room)
-                self._counter.resize(self.capacity.room)

@@ -5,7 +5,8 @@ cell's *group* is twice its lineage, plus 1 if it is among the chosen cells. Flo
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -144,6 +145,7 @@ class FlowCounter:
             "in_clade": device.upload(in_clade),
         }
         self._worlds = worlds
+        self._stock_room = room
         self.resize(room)
 
     @property
@@ -187,6 +189,23 @@ class FlowCounter:
         """Empties the table, and gives what it held. Raises TableFullError, after which it must be resized."""
         if self.has_log:
             self.empty_log()
+        return self._emptied()
+
+    def take_stocks(self, count_stocks: Callable[[], None]) -> Flows:
+        """What that function counts, in a table of its own, which is smaller and so quicker. Call `take` first."""
+        table = self._arrays["flows"]
+        try:
+            while True:
+                self.resize(self._stock_room)
+                count_stocks()
+                with suppress(TableFullError):
+                    return self._emptied()
+                self._stock_room *= 4
+        finally:
+            self._arrays["flows"] = table
+            self.bind(self._worlds)
+
+    def _emptied(self) -> Flows:
         parts = (self._arrays[name].part() for name in ("flows", "flow_settings"))
         table, settings = self._worlds.device.read_together(*parts)
         if settings["overflowed"][0]:
