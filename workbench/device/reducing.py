@@ -103,6 +103,12 @@ class ValueCounter:
         self._listing = device.kernel(program, "list_counts", *shared, self._list)
 
 
+def census_bytes(kinds: int) -> list[int]:
+    """The most that counting this many taxa takes: the arrays of a NameCounter, and a size for as many lineages."""
+    room = kinds * 5 // 4
+    return [8 * room, 8 * room, 4 * room, 4 * kinds]
+
+
 class NameCounter:
     """Counts the items that bear each of some names, such as the cells of each taxon, with one read.
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import Argument, Device, DeviceArray
+from workbench.device.reducing import census_bytes
 from workbench.errors import InputError
 from workbench.models.microcosm import counting, landscape_layout, layout
 from workbench.models.microcosm.spares import Spares
@@ -38,7 +39,8 @@ def _require_room(
     if atoms > MOST_ATOMS:
         raise InputError(f"that makes {atoms:,} atoms, and the most that can be held is {MOST_ATOMS:,}")
     what = f"a {width} × {height} world with {atoms:,} atoms"
-    device.require_memory(what, [*layout.array_bytes(worlds * width * height, atoms), *old_pool])
+    tiles = worlds * width * height
+    device.require_memory(what, [*layout.array_bytes(tiles, atoms), *census_bytes(tiles), *old_pool])
 
 
 class Memory(DeviceWorlds):

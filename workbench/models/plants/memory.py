@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from workbench.device.device import Device, DeviceArray
 from workbench.device.lists import ListReader
-from workbench.device.reducing import NameCounter
+from workbench.device.reducing import NameCounter, census_bytes
 from workbench.device.structs import Struct, c_list, numbered
 from workbench.models.plants import HOME, genes
 from workbench.models.plants.bodies import carries_genes, genome_rows
@@ -140,7 +140,7 @@ class Memory(DeviceWorlds):
         """The clans that have been founded, in the world that has the most."""
 
         sizes = [*_PROGRAM.array_bytes(len(states) * width * height), *_growing_bytes(slots, first_new_slot, stride)]
-        device.require_memory("this world of plants", sizes)
+        device.require_memory("this world of plants", [*sizes, *census_bytes(min(slots, len(states) * width * height))])
         super().__init__(device, _PROGRAM, width, height, len(states))
         self._store = GenomeStore(device, slots, stride)
         self.set(
