@@ -10,6 +10,6 @@ def show(run: Run) -> Run:
     """Opens the window on a run, and gives the run back once the window has closed, with all that was done to it."""
     if not isinstance(run, Run):
         raise InputError(f"show takes a run, as `workbench.new` and `workbench.load` give, not {quoted(run)}")
-    # This is the core's one use of the interface. Importing it by name keeps Qt out of programs that need no window.
+    # The core never imports the interface, so that programs without a window load no Qt. It is found by name here.
     import_module("workbench.ui.window.guest").show_run(run)
     return run

@@ -151,6 +151,12 @@ def test_a_model_that_declares_no_turning_points_has_its_milestones():
     assert told(run.step(20))[1:] == [(25, "milestone", "Life dies out")]
 
 
+def test_the_manuals_example_runs(request, capsys):
+    page = (request.config.rootpath / "docs" / "chronicle.md").read_text("utf-8")
+    exec(page.partition("```python")[2].partition("```")[0], {})
+    assert "The first predator eats another cell" in capsys.readouterr().out
+
+
 def test_it_needs_no_qt():
     program = "import sys, workbench; workbench.chronicle(workbench.new(width=16, height=16)); print(*sys.modules)"
     modules = python(program).stdout

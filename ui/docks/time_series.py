@@ -111,22 +111,14 @@ class TimeSeriesPanel(Panel[Samples]):
         self.note.hide()
         self.session.configured.connect(self._set_up_plots)
         figure = FigureButton(self.session, "time-series", self.figure)
-        self.setLayout(
-            column(
-                (self._area, 1),
-                self.note,
-                row(self.add, self.add_kin, self.add_measure, None, self.whole, self.export, figure),
-            )
-        )
+        tools = row(self.add, self.add_kin, self.add_measure, None, self.whole, self.export, figure)
+        self.setLayout(column((self._area, 1), self.note, tools))
 
     def rebuild(self, status: Status) -> None:
         self._span = self._other = None
         self._own = _NOTHING
-        for plot in list(self.plots):
-            lasting = self._lasting_names(plot)
-            if plot.names and not lasting:
-                self._remove_plot(plot)
-            plot.names = lasting
+        if self._kins:
+            self._usual = None  # The stored plots come back, which have none of them.
         self._kins = {}
         self._measures = set(status.measures)
         self.add_kin.setVisible(status.model.cells is not None)
@@ -162,11 +154,7 @@ class TimeSeriesPanel(Panel[Samples]):
         statistics = self._choices(status)
         usual = status.model.plotted_in(status.parameters)
         known = {statistic.name for statistic in statistics}
-        if (
-            (status.model, usual) != self._usual
-            or not self.plots
-            or any(_is_outdated(plot.names, known) for plot in self.plots)
-        ):
+        if (status.model, usual) != self._usual or any(_is_outdated(plot.names, known) for plot in self.plots):
             self._usual = None
             stored = map(str.split, self.session.settings.texts(f"plots of {status.model.name}"))
             while self.plots:

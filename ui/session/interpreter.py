@@ -123,7 +123,7 @@ class Interpreter:
 
     def __init__(self, link: remote_run.Link) -> None:
         self._run = remote_run.Remote(link)
-        self.namespace: dict[str, Any] = {"__name__": "__console__", "workbench": workbench, "np": np}
+        self.namespace: dict[str, Any] = {"__name__": "__main__", "workbench": workbench, "np": np}
         self.namespace |= {"help": _help, "exit": sys.exit, "quit": sys.exit}  # which a frozen program lacks
         self.commands = 0
         self._streams = {name: _Stream(getattr(sys, name)) for name in ("stdin", "stdout", "stderr")}

@@ -6,6 +6,8 @@ from support.driver import choose, choose_named, click, drag, file_named, in_plo
 from support.figures import rows_beside, save_figure, words_in
 from support.worlds import SQUARE, busy, garden, read_csv, sites
 
+import workbench
+
 
 def counted(run, count):
     """At each sample of the present branch, by a replay of its own."""
@@ -63,6 +65,15 @@ def test_a_lineage_needs_a_selection_and_is_not_carried_to_another_run(app, laun
     assert list(plot_kin(app, ("lineage", 2)).curves) == ["population", "lineage_2_cells"]
     for window in (app.open(garden()), launch(garden())):
         assert [list(plot.curves) for plot in window.panels["Time series"].plots] == [["population"]]
+
+
+def test_leaving_a_plot_of_a_lineage_alone_keeps_the_next_models_plots(app):
+    app.session.settings.set("plots of pair-rules", ["types"])
+    plot = plot_kin(app, ("lineage", 2))
+    plot.choices.itemClicked.emit(plot.choices.item(0))
+    assert list(plot.curves) == ["lineage_2_cells"]
+    app.open(workbench.new(model="pair-rules", width=8, height=8))
+    assert [list(plot.curves) for plot in app.panels["Time series"].plots] == [["types"]]
 
 
 def test_the_histogram_shows_the_selection_against_the_rest(app, tmp_path):
