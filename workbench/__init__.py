@@ -8,6 +8,7 @@ from workbench.analysis.places import place_of
 from workbench.analysis.sweep_figures import sweep_figure
 from workbench.analysis.sweep_folder import Sweep, sweep
 from workbench.errors import DeviceError, InputError, InvariantError, OutputError, WorkbenchError
+from workbench.films import attach_film, draft_film, film_still, render_film, save_film
 from workbench.runs.opening import load, new
 from workbench.runs.replays import replay, save_replay
 from workbench.runs.run import Run
@@ -21,8 +22,11 @@ __all__ = [
     "Run",
     "Sweep",
     "WorkbenchError",
+    "attach_film",
     "chronicle",
     "contest",
+    "draft_film",
+    "film_still",
     "knock_out_each",
     "knockout",
     "line_of_descent",
@@ -30,8 +34,10 @@ __all__ = [
     "new",
     "outputs",
     "place_of",
+    "render_film",
     "replay",
     "revert_each",
+    "save_film",
     "save_replay",
     "show",
     "sweep",

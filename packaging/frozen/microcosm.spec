@@ -52,6 +52,7 @@ analysis = Analysis(
         *(file.name.partition(".")[0] for file in files("tomli") if "__mypyc" in file.name),
         *(f"workbench.{name}" for name in ("kernels", "manual", "resources")),
         "workbench.ui.video.scripting",  # Run.picture imports it by name
+        "workbench.ui.film.scripting",  # and so does workbench.render_film
         # Nothing imports a model, its panels or its commands by name: the registry finds them by their folders.
         *collect_submodules("workbench.models", on_error="raise"),
         *collect_submodules("workbench.ui.models", on_error="raise"),

@@ -14,9 +14,9 @@ from workbench.models.registry import MODELS, guarding, interface_module
 
 from ..terminal.command import Command
 from ..terminal.console import say, say_plugin_problems, saying_device_notices
-from . import bench, devices, export, inspect, plot, record, replay, run, sweep, window
+from . import bench, devices, export, film, inspect, plot, record, replay, run, sweep, window
 
-_SHARED = (run, bench, record, inspect, export, replay, sweep, plot, devices)
+_SHARED = (run, bench, record, film, inspect, export, replay, sweep, plot, devices)
 COMMANDS = {command.name: command for command in map(Command.of_module, _SHARED)}
 """Those that belong to no one model."""
 _WINDOW = Command.of_module(window)

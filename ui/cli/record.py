@@ -1,10 +1,9 @@
 """Record a video of a run, with no display."""
 
 import argparse
-import re
 from contextlib import closing
 
-from workbench.errors import InputError, quoted
+from workbench.errors import InputError
 from workbench.outputs import claiming
 from workbench.runs.run import Run
 from workbench.sdk.state import LAST_TICK
@@ -13,7 +12,7 @@ from ..platforms import prepare_offscreen_drawing
 from ..terminal import options as shared
 from ..terminal.console import noting_signals, progress_bar, say, show_progress, stop_if_signalled
 from ..video.choices import check_key, check_plot, layer_choice_in, switched, usual_size
-from ..video.settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings
+from ..video.settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, parse_size
 
 _ANY_SIZE = WIDTH.low, HEIGHT.low
 """Stands for the usual size until the world is known."""
@@ -26,7 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--every", metavar="N", default=EVERY.default, help=f"ticks per frame (default: {EVERY.default})")
     add("--out", metavar="FILE", type=shared.path, required=True, help="an .mp4, .webm or .gif, or .png for a sequence")
     add("--from", dest="first", metavar="TICK", type=shared.count_from(0), help="start at this tick, even a past one")
-    add("--size", metavar="WxH", help="in pixels, up to 4096 each (default: whole pixels per tile, up to about 1080p)")
+    add("--size", metavar="WxH", help="in pixels, or 1080p, 4K, square or upright (default: whole pixels per tile)")
     add("--fps", metavar="N", default=FRAME_RATE.default, help=f"frames per second (default: {FRAME_RATE.default})")
     add("--channel", metavar="C", help="what colours the tiles")
     add("--colour", metavar="TRAIT", help="what colours the cells; none hides them")
@@ -39,15 +38,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     shared.add_force_option(parser)
 
 
-def _size(text: str) -> tuple[int, int]:
-    sides = re.split("[xX×]", text)
-    if len(sides) != 2:
-        raise InputError(f"--size is written as 1280x720, not {quoted(text)}")
-    return WIDTH.parse(sides[0]), HEIGHT.parse(sides[1])
-
-
 def _settings(options: argparse.Namespace, usual_size: tuple[int, int]) -> VideoSettings:
-    size = _size(options.size) if options.size else usual_size
+    size = parse_size(options.size, "--size") if options.size else usual_size
     timing = EVERY.parse(options.every), FRAME_RATE.parse(options.fps)
     return VideoSettings(options.out, size, *timing, options.counter, options.legend, options.plot, options.key)
 

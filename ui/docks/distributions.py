@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 
-from workbench.analysis.figures import Axis, Bars, Figure, Graph, Heat
+from workbench.analysis.figures import Axis, Bars, Figure, Graph
 from workbench.sdk.declarations import Layer, Noun
 from workbench.sdk.state import Table
 from workbench.tabular import write_csv
@@ -30,55 +30,16 @@ from ..kit.widgets import (
     row,
     tooltip,
 )
+from ..session.binning import BARS, CROWDING, Scatter, bins_for, category_ticks
 from ..session.open_run import OpenRun, Status
 from ..session.trait_rows import OWNER, plottable, row_noun, rows_of
-from ..view.colours import category_name
 from .declarations import Context
 
-_BARS, _SCATTER_BINS = 50, 80
-_CHARACTERS_ACROSS, _LINES_UP = 60, 12
-"""The text that the axes of a small plot have room for."""
 _REST, _SELECTED = CURVE_COLOURS[:2]
-_CROWDING = ("#56B4E9", "#0072B2", "#D55E00")
-"""From one alone to the most that share a spot."""
 
 _Reading = TypeVar("_Reading")
 _Counts = NDArray[np.int64]
 _Edges = NDArray[np.float64]
-
-
-def binned(values: NDArray[Any], most: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """Each value's bin, and the bins' edges. Whole numbers get bins that hold equally many of them."""
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
-    if values.dtype.kind in "iu":
-        width = (high - low) // most + 1
-        edges = np.arange(low, high + width + 1, width) - 0.5
-    else:
-        margin = 0 if high > low else max(abs(low), 1) / 2
-        edges = np.linspace(low - margin, high + margin, most + 1)
-    return np.minimum((values - edges[0]) / (edges[1] - edges[0]), len(edges) - 2).astype(np.int64), edges
-
-
-def _bins_for(layer: Layer, values: NDArray[Any], most: int) -> tuple[NDArray[np.int64], _Edges]:
-    """Named categories never share a bin."""
-    return binned(values, max(most, len(layer.categories) + 1))
-
-
-def _category_ticks(layer: Layer, edges: _Edges, counts: _Counts, *, upright: bool = False) -> dict[float, str] | None:
-    """For an axis whose values have names. Where there is no room for all, the rarer categories give way."""
-    if not layer.categories:
-        return None
-
-    def room(name: str) -> float:
-        """In bins."""
-        return len(counts) * (1 / _LINES_UP if upright else (len(name) + 1) / _CHARACTERS_ACROSS)
-
-    ticks: dict[float, str] = {}
-    for place in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]:
-        name = category_name(layer, number := round(edges[place] + 0.5))
-        if all(abs(number - other) >= (room(name) + room(text)) / 2 for other, text in ticks.items()):
-            ticks[number] = name
-    return ticks
 
 
 def _bin_columns(layer: Layer, edges: _Edges, bins: NDArray[Any]) -> Table:
@@ -227,7 +188,7 @@ class HistogramPanel(_Distribution[Histogram]):
 
         def count(open_run: OpenRun) -> Histogram:
             rows = rows_of(open_run.run, [layer.name])
-            bins, edges = _bins_for(layer, rows[layer.name], _BARS)
+            bins, edges = bins_for(layer, rows[layer.name], BARS)
             chosen = bins[_are_selected(open_run, rows)] if splits else bins[:0]
             counts, selected = (np.bincount(some, minlength=len(edges) - 1) for some in (bins, chosen))
             return Histogram(layer, noun, open_run.run.tick, edges, counts, selected)
@@ -239,7 +200,7 @@ class HistogramPanel(_Distribution[Histogram]):
 
     def _axes(self, shown: Histogram) -> tuple[Axis, Axis]:
         up = "% of its group" if self._as_shares(shown) else capitalised(shown.noun.many)
-        return Axis(shown.layer.label, ticks=_category_ticks(shown.layer, shown.edges, shown.counts)), Axis(up)
+        return Axis(shown.layer.label, ticks=category_ticks(shown.layer, shown.edges, shown.counts)), Axis(up)
 
     def _marks(self, shown: Histogram) -> tuple[Bars, Bars]:
         """The rest's bars and the selection's. Shares stand side by side; otherwise the second covers the first."""
@@ -277,30 +238,13 @@ class HistogramPanel(_Distribution[Histogram]):
         return Figure([Graph(*self._axes(shown), marks)], data, note)
 
 
-class Scatter(NamedTuple):
-    layers: list[Layer]
-    noun: Noun
-    tick: int
-    edges: tuple[_Edges, _Edges]
-    counts: _Counts
-    """Indexed [across, up]."""
-
-    @property
-    def axes(self) -> tuple[Axis, Axis]:
-        across, up = (
-            Axis(layer.label, ticks=_category_ticks(layer, edges, self.counts.sum(axis=other), upright=other == 0))
-            for layer, edges, other in zip(self.layers, self.edges, (1, 0), strict=True)
-        )
-        return across, up
-
-
 class ScatterPanel(_Distribution[Scatter]):
     """Draws every cell or part, however many: the more that share a spot, the stronger its colour."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, "scatter", ["Across", "Up"])
         self.image = pg.ImageItem()
-        shades = pg.ColorMap([0, 0.5, 1], list(_CROWDING)).getLookupTable(nPts=256, alpha=True)
+        shades = pg.ColorMap([0, 0.5, 1], list(CROWDING)).getLookupTable(nPts=256, alpha=True)
         shades[0] = 0
         self.image.setLookupTable(shades)
         self.plot.item.addItem(self.image)
@@ -313,14 +257,7 @@ class ScatterPanel(_Distribution[Scatter]):
 
     def reading(self) -> Callable[[OpenRun], Scatter]:
         layers, noun = self._chosen()
-
-        def count(open_run: OpenRun) -> Scatter:
-            rows = rows_of(open_run.run, [layer.name for layer in layers])
-            (across, x), (up, y) = (_bins_for(layer, rows[layer.name], _SCATTER_BINS) for layer in layers)
-            counts = np.bincount(across * (len(y) - 1) + up, minlength=(len(x) - 1) * (len(y) - 1))
-            return Scatter(layers, noun, open_run.run.tick, (x, y), counts.reshape(len(x) - 1, -1))
-
-        return count
+        return lambda open_run: Scatter.of(open_run.run, layers, noun)
 
     def present(self, result: Scatter) -> None:
         if self.box.dragging:
@@ -342,9 +279,5 @@ class ScatterPanel(_Distribution[Scatter]):
         for side, layer, edges, bins in zip("xy", shown.layers, shown.edges, np.nonzero(counts), strict=True):
             data |= {f"{side}: {name}": values for name, values in _bin_columns(layer, edges, bins).items()}
         data[many] = counts[counts > 0]
-        crowding = np.where(counts > 0, counts, np.nan)
-        heat = Heat(
-            *shown.edges, crowding, label=capitalised(many), log=True, ramp=_CROWDING, range=(1, max(8, counts.max()))
-        )
         note = f"n = {shown.noun.counted(int(counts.sum()))}, at tick {shown.tick:,}."
-        return Figure([Graph(*shown.axes, [heat])], data, note)
+        return Figure([shown.graph()], data, note)

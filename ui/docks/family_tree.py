@@ -16,12 +16,12 @@ from ..kit.figure_button import FigureButton
 from ..kit.plots import Plot
 from ..kit.session import Panel
 from ..kit.widgets import ShrinkingLabel, button, column, label, row
+from ..session.family import Family
+from ..session.family_figures import muller_figure, tree_figure
 from ..session.open_run import OpenRun, Status
 from ..session.selection import CLADE
 from ..view.colours import STEPS, category_colour
 from .declarations import Context
-from .family import Family
-from .family_figures import muller_figure, tree_figure
 from .lineage_lines import LineageLines, Segments
 
 _MARK_INK = "#808080"

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -95,6 +95,8 @@ class Status:
     """Changes whenever the user inspects or selects something, and is None while nothing is inspected."""
     measures: Measures
     """Those that are sampled with the statistics, by name."""
+    attachments: Mapping[str, Any]
+    """What is saved with the run beside its history, such as its film."""
 
     @property
     def model(self) -> Model:
@@ -170,10 +172,10 @@ class OpenRun:
             self._saved_ticks += self._ticks_run()
 
     def _work_done(self) -> object:
-        """What the user has made: edits, branches, bookmarks and measures."""
+        """What the user has made: edits, branches, bookmarks, measures and attachments."""
         history = self.run.history
         branches = [(last_number(branch.log), dict(branch.bookmarks)) for branch in history.branches]
-        return history.branch.number, branches, history.measures
+        return history.branch.number, branches, history.measures, history.attachments
 
     def _ticks_run(self) -> int:
         return sum(branch.end for branch in self.run.history.branches)
@@ -210,6 +212,7 @@ class OpenRun:
             bookmarks=dict(branch.bookmarks),
             inspection=None if self.selection.site is None else self.selection.version,
             measures=run.measures,
+            attachments=run.history.attachments,
         )
 
     def advance(self, ticks: int) -> bool:

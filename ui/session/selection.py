@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,16 @@ CLADE = "clade"
 Ids = NDArray[np.int64]
 Kin = tuple[str, int]
 """A trait and a value of it."""
+
+
+@dataclass(frozen=True)
+class Picked:
+    """A selection as plain data, which means the same at any tick."""
+
+    cells: tuple[int, ...] = ()
+    kin: Kin | None = None
+    heirs_since: int | None = None
+    """If given, the one cell is selected with all that descend from it after this tick."""
 
 
 class Selection:
@@ -114,6 +124,22 @@ class Selection:
         if self._descendants:
             twin._descendants = Descendants(run, self._descendants.cell, self._descendants.birth_tick, progress)
         return twin
+
+    def picked(self) -> Picked | None:
+        """None while no selected cell is alive."""
+        ids = self.cells_and_sites()[0]
+        if not len(ids):
+            return None
+        if self._descendants:
+            return Picked((self._descendants.cell,), heirs_since=self._descendants.birth_tick)
+        return Picked(kin=self.kin) if self.kin else Picked(tuple(sorted(ids.tolist())))
+
+    def pick(self, picked: Picked, progress: Progress | None = None) -> None:
+        """Selects those cells, whether or not any is alive now. It inspects none."""
+        self._choose(np.array(picked.cells, np.int64), None, None, picked.kin)
+        self._follows_inspected = False
+        if picked.heirs_since is not None:
+            self._descendants = Descendants(self._run, picked.cells[0], picked.heirs_since, progress)
 
     def _in_clade(self, taxon: int) -> NDArray[np.bool_]:
         """No cell, once a rewind has gone back before the taxon or a census has pruned it."""

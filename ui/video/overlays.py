@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from workbench.sdk.declarations import Layer
+from workbench.sdk.looks import Symbol
 
 from ..view.atlas import icon_of
 from ..view.colours import STEPS, category_colour, category_name, colour_table, first_categories
@@ -35,12 +36,14 @@ class _Swatch(NamedTuple):
     width: float
 
 
-class _Cards:
+class Cards:
     """Lengths are in lines of text, so that they suit any size of frame."""
 
-    def __init__(self, image: Image.Image) -> None:
+    def __init__(self, image: Image.Image, font: ImageFont.FreeTypeFont | None = None) -> None:
+        """Without a font, it takes one that suits the picture's size."""
         self._image, self._draw = image, ImageDraw.Draw(image, "RGBA")
-        self._line = max(9, min(image.height // 40, image.width // 50))
+        self._line = int(font.size) if font else max(9, min(image.height // 40, image.width // 50))
+        self._font = font or _font(self._line)
         self.width, self.height = image.width / self._line, image.height / self._line
 
     def _pixels(self, *lengths: float) -> list[int]:
@@ -50,7 +53,7 @@ class _Cards:
         self._draw.rounded_rectangle(self._pixels(left, top, left + width, top + height), self._line // 3, _CARD)
 
     def _text(self, x: float, y: float, text: str, anchor: str = "lm", ink: tuple[int, int, int] = _INK) -> None:
-        self._draw.text((x * self._line, y * self._line), text, ink, _font(self._line), anchor)
+        self._draw.text((x * self._line, y * self._line), text, ink, self._font, anchor)
 
     def counter(self, tick: int) -> None:
         text = f"tick {tick:,}"
@@ -59,14 +62,21 @@ class _Cards:
 
     def _fitted(self, text: str, width: float) -> str:
         """The text, cut short if it is wider than this."""
-        font = _font(self._line)
-        if font.getlength(text) <= width * self._line:
+        if self._font.getlength(text) <= width * self._line:
             return text
-        while text and font.getlength(f"{text}...") > width * self._line:
+        while text and self._font.getlength(f"{text}...") > width * self._line:
             text = text[:-1]
         return f"{text}..."
 
-    def legend(self, painted: Painted, bottom: float, *, for_cells: bool) -> float:
+    def legends(self, frame: Frame) -> None:
+        """Of the tiles and the cells, in the bottom left corner."""
+        above = self.height - 0.4
+        if frame.tiles.layer.name not in frame.looks.backdrops:
+            above = self._legend(frame.tiles, above, for_cells=False)
+        if frame.cells:
+            self._legend(frame.cells, above, for_cells=True)
+
+    def _legend(self, painted: Painted, bottom: float, *, for_cells: bool) -> float:
         """Draws a card that ends at `bottom`, and gives where one above it should end."""
         layer = painted.layer
         rows = self._swatch_rows(layer) if layer.scale == "categorical" else []
@@ -108,15 +118,17 @@ class _Cards:
             self._text(left + width / 2, top + 1.5, name, "mm")
             left += width
 
+    @staticmethod
+    def symbols_seen(frame: Frame) -> list[Symbol]:
+        return [symbol for symbol in symbols_in(frame) if is_seen(symbol, frame.camera.scale if frame.camera else 1)]
+
     def key(self, frame: Frame, room: float) -> None:
         """What is drawn at the frame's zoom, from the top right corner down, as far as there is room."""
-        scale = frame.camera.scale if frame.camera else 1
-        seen = [symbol for symbol in symbols_in(frame) if is_seen(symbol, scale)]
+        seen = self.symbols_seen(frame)
         lines = [members for _, rows in sections(seen) for members in rows][: int((room - 1.3) / _KEY_ROW_HEIGHT)]
         if not lines:
             return
-        font = _font(self._line)
-        widths = {symbol: _KEY_ROW_HEIGHT + 0.6 + font.getlength(symbol.label) / self._line for symbol in seen}
+        widths = {symbol: _KEY_ROW_HEIGHT + 0.6 + self._font.getlength(symbol.label) / self._line for symbol in seen}
         width = max(sum(widths[symbol] for symbol in members) for members in lines) + 0.5
         self._card(self.width - width - 0.5, 0.5, width, len(lines) * _KEY_ROW_HEIGHT + 0.6)
         for number, members in enumerate(lines):
@@ -152,15 +164,11 @@ class _Cards:
 
 
 def decorate(image: Image.Image, shot: Shot, settings: VideoSettings) -> None:
-    cards, frame = _Cards(image), shot.frames[0]
+    cards, frame = Cards(image), shot.frames[0]
     if settings.counter:
         cards.counter(frame.tick)
     if settings.legend:
-        above = cards.height - 0.4
-        if frame.tiles.layer.name not in frame.looks.backdrops:
-            above = cards.legend(frame.tiles, above, for_cells=False)
-        if frame.cells:
-            cards.legend(frame.cells, above, for_cells=True)
+        cards.legends(frame)
     if settings.key:
         cards.key(frame, cards.height - (_PLOT_ROOM if shot.curve else 0))
     if shot.curve:

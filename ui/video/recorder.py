@@ -3,11 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from PIL import Image
-
 from workbench import OutputError
 
 from ..view.offscreen import Offscreen
+from .developing import developed
 from .encoders import open_encoder
 from .overlays import decorate
 from .ranges import SteadyRanges
@@ -25,9 +24,7 @@ class Recorder:
     def add(self, shot: Shot) -> None:
         """After an error the video is closed, with the frames so far."""
         shot = replace(shot, frames=self._ranges.applied(shot.frames))
-        camera = shot.frames[0].camera
-        assert camera is not None
-        image = Image.fromarray(self._offscreen.draw(shot.frames, camera, shot.background))
+        image = developed(shot, self._offscreen, self.settings.size, smooth=self.settings.smooth)
         decorate(image, shot, self.settings)
         try:
             self._encoder.add(image)

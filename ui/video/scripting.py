@@ -22,7 +22,7 @@ from ..view.frame import LayerChoice
 from .background import BackgroundRecorder
 from .choices import check_key, check_plot, extent_of, layer_choice_in, switched, usual_size
 from .filming import ShotTaker, film
-from .settings import EVERY, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings
+from .settings import EVERY, FRAME_RATE, WIDTH, Shot, VideoSettings, parse_size
 
 _NOTEBOOK_PIXELS = 720, 540
 
@@ -30,9 +30,9 @@ _NOTEBOOK_PIXELS = 720, 540
 def _size(run: Run, size: object) -> tuple[int, int]:
     if size is None:
         return usual_size(run)
-    if not isinstance(size, tuple | list) or len(size) != 2:
+    if not isinstance(size, str) and (not isinstance(size, tuple | list) or len(size) != 2):
         raise InputError(f"size is a width and a height in pixels, such as (1280, 720), not {quoted(size)}")
-    return WIDTH.parse(size[0]), HEIGHT.parse(size[1])
+    return parse_size(size)
 
 
 def _chosen(
@@ -46,7 +46,7 @@ def _chosen(
 
 
 @contextmanager
-def _recorder(settings: VideoSettings) -> Iterator[ShotTaker]:
+def replacing_recorder(settings: VideoSettings) -> Iterator[ShotTaker]:
     """It replaces what is there. Beside an open window it needs a process of its own, as vispy has one context."""
     is_beside_a_window = get_current_canvas() is not None or threading.current_thread() is not threading.main_thread()
     with claiming([settings.output], force=True):
@@ -72,8 +72,17 @@ def picture(
         settings = VideoSettings(
             Path(folder) / "picture.png", _size(run, size), counter=counter, legend=legend, key=key
         )
-        with _recorder(settings) as recorder:
+        with replacing_recorder(settings) as recorder:
             film(recorder, run, 0, layer_choice, Shot(()), lambda *_: None)
+        with Image.open(settings.picture_path(0)) as image:
+            return image.convert("RGB")
+
+
+def picture_of(shot: Shot, size: tuple[int, int], *, smooth: bool) -> Image.Image:
+    with tempfile.TemporaryDirectory() as folder:
+        settings = VideoSettings(Path(folder) / "picture.png", size, smooth=smooth)
+        with replacing_recorder(settings) as recorder:
+            recorder.add(shot)
         with Image.open(settings.picture_path(0)) as image:
             return image.convert("RGB")
 
@@ -108,6 +117,6 @@ def record(
     if settings.format == "png" and fps is not None:
         raise InputError("fps is for videos: a sequence of PNG pictures has no frame rate")
     goal = run.tick + ticks
-    with _recorder(settings) as recorder:
+    with replacing_recorder(settings) as recorder:
         film(recorder, run, ticks, layer_choice, Shot(()), progress or (lambda *_: None))
     run.step(goal - run.tick)

@@ -1,14 +1,16 @@
 """What a video is to be, and one frame's worth of what goes into it."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from workbench import InputError, Run
-from workbench.errors import unknown
+from workbench.errors import quoted, unknown
 from workbench.outputs import Output, numbered_files, numbered_path
 from workbench.sdk.fields import Whole
 from workbench.sdk.state import LAST_TICK
@@ -22,7 +24,26 @@ WIDTH, HEIGHT = (Whole(name, None, f"The video's {name}.", 16, 4096, unit="pixel
 EVERY = Whole("ticks per frame", 10, "The ticks from one frame to the next.", 1, LAST_TICK)
 FRAME_RATE = Whole("frame rate", 30, "The frames that play in a second.", 1, 120)
 
+SIZES = {
+    "720p": (1280, 720),
+    "1080p": (1920, 1080),
+    "4K": (3840, 2160),
+    "square": (1080, 1080),
+    "upright": (1080, 1920),
+}
+
 _FASTEST_GIF = 50
+
+
+def parse_size(size: object, name: str = "size") -> tuple[int, int]:
+    """From one of SIZES, from a text such as 1280x720, or from a pair of numbers."""
+    sides = size
+    if isinstance(size, str):
+        named = {word.lower(): pixels for word, pixels in SIZES.items()}
+        sides = named.get(size.strip().lower()) or re.split("[xX×]", size)
+    if not isinstance(sides, tuple | list) or len(sides) != 2:
+        raise InputError(f"{name} is written as 1280x720, or is one of {', '.join(SIZES)}, not {quoted(size)}")
+    return WIDTH.parse(sides[0]), HEIGHT.parse(sides[1])
 
 
 @dataclass(frozen=True)
@@ -36,6 +57,8 @@ class VideoSettings:
     plot: str | None = None
     """The name of the statistic to plot."""
     key: bool = False
+    smooth: bool = False
+    """Whether each pixel is the mean of four, so that edges do not crawl when the camera moves."""
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -87,9 +110,21 @@ class Curve:
 
 
 @dataclass(frozen=True, eq=False)
+class Card:
+    """A finished, translucent picture to lay over a frame."""
+
+    image: Image.Image
+    corner: tuple[int, int]
+    """Where its top left goes."""
+
+
+@dataclass(frozen=True, eq=False)
 class Shot:
     frames: tuple[Frame, ...]
     camera: Camera | None = None
     """The view's, or None for the whole world. A frame is drawn with its own, which was made from this."""
     background: tuple[float, float, float] = (0, 0, 0)
     curve: Curve | None = None
+    fading_in: tuple[tuple[tuple[Frame, ...], float], ...] = ()
+    """Other frames to lay over these in turn, each with its opacity."""
+    cards: tuple[Card, ...] = ()

@@ -18,19 +18,20 @@ _EVERYWHERE = 0.15
 """Below this concentration, cells are spread all round a torus, and have no middle to speak of."""
 
 
-def _the_short_way(offsets: NDArray[Any], camera: Camera) -> NDArray[Any]:
+def the_short_way(offsets: NDArray[Any], camera: Camera) -> NDArray[Any]:
     sides = np.array(camera.world)
     return np.asarray((offsets + sides / 2) % sides - sides / 2) if camera.lattice.wraps else offsets
 
 
-def _middle_and_reach(sites: NDArray[Any], camera: Camera, present: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+def middle_and_reach(sites: NDArray[Any], camera: Camera, present: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Where a group is, and how far a view of it must reach along each axis. One with no middle keeps `present`."""
     y, x = np.divmod(sites, camera.world[0])
     places = np.column_stack(camera.lattice.middle(x, y))
     middle = places.mean(axis=0)
     if camera.lattice.wraps:
         turns = np.exp(2j * np.pi * places / camera.world).mean(axis=0)
         middle = np.where(abs(turns) > _EVERYWHERE, np.angle(turns) / (2 * np.pi) * camera.world, present)
-    spread = np.percentile(abs(_the_short_way(places - middle, camera)), _FRAMED_PERCENT, axis=0)
+    spread = np.percentile(abs(the_short_way(places - middle, camera)), _FRAMED_PERCENT, axis=0)
     return middle, spread * (1 + _MARGIN_SHARE) + _MARGIN_TILES
 
 
@@ -59,9 +60,9 @@ class Follower:
         return replace(camera, centre=(x, y), zoom=camera.within_limits(camera.zoom * scale / camera.scale))
 
     def _glide(self, camera: Camera, ticks: int, sites: NDArray[Any]) -> None:
-        middle, reach = _middle_and_reach(sites, camera, self._framed[0] if self._framed else np.array(camera.centre))
+        middle, reach = middle_and_reach(sites, camera, self._framed[0] if self._framed else np.array(camera.centre))
         if self._framed:
             share, (old_middle, old_reach) = 1 - math.exp(-ticks / self._easing_ticks), self._framed
-            middle = old_middle + share * _the_short_way(middle - old_middle, camera)
+            middle = old_middle + share * the_short_way(middle - old_middle, camera)
             reach = old_reach + share * (reach - old_reach)
         self._framed = middle, reach

@@ -18,14 +18,20 @@ BACKEND = "egl" if sys.platform == "linux" else "pyside6"
 
 
 class Offscreen:
-    def __init__(self, size: tuple[int, int]) -> None:
+    def __init__(self, size: tuple[int, int], canvas: app.Canvas | None = None) -> None:
+        """In a window, it borrows the context of that window's `canvas`, and is then not to be closed."""
         self._size = size
         try:
-            self._canvas = app.Canvas(app=BACKEND, size=(16, 16), show=False, dpi=96)
+            self._canvas = canvas or app.Canvas(app=BACKEND, size=(16, 16), show=False, dpi=96)
         except RuntimeError as error:
             raise WorkbenchError(f"OpenGL is not available; {OPENGL_ADVICE}") from error
         self._target = gloo.FrameBuffer(color=gloo.RenderBuffer(size[::-1], "color"))
         self._panes = Panes()
+
+    def resize(self, size: tuple[int, int]) -> None:
+        if size != self._size:
+            self._size = size
+            self._target.resize(size[::-1])
 
     def draw(self, frames: tuple[Frame, ...], camera: Camera, background: Colour) -> NDArray[np.uint8]:
         """Red, green and blue, indexed [y, x]."""

@@ -122,7 +122,7 @@ def _sampled_events(scenario: Scenario, branch: Branch, samples: Table) -> Itera
         yield event(0, "start", f"The world begins{founders}", None)
 
     told = {}
-    stages = list(_stages(scenario, branch))
+    stages = list(parameter_stages(scenario, branch))
     for (first, parameters), (beyond, _) in zip(stages, [*stages[1:], (LAST_TICK + 1, {})], strict=True):
         for point in _turning_points(model, parameters, samples) if first < beyond else ():
             for sample in crossings(point):
@@ -135,7 +135,7 @@ def _sampled_events(scenario: Scenario, branch: Branch, samples: Table) -> Itera
             yield event(*swing)
 
 
-def _stages(scenario: Scenario, branch: Branch) -> Iterator[tuple[int, Values]]:
+def parameter_stages(scenario: Scenario, branch: Branch) -> Iterator[tuple[int, Values]]:
     """The parameters from each tick at which they were set. A new rule or genome may rename what a statistic counts."""
     due = [one for one in scenario.schedule if one.tick <= branch.end and one.settings(scenario.model)]
     edits = [(one.tick, scenario.edit_of(one)) for one in due] + [(entry.tick, entry.edit) for entry in branch.log]

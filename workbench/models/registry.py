@@ -160,8 +160,8 @@ def _exists(module: str) -> bool:
     return (not package or _exists(package)) and find_spec(module) is not None
 
 
-def interface_module(model: Model, part: Literal["panels", "commands"]) -> ModuleType | None:
-    """The module that adds the model's panels or commands, or None if it has none or a plug-in's is broken."""
+def interface_module(model: Model, part: Literal["panels", "commands", "colourings"]) -> ModuleType | None:
+    """The module that adds that part of the model's interface, or None if it has none or a plug-in's is broken."""
     if (model.name, part) in _problems:
         return None
     name = f"{model.home.interface}.{part}"

@@ -55,4 +55,5 @@ def enlarged(history: History) -> History:
     larger = History(scenario, branches, history.branch.number, history.sample_every)
     larger.keyframe_budget = history.keyframe_budget
     larger.measures = history.measures
+    larger.attachments = history.attachments
     return larger

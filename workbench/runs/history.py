@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from workbench.errors import InputError, unknown
-from workbench.frozen import FrozenDict
+from workbench.frozen import FrozenDict, frozen
 from workbench.lineage.ancestry import is_provisional
 from workbench.measures.definitions import MOST_MEASURES, Definition, Measures
 from workbench.runs.branch import NO_RULES, Branch
@@ -50,6 +51,7 @@ class History:
         self._keyframe_budget = KEYFRAME_BUDGET
         self.sample_every = sample_every
         self._measures: dict[str, Definition] = {}
+        self._attachments: Mapping[str, Any] = FrozenDict()
 
     @property
     def scenario(self) -> Scenario:
@@ -75,6 +77,22 @@ class History:
         # In place, since a history `beside` this one samples the same branches.
         self._measures.clear()
         self._measures.update(measures)
+
+    @property
+    def attachments(self) -> Mapping[str, Any]:
+        """What the user has made of the run, such as a film, as JSON data by name. It is saved with the run.
+
+        None of it affects the world. It may come from a file, so whoever reads one must check it.
+        """
+        return self._attachments
+
+    @attachments.setter
+    def attachments(self, attachments: Mapping[str, Any]) -> None:
+        self._attachments = frozen({name: data for name, data in attachments.items() if data is not None})
+
+    def attach(self, name: str, data: object) -> None:
+        """In place of any with this name. None removes it."""
+        self.attachments = {**self._attachments, name: data}
 
     # Copies
 
@@ -184,6 +202,7 @@ class History:
         branches = [branch.until(branch.end, branch.log, branch.number, NO_RULES) for branch in self._branches]
         marked = History(self._scenario, branches, self._branch.number, self._sample_every)
         marked.measures = self._measures
+        marked.attachments = self._attachments
         return marked
 
     def adopt_present_rules(self, state: State) -> Keyframe:

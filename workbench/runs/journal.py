@@ -10,7 +10,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -44,6 +44,7 @@ class Journal:
         self._lock = FileLock(folder / _LOCK, timeout=0, thread_local=False)
         self._lock.acquire()
         self._entries_written: set[int] = set()
+        self._attachments_written: Mapping[str, Any] = {}
         self._length = 0
 
     @staticmethod
@@ -82,8 +83,13 @@ class Journal:
         written = set(self._entries_written)
         entries = outline.entries_to_json((branch.log for branch in history.branches), written)
         entries = history.scenario.model.archive().written(entries)
-        self._append({"entries": entries, "tick": tick, **outline.branches_to_json(history)})
-        self._entries_written = written
+        record = {"entries": entries, "tick": tick, **outline.branches_to_json(history)}
+        # Attachments can be large, so only a line after a change has them.
+        record["attachments"] = history.attachments
+        if history.attachments == self._attachments_written:
+            del record["attachments"]
+        self._append(record)
+        self._entries_written, self._attachments_written = written, history.attachments
 
     def checkpoint(self, saved: Saved) -> None:
         write_run(self.folder / _CHECKPOINT, saved, keyframe_budget=0)
@@ -130,7 +136,8 @@ class Journal:
                 stood_at = tick if branch.number == last["branch"] else 0
                 end = max(branch.end, stood_at, *(entry.tick for entry in branch.log))
                 branches[place] = _with_samples(replace(branch, end=end), every, checkpoint, logs)
-            history = outline.history_of(scenario, branches, last | {"sample_every": every})
+            attached: Any = next((record["attachments"] for record in reversed(records) if "attachments" in record), {})
+            history = outline.history_of(scenario, branches, last | {"sample_every": every, "attachments": attached})
         sampled = checkpoint.history.measures if checkpoint else history.measures
         changed = [name for name in {**sampled, **history.measures} if sampled.get(name) != history.measures.get(name)]
         for one in history.branches:

@@ -54,8 +54,8 @@ def branches_to_json(history: History) -> dict[str, Any]:
         for branch in history.branches
     ]
     stored = {"branches": branches, "branch": history.branch.number, "sample_every": history.sample_every}
-    measures = expressions_among(history.measures)
-    return stored | {"measures": measures} if measures else stored
+    optional = {"measures": expressions_among(history.measures), "attachments": history.attachments}
+    return stored | {name: value for name, value in optional.items() if value}
 
 
 class Logs:
@@ -117,4 +117,5 @@ def history_of(scenario: Scenario, branches: Iterable[StoredBranch], data: Mappi
         history.measures = {
             check_name(name, statistics): tidied(expression) for name, expression in data.get("measures", {}).items()
         }
+        history.attachments = data.get("attachments", {})
         return history

@@ -1,50 +1,12 @@
 """Colours the map by one formula or by one enzyme."""
 
-from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtWidgets import QToolButton
 
-from workbench import Run
-from workbench.models.microcosm.counting_engine import CountsChemistry
-from workbench.sdk.declarations import Layer
-from workbench.sdk.patches import Patch
-
 from ...docks.declarations import Context
-from ...kit.widgets import button, capitalised
+from ...kit.widgets import button
 from ...tools.viewport import Viewport
 from ...view.frame import LayerChoice
-from .emblems import with_subscripts
-
-
-@dataclass(frozen=True)
-class FormulaColouring:
-    formula: str
-    held: bool = False
-
-    @property
-    def layer(self) -> Layer:
-        where, words = ("held", "inside the cell") if self.held else ("lying", "lying on the tile")
-        label = with_subscripts(self.formula)
-        return Layer(f"{self.formula} {where}", f"{label} {where}", f"The molecules of {label} {words}.")
-
-    def values(self, run: Run, patch: Patch) -> NDArray[np.float32]:
-        return CountsChemistry.of(run.engine).count_formula(self.formula, patch.sites, held=self.held)
-
-
-@dataclass(frozen=True)
-class EnzymeColouring:
-    enzyme_type: str
-    specificity: str
-
-    @property
-    def layer(self) -> Layer:
-        name = f"{self.enzyme_type} {self.specificity}"
-        return Layer(name, capitalised(name), f"How many of the cell's enzymes are {name}.")
-
-    def values(self, run: Run, patch: Patch) -> NDArray[np.float32]:
-        return CountsChemistry.of(run.engine).count_enzyme(self.enzyme_type, self.specificity, patch.sites)
+from .colourings import EnzymeColouring, FormulaColouring
 
 
 def show_on_map(viewport: Viewport, subject: str | EnzymeColouring) -> None:

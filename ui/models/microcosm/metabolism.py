@@ -18,8 +18,9 @@ from ...docks.sankey_panel import SankeyPanel
 from ...kit.sankey import NEUTRAL, Link, Node, Sankey, percent
 from ...kit.widgets import capitalised, tooltip
 from ...session.open_run import OpenRun
+from .colourings import EnzymeColouring
 from .emblems import emblem_of, with_subscripts
-from .mapping import EnzymeColouring, show_on_map, unmap_button
+from .mapping import show_on_map, unmap_button
 
 _DOINGS = {
     "anabolase": "It joins molecules made of {}, which stores energy in their bonds.",

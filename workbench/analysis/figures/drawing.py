@@ -4,7 +4,8 @@ import io
 import math
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
@@ -67,19 +68,27 @@ _drawing = threading.Lock()
 """Matplotlib's settings are global."""
 
 
+@contextmanager
+def styled(texts: Iterable[str], changes: Mapping[str, Any] | None = None) -> Iterator[None]:
+    """For drawing these texts. The user's own Matplotlib settings have no effect within, and are left as they were."""
+    with _drawing:
+        style = {**_STYLE, **(changes or {}), "font.family": families_for(texts)}
+        with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+            # A layout that does not fit is refused later, and an empty logarithmic axis is drawn empty.
+            warnings.filterwarnings("ignore", "constrained_layout not applied|Data has no positive values")
+            yield
+
+
 def draw(graphs: Sequence[Graph], note: str, kind: str, inches: tuple[float, float], dpi: int) -> bytes:
-    """The contents of the file. The user's own Matplotlib settings have no effect on it, and are left as they were."""
-    style = _STYLE | {"font.family": families_for([note, *_texts(graphs)])}
-    with _drawing, matplotlib.style.context(["default", style]), warnings.catch_warnings():
-        # A layout that does not fit is refused below, and an empty logarithmic axis is drawn empty.
-        warnings.filterwarnings("ignore", "constrained_layout not applied|Data has no positive values")
+    """The contents of the file."""
+    with styled([note, *texts_of(graphs)]):
         sheet = _laid_out(graphs, note, inches)
         canvas, metadata = _FILES[kind]
         canvas(sheet).print_figure(contents := io.BytesIO(), format=kind, dpi=dpi, metadata=metadata)
     return contents.getvalue()
 
 
-def _texts(graphs: Sequence[Graph]) -> Iterator[str]:
+def texts_of(graphs: Sequence[Graph]) -> Iterator[str]:
     for graph in graphs:
         yield graph.title
         for axis in graph.axes:
@@ -96,9 +105,9 @@ def _laid_out(graphs: Sequence[Graph], note: str, inches: tuple[float, float]) -
     shares_x = all(graph.axes[0] == graphs[0].axes[0] for graph in graphs)
     heights = [graph.height for graph in graphs]
     stack = sheet.subplots(len(graphs), sharex=shares_x, squeeze=False, height_ratios=heights)[:, 0]
-    drawn = [_draw_marks(graph, axes) for graph, axes in zip(graphs, stack, strict=True)]
+    drawn = [draw_marks(graph, axes) for graph, axes in zip(graphs, stack, strict=True)]
     for graph, axes in zip(graphs, stack, strict=True):  # only now, as a shared axis must hold the marks of all
-        _set_axes(graph, axes, width)
+        set_axes(graph, axes, width)
     for axes in stack[:-1] if shares_x else ():
         axes.set_xlabel("")
     if note:
@@ -111,7 +120,7 @@ def _laid_out(graphs: Sequence[Graph], note: str, inches: tuple[float, float]) -
     for _ in range(_MOST_LAYOUTS):
         for graph, axes, artists in zip(graphs, stack, drawn, strict=True):
             _add_heading(graph, axes, artists, width - axes.bbox.x0 - 2 * _MARGIN_POINTS)
-            _slant_crowded_ticks(graph.axes[0], axes)
+            slant_crowded_ticks(graph.axes[0], axes)
         layout.execute(sheet)
         if not sum(map(_break_axis_labels, graphs, stack)):
             break
@@ -127,7 +136,7 @@ def _laid_out(graphs: Sequence[Graph], note: str, inches: tuple[float, float]) -
     return sheet
 
 
-def _draw_marks(graph: Graph, axes: Axes) -> list[Artist | None]:
+def draw_marks(graph: Graph, axes: Axes) -> list[Artist | None]:
     x, y = graph.axes
     if x.log:
         axes.set_xscale("log", nonpositive="mask")
@@ -140,7 +149,7 @@ def _draw_marks(graph: Graph, axes: Axes) -> list[Artist | None]:
     return artists
 
 
-def _set_axes(graph: Graph, axes: Axes, sheet_width: float) -> None:
+def set_axes(graph: Graph, axes: Axes, sheet_width: float) -> None:
     x, y = graph.axes
     axes.autoscale_view()
     axes.set_xlim(*x.range)
@@ -174,7 +183,7 @@ def _break_axis_labels(graph: Graph, axes: Axes) -> bool:
     return before != (axes.get_xlabel().count("\n"), axes.get_ylabel().count("\n"))
 
 
-def _slant_crowded_ticks(declared: Axis, axes: Axes) -> None:
+def slant_crowded_ticks(declared: Axis, axes: Axes) -> None:
     """Categories are slanted. Numbers are thinned, as Matplotlib reckons with only a few digits in each."""
     labels = axes.get_xticklabels()
     boxes = [label.get_window_extent().padded(2) for label in labels]

@@ -4,6 +4,7 @@ import functools
 import re
 import textwrap
 from collections.abc import Iterable
+from contextlib import suppress
 
 from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
@@ -14,7 +15,10 @@ FONT = "DejaVu Sans"
 TEXT_POINTS, SMALL_POINTS = 8, 7
 
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_VARIATION = re.compile("[\ufe00-\ufe0f]")
 _LONGEST_TEXT = 600
+_PLAIN_WEIGHTS = (400, 500)
+"""Some fonts for Chinese and Japanese come only in the second."""
 
 
 def printable(text: str) -> str:
@@ -48,12 +52,19 @@ def wrapped(text: str, room: float, points: float) -> str:
 
 
 @functools.cache
-def _family_with(character: str) -> str:
-    """Ours if it has the character, or else the first installed font that has."""
+def _add_new_fonts() -> None:
+    """Matplotlib keeps its list of fonts from one launch to the next, so it lacks those installed since."""
+    listed = {font.fname for font in font_manager.fontManager.ttflist}
+    for path in sorted(set(font_manager.findSystemFonts()) - listed):
+        with suppress(OSError, RuntimeError, ValueError):  # as for a font of coloured bitmaps
+            font_manager.fontManager.addfont(path)
+
+
+def _listed_family_with(character: str) -> str | None:
     upright = [
         font
         for font in font_manager.fontManager.ttflist
-        if font.style == "normal" and font.weight == 400 and not font.name.startswith("Last Resort")
+        if font.style == "normal" and font.weight in _PLAIN_WEIGHTS and not font.name.startswith("Last Resort")
     ]
     for font in sorted(upright, key=lambda font: (font.name != FONT, "Sans" not in font.name, font.name)):
         try:
@@ -61,10 +72,25 @@ def _family_with(character: str) -> str:
                 return font.name
         except (OSError, RuntimeError):
             continue  # the font has gone since Matplotlib listed it
-    return FONT
+    return None
+
+
+@functools.cache
+def _family_with(character: str) -> str | None:
+    """Ours if it has the character, or else the first installed font that has."""
+    if family := _listed_family_with(character):
+        return family
+    _add_new_fonts()
+    return _listed_family_with(character)
+
+
+def letters_without_a_font(text: str) -> str:
+    """Those that would be drawn as boxes. Spaces, joiners and the like need none."""
+    visible = (one for one in dict.fromkeys(printable(text)) if one.isprintable() and not one.isascii())
+    return "".join(one for one in visible if not _VARIATION.match(one) and _family_with(one) is None)
 
 
 def families_for(texts: Iterable[str]) -> list[str]:
     """The fonts that these texts need, ours first. The last is for a program that opens an SVG and lacks them."""
     unusual = {character for text in texts for character in printable(text) if not character.isascii()}
-    return [FONT, *sorted(set(map(_family_with, unusual)) - {FONT}), "sans-serif"]
+    return [FONT, *sorted({_family_with(character) or FONT for character in unusual} - {FONT}), "sans-serif"]

@@ -1,18 +1,19 @@
-"""A family tree as the panels show it: with the map's colours, and perhaps a chosen clade."""
+"""A family tree as panels and films show it: with the map's colours, and perhaps a chosen clade."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench import Run
 from workbench.lineage.phylogeny import Phylogeny
 from workbench.lineage.trees import clade_sums, path_sums
 from workbench.sdk.columns import NOBODY
 from workbench.sdk.declarations import Layer, Noun, layer_named
 
-from ..session.open_run import OpenRun
-from ..session.selection import CLADE
 from ..view.colours import clade_colours
+from .open_run import OpenRun
+from .selection import CLADE
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _THINNEST_CLADE = 3
@@ -39,13 +40,15 @@ class Family:
 
     @staticmethod
     def of(open_run: OpenRun) -> "Family":
-        tree, kin = open_run.phylogeny(), open_run.selection.kin
-        cells = open_run.run.model.cells
+        kin = open_run.selection.kin
+        return Family.in_run(open_run.run, open_run.phylogeny(), kin[1] if kin and kin[0] == CLADE else None)
+
+    @staticmethod
+    def in_run(run: Run, tree: Phylogeny, clade: int | None = None) -> "Family":
+        cells = run.model.cells
         assert cells is not None
-        kinship = layer_named("trait", open_run.run.traits, cells.lineage.trait)
-        return Family(
-            tree, tree.row_of(kin[1] if kin and kin[0] == CLADE else None), kinship, cells.noun, cells.lineage.noun
-        )
+        kinship = layer_named("trait", run.traits, cells.lineage.trait)
+        return Family(tree, tree.row_of(clade), kinship, cells.noun, cells.lineage.noun)
 
     def colours(self) -> NDArray[np.uint8]:
         """Each taxon's shade of its lineage's colour. It follows from nothing that a pruning changes."""
