@@ -62,6 +62,7 @@ def test_a_faulty_device_is_passed_over_with_a_message_and_the_next_gives_the_re
     assert not any(map(psutil.pid_exists, builders(tmp_path) if log.exists() else []))
 
 
+@pytest.mark.slow
 def test_a_verdict_is_remembered_and_a_named_device_is_tried_again_but_never_replaced(right_output, tmp_path):
     faulty = with_fault("wrong digest", tmp_path)
     first, later = microcosm(*JOB, **faulty), microcosm(*JOB, **faulty)
@@ -75,6 +76,7 @@ def test_a_verdict_is_remembered_and_a_named_device_is_tried_again_but_never_rep
     assert (mended.stdout, mended.stderr) == (right_output, "")
 
 
+@pytest.mark.slow
 def test_a_clusters_worker_passes_over_a_faulty_device_and_says_so(right_output, tmp_path, caplog, monkeypatch):
     plan = {"model": "pair-rules", "steps": 40, "replicates": 2, "parameters": {"width": 16, "height": 16}}
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
@@ -152,6 +154,7 @@ def test_verifying_tries_every_model_on_every_device_and_the_list_then_shows_the
     assert "failed the trials of pair-rules" in microcosm("devices", **faulty).stdout.splitlines()[0]
 
 
+@pytest.mark.slow
 def test_a_plugin_is_verified_by_the_trials_that_it_brings(tmp_path):
     record = add_plugin(tmp_path, "dunes") / "trials" / "rain.json"
     job = ["run", "--model=dunes", "--steps=1"]
