@@ -20,7 +20,6 @@ def use(app, run_file, screenshot):
     assert len(np.unique(app.picture().reshape(-1, 3), axis=0)) > 4
 
     grains = run.statistics()["grains"]
-    app.panel("Brush")
     click(app.panel("Brush").to_world)
     app.press("Step")
     assert ([entry.edit.kind for entry in app.run.log], app.run.tick) == (["pour"], 2001)

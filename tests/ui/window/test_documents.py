@@ -250,9 +250,10 @@ def test_with_no_display_there_is_one_clear_message():
 def test_saving_or_editing_while_another_world_opens_touches_neither(app, tmp_path):
     digest, path, slow = edit(app), tmp_path / "precious.microcosm", threading.Event()
     app.ask(lambda open_run: open_run.save(path))
+    brush = app.panel("Brush")
     app.session.open(lambda _: slow.wait(60) and garden(seed="other"))
     app.press("Save")
-    click(app.panel("Brush").to_world)
+    click(brush.to_world)
     slow.set()
     assert (app.run.seed, app.run.log, workbench.load(path).digest()) == ("other", (), digest)
     assert "was not done" in app.message
