@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.device.device import Device, device_errors
 from workbench.errors import DeviceError, InputError
 from workbench.lineage.phylogeny import Phylogeny
-from workbench.runs.batch import Batch
+from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
 from workbench.runs.chemistry import Chemistry, Span, Whose
 from workbench.runs.history import History
@@ -66,7 +66,8 @@ class ChemistryWatch:
         self._capacity = Capacity(max(world_bytes // 4, _HARMLESS_BYTES))
         self._tally: Tally | None = None
         self._replay: Playhead | None = None
-        self._branch: Branch | None = None
+        self._course: tuple[Branch, Device] | None = None
+        """The run's, when the replay began."""
         self._planned_start = self._start = self._first_replayed = 0
         """Counting starts later than planned for a clade that had yet to arise."""
         self._ticks_left = LAST_TICK
@@ -130,13 +131,15 @@ class ChemistryWatch:
             return self._answer[1]
         tally = self._tally
         is_live = tally and tally is self._run.playhead.batch.tally and tally.start >= min(self.span.start, self._end)
-        counted = tally.counted() if tally and is_live else None
+        with uninterrupted():
+            counted = tally.counted() if tally and is_live else None
         self._answer = (log, counted) if counted else None
         return counted
 
     def _can_go_on_replaying(self) -> bool:
         """Between two slices, the run may have moved."""
-        if self._replay is None or self._branch is not self._run.history.branch or self._replay.tick > self._end:
+        is_on_course = self._course == (self._run.history.branch, self._run.device)
+        if self._replay is None or not is_on_course or self._replay.tick > self._end:
             return False
         wanted = self._wanted_start()
         starts_right = self._planned_start <= wanted if self.span.last else self._planned_start == wanted
@@ -168,7 +171,7 @@ class ChemistryWatch:
     def _begin(self, progress: Progress | None) -> None:
         self.stop()
         run, history = self._run, self._run.history
-        self._branch = history.branch
+        self._course = history.branch, run.device
         self._planned_start = self._start = self._wanted_start()
         if self.whose.clade is not None:
             tree = run.phylogeny(progress)
@@ -202,14 +205,14 @@ class ChemistryWatch:
 
     def _finish(self, replay: Playhead) -> None:
         run = self._run
-        if (
-            replay.tick == run.playhead.tick
-            and replay.batch.engine.statistics() != run.playhead.batch.engine.statistics()
-        ):
+        is_present = replay.tick == run.playhead.tick
+        if is_present and replay.batch.engine.statistics() != run.playhead.batch.engine.statistics():
             self.stop()
             raise InputError("a replay of this run does not lead to the world that it holds, so its past is unknown")
         assert self._tally is not None
-        if (counted := self._tally.counted()) is None:
+        with uninterrupted():
+            counted = self._tally.counted()
+        if counted is None:
             return
         self._answer = log_until(run.history.branch.log, replay.tick), counted
         if self._follows:
