@@ -1,7 +1,12 @@
 // Sums of what passes between groups of cells, outside the state. workbench/sdk/flows.py is their other side.
 // Nothing here is called unless `is_counting`.
 
+// The hint keeps the counting out of the way of the rules' own code, which is otherwise a little slower for it.
+#if CLANG_BUILTINS
+static bool is_counting(const World *w) { return __builtin_expect(w->flow_room != 0, 0); }
+#else
 static bool is_counting(const World *w) { return w->flow_room != 0; }
+#endif
 
 // What a sum is of. The model says what its `kind`s, and the rest, mean.
 typedef struct {
