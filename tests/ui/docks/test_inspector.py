@@ -13,6 +13,12 @@ from workbench.models.microcosm.genomes import check_patch
 from workbench.sdk.inspection import Node
 
 
+@pytest.fixture
+def app(app):
+    app.panel("Inspector")
+    return app
+
+
 def row(app, *path):
     """Opens the way to a row, and returns it."""
     tree = app.settle().panels["Inspector"].tree
@@ -43,7 +49,7 @@ def pick_from_menu(app, entry, *path):
 
 
 def turn_to(app, index):
-    tabs = app.panels["Inspector"].tabs.tabBar()
+    tabs = app.settle().panel("Inspector").tabs.tabBar()
     click(tabs, tabs.tabRect(index).center())
     return app.settle().panels["Inspector"]
 
