@@ -12,6 +12,7 @@ from .declarations import PanelSpec, Place
 from .descent import DescentPanel, has_heredity
 from .distributions import HistogramPanel, ScatterPanel
 from .family_tree import MullerPanel, TreePanel
+from .film import FilmPanel
 from .food_web import FoodWebPanel
 from .inspector import InspectorPanel
 from .lineages import LineagesPanel
@@ -53,6 +54,7 @@ PANELS = (
     PanelSpec("food-web", "Food web", FoodWebPanel, Place.BOTTOM, offered=lambda model: bool(model.flow_tables)),
     PanelSpec("descent", "Descent", DescentPanel, Place.BOTTOM, offered=has_heredity),
     PanelSpec("assay", "Assay", AssayPanel, Place.BOTTOM, offered=_has_family_tree),
+    PanelSpec("film", "Film", FilmPanel, Place.BOTTOM),
     PanelSpec("console", "Console", ConsolePanel, Place.BOTTOM),
     PanelSpec("sweep", "Sweep", SweepPanel, Place.BOTTOM),
 )

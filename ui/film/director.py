@@ -11,20 +11,20 @@ from workbench import Run
 from workbench.analysis.figures import Graph
 from workbench.runs.playhead import Progress
 
-from ..video.ranges import SteadyRanges
 from ..video.settings import Card, Shot
 from ..view.camera import Camera
 from ..view.capturing import NO_ATTENTION, Attention, capture
-from ..view.colouring import Colouring
+from ..view.colouring import Colouring, cell_colouring, tile_colouring
 from ..view.colours import rgb_of
 from ..view.frame import Frame, LayerChoice, difference, side_by_side
-from .aiming import Aim
+from .aiming import Aim, whole_camera
 from .cards import CardMaker, Face
 from .checking import parameters_at
 from .colourings import colouring_named
-from .film import CAPTION, COUNTER, LEGEND, PICTURE, PLOT, SHAPES, Film, Key, Overlay
+from .film import CAPTION, COUNTER, LEGEND, PICTURE, PLOT, SHAPES, SHORT_SIDE, Film, Key, Overlay
 from .moments import Moment
 from .plots import OF_ONE_TICK, OVER_TIME, Span, graph_of_one_tick, graph_over_time
+from .scales import Sample, Scales
 from .worlds import Mark, Role, World, Worlds
 
 _BYTES_FOR_GOING_BACK = 128 * 2**20
@@ -88,6 +88,7 @@ class Director:
         self._run, self.film = run, film
         self._worlds = Worlds(run, progress, gains_keyframes=for_scrubbing)
         self._aim = Aim(run, self._worlds)
+        self._scales = Scales(self._frame_of_sample, self._is_fitted)
         self._graphs: dict[Span, Graph] = {}
         self._cards = CardMaker(film.size)
         self._choices: dict[tuple[object, ...], LayerChoice] = {}
@@ -101,6 +102,7 @@ class Director:
     def rehearse(self) -> None:
         """Makes the replays that must come before the first frame, and raises InputError for what they show."""
         self._aim.rehearse(self.film)
+        self._scales.survey(self.film)
         for key in self.film.keys:
             for overlay in key.overlays:
                 if overlay.kind in OVER_TIME:
@@ -126,15 +128,30 @@ class Director:
         ranged = replace(self._choices[names], channel_range=look.channel_range, trait_range=look.colour_range)
         return replace(ranged, marks=look.marks, detail=look.detail)
 
+    def _is_fitted(self, key: Key, of_cells: bool) -> bool:
+        choice = self.layer_choice(key)
+        chosen = (
+            cell_colouring(self._run, choice.trait or "") if of_cells else tile_colouring(self._run, choice.channel)
+        )
+        return chosen.layer.range is None and chosen.layer.scale in ("sequential", "diverging")
+
+    def _frames(self, world: World, look: Key, tick: int, camera: Camera) -> tuple[Frame, ...]:
+        choice = self.layer_choice(look)
+        frame = capture(world.run, choice, camera, _attention(world, look))
+        if look.beside is None:
+            return (frame,)
+        other = capture(self._worlds.at(Role(look.beside), tick).run, choice, camera)
+        return (difference(frame, other, choice),) if look.difference else side_by_side(frame, other)
+
+    def _frame_of_sample(self, sample: Sample) -> Frame:
+        world = self._worlds.at(Role(sample.look.branch or 0), sample.tick)
+        return self._frames(world, sample.look, sample.tick, whole_camera(self._run, (SHORT_SIDE, SHORT_SIDE)))[0]
+
     def _picture(self, moment: Moment, look: Key, weight: float) -> Picture:
-        camera, choice = self._aim.camera(self.film, moment, look.panes), self.layer_choice(look)
+        camera = self._aim.camera(self.film, moment, look.panes)
         world = self._worlds.at(_role(moment, look), moment.tick)
-        frames: tuple[Frame, ...] = (capture(world.run, choice, camera, _attention(world, look)),)
-        graphs = self.graphs_of(world.run, moment)
-        if look.beside is not None:
-            other = capture(self._worlds.at(Role(look.beside), moment.tick).run, choice, camera)
-            frames = (difference(frames[0], other, choice),) if look.difference else side_by_side(frames[0], other)
-        return Picture(look, frames, weight, graphs)
+        frames = self._frames(world, self._scales.applied(look), moment.tick, camera)
+        return Picture(look, frames, weight, self.graphs_of(world.run, moment))
 
     @staticmethod
     def graphs_of(run: Run, moment: Moment) -> dict[object, Graph | None]:
@@ -151,11 +168,13 @@ class Director:
 
     def take(self, time: float) -> Take:
         moment = Moment.of(self.film, time)
+        self._scales.survey(self.film)
         return Take(moment, [self._picture(moment, look, weight) for look, weight in moment.looks()])
 
     def takes(self) -> Iterator[Take]:
         """One for each of the film's frames, in order."""
         film, start = self.film, 0
+        self._scales.survey(film)
         first = previous = Moment.of(film, 0)
         for frame in range(1, film.frames + 1):
             moment = Moment.of(film, film.time_of(frame))
@@ -261,8 +280,8 @@ class Director:
             laid += [(overlay, self.cards.placed(overlay, one, opacity * w)) for one, w in weights.items() if one]
         return laid
 
-    def shot(self, take: Take, ranges: SteadyRanges) -> Shot:
-        pictures = [one._replace(frames=tuple(map(_fixed, ranges.applied(one.frames)))) for one in take.pictures]
+    def shot(self, take: Take) -> Shot:
+        pictures = [one._replace(frames=tuple(map(_fixed, one.frames))) for one in take.pictures]
         fading_in, so_far = [], pictures[0].weight
         for picture in pictures[1:]:
             so_far += picture.weight

@@ -10,7 +10,6 @@ from workbench import InputError, Run
 from workbench.runs.playhead import Progress
 
 from ..video.filming import ShotTaker
-from ..video.ranges import SteadyRanges
 from ..video.scripting import picture_of, replacing_recorder
 from ..video.settings import VideoSettings
 from .checking import checked
@@ -35,10 +34,9 @@ def render(
     settings, done = video_settings(film, path), 0
     director = Director(run, checked(film, run), lambda *_: progress(done, film.frames))
     director.rehearse()
-    ranges = SteadyRanges()
     with open_recorder(settings) as recorder:
         for take in director.takes():
-            recorder.add(director.shot(take, ranges))
+            recorder.add(director.shot(take))
             done += 1
             progress(done, film.frames)
 
@@ -48,4 +46,4 @@ def still(film: Film, run: Run, at: object, progress: Progress) -> Image.Image:
     if time > film.seconds:
         raise InputError(f"the film ends at {film.seconds:g} s, so it has no frame at {time:g} s")
     director.rehearse()
-    return picture_of(director.shot(director.take(time), SteadyRanges()), film.size, smooth=film.smooth)
+    return picture_of(director.shot(director.take(time)), film.size, smooth=film.smooth)

@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 
 from workbench import InputError
 from workbench.files import parse_json
@@ -27,7 +37,7 @@ from ..view.colouring import Colouring
 from ..view.colours import category_name
 from ..view.frame import NO_CELL, Frame, LayerChoice
 from ..view.key import symbols_in
-from ..view.renderer import NO_PREVIEW, Panes, Preview
+from ..view.renderer import NO_PREVIEW, Colour, Panes, Preview
 from ..view.scope import Scope
 from . import shapes
 from .gestures import Brush, Gesture, gesture_of
@@ -39,6 +49,16 @@ SPECIMEN_MIME = "application/x-microcosm-specimen"
 _FRAMES_PER_SECOND = 30
 _ZOOM_PER_NOTCH = 1.25
 _PAN_KEYS = {Qt.Key.Key_Left: (1, 0), Qt.Key.Key_Right: (-1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+_GUIDE_MARGIN = 6
+_BEYOND_THE_GUIDE, _GUIDE_LINE = "#3a3d42", "#E69F00"
+
+
+@dataclass(frozen=True)
+class Guide:
+    """A film's frame. The view takes its shape, its detail and its background."""
+
+    view: tuple[float, float]
+    background: Colour
 
 
 def _in_words(layer: Layer, value: float) -> str:
@@ -68,6 +88,7 @@ class Viewport(Panel[tuple[Frame, ...]]):
         self._preview = NO_PREVIEW
         self._pointer: Point | None = None
         self._pane = 0
+        self._guide: Guide | None = None
         self._usual: object = None
         self._asked: tuple[Scope, float | None] | None = None
         """What the latest frame was read for."""
@@ -79,7 +100,8 @@ class Viewport(Panel[tuple[Frame, ...]]):
         self._painter = Painter(self, self._drawing)
         self._painter.painted.connect(self._note_drawing_time)
         self.canvas, self._panes = self._painter.canvas, Panes()
-        self.setLayout(column(self.canvas.native, margin=0))
+        self._stack = column(self.canvas.native, margin=0)
+        self.setLayout(self._stack)
         self.key = Key(self)
         self.key.switched.connect(self._take_switches)
         # In a system window of its own. Otherwise every repaint of any widget sends the whole main window
@@ -124,8 +146,8 @@ class Viewport(Panel[tuple[Frame, ...]]):
 
     def view_state(self) -> ViewState:
         assert self.layer_choice is not None
-        colour = self.palette().window().color()
-        return ViewState(self.layer_choice, Shot((), self.camera, (colour.redF(), colour.greenF(), colour.blueF())))
+        shot = Shot((), self.camera)
+        return ViewState(self.layer_choice, replace(shot, background=self._guide.background) if self._guide else shot)
 
     def _tell_worker(self) -> None:
         """A recording follows the view."""
@@ -207,9 +229,35 @@ class Viewport(Panel[tuple[Frame, ...]]):
         self.framed.emit()
         self._read_out()
 
+    def set_guide(self, guide: Guide | None) -> None:
+        if guide != self._guide:
+            self._guide = guide
+            self._fit_panes()
+            self.update()
+
+    def picture_area(self) -> QRect:
+        """Where the world is drawn: everywhere, or within the guide."""
+        if self._guide is None:
+            return self.rect()
+        width, height = self._guide.view
+        scale = min((self.width() - 2 * _GUIDE_MARGIN) / width, (self.height() - 2 * _GUIDE_MARGIN) / height)
+        across, down = max(1, round(width * scale)), max(1, round(height * scale))
+        return QRect((self.width() - across) // 2, (self.height() - down) // 2, across, down)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._guide:
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), QColor(_BEYOND_THE_GUIDE))
+                painter.fillRect(self.picture_area().adjusted(-1, -1, 1, 1), QColor(_GUIDE_LINE))
+
     def _fit_panes(self) -> None:
-        pane = max(1, self.width() // max(1, len(self.frames))), max(1, self.height())
-        self.set_camera(replace(self.camera, view=pane, density=self.devicePixelRatioF()))
+        area, whole, panes = self.picture_area(), self.rect(), max(1, len(self.frames))
+        self._stack.setContentsMargins(area.x(), area.y(), whole.right() - area.right(), whole.bottom() - area.bottom())
+        pane: tuple[float, float] = max(1, area.width() // panes), max(1, area.height())
+        if self._guide:
+            pane = self._guide.view[0] / panes, self._guide.view[1]
+        density = self.devicePixelRatioF() * max(1, area.height()) / pane[1]
+        self.set_camera(replace(self.camera, view=pane, density=density))
 
     def set_camera(self, camera: Camera) -> None:
         was_following, self.camera = self.camera.following is not None, camera
@@ -245,7 +293,7 @@ class Viewport(Panel[tuple[Frame, ...]]):
 
     def _drawing(self, bands: int) -> Iterator[None]:
         colour = self.palette().window().color()
-        background = colour.redF(), colour.greenF(), colour.blueF()
+        background = self._guide.background if self._guide else (colour.redF(), colour.greenF(), colour.blueF())
         return self._panes.steps(self.frames, self.camera, self.canvas.physical_size, background, self._preview, bands)
 
     def _note_drawing_time(self, seconds: float) -> None:
@@ -259,6 +307,9 @@ class Viewport(Panel[tuple[Frame, ...]]):
 
     def _point(self, position: QPointF) -> Point:
         """Within the pane under it. A gesture stays in the pane where it began."""
+        if self._guide:
+            area = self.picture_area()
+            position = (position - QPointF(area.topLeft())) * (self._guide.view[1] / area.height())
         if self._gesture is None:
             self._pane = int(len(self.frames) > 1 and position.x() >= self.camera.view[0])
         return position.x() - self._pane * self.camera.view[0], position.y()

@@ -22,7 +22,7 @@ from .help import Manual
 from .layout import Layout
 from .timeline import Timeline
 from .toolbar import Toolbar
-from .video import render_past, save_still, toggle_recording
+from .video import render_past, save_still, show_film, toggle_recording
 from .view_actions import VIEW_ACTIONS
 
 _RECORDING_RED = "#d1453b"
@@ -515,11 +515,29 @@ _VIDEO = (
     ActionSpec(
         "still-picture",
         "&Still Picture",
-        lambda context: save_still(context.viewport),
+        save_still,
         Menu.VIDEO,
         shortcut="P",
         icon="camera-outline",
-        tip="Save the view in your Pictures folder",
+        tip="Save the view in your Pictures folder, in the size that the Film panel has",
+    ),
+    ActionSpec(
+        "draft-film",
+        "&Make a Film of This Run",
+        lambda context: show_film(context).draft_film(),
+        Menu.VIDEO,
+        enabled=lambda status: status.end > status.start,
+        icon="auto-fix",
+        tip="Draft a film from the Chronicle, ready to edit",
+        starts_group=True,
+    ),
+    ActionSpec(
+        "add-film-key",
+        "Add a &Key to the Film",
+        lambda context: show_film(context).add_key(),
+        Menu.VIDEO,
+        shortcut="Shift+K",
+        icon="rhombus-outline",
     ),
 )
 

@@ -1,20 +1,17 @@
-"""The Video menu: recording from now on, rendering ticks that have already been run, and still pictures."""
+"""The Video menu: recording from now on, rendering ticks that have already been run, films and stills."""
 
-import itertools
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from platformdirs import user_pictures_path
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImageWriter
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from workbench import InputError, Run
-from workbench.files import replacing
 from workbench.sdk.fields import Whole
 
+from ..docks.declarations import Context
+from ..docks.film import FilmPanel
 from ..kit.dialogs import CheckedDialog
 from ..kit.forms import Input, input_for
 from ..kit.widgets import ask_path, column, label, list_statistics, narrow_combo, row
@@ -165,20 +162,10 @@ def render_past(viewport: Viewport) -> None:
     _ask_and_do(viewport, "Rendering", afterwards=True)
 
 
-def save_still(viewport: Viewport) -> None:
-    """Saves the view under a new name, with no questions."""
-    if not viewport.frame:
-        return
-    folder, stem = user_pictures_path(), f"Microcosm tick {viewport.frame.tick}"
-    names = (f"{stem} ({number}).png" if number > 1 else f"{stem}.png" for number in itertools.count(1))
-    path, encoded = next(folder / name for name in names if not (folder / name).exists()), QBuffer()
-    QImageWriter(encoded, b"png").write(viewport.canvas.native.grabFramebuffer())
+def show_film(context: Context) -> FilmPanel:
+    context.show_panel("film")
+    return context.panel("film", FilmPanel)
 
-    def write() -> str:
-        with replacing(path) as temporary:
-            folder.mkdir(parents=True, exist_ok=True)
-            temporary.write_bytes(data)
-        return f"saved {path}"
 
-    data = encoded.data().data()
-    viewport.session.send(write, viewport.session.message.emit)
+def save_still(context: Context) -> None:
+    context.panel("film", FilmPanel).save_still()

@@ -2,7 +2,6 @@ import multiprocessing
 
 import numpy as np
 import pytest
-from PIL import Image
 from support.driver import button_named, choose, click, file_named, scroll, wait_until
 from support.videos import assert_alike, decoded
 from support.worlds import garden, microcosm
@@ -29,7 +28,11 @@ def record(app, path, **texts):
 def picture_at(app, tick):
     app.window.banner.hide()
     app.session.seek(tick)
-    return app.picture()
+    picture = app.picture()
+    # Around the world a video is black, where the view has the window's colour.
+    is_beside = (picture == app.view.palette().window().color().getRgb()[:3]).all(axis=2)
+    picture[:, is_beside.all(axis=0)] = picture[is_beside.all(axis=1)] = 0
+    return picture
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "webm", "gif", "png"])
@@ -114,16 +117,6 @@ def assert_the_run_outlives_the_recording(app, cause):
     assert cause in app.window.banner.text.text()
     stopped = app.session.status.tick
     wait_until(lambda: app.session.status.tick > stopped + 10)
-
-
-def test_a_still_picture_is_one_key_and_never_overwrites(app, tmp_path, monkeypatch):
-    monkeypatch.setattr("workbench.ui.window.video.user_pictures_path", lambda: tmp_path / "Pictures")
-    picture = app.picture()
-    for _ in range(2):
-        app.key("p")
-        app.settle()
-    assert len(list((tmp_path / "Pictures").iterdir())) == 2
-    assert (np.asarray(Image.open(tmp_path / "Pictures" / "Microcosm tick 0.png").convert("RGB")) == picture).all()
 
 
 def test_a_video_of_the_past_follows_the_selected_descendants(launch, tmp_path):
