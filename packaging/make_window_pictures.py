@@ -1,4 +1,4 @@
-"""Takes the manual's pictures of the window: `python packaging/make_window_pictures.py [tour] [analysis] [MODEL]...`.
+"""Takes the manual's pictures: `python packaging/make_window_pictures.py [tour | analysis | films | MODEL]...`.
 
 It needs a screen larger than 1366 × 768, as `xvfb-run -s "-screen 0 1920x1080x24"` gives. The tour's pictures follow
 the steps of docs/tour.md.
@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PIL import ImageQt
+from PIL import Image, ImageQt
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 from workbench.ui.kit.theme import apply_theme
@@ -139,6 +139,25 @@ def analysis(studio: Studio) -> None:
     studio.take("analysis")
 
 
+def films(studio: Studio) -> None:
+    run = workbench.new(preset="arms-race", width=192, height=108).step(8000)
+    workbench.attach_film(run, DOCS / "arms-race.toml")
+    (width, height), seconds, columns = (448, 252), (0, 7, 11, 15, 19, 22), 3
+    sheet = Image.new("RGB", (columns * (width + 4) - 4, 2 * height + 4), "white")
+    with tempfile.TemporaryDirectory() as folder:
+        workbench.render_film(run, Path(folder) / "frame.png", size=(width, height), fps=1)
+        for place, second in enumerate(seconds):
+            with Image.open(Path(folder) / f"frame-{second:06}.png") as frame:
+                sheet.paste(frame, (place % columns * (width + 4), place // columns * (height + 4)))
+    sheet.save(DOCS / "arms-race.png", optimize=True)
+
+    studio.open(run)
+    panel = studio.panel("film")
+    panel.player.scrub(16.5)
+    panel.player.rest()
+    studio.take("films")
+
+
 def plants(studio: Studio) -> None:
     studio.open(run := workbench.new(model="plants", preset="meadow").step(1200))
     cells = run.cells()
@@ -163,7 +182,9 @@ def pair_rules(studio: Studio) -> None:
     studio.take("pair-rules")
 
 
-SUBJECTS = {one.__name__.replace("_", "-"): one for one in (tour, analysis, plants, atoms, morphogenesis, pair_rules)}
+SUBJECTS = {
+    one.__name__.replace("_", "-"): one for one in (tour, analysis, films, plants, atoms, morphogenesis, pair_rules)
+}
 
 
 def main() -> None:

@@ -75,6 +75,8 @@ class PanelSpec:
     """Whether it has anything to show of a model. If not, its dock is put away and it is asked for nothing."""
     closed: bool = False
     """Whether it is closed until the user or `Context.show_panel` opens it."""
+    short: bool = False
+    """Whether, along the bottom, it opens with only the height that it needs."""
     title_for: Callable[[Model], str] | None = None
     """Its title while it is offered, if that depends on the model."""
 

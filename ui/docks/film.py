@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QMenu, QToolButton, QWidget
 
 from workbench import InputError
 from workbench.sdk.fields import Field
@@ -17,8 +17,9 @@ from ..film.director import background_of
 from ..film.drafting import drafted
 from ..film.film import CAPTION, COUNTER, LEGEND, PICTURE, Film, Key, Overlay
 from ..film.previewing import key_from_view
-from ..film.reading import AT, BACKGROUND, FPS, MOST_KEYS, MOST_OVERLAYS, OVERLAY_SIZE, TICK, parse_caption
+from ..film.reading import AT, BACKGROUND, FPS, MOST_KEYS, MOST_OVERLAYS, OVERLAY_SIZE, TICK, parse_caption, parse_film
 from ..film.sources import ATTACHMENT, attach, attached_film
+from ..film.writing import film_data
 from ..kit.forms import Input, input_for, show_text
 from ..kit.session import Panel
 from ..kit.widgets import ProblemLabel, button, column, icon, label, row, sentence, tooltip
@@ -66,12 +67,12 @@ class FilmPanel(Panel[_Cards | str]):
         self.screen_ = FilmScreen(self._viewport)
         self.player = FilmPlayer(self._viewport, self.screen_, lambda: self.film)
         self.timeline, self.problem = FilmTimeline(), ProblemLabel()
-        rows = self._make_tools(), self.timeline, self._make_key_row(), self._make_settings()
-        self.setLayout(column(*rows, self.problem, None))
+        rows = self._make_tools(), self.problem, self.timeline, self._make_key_row(), self._make_settings()
+        self.setLayout(column(*rows, None))
         self._connect()
         self._show_film()
 
-    def _make_tools(self) -> Any:
+    def _make_tools(self) -> QHBoxLayout:
         context = self._context
         self.play = button("play", "Play the film in the view", self.player.toggle)
         self.time = label()
@@ -94,7 +95,7 @@ class FilmPanel(Panel[_Cards | str]):
         made.entered.connect(entered)
         return made
 
-    def _make_key_row(self) -> Any:
+    def _make_key_row(self) -> QHBoxLayout:
         self.key_name, self.caption, self.cut = label(), QLineEdit(), QCheckBox("Cut")
         self.at = self._input(AT, 7, self._retime)
         self.tick = self._input(TICK, 10, lambda tick: self._edit_key(tick=tick, visits=True))
@@ -109,7 +110,7 @@ class FilmPanel(Panel[_Cards | str]):
         times = self.key_name, self.at, label("s, tick"), self.tick
         return row(*times, self.cut, (self.caption, 1), self.overlays)
 
-    def _make_settings(self) -> Any:
+    def _make_settings(self) -> QHBoxLayout:
         self.size_, self.smooth, self.length = QComboBox(), QCheckBox("Smooth edges"), label()
         self.size_.setEditable(True)
         self.size_.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -301,7 +302,9 @@ class FilmPanel(Panel[_Cards | str]):
             return
 
         def take(open_run: OpenRun) -> Key:
-            return checked(replace(film, keys=(key_from_view(open_run, like, choice, camera),)), open_run.run).keys[0]
+            alone = replace(film, keys=(key_from_view(open_run, like, choice, camera),))
+            # What a file could not hold, such as too many cells, is refused now and not when the run is next opened.
+            return checked(parse_film(film_data(alone)), open_run.run).keys[0]
 
         def taken(key: Key) -> None:
             self._change(self.film.with_key(key))

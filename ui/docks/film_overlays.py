@@ -85,7 +85,8 @@ class OverlayMenu(QMenu):
         self._figures.clear()
         docks: Iterable[QDockWidget] = self._context.window.findChildren(QDockWidget)
         for dock in docks:
-            for button in dock.findChildren(FigureButton) if not dock.isHidden() else ():
+            buttons: Iterable[FigureButton] = () if dock.isHidden() else dock.findChildren(FigureButton)
+            for button in buttons:
                 with suppress(WorkbenchError):
                     if (figure := button.describe()) and figure.graphs:
                         name = f"{dock.windowTitle()} {button.text().rstrip('…')}".strip()

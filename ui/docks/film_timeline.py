@@ -54,6 +54,8 @@ class FilmTimeline(QWidget):
         self._held: int | None = None
         """The place of the key that is being dragged."""
         self._pressed_at = 0.0
+        # A caption that is being typed is then entered before the playhead leaves its key.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName("The film's time line")
         self.setToolTip(tooltip("Drag to scrub. Drag a key to move it, and with Shift to move the later keys too."))
         self.setMinimumHeight(round(3.7 * self._line))
@@ -83,7 +85,8 @@ class FilmTimeline(QWidget):
         return self.x_of(self._shown.keys[place].at), 1.8 * self._line
 
     def _key_under(self, position: QPointF) -> int | None:
-        distances = [math.dist(self.key_point(place), position.toTuple()) for place in range(len(self._shown.keys))]  # type: ignore[arg-type]
+        point = position.x(), position.y()
+        distances = [math.dist(self.key_point(place), point) for place in range(len(self._shown.keys))]
         return distances.index(min(distances)) if distances and min(distances) <= 1.5 * _KEY_RADIUS else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

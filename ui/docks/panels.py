@@ -54,7 +54,7 @@ PANELS = (
     PanelSpec("food-web", "Food web", FoodWebPanel, Place.BOTTOM, offered=lambda model: bool(model.flow_tables)),
     PanelSpec("descent", "Descent", DescentPanel, Place.BOTTOM, offered=has_heredity),
     PanelSpec("assay", "Assay", AssayPanel, Place.BOTTOM, offered=_has_family_tree),
-    PanelSpec("film", "Film", FilmPanel, Place.BOTTOM),
+    PanelSpec("film", "Film", FilmPanel, Place.BOTTOM, short=True),
     PanelSpec("console", "Console", ConsolePanel, Place.BOTTOM),
     PanelSpec("sweep", "Sweep", SweepPanel, Place.BOTTOM),
 )

@@ -28,6 +28,7 @@ OVER_TIME, OF_ONE_TICK = (PLOT, MULLER, TREE), (HISTOGRAM, SCATTER, LINEAGES)
 
 _COLUMNS = 400
 _MOST_LINEAGES = 8
+_TREE_PIXELS = 110
 _CURVE_COLOURS = (CATEGORIES[1], CATEGORIES[0], *CATEGORIES[2:6])
 _RARE_CLADES = "#6b7078"
 
@@ -79,7 +80,7 @@ def graph_over_time(run: Run, worlds: Worlds, span: Span) -> Graph:
         return _series(run, span)
     world = worlds.at(Role(span.branches[0]), span.last_tick).run
     family = Family.in_run(world, world.phylogeny())
-    figure = muller_figure(family, as_shares=False) if span.kind == MULLER else tree_figure(family, None)
+    figure = muller_figure(family, as_shares=False) if span.kind == MULLER else tree_figure(family, None, _TREE_PIXELS)
     (graph,) = figure.graphs
     title = f"{family.noun.many.capitalize()}, by clade" if span.kind == MULLER else "Family tree"
     marks = [_unnamed(mark) for mark in graph.marks if not isinstance(mark, Label)]

@@ -103,13 +103,13 @@ def _label_within(ticks: NDArray[Any], low: NDArray[Any], high: NDArray[Any], te
     return Label(places[best + 2], (bottoms[best] + tops[best]) / 2, text, boxed=True, optional=True)
 
 
-def tree_figure(family: Family, view: Sequence[Sequence[float]] | None) -> Figure:
+def tree_figure(family: Family, view: Sequence[Sequence[float]] | None, pixels: int = _TREE_PIXELS) -> Figure:
     """Of the whole tree, or of the ticks and the places in a view of it."""
     tree, taxa, places = family.tree, family.tree.taxa, family.tree.layout[0]
     (left, right), (top, bottom) = view or ((tree.traced_from, max(tree.traced_from + 1, tree.tick)), (0, len(tree)))
     origins, ends = taxa["origin"], family.line_ends()
     is_drawn = (places >= top) & (places <= bottom) & (ends >= left) & (origins <= right)
-    is_drawn &= family.drawn(max(1, bottom - top) / _TREE_PIXELS)
+    is_drawn &= family.drawn(max(1, bottom - top) / pixels)
     rows = np.flatnonzero(is_drawn)
     # The lines that are drawn are evenly spaced. One whose parent is out of view forks from beyond the edge.
     heights = np.searchsorted(np.sort(places[rows]), places) - 0.5 * ~is_drawn

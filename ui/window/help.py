@@ -27,6 +27,7 @@ _PAGES_AFTER_THE_MODELS = (
     "sweeps",
     "figures",
     "video",
+    "films",
     "command-line",
     "python",
     "console",

@@ -29,6 +29,7 @@ _SMALL_SCREEN = 1600
 _COLUMN_SHARE, _NARROWEST_COLUMN = 0.27, 450
 """A column of panels takes this share of the window, or this many pixels if that is more."""
 _BOTTOM_SHARE = 0.38
+_TITLE_HEIGHT = 30
 _TABS = """
 QTabBar::tab {{ padding: 5px 6px; color: {ink}; border: none; border-bottom: 2px solid #40808080 }}
 QTabBar::tab:hover {{ background: #20808080 }}
@@ -235,4 +236,7 @@ class Layout(QObject):
             and self._panels[panel_id].spec.place is Place.BOTTOM
             and not self._tabs_beside(panel_id)
         ):
-            window.resizeDocks([dock], [round(_BOTTOM_SHARE * window.height())], Qt.Orientation.Vertical)
+            height = round(_BOTTOM_SHARE * window.height())
+            if self._panels[panel_id].spec.short:
+                height = self._panels[panel_id].widget.sizeHint().height() + _TITLE_HEIGHT
+            window.resizeDocks([dock], [height], Qt.Orientation.Vertical)

@@ -81,6 +81,18 @@ CASES = {
             "--plot": "--plot=births",
         },
     ),
+    "film": (
+        ["film.toml --out=a.toml"],
+        {
+            "--out": "--out=b.toml",
+            "--run": "--run=other.microcosm",
+            "--size": "--size=square",
+            "--fps": "--fps=12",
+            "--at": "--at=0",
+            "--draft": "--draft",
+            "--device": "--device=abacus",
+        },
+    ),
     "inspect": (["saved.microcosm"], {"--json": "--json"}),
     "export": (
         ["saved.microcosm --csv=a", "saved.microcosm --cells=a", "saved.microcosm --energy=a"],
@@ -144,6 +156,7 @@ def inputs(tmp_path_factory):
     workbench.save_replay(run, folder / "saved.replay")
     run.step(1).save(folder / "other.microcosm")
     experiment.Experiment.begin("random", "42").save(folder / "begun")
+    (folder / "film.toml").write_text('run = "saved.microcosm"\n[[keys]]\nat = 0\n')
     return folder
 
 

@@ -25,6 +25,7 @@ WRITERS = [
     "replay in.replay --snapshot-out=out.csv",
     *(f"evolve --generations=1 --{flag}=out.csv" for flag in ("out", "csv", "best")),
     "record --width=8 --height=8 --steps=0 --out=out.gif",
+    "film in.toml --out=out.toml",
     "plot swept --y=population --out=out.svg",
 ]
 
@@ -64,6 +65,7 @@ def test_an_output_that_exists_needs_force_and_one_that_is_claimed_is_refused(li
     busy().save("in.microcosm")
     workbench.save_replay(busy(), "in.replay")
     workbench.new(model="pair-rules", preset="contact", width=8, height=8).save("rule.microcosm")
+    Path("in.toml").write_text('run = "in.microcosm"\n[[keys]]\nat = 0\n')
     if line.startswith("plot"):
         workbench.sweep({"steps": 1, "replicates": 1, "parameters": {"width": 8, "height": 8}}, "swept")
     (output := Path(line.rpartition("=")[2])).write_text("precious")
