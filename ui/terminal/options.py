@@ -14,6 +14,7 @@ from workbench.models.registry import MODELS, model_named
 from workbench.runs.batch import Batch
 from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.history import History
+from workbench.runs.idle_parameters import changed_by_user, idle_notices
 from workbench.runs.log import log_until
 from workbench.runs.opening import resume, verified
 from workbench.runs.playhead import Progress
@@ -80,7 +81,7 @@ def given_parameters(options: argparse.Namespace) -> dict[str, Any]:
 
 def scenario_of(options: argparse.Namespace) -> Scenario:
     scenario = choose_scenario(options.model, options.preset, options.scenario)
-    return scenario.changed(options.seed, given_parameters(options))
+    return changed_by_user(scenario, options.seed, given_parameters(options))
 
 
 def snapshot_of(options: argparse.Namespace, *, with_keyframes: bool) -> Saved:
@@ -137,6 +138,8 @@ def open_batch(
     for world, own_edits in enumerate(edits):
         for edit in own_edits:
             batch.edit(world, edit)
+    present, given = batch.headers[0].parameters, given_parameters(options)
+    batch.notices += idle_notices(given, start.history.scenario, start.present.log, batch.tick, [present])
     return batch
 
 

@@ -70,10 +70,15 @@ def _start(data: Mapping[str, Any], folder: Path) -> Start:
     return start
 
 
+def _with_mask_as_region(edit: Mapping[str, Any]) -> Mapping[str, Any]:
+    where = edit.get("where")
+    return {**edit, "where": {"array": where}} if isinstance(where, np.ndarray) and where.dtype == bool else edit
+
+
 def _changes(data: Mapping[str, Any], model: Model, folder: Path) -> dict[str, Any]:
     """The parameters and edits of a plan or a treatment, as its folder will store them."""
     parameters = _plain(data.get("parameters", {}))
-    edits = [for_toml(_plain(self_contained(model, edit, folder))) for edit in edits_in(data)]
+    edits = [for_toml(_plain(self_contained(model, _with_mask_as_region(edit), folder))) for edit in edits_in(data)]
     return {"parameters": for_toml(parameters) if isinstance(parameters, dict) else parameters, "edits": edits}
 
 

@@ -6,7 +6,7 @@ Runs are numbered through the replicates of a point, then the points of a treatm
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from workbench.analysis.factors import BOUND, MOST_RUNS, SAMPLES, TABLES, Factors, read_factors
 from workbench.analysis.idle_numbers import check_numbers_take_effect
+from workbench.analysis.idle_settings import check_settings_take_effect
 from workbench.analysis.plan_reading import resolved
 from workbench.analysis.treatments import Worlds
 from workbench.errors import InputError, quoted, unknown, within
@@ -222,9 +223,18 @@ class Plan(Factors):
         """Those that its worlds have in turn, as far as they decide which statistics there are."""
         worlds = self.worlds
         # An old plan's points may be refused now, and it must still open.
-        if not (worlds.start or worlds.edits or worlds.treatments):
-            return worlds_of(self.scenario)
-        return [parameters for name in worlds.names for parameters in worlds.parameters_of(name, self.points[0])]
+        if worlds.start or worlds.edits or worlds.treatments:
+            in_turn = [one for name in worlds.names for one in worlds.parameters_of(name, self.points[0])]
+        else:
+            in_turn = worlds_of(self.scenario)
+        return [*in_turn, *self._with_unset_factors(in_turn[-1])]
+
+    def _with_unset_factors(self, parameters: Values) -> Iterator[Values]:
+        """A factor that sets an optional parameter may bring statistics, as flow_rate brings those of the flow."""
+        for name in self.varied:
+            if name in parameters and parameters[name] is None:
+                values = (self.model.parameters[name].parse(point[name]) for point in self.points)
+                yield {**parameters, name: next((value for value in values if value is not None), None)}
 
     @cached_property
     def expressions(self) -> dict[str, str]:
@@ -261,10 +271,12 @@ def checked_keys(data: Mapping[str, Any]) -> Mapping[str, Any]:
 def _plan_of(given: Mapping[str, Any], folder: Path) -> Plan:
     data = resolved(checked_keys(given), folder)
     plan = Plan.as_stored(Worlds.from_json(data), data)
-    for name in settings_in(plan.model.parameters, data["parameters"]):
+    fixed = settings_in(plan.model.parameters, data["parameters"])
+    for name in fixed:
         if name in plan.varied:
             raise InputError(f"{name} is varied, so its value under [parameters] would have no effect; remove that")
     plan.check()
+    check_settings_take_effect(plan.worlds, plan.points, fixed)
     return plan
 
 

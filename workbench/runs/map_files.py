@@ -72,7 +72,7 @@ def read_array(path: Path) -> NDArray[Any]:
     try:
         return np.loadtxt(lines, delimiter=",", quotechar='"', comments=None, ndmin=2)
     except ValueError as error:
-        fault = str(error).partition(";")[0].rstrip(".")
+        fault = str(error).partition("; use ")[0].rstrip(".")
         raise InputError(f"it must hold only rows of numbers with commas between them: {fault}") from error
 
 

@@ -7,6 +7,7 @@ from workbench.files import PathLike
 from workbench.measures.definitions import Measures
 from workbench.runs.branch import NO_RULES
 from workbench.runs.history import History
+from workbench.runs.idle_parameters import changed_by_user
 from workbench.runs.playhead import Progress
 from workbench.runs.retracing import retraced
 from workbench.runs.run import DeviceChoice, Run
@@ -36,7 +37,7 @@ def new(
         raise InputError("give a preset or a scenario, not both")
     elif model not in (None, scenario.model.name):
         raise InputError(f"that is a scenario of {scenario.model.name}, not of {model}")
-    run = Run(History(scenario.changed(seed, parameters)), None, device, sample_every)
+    run = Run(History(changed_by_user(scenario, seed, parameters)), None, device, sample_every)
     if statistics is not None:
         run.track(statistics)
     return run

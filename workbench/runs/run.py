@@ -30,6 +30,7 @@ from workbench.runs.drawing import drawing
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.enlarging import enlarged
 from workbench.runs.history import History
+from workbench.runs.idle_parameters import idle_notices
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import Entry, Log, log_until
 from workbench.runs.map_files import self_contained
@@ -425,6 +426,9 @@ class Run(Closable):
             self._playhead.edit(edit)
             self._redo.clear()
             self.revision += 1
+        if edit.kind == SET_PARAMETERS:
+            scenario = self.history.scenario
+            self._batch.notices += idle_notices(edit.arguments, scenario, self.log, self.tick, [self.parameters])
 
     @property
     def undoable(self) -> Entry | None:

@@ -1,11 +1,12 @@
 """What the workbench knows of a model. Nothing outside a model's folder needs more."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from workbench.device.device import Device
 from workbench.sdk.archive import Archive
 from workbench.sdk.declarations import Cells, Layers, Milestone, Noun, OwnFile, Statistic
+from workbench.sdk.edit import Edit
 from workbench.sdk.edit_kinds import Edits
 from workbench.sdk.engine import Engine
 from workbench.sdk.fields import Field, Values
@@ -19,6 +20,9 @@ from workbench.sdk.narration import Headline, TurningPoint
 from workbench.sdk.state import Columns, State, Table
 
 _CELL = Noun("cell", "cells")
+
+IdleParameters = Callable[[Collection[str], Sequence[Values], Iterable[tuple[Edit, bool]]], Mapping[str, str]]
+"""Takes names, the parameters that a world has in turn, and each edit of its run with whether it is made already."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -63,6 +67,8 @@ class Model:
 
     check_parameters: Callable[[Values], None] = lambda _: None
     """Raises InputError for values that are each in range but do not go together."""
+    idle_parameters: IdleParameters = lambda _names, _worlds, _edits: {}
+    """Those of the names whose values can make no difference to a run from here on, each with the reason."""
     optional_tables: Mapping[str, Columns] = field(default_factory=dict)
     """Tables that a state has only while they have rows. A model can gain one and keep its digests and its files."""
     world_statistics: Callable[[Values], Sequence[Statistic]] | None = None

@@ -8,6 +8,7 @@ from workbench.models.microcosm.engine import MicrocosmEngine
 from workbench.models.microcosm.enzyme_layers import ENZYMES
 from workbench.models.microcosm.events import EVENTS
 from workbench.models.microcosm.genesis import create
+from workbench.models.microcosm.idle_parameters import idle_parameters
 from workbench.models.microcosm.invariants import check_state
 from workbench.models.microcosm.landscape_tables import OPTIONAL_TABLES
 from workbench.models.microcosm.layers import CHANNELS, TRAITS
@@ -53,6 +54,7 @@ MICROCOSM = Model(
         parts=ENZYMES,
     ),
     check_parameters=check_parameters,
+    idle_parameters=idle_parameters,
     device_bytes=new_world_bytes,
     create=create,
     check_state=check_state,
