@@ -17,6 +17,7 @@ AMOUNT = Real("amount", None, "How many a refill brings, on average.", TINY, MOS
 
 _BOND_MULTIPLIER = MOLECULE_COLUMNS["bond_multiplier"]
 _TERM = re.compile(r"\s*(?P<amount>[0-9.]+)?\s*[×*]?\s*(?P<formula>[^\W\d][^@.\s]*)\s*(?:@(?P<beta>.+))?")
+_EXPONENT = re.compile(r"(?:^|(?<=[\s+,]))[0-9.]+(?:e[+-]?|E[+-])[0-9]+")
 
 
 class Ingredient(NamedTuple):
@@ -56,6 +57,8 @@ def check_feed(feed: Feed) -> None:
 def read_feed(text: str) -> Feed:
     if text.strip().lower() == NO_FEED:
         return ()
+    if found := _EXPONENT.search(text):
+        raise InputError(f"{quoted(found[0])} could be an exponent or the element E; write the amount out, as in 0.001")
     feed = tuple(map(_ingredient, re.split("[+,]", text)))
     check_feed(feed)
     return feed

@@ -158,6 +158,8 @@ def test_a_feed_is_read_as_people_type_it(typed, meant):
         ({"feed": "0,5 A"}, "each term is an optional amount, a formula"),
         ({"feed": "-1 A"}, "each term is"),
         ({"feed": "A 2 B"}, "each term is"),
+        ({"feed": "1e+1 A"}, "could be an exponent"),
+        ({"feed": "B + 1E-3 A"}, "could be an exponent"),
         ({"feed": "A +"}, "each term is"),
         ({"feed": "0 A"}, "amount must be"),
         ({"feed": "AB@17"}, "bond_multiplier must be"),
