@@ -89,7 +89,11 @@ def test_full_screen_shows_the_world_alone_and_gives_the_docks_back(app):
     assert not any(dock.isVisible() for dock in docks.values())
     assert app.colour_at(5, 5) == lineage_colour(1)
     app.key("Esc")
-    assert (app.window.isFullScreen(), docks["brush"].isVisible(), docks["scatter"].isVisible()) == (False, True, False)
+    assert (app.window.isFullScreen(), docks["overview"].isVisible(), docks["scatter"].isVisible()) == (
+        False,
+        True,
+        False,
+    )
 
 
 def test_play_pause_step_and_speed(app):
