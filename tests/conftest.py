@@ -1,5 +1,6 @@
 import os
 import tempfile
+from unittest import mock
 
 import pytest
 from hypothesis import settings
@@ -8,17 +9,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("support")
+from support import desktop  # noqa: E402  # It must follow the registering.
+
 os.environ.setdefault("MICROCOSM_DEVICE", "portable computing language")
 # Each test has a new home, and would try the device again. tests/device/test_verification.py turns the trials on.
 os.environ["MICROCOSM_TRIALS"] = "off"
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
-    """Tests that may open a window share the screen's focus, so they stay on one worker. So does each other file."""
-    for item in items:
-        folder = item.path.relative_to(config.rootpath / "tests").parts[0]
-        item.add_marker(pytest.mark.xdist_group("screen" if folder in ("ui", "packaging") else item.path.stem))
+@pytest.fixture(scope="session", autouse=True)
+def screen_of_its_own(worker_id):
+    """Windows on one screen share its focus, so each worker but the first starts another."""
+    if worker_id in ("master", "gw0") or "DISPLAY" not in os.environ:
+        yield
+        return
+    with desktop.virtual_screen() as display, mock.patch.dict(os.environ, DISPLAY=display):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -45,6 +45,17 @@ def _serving(command, is_ready, **environment):
 
 
 @contextmanager
+def virtual_screen():
+    """An Xvfb like that of packaging/test.sh. Gives its DISPLAY."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-noreset", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            yield f":{int(process.stdout.readline())}"
+        finally:
+            process.terminate()
+
+
+@contextmanager
 def window_manager():
     """Openbox, unless the display has a window manager already."""
     if has_window_manager():

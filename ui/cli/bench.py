@@ -51,6 +51,7 @@ def _measure(options: argparse.Namespace) -> dict[str, Any]:
     with progress_bar(options.steps) as bar:
         for _ in batch.advance(goal):
             show_progress(bar, batch.tick - first, options.steps)
+        device.finish()
         seconds = time.perf_counter() - began
     for notice in dict.fromkeys(batch.notices):
         say(notice)

@@ -13,6 +13,7 @@ from workbench.ui.cli import run as run_command
 from workbench.ui.cli.main import main
 
 import workbench
+from workbench.models.microcosm.layout import TICK_KERNELS
 
 RUN = ["run", *BUSY_FLAGS]
 
@@ -110,7 +111,7 @@ def test_export(cli, tmp_path):
 def test_bench(cli):
     result = json.loads(cli("bench", *BUSY_FLAGS, "--steps=30", "--json", "--profile"))
     assert result["cell_steps"] == busy().step(30).statistics()["cell_steps"]
-    assert len(result["kernel_seconds"]) == 5
+    assert result["kernel_seconds"].keys() >= set(TICK_KERNELS)
     assert 0 < sum(result["kernel_seconds"].values()) < result["seconds"]
 
 
