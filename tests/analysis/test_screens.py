@@ -149,6 +149,7 @@ def test_what_cannot_be_screened_is_refused(improved):
     for attempt, cause in (
         (lambda: workbench.knockout(improved, [True, False], "kill"), f"each of the {count} rows"),
         (lambda: workbench.knockout(improved, np.zeros(count, bool), "kill"), "the selection has no living cell"),
+        (lambda: workbench.knockout(improved, improved.cells()["id"][:2], "kill"), "to choose by id"),
         (lambda: workbench.knock_out_each(improved, 10**13), "no living cell has the id"),
         (lambda: workbench.knock_out_each(improved, cell, among=9), "lineage 9 has no living cell"),
         (lambda: workbench.revert_each(improved, cell), "expected a line of descent"),
@@ -178,3 +179,11 @@ def test_a_screen_of_twenty_null_variants_finds_one_about_one_time_in_twenty():
         found += (table["verdict"] != "unclear").any()
         uncorrected += (table["p"] < 0.05).any()
     assert (1 <= found <= 10, uncorrected > 30) == (True, True)
+
+
+def test_three_forks_that_each_end_one_cell_short_give_no_verdict():
+    controls = np.array([[[150, 147], [150, 149], [150, 152]], [[234, 236], [234, 234], [234, 231]]])
+    treated = controls + np.array([[[0, -1]], [[0, 1]]])
+    outcome = Outcome.of(["seed"] * 3, np.array([0, 60]), treated, controls, 150, "")
+    table = Ranking("", "", {"nudged": outcome}, {}).table()
+    assert (table["p"][0], table["verdict"][0]) == (0.25, "unclear")

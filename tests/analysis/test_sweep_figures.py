@@ -95,6 +95,7 @@ def test_a_folder_of_an_earlier_version_gets_its_means():
         ("f.pdf", ["--y=breadth", "--width=40", "--height=30"], "make it larger"),
         ("f.pdf", ["--y=peak", "--view=curves"], "no values of peak over time"),
         ("f.pdf", ["--y=breadth", "--view=contrasts", "--by=treatment"], "take no factors"),
+        ("f.pdf", ["--y=breadth", "--view=contrasts", "--by=none"], "take no factors"),
         ("old.pdf", ["--y=breadth"], "old.pdf.csv exists"),
     ],
 )
@@ -103,3 +104,9 @@ def test_what_cannot_be_plotted_is_refused_and_nothing_is_written(folder, tmp_pa
     assert plot(folder, tmp_path / out, *options) == 2
     assert cause in capsys.readouterr().err
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("old.pdf.csv", "mine")]
+
+
+def test_graphs_with_the_same_legend_have_it_once(folder, tmp_path):
+    assert plot(folder, tmp_path / "f.svg", "--y=population") == 0
+    words = words_in(tmp_path / "f.svg")
+    assert [words.count(text) for text in ("doomed (n = 3)", "mutation_rate = 0.1", "mutation_rate = 0.8")] == [1, 1, 1]

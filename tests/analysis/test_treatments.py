@@ -266,3 +266,8 @@ def test_a_bad_plan_is_refused_before_anything_is_written(changes, cause):
     with pytest.raises(workbench.InputError, match=cause):
         workbench.sweep(PLAN | changes, "out")
     assert not Path("out").exists()
+
+
+def test_a_control_may_be_named_by_its_number():
+    workbench.sweep(PLAN | {"treatments": {"1": {}, "0": {}}, "control": 0}, "out")
+    assert {row["control"] for row in read_csv(Path("out/contrasts.csv"))} == {"0"}

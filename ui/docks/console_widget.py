@@ -49,6 +49,9 @@ class ConsoleWidget(FrontendWidget):  # type: ignore[misc]
         prompt = f"In [{self._interpreter.commands + 1}]: "
         self._set_continuation_prompt("...: ".rjust(len(prompt)))
         self._show_prompt(prompt)
+        # While a command runs, a space pages down, and qtconsole lets that carry its output out of sight.
+        bar = self.editor.verticalScrollBar()
+        bar.setValue(min(bar.value(), bar.maximum() - bar.pageStep() + 2))
 
     def print_output(self, text: str) -> None:
         self._append_plain_text(text, before_prompt=True)

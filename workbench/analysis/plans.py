@@ -64,6 +64,8 @@ def _control(data: Mapping[str, Any], treatments: Sequence[str]) -> str | None:
     if "control" in data and not treatments:
         raise InputError("control names one of the treatments, and there are none")
     control = data.get("control", treatments[0] if treatments else None)
+    if isinstance(control, int | float):  # [treatments.0] is named by a text, which control = 0 also means
+        control = str(control)
     if treatments and control not in treatments:
         with within("control"):
             raise unknown(TREATMENT, control, treatments)

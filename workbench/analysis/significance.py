@@ -17,15 +17,16 @@ def two_sided_p(t: float, freedom: int) -> float:
     return min(1.0, float(tail / whole))
 
 
-def p_of_zero_mean(values: NDArray[Any]) -> float:
+def p_of_zero_mean(values: NDArray[Any], *, are_tied: bool = False) -> float:
     """The chance of a mean this far from 0 if the true one is 0. It is NaN for a single value.
 
-    Values that are all alike give t nothing to go by, so they get the p of the sign test.
+    Values that are all alike give t nothing to go by, so they get the p of the sign test. So do values of one sign
+    that `are_tied`, as those are that come from the same difference of whole counts.
     """
     count = len(values)
     if count < 2:
         return math.nan
-    if np.ptp(values) == 0:
+    if np.ptp(values) == 0 or (are_tied and np.ptp(np.sign(values)) == 0):
         return 2.0 ** (1 - count) if values[0] else 1.0
     return two_sided_p(float(values.mean() / values.std(ddof=1)) * math.sqrt(count), count - 1)
 

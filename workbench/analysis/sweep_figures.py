@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -61,7 +61,7 @@ def sweep_figure(sweep: Sweep | PathLike, y: str, by: Sequence[str] | None = Non
     if not sweep.rows:
         raise InputError("no run of this sweep has finished yet")
     if view == "contrasts":
-        if by:
+        if by is not None:
             raise InputError("contrasts are drawn for every treatment and point, so they take no factors")
         return _Plot(sweep, y, plan.factors).contrasts()
     factors = _checked_factors(plan, by)
@@ -199,7 +199,7 @@ class _Plot:
             "Thick lines are means over seeds, with the 95% interval at each tick.",
             "A run that has ended counts on with its last value, if it has one." if has_ended else "",
         )
-        return Figure(graphs, joined(*map(_table_of_curves, found)), note)
+        return Figure(_without_repeated_legends(graphs), joined(*map(_table_of_curves, found)), note)
 
     def _title_of(self, curves: Curves) -> str:
         return _level(self.by[1], curves.point[self.by[1]]) if len(self.by) > 1 else ""
@@ -329,6 +329,15 @@ class _Plot:
         return Figure(
             [Graph(label, rows, [Rule(x=0), points])], table, note, 42 + 7 * count, 160 if plan.varied else 120
         )
+
+
+def _without_repeated_legends(graphs: Sequence[Graph]) -> list[Graph]:
+    """If all have the same legend, the first keeps it, and the others have that much more room."""
+    legends = {frozenset(mark.label for mark in graph.marks) for graph in graphs}
+    if len(legends) > 1:
+        return list(graphs)
+    first, *others = graphs
+    return [first, *(replace(graph, marks=[replace(mark, label="") for mark in graph.marks]) for graph in others)]
 
 
 def _dodge(number: int, count: int) -> float:

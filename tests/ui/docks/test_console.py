@@ -171,3 +171,14 @@ show_window(lambda window: QTimer.singleShot(100, lambda: (print(*sys.modules), 
     loaded = set(python(program).stdout.split())
     assert "workbench.ui.docks.console" in loaded
     assert loaded & {"qtconsole", "pygments", "traitlets", "matplotlib"} == set()
+
+
+def test_spaces_typed_during_a_command_leave_its_output_in_sight(typist):
+    typist.begin("print('line\\n' * 60 + 'the answer'); print('and more')\nwhile True: run.tick\n")
+    wait_until(lambda: "and more\n" in typist.editor.toPlainText())
+    QTest.keyClicks(typist.editor, "   ")
+    typist.press(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    typist.output()
+    shown = typist.editor.toPlainText()[typist.editor.firstVisibleBlock().position() :]
+    assert "the answer" in shown
+    assert typist.editor.viewport().rect().contains(typist.editor.cursorRect())

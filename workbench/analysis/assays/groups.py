@@ -54,6 +54,11 @@ class Group:
                 count = len(living["tile"])
                 raise InputError(f"a selection has a truth value for each of the {count:,} rows of cells()")
             group = Group("the selection", living["tile"][np.asarray(cells)])
+        elif isinstance(cells, list | tuple) or (isinstance(cells, np.ndarray) and cells.ndim):
+            raise InputError(
+                "a selection has a truth value for each row of cells(); "
+                'to choose by id, give numpy.isin(run.cells()["id"], ids)'
+            )
         else:
             kin = Whole(f"the {kinship.noun.one}", None, "", 1, 2**53).parse(cells)
             group = Group(f"{kinship.noun.one} {kin}", living["tile"][living[kinship.trait] == kin], is_lineage=True)

@@ -64,6 +64,13 @@ class Outcome:
         mean, margin = mean_and_margin(self.selections())
         return float(mean), float(margin)
 
+    @property
+    def is_tied(self) -> bool:
+        """Whether every fork ended the same number of cells from its control, on both sides."""
+        own = self.treated[:, -1] - self.controls[:, -1]
+        rivals = self.treated_rivals[:, -1] - self.control_rivals[:, -1]
+        return not np.ptp(own) and not np.ptp(rivals)
+
     def extinctions(self) -> tuple[int, int]:
         """The forks, and the controls, in which the cells that are followed had died out by the end."""
         return int((self.treated[:, -1] == 0).sum()), int((self.controls[:, -1] == 0).sum())

@@ -39,7 +39,7 @@ class Ranking:
     def _ranked(self) -> Table:
         outcomes = list(self.outcomes.values())
         means, margins = np.transpose([outcome.selection() for outcome in outcomes])
-        p = np.array([p_of_zero_mean(outcome.selections()) for outcome in outcomes])
+        p = np.array([p_of_zero_mean(outcome.selections(), are_tied=outcome.is_tied) for outcome in outcomes])
         adjusted = holm(p)
         verdicts = np.where(adjusted < LEVEL, np.where(means < 0, WORSE, BETTER), UNCLEAR).astype(object)
         is_same = [np.array_equal(one.treated, one.controls) and not one.selections().any() for one in outcomes]
