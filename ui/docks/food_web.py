@@ -11,6 +11,7 @@ from workbench.runs.chemistry import Chemistry
 from workbench.sdk.declarations import Noun, layer_named
 from workbench.sdk.state import Table, select_rows
 
+from ..kit.plots import legible
 from ..kit.sankey import Link, Node, Sankey, others_node, percent
 from ..kit.widgets import capitalised
 from ..session.open_run import OpenRun
@@ -21,6 +22,8 @@ from .sankey_panel import SankeyPanel
 
 _MOST_NAMED = 30
 """Plants can have thousands of clans. The rest are joined before anything is drawn."""
+_LIGHTEST = 185
+"""A paler ribbon would vanish on white."""
 
 
 class _Groups:
@@ -50,17 +53,22 @@ class _Groups:
             return f"selected of {lineage}" if whose.clade is None else f"clade {whose.clade}"
         return f"rest of {lineage}" if group + 1 in self._living else lineage
 
+    def _is_the_subject(self, group: int) -> bool:
+        """Whether it is the one lineage or clade that is asked about."""
+        whose = self._chemistry.whose
+        return group // 2 == whose.lineage or (whose.clade is not None and group % 2 == 1)
+
     def node(self, group: int) -> Node:
         alive = self._cells.noun.counted(self._living.get(group, 0))
         tip = f"It has {alive} at tick {self._chemistry.end:,}. Click to select its {self._cells.lineage.noun.one}."
-        return Node(
-            capitalised(self.name(group)), hex_colour(category_colour(self._kinship, group // 2)), group // 2, tip
-        )
+        colour = legible(hex_colour(category_colour(self._kinship, group // 2)), _LIGHTEST).name()
+        return Node(capitalised(self.name(group)), colour, group // 2, tip, comes_first=self._is_the_subject(group))
 
     def _nodes(self, groups: NDArray[np.int64], amounts: NDArray[Any]) -> tuple[list[Node], NDArray[Any]]:
         """The largest groups' nodes and one for the rest, and the place among these of each row."""
         distinct, places = np.unique(groups, return_inverse=True)
-        order = np.argsort(-np.bincount(places, amounts), kind="stable")
+        is_another = np.array([not self._is_the_subject(group) for group in distinct.tolist()], bool)
+        order = np.lexsort((-np.bincount(places, amounts), is_another))
         named = len(order) if len(order) <= _MOST_NAMED + 1 else _MOST_NAMED
         nodes = [*map(self.node, distinct[order[:named]].tolist()), others_node(len(order) - named)]
         return nodes, np.minimum(np.argsort(order), named)[places]
@@ -82,11 +90,15 @@ def _meals(chemistry: Chemistry, groups: _Groups) -> tuple[str, Sankey]:
     eaten, lost = (int(web["meals"][groups.are_asked_about(web, role)].sum()) for role in ("predator", "prey"))
     if chemistry.whose.is_world:
         summary = f"Predators ate {noun.counted(eaten)}."
+        nothing = f"No {noun.one} was eaten in these ticks"
     else:
         summary = f"{capitalised(chemistry.whose.in_words(chemistry.model))} ate {noun.counted(eaten)}"
         summary += f", and lost {lost:,} to predators."
+        nothing = "They caught no prey, and were not eaten"
+    if chemistry.whose.lineage and chemistry.whose.lineage not in chemistry.table("living")["lineage"]:
+        summary += " It has died out."
     links = groups.links(web, "prey", "predator", "meals")
-    return summary, Sankey(("Prey", "Predators"), links, "meals", f"No {noun.one} was eaten in these ticks")
+    return summary, Sankey(("Prey", "Predators"), links, "meals", nothing)
 
 
 def _cross_feeding(chemistry: Chemistry, groups: _Groups, lineage: Noun) -> tuple[str, Sankey]:

@@ -38,6 +38,8 @@ class Node:
     """A small picture beside the label, within a circle of radius 1."""
     stands_for: int = 1
     is_the_rest: bool = False
+    comes_first: bool = False
+    """It heads its column however small it is, so that it is not joined with the rest."""
 
 
 class Link(NamedTuple):
@@ -73,7 +75,7 @@ class Sankey:
             elif link.column == column - 1:
                 entering[link.target] += link.amount
         amounts = {node: max(entering[node], leaving[node]) for node in [*entering, *leaving]}
-        return dict(sorted(amounts.items(), key=lambda item: (item[0].is_the_rest, -item[1])))
+        return dict(sorted(amounts.items(), key=lambda item: (item[0].is_the_rest, not item[0].comes_first, -item[1])))
 
     def limited(self, most: int, most_within: int | None = None) -> "Sankey":
         """With at most this many nodes in a column, or in an inner one. The last stands for all the rest."""

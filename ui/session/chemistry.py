@@ -56,7 +56,12 @@ class ChemistryCount:
         except InputError as error:
             self.stop()
             return str(error)
-        return answer.of_lineage(whose.lineage) if isinstance(answer, Chemistry) and whose.lineage else answer
+        if not (isinstance(answer, Chemistry) and whose.lineage):
+            return answer
+        try:
+            return answer.of_lineage(whose.lineage)
+        except InputError as error:  # The count goes on, as it serves every other lineage too.
+            return str(error)
 
     def _selected_cells(self, open_run: OpenRun) -> tuple[int, ...]:
         """As they were when they were selected, since those that have died still count."""

@@ -105,11 +105,18 @@ class Chemistry:
         """Whether none of the cells that are asked about was found in these ticks."""
         return self._counted.found_nobody
 
+    def refuse_if_traceless(self) -> None:
+        """A lineage's number or cells' ids may be mistyped, and tables of zeros would pass for an answer."""
+        if (self.whose.lineage is not None or self.whose.cells is not None) and self.found_nobody:
+            raise InputError(f"there is no trace of {self.title}")
+
     def of_lineage(self, lineage: int) -> "Chemistry":
         """That of one lineage in the same ticks, which needs no further replay."""
         if self.whose.is_chosen:
             raise InputError("of_lineage is for the chemistry of the world, or of another lineage")
-        return Chemistry(self.model, Whose.checked(lineage, None, None), self._counted)
+        chemistry = Chemistry(self.model, Whose.checked(lineage, None, None), self._counted)
+        chemistry.refuse_if_traceless()
+        return chemistry
 
     def table(self, name: str) -> Table:
         """One of the tables, such as `food_web`, as columns in real units."""

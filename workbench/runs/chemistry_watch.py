@@ -224,11 +224,9 @@ class ChemistryWatch:
 
 
 def replayed_chemistry(run: Watched, whose: Whose, span: Span, progress: Progress | None) -> Chemistry:
-    """Refuses a lineage of which there is no trace, as its number may well be mistyped."""
     with checked_watch(run, whose, span, follows=False) as once:
         chemistry = once.read(progress)
-    if whose.lineage is not None and chemistry.found_nobody:
-        raise InputError(f"there is no trace of {chemistry.title}")
+    chemistry.refuse_if_traceless()
     return chemistry
 
 

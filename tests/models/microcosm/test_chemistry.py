@@ -296,6 +296,7 @@ def test_a_saved_run_gives_the_same_tables(run, tmp_path):
         ({"start": -1}, "start"),
         ({"lineage": 1, "clade": 2}, "only one of"),
         ({"lineage": 9999}, "no trace of lineage 9999"),
+        ({"start": 110, "cells": [123_456_789]}, "no trace of the 1 cell selected"),
         ({"clade": 999_999}, "no taxon 999999"),
         ({"cells": "12"}, "list of cells' ids"),
     ],
@@ -303,6 +304,11 @@ def test_a_saved_run_gives_the_same_tables(run, tmp_path):
 def test_a_question_that_makes_no_sense_is_refused(run, arguments, words):
     with pytest.raises(InputError, match=words):
         run.chemistry(**arguments)
+
+
+def test_a_mistyped_lineage_is_refused_where_no_replay_is_needed_too(run):
+    with pytest.raises(InputError, match="no trace of lineage 9999"):
+        run.chemistry(run.tick).of_lineage(9999)
 
 
 def test_other_models_say_that_they_have_no_chemistry():

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor
 from support.driver import choose, click, clipped_labels, file_named, type_into, wait_until
 from support.figures import rows_beside, save_figure, words_in
-from support.food_chain import EATER, HUNT, HUNTER, food_chain
+from support.food_chain import EATER, HUNT, HUNTER, PREY, food_chain
 from support.worlds import busy, read_csv
 from workbench.ui.kit.sankey import Lettering, Link, Node, Sankey, drawn
 
@@ -80,6 +81,32 @@ def test_the_food_web_selects_a_lineage_and_saves_the_table_of_a_past_span(ui, t
     assert ui.run.tick == HUNT + 10
     type_into(panel.start.lineEdit(), "35")
     assert "is after end" in ui.message
+
+
+def test_the_food_web_says_why_a_lineage_has_nothing_to_show(ui):
+    panel = ui.panel("Food web")
+    click(ui.view, ui.at(4, 4))
+    ui.settle()
+    assert panel.view.sankeys[0].nothing == "They caught no prey, and were not eaten"
+    ui.ask(lambda open_run: open_run.selection.select_kin(("lineage", PREY)))
+    assert panel.summary.text() == f"Lineage {PREY} ate 0 cells, and lost 3 to predators. It has died out."
+    ui.session.seek(HUNT - 1)
+    ui.settle()
+    assert panel.summary.text() == f"There is no trace of lineage {PREY} in ticks 0 to {HUNT - 1}."
+
+
+def test_the_food_web_always_names_the_lineage_that_is_asked_about_and_no_ribbon_is_white(launch):
+    ui = launch(busy().step(60))
+    panel = ui.panel("Food web")
+    links = [link for sankey in panel.view.sankeys for link in sankey.links]
+    assert max(QColor(link.colour).lightness() for link in links) < 200
+    web = ui.run.chemistry().table("food_web")
+    hunters = np.intersect1d(web["predator"], web["prey"])
+    greediest = int(max(hunters, key=lambda lineage: web["meals"][web["predator"] == lineage].max()))
+    ui.ask(lambda open_run: open_run.selection.select_kin(("lineage", greediest)))
+    for sankey in panel.view.sankeys:
+        for column in (0, 1):
+            assert next(iter(sankey.limited(2).amounts(column))).label == f"Lineage {greediest}"
 
 
 def test_choosing_a_formula_maps_it_until_it_is_unmapped(launch):
