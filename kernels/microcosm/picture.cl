@@ -58,7 +58,8 @@ static void add_mark(global Mark *marks, global uint *count, int tile, int other
 kernel void list_marks(LIST_MARKS_ARGUMENTS) {
     OPEN_SAMPLE
     const uint until = w->recent[tile].death_until;
-    if (until > tick) add_mark(marks, mark_count, tile, w->recent[tile].killer, end_of_marks(w) - until, false);
+    if (until > tick)
+        add_mark(marks, mark_count, tile, tile_of_killer(w, site_at(w->grid, x, y)), end_of_marks(w) - until, false);
     if (!w->occupied[tile]) return;
     const uint age = tick - w->birth_tick[tile];
     if (age < MARK_TICKS && w->parent[tile] != NOBODY)

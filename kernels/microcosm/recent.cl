@@ -6,6 +6,20 @@ static uint end_of_marks(const World *w) { return w->tick + MARK_TICKS; }
 // An id ends in its cell's tile.
 static int tile_of_cell(long id) { return id == NOBODY ? NOBODY : (int)(id & TILE_IN_ID); }
 
+// A killer is kept as its place in its prey's 3 x 3 block, row by row from the north-west.
+#define NO_KILLER 4
+
+static int place_of_killer(const World *w, int tile, long killer) {
+    if (killer == NOBODY) return NO_KILLER;
+    const int width = w->grid.width, other = tile_of_cell(killer);
+    return 3 * wrap(other / width - tile / width + 1, w->grid.height) + wrap(other % width - tile % width + 1, width);
+}
+
+static int tile_of_killer(const World *w, Site site) {
+    const int place = w->recent[site.tile].killer;
+    return place == NO_KILLER ? NOBODY : shifted(w->grid, site, place % 3 - 1, place / 3 - 1).tile;
+}
+
 // `other` is the id of the parent or the predator, if there is one.
 static void remember_life_event(const World *w, int kind, int tile, long other) {
     if (kind == BORN) {
@@ -13,7 +27,7 @@ static void remember_life_event(const World *w, int kind, int tile, long other) 
     } else {
         w->heir[tile] = false;
         w->recent[tile].death_until = end_of_marks(w);
-        w->recent[tile].killer = tile_of_cell(other);
+        w->recent[tile].killer = place_of_killer(w, tile, other);
         w->recent[tile].reaction_until = 0;
     }
 }

@@ -96,15 +96,18 @@ PLANES = {
     "ready": "u2",  # a bit for each enzyme that may have substrates
     "taxon": "i8",  # outside the state, and kept only while taxa are traced
     # Passed from one kernel to the next within a tick.
-    "has_hops": "u1",  # 1 where `hop_inbox` is not empty
-    "has_products": "u1",  # likewise for `product_inbox`
+    "has_products": "u1",  # 1 where `product_inbox` is not empty
     "row_vacancies": "u1",  # a bit for each empty tile among five in a row
     "claim": "u4",  # the best bid of a parent, and later of a predator
     "birthplace": "u1",  # 1 + the place that a parent bid for
-    "sensed": "i4",  # enval summed over the block that a cell senses, with its own deposits
     "quarry": "u1",  # a bit for each neighbour that a predator bid for
     "share": "i4",  # the enval that smoothing hands to each neighbour
 }
+_BORROWED_PLANES = (
+    Derived("has_hops", "global uchar *", "w->birthplace"),  # 1 where `hop_inbox` is not empty
+    Derived("sensed", "global int *", "w->share"),  # enval summed over a cell's block, with its own deposits
+)
+"""These are done with, in each tick, before the plane whose memory they use is needed."""
 
 _PARAMETER_ARRAYS = {
     "element_energy": [f"energy_{element.lower()}" for element in ELEMENTS],
@@ -297,6 +300,7 @@ PROGRAM = Program(
         *counting.MEMBERS,
         *picture_layout.MEMBERS,
         *landscape_layout.MEMBERS,
+        *_BORROWED_PLANES,
         TICK_KEY,
         # Only a member of a crew sets these. See `is_sheltered`.
         *(Derived(name, "int", "0") for name in ("shelter_first", "shelter_end", "owns_totals")),

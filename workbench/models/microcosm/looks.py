@@ -1,7 +1,7 @@
 """How Microcosm is drawn, and what each thing that is drawn means."""
 
 from workbench.models.microcosm.tables import ELEMENTS, ENZYME_SLOTS
-from workbench.sdk.columns import NOBODY, TILE
+from workbench.sdk.columns import TILE
 from workbench.sdk.fields import Switch, Whole, by_name
 from workbench.sdk.looks import ALWAYS, BODIES, MARKS, MOLECULES, ORGANELLES, Looks, Shape, Symbol
 
@@ -73,8 +73,8 @@ def _until(what: str) -> Whole:
 
 RECENT_COLUMNS = by_name(
     _until("death"),
-    Whole("killer", None, "The tile of the cell that ate it, or −1.", NOBODY, TILE.high, dtype="i4"),
     _until("reaction"),
+    Whole("killer", None, "The place in its 3 × 3 block of the cell that ate it; 4 for none.", 0, 8, dtype="u1"),
     Whole("slot", None, "The place of that reaction's enzyme in the genome.", 0, ENZYME_SLOTS - 1, dtype="u1"),
     Switch("gained", None, "Whether the reaction gave the cell energy.", dtype="u1"),
 )
