@@ -19,13 +19,15 @@ def main():
     batch, looks = batch_of(replicates("wild", 1), traces=True), []
     for tick in TICKS:
         looks.append(wild.look(run_to(batch, tick), 0))
-        print("tick {}: {} prey, {} hunters, led by a clade of tick {}".format(tick, *looks[-1]), flush=True)
+        print("tick {}: {} prey, {} hunters, clades of ticks {} and {}".format(tick, *looks[-1]), flush=True)
     batch.check_invariants()
-    prey, hunters, origins = np.transpose(looks)
+    prey, hunters, *origins = np.transpose(looks)
     settled = TICKS >= 10_000
     print(f"From tick 10,000: {prey[settled].min():,} to {prey[settled].max():,} prey", end=", ")
     print(f"and {hunters[settled].min():,} to {hunters[settled].max():,} hunters.")
-    print("Replacements in each third:", [int(part.sum()) for part in np.array_split(wild.replacements(origins), 3)])
+    for share, own in zip(wild.SHARES, origins, strict=True):
+        thirds = [int(third.sum()) for third in np.array_split(wild.replacements(own), 3)]
+        print(f"New clades with {share:.0%} of the prey, in each third: {thirds}")
     print(f"The mean generation is {batch.statistics()[0]['mean_generation']:,.0f}.")
     keep_for_the_manual(wild.figure(TICKS, looks), "wild", height=110)
 

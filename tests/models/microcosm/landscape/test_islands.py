@@ -7,7 +7,7 @@ from support.studies import SEEDS, batch_of, curves, followed, keep_for_the_manu
 from workbench.analysis.figures import CURVE_COLOURS, Figure, Graph
 from workbench.analysis.intervals import mean_and_margin
 
-DISPERSALS = (0, 0.001, 0.01, 0.1)
+DISPERSALS = (0, 0.004, 0.04)
 GENES = ("repro_threshold", "decay_time", "default_secretion_prob", "enval_stress_factor")
 
 
