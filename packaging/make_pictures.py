@@ -22,6 +22,7 @@ USUAL_TICKS = 400
 TICKS = {"microcosm": 4100, "plants": 1200, "atoms": 300}
 OWN_TICKS = {("plants", "original"): 16_000, ("atoms", "maxwell"): 0, ("microcosm", "wild"): 2500}
 OWN_TRAITS = {("microcosm", "gradient"): "optimal_enval"}
+OWN_RANGES = {("microcosm", "gradient"): (-0.5, 0.5)}
 CLOSE_UPS = {("atoms", "maxwell"): {"centre": (41, 17), "zoom": 3.6}}
 
 
@@ -46,6 +47,7 @@ def draw_presets() -> None:
             camera = replace(camera, **CLOSE_UPS.get((model.name, name), {"zoom": filling}))
             usual = LayerChoice.usual(model, scenario.parameters)
             choice = replace(usual, trait=OWN_TRAITS.get((model.name, name), usual.trait), marks=False)
+            choice = replace(choice, trait_range=OWN_RANGES.get((model.name, name)))
             frame = capture(run, choice, camera)
             image = Image.fromarray(offscreen.draw((frame,), camera, (0, 0, 0)))
             image.quantize(256).save(model.home.presets / f"{name}.png", optimize=True)

@@ -236,8 +236,11 @@ class Driver:
         return pixels_of(self.settle().view.canvas.native.grabFramebuffer())
 
     def colour_at(self, x, y, pane=0):
+        picture = self.picture()  # The view may move while this waits.
         across, down = self.at(x, y)
-        return tuple(self.picture()[int(down), int(across + pane * self.view.camera.view[0])])
+        width, height = self.view.camera.view
+        scale = len(picture) / height  # which is not 1 while the view shows a film's frame
+        return tuple(picture[int(down * scale), int((across + pane * width) * scale)])
 
 
 def in_plot(plot, x, y):

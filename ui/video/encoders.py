@@ -7,6 +7,7 @@ from typing import Any, cast
 import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
+from numpy.typing import NDArray
 from PIL import Image
 
 from workbench import OutputError
@@ -36,6 +37,17 @@ _CODECS: dict[str, tuple[str, dict[str, str], dict[str, str]]] = {
     ),
     "gif": ("gif", {}, {}),
 }
+
+
+def _indexed(image: Image.Image) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """Its pixels as places in a palette of 256 opaque colours, and that palette."""
+    # This method keeps a rare colour, such as that of a lone cell, but gives each group the colour of any one member.
+    places = np.asarray(image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+    counts = np.maximum(1, np.bincount(places.ravel(), minlength=256))
+    palette = np.full((256, 4), 255, np.uint8)
+    for column, band in enumerate(image.split(), 1):
+        palette[:, column] = np.rint(np.bincount(places.ravel(), np.ravel(band), 256) / counts)
+    return places, palette
 
 
 class PictureSequence:
@@ -79,11 +91,7 @@ class Movie:
 
     def _converted(self, image: Image.Image) -> av.VideoFrame:
         if self._settings.format == "gif":
-            indexed = image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-            colours = np.array(indexed.getpalette(), np.uint8).reshape(-1, 3)
-            palette = np.full((256, 4), 255, np.uint8)
-            palette[: len(colours), 1:] = colours
-            return av.VideoFrame.from_ndarray((np.asarray(indexed), palette), "pal8")  # type: ignore[arg-type]
+            return av.VideoFrame.from_ndarray(_indexed(image), "pal8")  # type: ignore[arg-type]
         margins = (0, self._stream.height - image.height), (0, self._stream.width - image.width), (0, 0)
         frame = av.VideoFrame.from_ndarray(np.pad(np.asarray(image), margins, "edge"), "rgb24")
         return frame.reformat(
