@@ -102,7 +102,8 @@ def test_each_model_has_a_page_with_its_presets(model):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    prose = re.sub("```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:

@@ -47,6 +47,12 @@ class Context(Protocol):
     def show_panel(self, id: str) -> None:
         """Opens that panel if it was closed, and brings its tab to the front."""
 
+    def panels_in_front(self) -> list[str]:
+        """The ids of the panels that can be seen."""
+
+    def for_model(self, model: Model) -> "Context":
+        """The one that this model's own panels are lent, which knows their ids."""
+
 
 class Place(Enum):
     """Where a panel stands until the user moves it. Those in one place are tabs, with a model's own in front."""
@@ -94,6 +100,7 @@ class Menu(Enum):
     VIDEO = ("Vide&o",)
     PANELS = ("&Panels",)
     HELP = ("&Help",)
+    LESSONS = ("&Help", "L&essons")
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,13 @@ def _rounded(headline: Headline, value: float | None) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 or float(value).is_integer() else f"{value:.3g}"
 
 
+def _notes_button(context: Context) -> QPushButton:
+    made = QPushButton("Things to try")
+    made.clicked.connect(lambda: context.show_panel("notes"))
+    made.hide()
+    return made
+
+
 class Welcome(QFrame):
     """How to begin. It is shown until it is dismissed."""
 
@@ -44,10 +51,10 @@ class Welcome(QFrame):
         self._settings = context.session.settings
         self.advice = label(wraps=True)
         self.tour, self.presets = QPushButton("Take the tour"), QPushButton("Other worlds…")
-        self.dismiss = QPushButton("Got it")
+        self.notes, self.dismiss = _notes_button(context), QPushButton("Got it")
         self.presets.clicked.connect(lambda: context.documents.new())
         self.dismiss.clicked.connect(self._dismiss)
-        self.setLayout(column(self.advice, row(self.tour, self.presets, None, self.dismiss), margin=0))
+        self.setLayout(column(self.advice, row(self.tour, self.presets, self.notes, None, self.dismiss), margin=0))
         self.setHidden(self._settings.get("welcomed", False))
         context.session.opened.connect(self._advise)
 
@@ -69,7 +76,9 @@ class OverviewPanel(Panel[Statistics]):
         self.introduction.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.figures: dict[Headline, QLabel] = {}
         self._grid = Renewable()
-        layout = column(self.introduction, self._grid, None, self.welcome)
+        self.notes = _notes_button(context)
+        self.welcome.dismiss.clicked.connect(self._offer_notes)
+        layout = column(self.introduction, self._grid, row(self.notes, None), None, self.welcome)
         layout.setContentsMargins(8, 0, 8, 4)
         self.setLayout(layout)
         self.session.configured.connect(self._lay_out)
@@ -77,6 +86,13 @@ class OverviewPanel(Panel[Statistics]):
     def rebuild(self, status: Status) -> None:
         self.introduction.setText(status.model.introduction or f"{status.model.title}, after {status.model.author}.")
         self.figures = {}
+        self._offer_notes()
+
+    def _offer_notes(self) -> None:
+        """While the welcome is shown the button is in its row, as a small screen has no room for another."""
+        has_notes = bool(self.session.status and self.session.status.scenario.lesson.notes)
+        self.welcome.notes.setVisible(has_notes)
+        self.notes.setVisible(has_notes and self.welcome.isHidden())
 
     def _lay_out(self, status: Status) -> None:
         with self.guarded():

@@ -16,6 +16,7 @@ from .film import FilmPanel
 from .food_web import FoodWebPanel
 from .inspector import InspectorPanel
 from .lineages import LineagesPanel
+from .notes import NotesPanel
 from .overview import OverviewPanel
 from .parameters import ParametersPanel
 from .pause_on import PauseOnPanel
@@ -45,6 +46,7 @@ PANELS = (
     PanelSpec("tree", "Tree", TreePanel, Place.UPPER_RIGHT, offered=_has_family_tree),
     PanelSpec("brush", "Brush", BrushPanel, Place.UPPER_RIGHT, offered=lambda model: bool(model.edits), closed=True),
     PanelSpec("pause-on", "Pause on", PauseOnPanel, Place.UPPER_RIGHT, closed=True),
+    PanelSpec("notes", "Notes", NotesPanel, Place.UPPER_LEFT, closed=True),
     PanelSpec("time-series", "Time series", TimeSeriesPanel, Place.LOWER_RIGHT),
     PanelSpec("chronicle", "Chronicle", ChroniclePanel, Place.LOWER_RIGHT),
     PanelSpec("histogram", "Histogram", HistogramPanel, Place.LOWER_RIGHT, offered=_has_cells),

@@ -10,13 +10,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QToolButton, QWidget
 
 from workbench import InputError
-from workbench.sdk.fields import Document, Field, Values
+from workbench.runs.overriding import value_of
+from workbench.sdk.fields import Document, Field
 
 from ..kit.forms import Input, help_text, input_for
 from ..kit.session import Panel
 from ..kit.widgets import ProblemLabel, button, column, label, scroller
 from ..session.open_run import OpenRun, Status
 from .declarations import Context
+from .document_numbers import numbers_within, short_name
 
 _UNSHOWN = object()
 
@@ -32,15 +34,17 @@ class ParameterRow:
 
 def _set(quantity: Field, value: Any, open_run: OpenRun) -> None:
     """Only the run knows whether this is a change: another may have been on its way when it was typed."""
-    if value != open_run.run.parameters[quantity.name]:
+    if value != value_of(open_run.run.model.parameters, open_run.run.parameters, quantity.name):
         open_run.run.set(**{quantity.name: value})
 
 
-class ParametersPanel(Panel[Values]):
+class ParametersPanel(Panel[dict[Field, Any]]):
     def __init__(self, context: Context) -> None:
         super().__init__(context.session)
         self._documents = context.documents
         self._model: object = None
+        self._numbers: tuple[object, dict[Field, float]] = None, {}
+        """Those within a rule or a genome, and what they were found in. Only readings touch it."""
         self.rows: dict[str, ParameterRow] = {}
         self.search = QLineEdit()
         self.search.setPlaceholderText("Search names and help")
@@ -61,20 +65,27 @@ class ParametersPanel(Panel[Values]):
             self._model = None
             self._build([])  # the new rows wait until the panel is seen
 
-    def reading(self) -> Callable[[OpenRun], Values]:
+    def reading(self) -> Callable[[OpenRun], dict[Field, Any]]:
+        return self._read
+
+    def _read(self, open_run: OpenRun) -> dict[Field, Any]:
+        model, present, first = open_run.run.model, open_run.run.parameters, open_run.run.history.scenario.parameters
+        if (source := (open_run.number, present)) != self._numbers[0]:
+            self._numbers = source, numbers_within(model, present, first)
         # What only shapes a new world is shown as the scenario gave it, which may be "not set".
-        return lambda open_run: {
-            name: (open_run.run.parameters if quantity.live else open_run.run.history.scenario.parameters)[name]
-            for name, quantity in open_run.run.model.parameters.items()
+        values = {
+            quantity: (present if quantity.live else first)[name]
+            for name, quantity in model.parameters.items()
             if not isinstance(quantity, Document)
         }
+        return values | self._numbers[1]
 
-    def present(self, result: Values) -> None:
-        if self.session.status and self.session.status.model is not self._model:
-            self._model = model = self.session.status.model
-            self._build([field for field in model.parameters.values() if not isinstance(field, Document)])
-        for name, value in {**result, **self._documents.next_parameters}.items():
-            line = self.rows[name]
+    def present(self, result: dict[Field, Any]) -> None:
+        if self.session.status and list(result) != [line.input.field for line in self.rows.values()]:
+            self._model = self.session.status.model
+            self._build(list(result))
+        for name, line in self.rows.items():
+            value = self._documents.next_parameters.get(name, result[line.input.field])
             if value != line.value:
                 line.value = value
                 line.input.set_value(value)
@@ -96,7 +107,7 @@ class ParametersPanel(Panel[Values]):
             for quantity in members:
                 reset = button("restore", "Back to the default", partial(self._enter, quantity, quantity.default))
                 line = self.rows[quantity.name] = ParameterRow(
-                    label(quantity.name), input_for(quantity), reset, heading
+                    label(short_name(quantity)), input_for(quantity), reset, heading
                 )
                 line.name.setToolTip(help_text(quantity))
                 line.name.setMinimumHeight(reset.sizeHint().height())

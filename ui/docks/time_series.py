@@ -92,6 +92,7 @@ class TimeSeriesPanel(Panel[Samples]):
         """The ticks in view, or None for all of them."""
         self._usual: object = None
         """The model and its usual plot. None while plots are being set up, which is no choice of the user's."""
+        self._shows_a_lesson = False
         self._stack, holder, self._area = column(margin=0), QWidget(), scroller()
         holder.setLayout(self._stack)
         self._area.setWidget(holder)
@@ -170,6 +171,26 @@ class TimeSeriesPanel(Panel[Samples]):
                 self._add_plot([name])
         self._measures = set(status.measures)
         self._draw()
+
+    def show_plots(self, plots: Sequence[Sequence[str]]) -> None:
+        """Shows a lesson's plots, which are not stored as the user's choice. With none, the user's come back."""
+        status = self.session.status
+        if status is None or not (plots or self._shows_a_lesson):
+            return
+        self._shows_a_lesson = bool(plots)
+        usual, self._usual = self._usual, None
+        if not plots:
+            self._set_up_plots(status)
+            return
+        while self.plots:
+            self._remove_plot(self.plots[0])
+        for names in plots:
+            self._add_plot(list(names))
+        self._usual = usual
+
+    def described(self) -> tuple[tuple[str, ...], ...]:
+        """The names of each plot's statistics, as a lesson keeps them."""
+        return tuple(tuple(names) for plot in self.plots if (names := self._lasting_names(plot)))
 
     def _show_last_plot(self) -> None:
         bar = self._area.verticalScrollBar()

@@ -1,6 +1,7 @@
 """Opening, saving and recovering runs, with a prompt before unsaved work is lost."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from workbench.runs.edit_parsing import SET_PARAMETERS
 from workbench.runs.exports import write_cells, write_fields, write_own_file, write_phylogeny, write_statistics
 from workbench.runs.history import History
 from workbench.runs.journal import Journal
+from workbench.runs.lessons import ATTACHMENT, Lesson, lesson_among
 from workbench.runs.log import log_until
 from workbench.runs.replays import REPLAY_SUFFIX
 from workbench.runs.runfile import SUFFIX
@@ -38,14 +40,16 @@ _Answer = QMessageBox.StandardButton
 
 
 def _designs(scenario: Scenario) -> list[object]:
-    """Such as its rule or its genome."""
-    return [scenario.parameters[name] for name, one in scenario.model.parameters.items() if isinstance(one, Document)]
+    """Such as its rule or its genome, and its lesson."""
+    documents = [name for name, one in scenario.model.parameters.items() if isinstance(one, Document)]
+    return [*(scenario.parameters[name] for name in documents), scenario.lesson]
 
 
 def _is_only_a_design(status: Status) -> bool:
     """Whether starting again, with the parameters as they are set, would lose nothing."""
     is_short = status.tick == status.end <= TICKS_WORTH_KEEPING and len(status.branches) == 1
-    return is_short and not status.bookmarks and all(entry.edit.kind == SET_PARAMETERS for entry in status.log)
+    has_extras = bool(status.bookmarks or status.attachments.keys() - {ATTACHMENT})
+    return is_short and not has_extras and all(entry.edit.kind == SET_PARAMETERS for entry in status.log)
 
 
 class Documents(QObject):
@@ -53,6 +57,8 @@ class Documents(QObject):
 
     chosen = Signal()
     """The user has chosen another world, from the gallery or a file."""
+    restarted = Signal()
+    """The next world to open is the present one, started again."""
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
@@ -121,11 +127,12 @@ class Documents(QObject):
             self.start(scenario)
 
     def scenario_as_set(self) -> Scenario:
-        """The open run's, with the parameters that the user has set since."""
+        """The open run's, with the parameters that the user has set since, and with its notes as they are now."""
         status = self._session.status
         assert status is not None
         edits = (entry.edit for entry in log_until(status.log, status.tick) if entry.edit.kind == SET_PARAMETERS)
-        return status.scenario.starting_with({name: value for edit in edits for name, value in edit.arguments.items()})
+        scenario = replace(status.scenario, lesson=lesson_among(status.attachments, status.scenario.lesson))
+        return scenario.starting_with({name: value for edit in edits for name, value in edit.arguments.items()})
 
     def restart(self, seed: str | None = None, parameters: Values | None = None, *, from_a_file: bool = False) -> None:
         """From tick 0, with the waiting values. A rule or a genome that the user has made goes along, as unsaved work.
@@ -148,12 +155,22 @@ class Documents(QObject):
             except InputError as error:
                 session.message.emit(str(error))
                 return
+            if from_a_file:  # The words were about another rule or genome.
+                scenario = replace(scenario, title="", description="", lesson=Lesson())
             is_new = not from_a_file and (status.new_design or _designs(scenario) != _designs(status.scenario))
             history = History(scenario)
             history.measures = status.measures
             make = partial(Run, history, None)
-            begin = partial(session.open, make, play=session.playing, new_design=is_new)
-            begin() if is_new and not is_busy and _is_only_a_design(status) else self.when_work_is_safe(begin)
+            play = session.playing
+
+            def begin() -> None:
+                self.restarted.emit()
+                session.open(make, play=play, new_design=is_new)
+
+            if is_new and not is_busy and _is_only_a_design(status):
+                begin()
+            else:
+                self.when_work_is_safe(begin)
 
         if is_busy:
             go_on()

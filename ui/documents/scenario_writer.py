@@ -4,11 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
 from workbench import InputError
 from workbench.errors import within
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, describe_edit
+from workbench.runs.lessons import lesson_among
 from workbench.runs.log import log_until
 from workbench.runs.scenario import Scenario, Scheduled
 
@@ -45,6 +46,7 @@ class ScenarioWriter(CheckedDialog[Scenario]):
         """`waiting` names the values that are typed for the next world."""
         super().__init__(parent, "Save as scenario", "Save…")
         self._base = status.scenario
+        self._lesson = lesson_among(status.attachments, status.scenario.lesson)
         made = (entry for entry in log_until(status.log, status.tick) if entry.edit.kind not in (CHANGE_RULES, RESEED))
         self._schedule = [*self._base.schedule, *(Scheduled(entry.edit.to_json(), entry.tick) for entry in made)]
         self.title, self.description = QLineEdit(self._base.title), QLineEdit(self._base.description)
@@ -61,6 +63,9 @@ class ScenarioWriter(CheckedDialog[Scenario]):
         form = QFormLayout()
         form.addRow("Title", self.title)
         form.addRow("Description", self.description)
+        self.paused = QCheckBox("Start paused")
+        self.paused.setChecked(self._lesson.paused)
+        form.addRow("", self.paused)
         self.advice = label(_SCENARIO_ADVICE + _left_out(status, waiting), wraps=True)
         self.setLayout(column(form, self.advice, (self.edits, 1), self.problem, self.buttons, margin=10))
         self.resize(620, 400)
@@ -76,6 +81,8 @@ class ScenarioWriter(CheckedDialog[Scenario]):
                     if "tick" not in timing:
                         raise InputError("give the tick at which the edit is made")
                     schedule.append(Scheduled.from_json({**scheduled.data, **timing}))
-        return replace(
-            self._base, schedule=tuple(schedule), title=self.title.text(), description=self.description.text()
-        )
+        title, description = self.title.text(), self.description.text()
+        lesson = replace(self._lesson, paused=self.paused.isChecked())
+        if (title, description) != (self._base.title, self._base.description):
+            lesson = lesson.showing_notes()
+        return replace(self._base, schedule=tuple(schedule), title=title, description=description, lesson=lesson)

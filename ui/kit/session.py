@@ -272,7 +272,8 @@ class Session(QObject):
 
         It does not ask about unsaved work, as `Documents.start` does. `path` is the file that Save writes, and
         `new_design` says that the run has a rule or a genome that is kept nowhere else. A run that `is_borrowed`
-        goes back to a program, so what it has done so far is not unsaved work.
+        goes back to a program, so what it has done so far is not unsaved work. A scenario that starts paused does so
+        in spite of `play`.
         """
 
         def work() -> None:
@@ -280,7 +281,7 @@ class Session(QObject):
                 make(self.devices.choose), path, self.worker, new_design=new_design, is_borrowed=is_borrowed
             )
             self.worker.replace_open_run(open_run)
-            self.worker.playing = self._plays_once_open
+            self.worker.playing = self._plays_once_open and not open_run.run.history.scenario.lesson.paused
 
         def ended(_: object = None) -> None:
             self._openings -= 1

@@ -20,6 +20,7 @@ from ..session.open_run import OpenRun, Status
 from .devices import DeviceDialog
 from .help import Manual
 from .layout import Layout
+from .lesson_actions import lesson_actions
 from .timeline import Timeline
 from .toolbar import Toolbar
 from .video import render_past, save_still, show_film, toggle_recording
@@ -572,6 +573,7 @@ def _help(shell: Shell) -> list[ActionSpec]:
         ),
         ActionSpec("model-manual", "This &Model", lambda _: shell.explain_model(), Menu.HELP),
         ActionSpec("welcome", "&Welcome", welcome, Menu.HELP, needs_world=False),
+        *lesson_actions(),
         ActionSpec("log", "&Log File", lambda _: shell.show_log(), Menu.HELP, needs_world=False, starts_group=True),
         ActionSpec(
             "diagnostics", "Copy &Diagnostics", lambda _: shell.copy_diagnostics(), Menu.HELP, needs_world=False

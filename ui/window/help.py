@@ -18,6 +18,7 @@ _FIRST_PAGES = ("tour", "workbench", "view")
 _PAGES_AFTER_THE_MODELS = (
     "landscapes",
     "scenarios",
+    "lessons",
     "history",
     "chronicle",
     "chemistry",

@@ -115,3 +115,9 @@ class _Context:
 
     def show_panel(self, id: str) -> None:
         self.panel_set.wanted.emit(self.panel_set.resolve(self.owner, id))
+
+    def panels_in_front(self) -> list[str]:
+        return [panel.spec.id for panel in self.panel_set.panels.values() if not panel.widget.visibleRegion().isEmpty()]
+
+    def for_model(self, model: Model) -> Context:
+        return replace(self, owner=model)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import tomli_w
@@ -13,6 +14,7 @@ from workbench.analysis.starts import Start
 from workbench.analysis.treatments import START, Worlds
 from workbench.errors import InputError, within
 from workbench.files import LARGEST_TEXT_FILE, parse_toml, read_text, write_text
+from workbench.runs.lessons import Lesson
 from workbench.runs.runfile import read_run, write_run
 from workbench.runs.scenario import Scenario, read_scenario
 from workbench.seeds import entered_seed
@@ -57,12 +59,15 @@ def read_stored_plan(folder: Path) -> Plan:
         return Plan.as_stored(Worlds.as_stored(data, read), data)
 
 
+def _definition_of_scenario(scenario: Scenario) -> object:
+    """Without its description and its lesson, which shape no run, and which a preset may change between versions."""
+    return replace(scenario, description="", lesson=Lesson()).to_json() | {"seed": entered_seed(scenario.seed)}
+
+
 def definition_of(plan: Plan) -> object:
     """Equal for two readings of one plan, however its seed's accents are spelled."""
-    worlds = [
-        world.identity if isinstance(world, Start) else world.to_json() | {"seed": entered_seed(world.seed)}
-        for world in plan.worlds.files().values()
-    ]
+    files = plan.worlds.files().values()
+    worlds = [world.identity if isinstance(world, Start) else _definition_of_scenario(world) for world in files]
     return plan.to_json(), worlds
 
 

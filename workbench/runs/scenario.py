@@ -14,6 +14,8 @@ from workbench.files import LARGEST_TEXT_FILE, PathLike, parse_toml, read_text, 
 from workbench.frozen import frozen
 from workbench.models.registry import DEFAULT_MODEL, MODELS, check_plugins_with, model_named
 from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, edit_from_json
+from workbench.runs.lessons import KEYS as LESSON_KEYS
+from workbench.runs.lessons import Lesson
 from workbench.runs.map_files import self_contained
 from workbench.runs.overriding import overridden, value_of, with_given
 from workbench.sdk.archive import Archive
@@ -26,7 +28,8 @@ from workbench.seeds import DEFAULT_SEED, check_seed, entered_seed
 
 MOST_SCHEDULED = 10_000
 
-_KEYS = ("model", "title", "description", "seed", "parameters", "edits")
+_KEYS = ("model", "title", "description", "seed", "parameters", "edits", *LESSON_KEYS)
+_NO_LESSON = Lesson()
 _TICK = Whole("tick", 0, "", 0, LAST_TICK)
 _EVERY = Whole("every", None, "", 1, LAST_TICK, optional=True)
 _UNTIL = Whole("until", LAST_TICK, "", 0, LAST_TICK)
@@ -86,6 +89,8 @@ class Scenario:
     description: str = ""
     notices: tuple[str, ...] = ()
     """About the file that it was read from."""
+    lesson: Lesson = _NO_LESSON
+    """Its notes, how the window opens it, and its sliders."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parameters", frozen(self.parameters))
@@ -175,7 +180,8 @@ class Scenario:
     def to_json(self) -> dict[str, Any]:
         texts = {key: text for key, text in (("title", self.title), ("description", self.description)) if text}
         schedule = {"edits": [scheduled.to_json() for scheduled in self.schedule]} if self.schedule else {}
-        return {"model": self.model.name, **texts, "seed": self.seed, "parameters": dict(self.parameters), **schedule}
+        world = {"seed": self.seed, "parameters": dict(self.parameters), **schedule}
+        return {"model": self.model.name, **texts, **self.lesson.to_json(), **world}
 
     @staticmethod
     def from_json(data: Mapping[str, Any], folder: Path | None = None) -> Scenario:
@@ -201,9 +207,9 @@ class Scenario:
             with within(f"edit {position}"):
                 schedule.append(Scheduled.from_json(self_contained(model, edit, folder)))
         seed, parameters = check_seed(data.get("seed", DEFAULT_SEED)), usual | given
-        return Scenario(
-            model, seed, parameters, tuple(schedule), str(data.get("title", "")), str(data.get("description", ""))
-        )
+        title, description = str(data.get("title", "")), str(data.get("description", ""))
+        lesson = Lesson.from_json({key: data[key] for key in LESSON_KEYS if key in data})
+        return Scenario(model, seed, parameters, tuple(schedule), title, description, lesson=lesson)
 
     def save(self, path: PathLike) -> None:
         """Writes TOML that names only the parameters that differ from the defaults."""
@@ -282,7 +288,8 @@ def read_scenario(path: PathLike, *, exact_seed: bool = False) -> Scenario:
         is_exact = _EXACT_SEED.parse(data.pop(_EXACT_SEED.name, exact_seed))
         scenario = Scenario.from_json(data, user_path(path).parent)
         seed = scenario.seed if is_exact else entered_seed(scenario.seed)
-        return replace(scenario, seed=seed, notices=tuple(_unused_arguments(scenario)))
+        problems = scenario.lesson.problems(scenario.model, scenario.parameters)
+        return replace(scenario, seed=seed, notices=(*_unused_arguments(scenario), *problems))
 
 
 def _unused_arguments(scenario: Scenario) -> Iterator[str]:

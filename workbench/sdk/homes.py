@@ -47,6 +47,11 @@ class Home:
         return self.resources / "presets"
 
     @property
+    def lessons(self) -> Path:
+        """The scenarios that Help → Lessons lists, each as NAME.toml."""
+        return self.resources / "lessons"
+
+    @property
     def specimens(self) -> Path:
         """The cells that a new user's library starts with, each as NAME.json."""
         return self.resources / "specimens"

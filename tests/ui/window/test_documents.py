@@ -33,10 +33,9 @@ def test_a_new_world_from_the_gallery(app):
     def pick_the_pond(gallery):
         items = [gallery.presets.item(line) for line in range(gallery.presets.count())]
         assert all(pixels_of(item.icon().pixmap(200, 150).toImage()).std() > 20 for item in items)
-        click(
-            gallery.presets.viewport(),
-            gallery.presets.visualItemRect(next(i for i in items if i.text() == "Pond")).center(),
-        )
+        pond = next(item for item in items if item.text() == "Pond")
+        gallery.presets.scrollToItem(pond)
+        click(gallery.presets.viewport(), gallery.presets.visualItemRect(pond).center())
         gallery.numbers["width"].setText("5")
         gallery.accept()
         assert "from 8 to 4096" in gallery.problem.text()
