@@ -201,6 +201,7 @@ def test_a_model_with_no_cells_and_no_edits_has_the_rest_of_the_window(launch, i
         "time-series",
         "chronicle",
         "pause-on",
+        "notes",
         "film",
         "console",
         "sweep",
