@@ -23,7 +23,10 @@ TICKS = {"microcosm": 4100, "plants": 1200, "atoms": 300}
 OWN_TICKS = {("plants", "original"): 16_000, ("atoms", "maxwell"): 0, ("microcosm", "wild"): 2500}
 OWN_TRAITS = {("microcosm", "gradient"): "optimal_enval"}
 OWN_RANGES = {("microcosm", "gradient"): (-0.5, 0.5)}
-CLOSE_UPS = {("atoms", "maxwell"): {"centre": (41, 17), "zoom": 3.6}}
+CLOSE_UPS = {
+    ("atoms", "maxwell"): {"centre": (41, 17), "zoom": 3.6},
+    ("atoms", "pasture"): {"centre": (86.5, 46), "zoom": 6},
+}
 
 
 def draw_icon() -> None:

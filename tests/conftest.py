@@ -1,6 +1,5 @@
 import os
 import tempfile
-from unittest import mock
 
 import pytest
 from hypothesis import settings
@@ -19,11 +18,8 @@ os.environ["MICROCOSM_TRIALS"] = "off"
 @pytest.fixture(scope="session", autouse=True)
 def screen_of_its_own(worker_id):
     """Windows on one screen share its focus, so each worker but the first starts another."""
-    if worker_id in ("master", "gw0") or "DISPLAY" not in os.environ:
-        yield
-        return
-    with desktop.virtual_screen() as display, mock.patch.dict(os.environ, DISPLAY=display):
-        yield
+    if worker_id not in ("master", "gw0") and "DISPLAY" in os.environ:
+        os.environ["DISPLAY"] = desktop.start_virtual_screen()
 
 
 @pytest.fixture(autouse=True)

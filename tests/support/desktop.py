@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 PATIENCE = 60
+_screens = []
 
 
 def root_property(name):
@@ -44,15 +45,14 @@ def _serving(command, is_ready, **environment):
             process.terminate()
 
 
-@contextmanager
-def virtual_screen():
-    """An Xvfb like that of packaging/test.sh. Gives its DISPLAY."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-noreset", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        try:
-            yield f":{int(process.stdout.readline())}"
-        finally:
-            process.terminate()
+def start_virtual_screen():
+    """An Xvfb like that of packaging/test.sh. Returns its DISPLAY.
+
+    It ends with this process and no sooner, as Qt ends a process whose screen has gone.
+    """
+    command = ["setpriv", "--pdeathsig=TERM", "Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-noreset"]
+    _screens.append(subprocess.Popen([*command, "-nolisten", "tcp"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL))
+    return f":{int(_screens[-1].stdout.readline())}"
 
 
 @contextmanager

@@ -6,9 +6,9 @@ from workbench import InputError, Run
 from workbench.analysis.chronicle import parameter_stages
 from workbench.errors import quoted, unknown, within
 from workbench.runs.branch import Branch
+from workbench.runs.descendants import require_descendants
 from workbench.runs.statistic_names import statistic_names
 from workbench.sdk.fields import Values
-from workbench.sdk.showing import TracesHeirs
 
 from ..session.selection import CLADE, Picked
 from ..session.trait_rows import plottable
@@ -55,7 +55,7 @@ def _check_selection(run: Run, parameters: Values, picked: Picked) -> None:
     if model.cells is None:
         raise InputError(f"the model {model.name} has no cells")
     if picked.heirs_since is not None:
-        TracesHeirs.of(run.engine)
+        require_descendants(run)
     if picked.kin:
         groups = [trait.name for trait in model.traits(parameters) if trait.scale == "categorical"]
         groups += [CLADE] if model.genealogy else []

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from workbench import InputError, Run, WorkbenchError
 from workbench.runs.descendants import Descendants
 from workbench.runs.log import parting_tick
-from workbench.runs.patches import clade_at, trait_at
+from workbench.runs.patches import clade_at, reads_patches, trait_at
 from workbench.runs.playhead import Progress
 from workbench.sdk.inspection import CellEvent
 from workbench.sdk.patches import Patch
-from workbench.sdk.showing import ShowsPatches
 from workbench.sdk.state import Table
 
 from ..view.capturing import Attention
@@ -89,7 +88,7 @@ class Selection:
         """For the view."""
         is_group = self.kin is not None or self._descendants is not None
         seen = Attention(focus=self.site, watched=self.inspected_site())
-        if self.kin and isinstance(self._run.engine, ShowsPatches):
+        if self.kin and reads_patches(self._run):
             return replace(seen, selected_at=self._kin_at, dims_others=True)
         ids, sites = self.cells_and_sites()
         if not (is_group or len(ids)):

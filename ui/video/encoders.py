@@ -46,7 +46,7 @@ def _indexed(image: Image.Image) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     counts = np.maximum(1, np.bincount(places.ravel(), minlength=256))
     palette = np.full((256, 4), 255, np.uint8)
     for column, band in enumerate(image.split(), 1):
-        palette[:, column] = np.rint(np.bincount(places.ravel(), np.ravel(band), 256) / counts)
+        palette[:, column] = np.rint(np.bincount(places.ravel(), np.asarray(band).ravel(), 256) / counts)
     return places, palette
 
 

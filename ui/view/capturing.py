@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from workbench import Run
 from workbench.device.device import device_errors
+from workbench.runs.patches import bodies_at, has_bodies, sizes_at, sprites_of
 from workbench.sdk.figures import Armour, Discs, Stems
 from workbench.sdk.looks import WALL_SHAPE, Looks, Symbol
 from workbench.sdk.patches import Patch
-from workbench.sdk.showing import WALL_SIZE, DrawsBodies, DrawsSprites, Wanted
+from workbench.sdk.showing import WALL_SIZE, Wanted
 
 from .camera import Camera
 from .colouring import ColoursEachCell, cell_colouring, tile_colouring
@@ -65,7 +66,7 @@ def _maps(run: Run, patch: Patch, choice: LayerChoice, attention: Attention, ove
     colouring = tile_colouring(run, choice.channel)
     elsewhere = overview.tiles if overview else None
     tiles, cells = painted(colouring.layer, colouring.values(run, patch), choice.channel_range, elsewhere), None
-    sizes = run.engine.sizes_at(0, patch) if isinstance(run.engine, DrawsBodies) else None
+    sizes = sizes_at(run, patch) if has_bodies(run) else None
     if choice.trait is not None:
         colouring = cell_colouring(run, choice.trait)
         elsewhere = overview.cells if overview else None
@@ -93,8 +94,8 @@ def _maps(run: Run, patch: Patch, choice: LayerChoice, attention: Attention, ove
 def _with_figures(frame: Frame, run: Run, choice: LayerChoice, scope: Scope, attention: Attention) -> Frame:
     assert choice.trait is not None
     assert frame.cells is not None
-    if isinstance(run.engine, DrawsBodies):
-        bodies = run.engine.bodies_at(0, frame.patch) if scope.has_bodies else None
+    if has_bodies(run):
+        bodies = bodies_at(run, frame.patch) if scope.has_bodies else None
         if not choice.detail:
             bodies = Stems(bodies.bits) if bodies and not isinstance(bodies, Armour) else None
         return replace(frame, bodies=bodies)
@@ -120,9 +121,11 @@ def _disc_values(run: Run, choice: LayerChoice) -> NDArray[np.float32]:
 
 
 def _with_sprites(frame: Frame, run: Run, scope: Scope, attention: Attention) -> Frame:
-    if scope.sprites is None or not isinstance(run.engine, DrawsSprites):
+    if scope.sprites is None:
         return frame
-    sprites = run.engine.sprites(0, Wanted(scope.sprites, scope.symbols, attention.watched))
+    sprites = sprites_of(run, Wanted(scope.sprites, scope.symbols, attention.watched))
+    if sprites is None:
+        return frame
     # The frame's looks lack the symbols that are turned off, so it numbers the rest afresh.
     kept = frame.looks.symbols
     places = np.array([kept.index(symbol) if symbol in scope.symbols else -1 for symbol in run.model.looks.symbols])

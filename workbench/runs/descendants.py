@@ -30,6 +30,11 @@ class _Note:
         return self.tick <= run.tick and begins_with(run.log, self.log) and self.tick <= parting_tick(self.log, run.log)
 
 
+def require_descendants(run: Run) -> None:
+    """Raises InputError unless the run's model can follow a cell's descendants."""
+    TracesHeirs.of(run.engine)
+
+
 def _flag(run: Run, ids: Ids) -> None:
     tiles = run.locate(ids) if len(ids) else ids
     TracesHeirs.of(run.engine).name_heirs(0, tiles[tiles >= 0])

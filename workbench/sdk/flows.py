@@ -241,5 +241,9 @@ class HasFormulas(Capability):
     lacking = "this model has no molecules with formulas"
 
     @abstractmethod
+    def count_enzyme(self, enzyme_type: str, specificity: str, sites: NDArray[Any]) -> NDArray[np.float32]:
+        """For each site, how many enzymes of this class and specificity its cell has, with NaN where there is none."""
+
+    @abstractmethod
     def count_formula(self, formula: str, sites: NDArray[Any], *, held: bool) -> NDArray[np.float32]:
         """The molecules that lie on each of these sites; or those `held` by its cell, with NaN where it has none."""

@@ -1,10 +1,10 @@
 """A small world in which much happens, with edits of every kind, keeps what every model promises."""
 
-from support.contract import PATCH, BuiltInContract
+from support.contract import PATCH, LargeModelContract
 from support.worlds import BUSY
 
 
-class TestMicrocosm(BuiltInContract):
+class TestMicrocosm(LargeModelContract):
     model = "microcosm"
     digests = {1: "cdf68565fd64e37a"}
     parameters = BUSY | {"breakdown_prob": 0.05}

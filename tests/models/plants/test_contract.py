@@ -1,9 +1,9 @@
 """A small world in which much happens, with edits of every kind, keeps what every model promises."""
 
-from support.contract import PATCH, BuiltInContract
+from support.contract import PATCH, LargeModelContract
 
 
-class TestPlants(BuiltInContract):
+class TestPlants(LargeModelContract):
     model = "plants"
     digests = {1: "bab16217a9c12ea9"}
     parameters = {"width": 19, "height": 13, "founder_spacing": 1, "mutation_chance": 0.5, "founder_energy": 90}

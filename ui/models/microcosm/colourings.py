@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench import Run
-from workbench.models.microcosm.counting_engine import CountsChemistry
 from workbench.models.microcosm.formulas import atoms_of
 from workbench.models.microcosm.tables import ENZYME_FIELDS, ENZYME_TYPES
+from workbench.runs.patches import enzyme_at, formula_at
 from workbench.sdk.declarations import Layer
 from workbench.sdk.patches import Patch
 
@@ -28,7 +28,7 @@ class FormulaColouring:
         return Layer(f"{self.formula} {where}", f"{label} {where}", f"The molecules of {label} {words}.")
 
     def values(self, run: Run, patch: Patch) -> NDArray[np.float32]:
-        return CountsChemistry.of(run.engine).count_formula(self.formula, patch.sites, held=self.held)
+        return formula_at(run, self.formula, patch, held=self.held)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class EnzymeColouring:
         return Layer(name, label, f"How many of the cell's enzymes are {name}.")
 
     def values(self, run: Run, patch: Patch) -> NDArray[np.float32]:
-        return CountsChemistry.of(run.engine).count_enzyme(self.enzyme_type, self.specificity, patch.sites)
+        return enzyme_at(run, self.enzyme_type, self.specificity, patch)
 
 
 def colouring_named(name: str, *, of_cells: bool) -> Colouring | None:

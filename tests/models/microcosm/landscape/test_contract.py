@@ -1,14 +1,13 @@
 """A small world with every mechanism of the landscape keeps what every model promises."""
 
 import numpy as np
-import pytest
 from models.microcosm import test_contract
-from support.contract import PATCH, BuiltInContract
+from support.contract import PATCH, LargeModelContract
 
 PLAIN = test_contract.TestMicrocosm()
 
 
-class TestMicrocosmWithALandscape(BuiltInContract):
+class TestMicrocosmWithALandscape(LargeModelContract):
     model = "microcosm"
     digests = {1: "20ea8ec0ba25f98c"}
     parameters = PLAIN.parameters | {
@@ -36,11 +35,3 @@ class TestMicrocosmWithALandscape(BuiltInContract):
         yield "hold_enval", None, {"value": np.arange(13 * 19).reshape(13, 19) / 1000, "rate": 0.1, "swing": 0.1}
         yield "reset_landscape", {"x": 0, "y": 0, "width": 19, "height": 5}, {}
         yield from PLAIN.edits(run)
-
-    @pytest.mark.slow
-    def test_rusticl_gives_the_same_digests_and_csv(self, tmp_path):
-        super().test_rusticl_gives_the_same_digests_and_csv(tmp_path)
-
-    @pytest.mark.slow
-    def test_oclgrind_finds_no_race_or_stray_access(self, tmp_path):
-        super().test_oclgrind_finds_no_race_or_stray_access(tmp_path)
