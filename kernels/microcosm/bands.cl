@@ -50,6 +50,7 @@ typedef struct {
 #if LISTED_AT_ONCE
 // A CPU cannot foresee where a loop that stops at the last flag will end, and a wrong guess costs more than
 // writing a few tiles too many.
+__attribute__((always_inline))
 static int list_tiles(int *tiles, int first_tile, int length, TileFlags *flags) {
     for (int place = 0; place < 64; place++) flags->of[length + place] = 0;
     int count = 0;

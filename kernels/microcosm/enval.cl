@@ -51,6 +51,7 @@ static int share_of(int enval, int weight) { return (int)(((long)enval * weight)
 
 // In smoothing, a tile hands the same share, alpha / 9 of its enval, to each of its eight neighbours. However that
 // share is rounded, what one gives another gets. This also brings the span's tiles within the limit.
+__attribute__((always_inline))
 static void work_out_shares(const World *w, Span span, int *shares) {
     global const int *row = w->enval + first_tile_of(w, span);
     const int weight = w->parameters->share_weight, length = length_of(span);

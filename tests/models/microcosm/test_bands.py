@@ -26,7 +26,7 @@ def force_crew(monkeypatch, members):
 
 # At a rate of 1 every molecule is due at every tick. At 0.1 most tiles with a turn take the shortcut.
 @pytest.mark.parametrize("rate", [0.1, 1])
-@pytest.mark.parametrize(("width", "height"), [(8, 8), (64, 9), (513, 17)])
+@pytest.mark.parametrize(("width", "height"), [(8, 8), (64, 17), (513, 33)])
 def test_bands_that_fill_overhang_or_split_a_row_give_the_same_world(width, height, rate, tiles):
     world = {"width": width, "height": height, "initial_cells": width * height // 6}
     world |= {"diffusion_base": rate, "diffusion_max": rate, "breakdown_prob": 0.1}
@@ -39,8 +39,8 @@ def test_few_cells_in_a_field_at_its_limit_sense_and_smooth_alike(width, radius,
     def story(**where):
         # These cells work at any enval, and push it down.
         hardy = {"enval_sigma_min": 1000, "enval_sigma_max": 1000, "enval_stress_factor": 0, "base_enval": 1}
-        run = busy(width=width, height=19, initial_cells=40, sensing_radius=radius, **hardy, **where)
-        run.step(3).edit("set_enval", np.arange(width * 19), value=-64)
+        run = busy(width=width, height=35, initial_cells=70, sensing_radius=radius, **hardy, **where)
+        run.step(3).edit("set_enval", np.arange(width * 35), value=-64)
         return outcome(run.step(20))
 
     expected = story(device=tiles)

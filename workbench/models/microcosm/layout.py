@@ -23,7 +23,7 @@ NO_RECORD = 0xFFFFFFFF
 HELD = len(tables.HOPS)
 """The `last_hop` of a molecule inside a cell."""
 ALL_SLOTS = (1 << ENZYME_SLOTS) - 1
-CPU_BAND_ROWS = 8
+CPU_BAND_ROWS = 16
 """The rows that a work item of a tick's kernels owns, unless its span is a single tile."""
 TICK_KERNELS = ("diffuse_and_survey", "land_and_live", "divide", "settle_and_hunt", "feed_and_smooth")
 MOST_SUBSTRATES, MOST_PRODUCTS = 3, 2

@@ -85,7 +85,7 @@ ANY_PLACES = {
     "seam": (X == 0) | (X == WIDTH - 1),
     "first row": Y == 0,
     "last row": Y == HEIGHT - 1,
-    "between two bands of rows": (Y == 7) | (Y == 8),
+    "two middle rows": (Y == 7) | (Y == 8),
     "chequer": (X + Y) % 2 == 0,
 }
 MIRRORED_PLACES = {"west": X <= 7, "north": Y <= 6, "north-west": (X <= 7) & (Y <= 6)}
