@@ -72,7 +72,8 @@ def test_the_figure_and_screen_examples_run(tmp_path, monkeypatch, capsys):
 def test_the_chemistry_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(example("chemistry.md", "python"), {})
-    assert capsys.readouterr().out.startswith("True\n")
+    counted, due = re.match(r"(\d+) meals of (\d+)\n", capsys.readouterr().out).groups()
+    assert int(counted) == int(due) > 0
     assert (tmp_path / "diet.csv").read_text().startswith("enzyme_type,specificity,formula,eaten,made\n")
 
 

@@ -168,7 +168,9 @@ def test_closing_waits_for_no_sweep_or_contest_and_keeps_the_rows(launch, tmp_pa
         dialog.accept()
 
     monkeypatch.setattr(sweeping, "Batch", batch)
-    app = launch(busy(repro_threshold_min=1000, repro_threshold_max=1000, maintenance_cost_per_sec=0, predation=False))
+    barren = {"repro_threshold_min": 1000, "repro_threshold_max": 1000}
+    immortal = {"maintenance_cost_per_sec": 0, "enval_stress_factor": 0, "decay_time_min": 1e6, "decay_time_max": 1e6}
+    app = launch(busy(**barren, **immortal, predation=False))
     app.will_answer(plan)
     app.press("New Sweep")
     wait_until(reached.is_set)

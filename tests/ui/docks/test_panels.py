@@ -43,6 +43,7 @@ class TestTimeSeries:
 
     def test_plots_are_added_chosen_made_logarithmic_linked_and_remembered(self, app, launch):
         panel = app.panels["Time series"]
+        click(panel.plots[0].log)  # before a second plot scrolls it out of sight
         click(panel.add)
         first, second = app.settle().panels["Time series"].plots
 
@@ -52,7 +53,6 @@ class TestTimeSeries:
 
         QTimer.singleShot(50, tick_a_statistic)
         click(second.choose)
-        click(first.log)
         assert list(second.curves) == ["occupancy", "lineages"]
         assert first.curves["population"].getData()[1][0] == pytest.approx(np.log10(20))
         scroll(first.plot.graph, in_plot(first.plot, 250, 1.4), 3)

@@ -63,20 +63,20 @@ def test_the_dialog_plans_treatments_and_measures_and_the_panel_compares_them(la
     assert (stored["control"], stored["grid"]) == ("constant", {"edits.add_enval.every": [5, 20]})
 
     series = np.reshape([float(look["breadth"]) for look in read_csv(tmp_path / "out/series.csv")], (2, 2, 3, 5))
-    graph = panel.graphs.graphs[1]
+    graph = panel.graphs.graphs[0]  # which has the legend
     means = {item.name(): item.getData()[1] for item in graph.item.items if isinstance(item, pg.PlotDataItem)}
-    assert means["shocked (n = 3)"] == pytest.approx(series[0, 1].mean(axis=0))
+    assert means["shocked (n = 3)"] == pytest.approx(series[0, 0].mean(axis=0))
     replicates = next(item for item in graph.item.items if isinstance(item, pg.PlotCurveItem)).getData()[1]
-    assert replicates[~np.isnan(replicates)].tolist() == series[0, 1].ravel().tolist()
+    assert replicates[~np.isnan(replicates)].tolist() == series[0, 0].ravel().tolist()
     assert sum(isinstance(item, pg.FillBetweenItem) for item in graph.item.items) == 2
     save_figure(app, panel, tmp_path / "curves.svg")
     assert "shocked (n = 3)" in words_in(tmp_path / "curves.svg")
 
     pause(0.1)
-    highest = np.unravel_index(series[:, 1, :, 3].argmax(), (2, 3))
-    click(graph.graph, in_plot(graph, 30, series[:, 1, :, 3].max()), times=2)
+    highest = np.unravel_index(series[:, 0, :, 3].argmax(), (2, 3))
+    click(graph.graph, in_plot(graph, 30, series[:, 0, :, 3].max()), times=2)
     wait_until(lambda: app.session.status.tick == 40)
-    assert app.run.digest() == panel.sweep.rows[6 * highest[0] + 3 + highest[1]]["digest"]
+    assert app.run.digest() == panel.sweep.rows[6 * highest[0] + highest[1]]["digest"]
     assert app.run.measures == {"breadth": BREADTH}
 
     choose(panel.view, "less the control")

@@ -56,7 +56,7 @@ class Group:
             group = Group("the selection", living["tile"][np.asarray(cells)])
         elif isinstance(cells, list | tuple) or (isinstance(cells, np.ndarray) and cells.ndim):
             raise InputError(
-                "a selection has a truth value for each row of cells(); "
+                "a lineage must be one number, and a selection has a truth value for each row of cells(); "
                 'to choose by id, give numpy.isin(run.cells()["id"], ids)'
             )
         else:
