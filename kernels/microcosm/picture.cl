@@ -46,6 +46,11 @@ kernel void look_closely(LOOK_CLOSELY_ARGUMENTS) {
     COPY_FORMULAS(w->held[tile], seen->held)
 }
 
+static int tile_of_killer(const World *w, Site site) {
+    const int place = w->recent[site.tile].killer;
+    return place == NO_KILLER ? NOBODY : shifted(w->grid, site, place % 3 - 1, place / 3 - 1).tile;
+}
+
 static void add_mark(global Mark *marks, global uint *count, int tile, int other, uint age, bool is_birth) {
     global Mark *mark = marks + atomic_inc(count);
     mark->tile = tile;

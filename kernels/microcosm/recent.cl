@@ -15,11 +15,6 @@ static int place_of_killer(const World *w, int tile, long killer) {
     return 3 * wrap(other / width - tile / width + 1, w->grid.height) + wrap(other % width - tile % width + 1, width);
 }
 
-static int tile_of_killer(const World *w, Site site) {
-    const int place = w->recent[site.tile].killer;
-    return place == NO_KILLER ? NOBODY : shifted(w->grid, site, place % 3 - 1, place / 3 - 1).tile;
-}
-
 // `other` is the id of the parent or the predator, if there is one.
 static void remember_life_event(const World *w, int kind, int tile, long other) {
     if (kind == BORN) {
