@@ -10,16 +10,18 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QSplitt
 
 from workbench import InputError, WorkbenchError
 from workbench.sdk.fields import Field, Values
+from workbench.sdk.idle_entries import IdleEntry
 
 from ..kit.forms import Input, input_for
 from ..kit.session import Panel
-from ..kit.widgets import ProblemLabel, Renewable, button, column, row, scroller
+from ..kit.widgets import ProblemLabel, Renewable, WarningLabel, button, column, icon, row, scroller, tooltip
 from ..session.open_run import OpenRun, Status
 from .declarations import Context
 
 Redesign = Callable[[Values], Mapping[str, Any]]
 """Gives the parameters to change, from those in force. It may raise InputError."""
 
+_WARNING_COLOUR = "#d9930d"
 
 _Reading = TypeVar("_Reading")
 
@@ -148,9 +150,13 @@ class ListEditor(QWidget):
         self.remove = button("delete-outline", f"Delete this {noun}", lambda: self.remove_wanted.emit(self.place))
         self.up = button("arrow-up", "Move it up", lambda: self.swap_wanted.emit(self.place, self.place - 1))
         self.down = button("arrow-down", "Move it down", lambda: self.swap_wanted.emit(self.place, self.place + 1))
+        self.warning = WarningLabel()
+        """Says why the chosen entry has no effect."""
+        self._icons: Sequence[QIcon] = ()
+        self._warnings: Mapping[int, str] = {}
         top, details, self._area = QWidget(), QWidget(), scroller()
         top.setLayout(column((self.entries, 1), row(self.add, None, self.up, self.down, self.remove), margin=0))
-        details.setLayout(column(*below, None, margin=0))
+        details.setLayout(column(self.warning, *below, None, margin=0))
         self._area.setWidget(details)
         halves = QSplitter(Qt.Orientation.Vertical)
         halves.setChildrenCollapsible(False)
@@ -174,11 +180,29 @@ class ListEditor(QWidget):
             for place, text in enumerate(texts):
                 item = self.entries.item(place) or QListWidgetItem(self.entries)
                 item.setText(text)
-                item.setIcon(icons[place] if icons else QIcon())
             self.entries.setCurrentRow(min(max(0, self.place), len(texts) - 1))
+        self._icons = icons
+        self._mark_entries()
         self._choose()
 
+    def show_warnings(self, warnings: Mapping[int, str]) -> None:
+        """Marks the entries at these places. The chosen one's warning stands above its form."""
+        if warnings != self._warnings:
+            self._warnings = warnings
+            self._mark_entries()
+            self.warning.report(warnings.get(self.place, ""))
+
+    def _mark_entries(self) -> None:
+        for place in range(self.entries.count()):
+            item = self.entries.item(place)
+            item.setToolTip(tooltip(self._warnings.get(place, "")))
+            if place in self._warnings:
+                item.setIcon(icon("alert", _WARNING_COLOUR))
+            else:
+                item.setIcon(self._icons[place] if self._icons else QIcon())
+
     def _choose(self) -> None:
+        self.warning.report(self._warnings.get(self.place, ""))
         self.remove.setEnabled(self.place >= 0)
         self.up.setEnabled(self.place > 0)
         self.down.setEnabled(0 <= self.place < self.entries.count() - 1)
@@ -186,6 +210,25 @@ class ListEditor(QWidget):
             details.setVisible(self.place >= 0)
         if self.place >= 0:
             self.chosen.emit()
+
+
+class DesignPanel(ModelPanel[Sequence[IdleEntry]]):
+    """A model's panel whose lists mark the entries that can have no effect, as `Model.idle_entries` gives them."""
+
+    editors: Mapping[str, ListEditor]
+    """Set it in `build`: each list's editor, under the path by which an IdleEntry names that list."""
+
+    def _configure(self, status: Status) -> None:
+        super()._configure(status)
+        self.invalidate()  # The marks go by places, which may have changed, so they must not wait their turn.
+
+    def reading(self) -> Callable[[OpenRun], Sequence[IdleEntry]]:
+        return lambda open_run: open_run.run.idle_entries()
+
+    def present(self, result: Sequence[IdleEntry]) -> None:
+        for path, editor in self.editors.items():
+            own = [idle for idle in result if idle.path == path]
+            editor.show_warnings({idle.place: f"It has no effect, because {idle.reason}." for idle in own})
 
 
 def swapped(items: Sequence[Any], one: int, other: int) -> list[Any]:

@@ -149,6 +149,20 @@ class ProblemLabel(WrappingLabel):
             around = around.parentWidget()
 
 
+class WarningLabel(WrappingLabel):
+    """Says that something is allowed but is unlikely to be meant, and takes no room otherwise."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setStyleSheet("color: #1c2025; background: #f5d77a; padding: 3px; border-radius: 3px")
+        self.hide()
+
+    def report(self, message: str = "") -> None:
+        """Shows the message, or hides the label if there is none."""
+        self.setText(message)
+        self.setVisible(bool(message))
+
+
 class Renewable(QWidget):
     """Holds contents that are made anew. PySide loses track of who owns what is taken out of a layout."""
 

@@ -34,6 +34,7 @@ from workbench.runs.idle_parameters import idle_notices
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import Entry, Log, log_until
 from workbench.runs.map_files import self_contained
+from workbench.runs.outlook import outlook_of
 from workbench.runs.playhead import Playhead, Progress, check_progress
 from workbench.runs.reports import Reports
 from workbench.runs.retracing import retraced, take_owed_samples
@@ -48,6 +49,7 @@ from workbench.sdk.engine import DescribesSites, DrawsFigures, Engine, HasCells
 from workbench.sdk.fields import Values, Whole
 from workbench.sdk.figures import Discs, Stems
 from workbench.sdk.flows import HasFormulas
+from workbench.sdk.idle_entries import IdleEntry
 from workbench.sdk.inspection import Description
 from workbench.sdk.model import Model
 from workbench.sdk.state import LAST_TICK, State, Table
@@ -219,6 +221,11 @@ class Run(Closable):
     def figures(self) -> Stems | Discs | None:
         """The shapes to draw the cells with, if they are not plain discs on their tiles."""
         return self.engine.figures(0) if isinstance(self.engine, DrawsFigures) else None
+
+    @device_errors()
+    def idle_entries(self) -> list[IdleEntry]:
+        """The genes or rules that can have no effect on the world as it is now, each with the reason."""
+        return list(self.model.idle_entries(outlook_of(self._batch, self.history)))
 
     def state(self) -> State:
         """All that the world's future depends on, as the integers that a file holds."""

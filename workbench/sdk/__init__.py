@@ -42,6 +42,7 @@ from workbench.sdk.figures import Armour, Discs, Stems
 from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.heredity import Alignment, Ancestor, Difference, HeredityOfCells, HeredityOfTaxa
 from workbench.sdk.homes import Home
+from workbench.sdk.idle_entries import IdleEntry, Outlook
 from workbench.sdk.inspection import CellEvent, Description, Node
 from workbench.sdk.kernel_arguments import TICK_KEY, Derived, Number, ParameterRecords, PerTile, PerWorld, Shared, Sums
 from workbench.sdk.lattices import BOX, HEXAGONS, TORUS
@@ -97,6 +98,7 @@ __all__ = [
     "HeredityOfCells",
     "HeredityOfTaxa",
     "Home",
+    "IdleEntry",
     "Imported",
     "InputError",
     "Kinship",
@@ -113,6 +115,7 @@ __all__ = [
     "Number",
     "Opcode",
     "Opcodes",
+    "Outlook",
     "OwnFile",
     "ParameterRecords",
     "Parts",

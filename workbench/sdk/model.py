@@ -13,6 +13,7 @@ from workbench.sdk.fields import Field, Values
 from workbench.sdk.flow_tables import FlowTable
 from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.homes import Home
+from workbench.sdk.idle_entries import IdleEntry, Outlook
 from workbench.sdk.inspection import CellEvent, InspectorWords
 from workbench.sdk.lattices import Lattice
 from workbench.sdk.looks import Looks
@@ -69,6 +70,8 @@ class Model:
     """Raises InputError for values that are each in range but do not go together."""
     idle_parameters: IdleParameters = lambda _names, _worlds, _edits: {}
     """Those of the names whose values can make no difference to a run from here on, each with the reason."""
+    idle_entries: Callable[[Outlook], Sequence[IdleEntry]] = lambda _: ()
+    """The entries of a world's design, such as genes or rules, that can have no effect, each with the reason."""
     optional_tables: Mapping[str, Columns] = field(default_factory=dict)
     """Tables that a state has only while they have rows. A model can gain one and keep its digests and its files."""
     world_statistics: Callable[[Values], Sequence[Statistic]] | None = None
