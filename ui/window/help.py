@@ -14,7 +14,7 @@ from workbench.sdk.reference import reference
 
 from ..kit.widgets import row
 
-_FIRST_PAGES = ("tour", "workbench", "view")
+_FIRST_PAGES = ("tour", "workbench", "view", "glossary")
 _PAGES_AFTER_THE_MODELS = (
     "landscapes",
     "scenarios",
