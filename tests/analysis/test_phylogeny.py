@@ -8,8 +8,9 @@ from support.scene import Scene, enzyme, fighter
 from support.worlds import SQUARE, garden, read_csv
 
 import workbench
-from workbench.device.device import Device, Schedule
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.schedule import Schedule
 from workbench.lineage import tracing
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.events import EventCollector

@@ -8,7 +8,7 @@ import pytest
 from support.lively import contract_of, edit_in_every_way
 
 import workbench
-from workbench.device import device as device_module
+from workbench.device import arrays
 from workbench.device.device import Device
 from workbench.models.microcosm import memory as microcosm_memory
 from workbench.models.microcosm.parameters import SOUP
@@ -66,7 +66,7 @@ def buffers(monkeypatch):
 )
 def test_the_estimate_covers_the_temporary_buffers_too(name, parameters, buffers, monkeypatch):
     # The pieces in which a world crosses shrink with this world, which is a 64th of a large one.
-    monkeypatch.setattr(device_module, "TRANSFER_BYTES", device_module.TRANSFER_BYTES // 64)
+    monkeypatch.setattr(arrays, "TRANSFER_BYTES", arrays.TRANSFER_BYTES // 64)
     monkeypatch.setattr(microcosm_memory, "_ROWS_AT_ONCE", microcosm_memory._ROWS_AT_ONCE // 64)
     estimates = []
     monkeypatch.setattr(Device, "require_memory", lambda _device, _what, sizes: estimates.append(sum(sizes)))
@@ -75,7 +75,7 @@ def test_the_estimate_covers_the_temporary_buffers_too(name, parameters, buffers
     run.edit("cut" if name == "morphogenesis" else "kill", {"x": 0, "y": 0, "width": 256, "height": 128})
     assert run.step(1).seek(1).digest()
     assert run.statistics()
-    assert 0.9 * max(estimates) < buffers.peak <= max(estimates) + device_module.TRANSFER_BYTES
+    assert 0.9 * max(estimates) < buffers.peak <= max(estimates) + arrays.TRANSFER_BYTES
     assert buffers.largest <= buffers.peak / 4
 
 

@@ -6,9 +6,11 @@ import pytest
 from support.lively import contract_of
 from support.worlds import python
 
-from workbench.device import device as device_module
-from workbench.device.device import Device, DeviceArray, Schedule
+from workbench.device import arrays
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.schedule import Schedule
 from workbench.models.registry import BUILT_IN
 from workbench.testing.drivers import RUSTICL_ENVIRONMENT
 
@@ -37,7 +39,7 @@ def test_clearing_sets_every_byte_of_an_array_of_any_length(schedule):
 
 
 def test_items_that_are_moved_in_pieces_all_arrive(monkeypatch):
-    monkeypatch.setattr(device_module, "TRANSFER_BYTES", 1000)
+    monkeypatch.setattr(arrays, "TRANSFER_BYTES", 1000)
     array, places = DeviceArray(open_device(), np.int32, 500), np.random.default_rng(1).permutation(500)
     array.put(places, np.arange(500))
     assert array.read()[places].tolist() == array.take(places).tolist() == list(range(500))

@@ -6,7 +6,7 @@ import pytest
 from support.kernel_coverage import MarkingDevice
 from support.worlds import python
 
-from workbench.device.device import Schedule
+from workbench.device.schedule import Schedule
 from workbench.models.registry import BUILT_IN
 from workbench.runs.verification.trials import trials_of
 from workbench.testing.drivers import RUSTICL_ENVIRONMENT

@@ -5,13 +5,14 @@ import numpy as np
 import workbench
 from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.kernel import Kernel
 from workbench.device.traffic import Traffic
 
 
 def test_launches_reads_waits_and_bytes_are_counted():
     device = open_device()
     small, large = device.upload(np.zeros(10, np.int32)), device.upload(np.zeros(2**22, np.uint8))
-    kernel = device.kernel(device.build("kernel void one(global int *out) { *out = 1; }"), "one", small)
+    kernel = Kernel(device, device.build("kernel void one(global int *out) { *out = 1; }"), "one", small)
     with device.traffic.during() as counted:
         kernel.launch((1,), (1,))
         device.finish()

@@ -3,8 +3,11 @@
 import numpy as np
 import pytest
 
-from workbench.device.device import Device, DeviceArray, Schedule, kernel_source
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import Device, kernel_source
 from workbench.device.discovery import open_device
+from workbench.device.kernel import Kernel
+from workbench.device.schedule import Schedule
 from workbench.sdk.fields import FIXED_BITS, FRACTION_BITS, ONE
 
 RANDOM = np.random.default_rng(0)
@@ -19,7 +22,7 @@ def evaluate(statement, a, b, outputs=None):
     out = DeviceArray(device, np.int64, outputs or len(a))
     out.clear()
     inputs = (device.upload(np.broadcast_to(values, len(a)).astype(np.int64)) for values in (a, b))
-    device.kernel(device.build(source), "trial", *inputs, out).launch((len(a),), (1,))
+    Kernel(device, device.build(source), "trial", *inputs, out).launch((len(a),), (1,))
     return out.read()
 
 
@@ -71,6 +74,6 @@ def test_finding_sites_lists_each_match_once_and_in_order(span, density):
         FOR_SITES(sites, grid, ranks[site.tile] += 1 + index) }}"""
     marks = (RANDOM.random((height, width)) < density).astype(np.int32)
     ranks = device.upload(np.zeros_like(marks))
-    device.kernel(device.build(source), "trial", device.upload(marks), ranks).launch_over_grid(width, height)
+    Kernel(device, device.build(source), "trial", device.upload(marks), ranks).launch_over_grid(width, height)
     expected = np.hstack([marks[:, x : x + span].cumsum(axis=1) for x in range(0, width, span)]) * marks
     assert ranks.read().tolist() == expected.ravel().tolist()

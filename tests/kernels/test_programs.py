@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from workbench.device.device import Device, DeviceArray, Schedule
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.schedule import Schedule
 from workbench.device.structs import Struct
 from workbench.models.plants.taxa import GENEALOGY
 from workbench.sdk.device_worlds import DeviceWorlds

@@ -68,6 +68,7 @@ def test_bad_options_are_refused_before_the_run_moves_or_a_film_is_replaced(tmp_
     for path, options, cause in (
         (film, {"channel": "envl"}, "did you mean enval"),
         (film, {"colour": "hue"}, "unknown trait"),
+        (film, {"legnd": True}, "did you mean legend"),
         (film, {"size": 80}, "size is a width and a height"),
         (film, {"every": 0}, "ticks per frame must be"),
         (film, {"plot": "cellz"}, "unknown statistic"),

@@ -6,6 +6,7 @@ from support.worlds import busy
 
 import workbench
 from workbench.device.discovery import open_device
+from workbench.device.kernel import Kernel
 from workbench.runs.describing import plain_description
 
 
@@ -46,4 +47,4 @@ def test_a_kernel_that_does_not_compile_or_exist_is_named():
     with pytest.raises(workbench.DeviceError, match=r"the kernels do not compile .*missing_name"):
         device.build("kernel void one(global int *out) { *out = missing_name; }")
     with pytest.raises(TypeError, match="no kernel named two"):
-        device.kernel(device.build("kernel void one(global int *out) { *out = 1; }"), "two")
+        Kernel(device, device.build("kernel void one(global int *out) { *out = 1; }"), "two")

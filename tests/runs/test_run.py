@@ -5,7 +5,7 @@ import pytest
 from support.worlds import busy
 
 from workbench import InputError
-from workbench.device.device import Kernel
+from workbench.device.kernel import Kernel
 from workbench.runs import keyframes as keyframes_module
 from workbench.runs import playhead
 from workbench.runs.keyframes import thinned

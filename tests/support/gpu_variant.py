@@ -3,8 +3,9 @@
 import re
 from functools import cache
 
-from workbench.device.device import Device, Schedule
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.schedule import Schedule
 
 GPU_SCHEDULE = Schedule(1, (32, 2))
 _ADDING = "static void add_to_total(global Total *total, long amount) {"

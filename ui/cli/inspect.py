@@ -5,7 +5,8 @@ import json
 
 from workbench.runs.log import log_until
 from workbench.runs.runfile import read_run
-from workbench.sdk.fields import Document, defaults
+from workbench.sdk.field_values import defaults
+from workbench.sdk.fields import Document
 
 from ..terminal import options as shared
 from ..terminal.console import print_fields, summary

@@ -20,7 +20,7 @@ from workbench.sdk.model import Model
 from workbench.tabular import write_csv
 
 from ..kit.figure_button import FigureButton
-from ..kit.session import Panel
+from ..kit.panel import Panel
 from ..kit.tasks import Task
 from ..kit.widgets import ProblemLabel, ask_path, button, column, label, narrow_combo, row, tooltip
 from ..session.open_run import OpenRun, Status

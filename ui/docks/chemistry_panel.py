@@ -16,7 +16,8 @@ from workbench.sdk.fields import Whole
 from workbench.sdk.state import LAST_TICK
 
 from ..kit.forms import WholeBox
-from ..kit.session import Panel, Session
+from ..kit.panel import Panel
+from ..kit.session import Session
 from ..kit.widgets import ShrinkingLabel, ask_path, button, capitalised, column, label, narrow_combo, row, tooltip
 from ..session.chemistry import ChemistryCount, Question, Subject
 from ..session.open_run import OpenRun, Status

@@ -13,7 +13,7 @@ from workbench.analysis.chronicle import EDIT, Event
 from workbench.analysis.places import Place, visit
 from workbench.tabular import write_csv
 
-from ..kit.session import Panel
+from ..kit.panel import Panel
 from ..kit.widgets import ShrinkingLabel, ask_path, button, column, icon, row, tooltip
 from ..session.open_run import REPLAY_SECONDS, OpenRun, Status
 from ..view.camera import Camera

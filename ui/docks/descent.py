@@ -14,8 +14,8 @@ from workbench.sdk.model import Model
 from workbench.tabular import write_csv
 
 from ..kit.figure_button import FigureButton
+from ..kit.panel import Panel
 from ..kit.plots import CURVE_COLOURS, Plot
-from ..kit.session import Panel
 from ..kit.tasks import Task
 from ..kit.widgets import ProblemLabel, ask_path, button, column, label, row, tooltip
 from ..session.open_run import OpenRun, Status

@@ -16,8 +16,8 @@ from workbench.sdk.state import Table
 from workbench.tabular import write_csv
 
 from ..kit.figure_button import FigureButton
+from ..kit.panel import Panel
 from ..kit.plots import CURVE_COLOURS, MarkingBox, Plot
-from ..kit.session import Panel
 from ..kit.widgets import (
     ShrinkingLabel,
     ask_path,

@@ -13,7 +13,7 @@ from workbench.sdk.fields import Field, Values
 from workbench.sdk.idle_entries import IdleEntry
 
 from ..kit.forms import Input, input_for
-from ..kit.session import Panel
+from ..kit.panel import Panel
 from ..kit.widgets import ProblemLabel, Renewable, WarningLabel, button, column, icon, row, scroller, tooltip
 from ..session.open_run import OpenRun, Status
 from .declarations import Context

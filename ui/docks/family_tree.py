@@ -13,8 +13,8 @@ from workbench.analysis.figures import Figure
 from workbench.sdk.columns import NOBODY
 
 from ..kit.figure_button import FigureButton
+from ..kit.panel import Panel
 from ..kit.plots import Plot
-from ..kit.session import Panel
 from ..kit.widgets import ShrinkingLabel, button, column, label, row
 from ..session.family import Family
 from ..session.family_figures import muller_figure, tree_figure

@@ -21,7 +21,7 @@ from ..film.reading import AT, BACKGROUND, FPS, MOST_KEYS, MOST_OVERLAYS, OVERLA
 from ..film.sources import ATTACHMENT, attach, attached_film
 from ..film.writing import film_data
 from ..kit.forms import Input, input_for, show_text
-from ..kit.session import Panel
+from ..kit.panel import Panel
 from ..kit.widgets import ProblemLabel, button, column, icon, label, row, sentence, tooltip
 from ..session.open_run import OpenRun, Status
 from ..tools.viewport import Guide

@@ -18,8 +18,8 @@ from workbench.sdk.inspection import CellEvent, Change, Chart, Description, Insp
 from ..kit.figure_button import FigureButton
 from ..kit.forms import save_json
 from ..kit.node_tree import NodeTree, copy_json
+from ..kit.panel import Panel
 from ..kit.plots import Plot, curve_pen
-from ..kit.session import Panel
 from ..kit.widgets import ProblemLabel, button, capitalised, column, label, row, shown, tooltip
 from ..session.open_run import OpenRun, Status
 from ..session.selection import Kin

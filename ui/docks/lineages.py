@@ -14,7 +14,7 @@ from workbench.sdk.declarations import Layer, layer_named
 from workbench.sdk.state import Table, select_rows
 
 from ..kit.figure_button import FigureButton
-from ..kit.session import Panel
+from ..kit.panel import Panel
 from ..kit.widgets import capitalised, column, row, shown
 from ..session.open_run import OpenRun
 from ..session.selection import Kin

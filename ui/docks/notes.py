@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer, QUrl
 from workbench import InputError
 from workbench.runs.lessons import ATTACHMENT, NOTES_PANEL, Lesson, lesson_among
 
-from ..kit.session import Panel
+from ..kit.panel import Panel
 from ..kit.widgets import ProblemLabel, button, column, row
 from ..session.open_run import OpenRun, Status
 from .declarations import Context

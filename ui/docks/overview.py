@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.narration import Headline
 
-from ..kit.session import Panel
+from ..kit.panel import Panel
 from ..kit.widgets import Renewable, ShrinkingLabel, column, label, row, tooltip
 from ..session.open_run import OpenRun, Status
 from ..view.labels import label_among

@@ -14,7 +14,7 @@ from workbench.runs.overriding import value_of
 from workbench.sdk.fields import Document, Field
 
 from ..kit.forms import Input, help_text, input_for
-from ..kit.session import Panel
+from ..kit.panel import Panel
 from ..kit.widgets import ProblemLabel, button, column, label, scroller
 from ..session.open_run import OpenRun, Status
 from .declarations import Context

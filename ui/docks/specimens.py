@@ -13,7 +13,7 @@ from workbench import InputError, WorkbenchError
 from workbench.runs.specimens import Library, read_specimen
 
 from ..kit.forms import save_json
-from ..kit.session import Panel
+from ..kit.panel import Panel
 from ..kit.widgets import ProblemLabel, ask_path, button, capitalised, column, confirm, label, row, tooltip
 from ..session.open_run import OpenRun, Status
 from ..tools.viewport import SPECIMEN_MIME

@@ -17,8 +17,8 @@ from workbench.sdk.state import Table
 from workbench.tabular import write_csv
 
 from ..kit.figure_button import FigureButton
+from ..kit.panel import Panel
 from ..kit.plots import legible
-from ..kit.session import Panel
 from ..kit.widgets import ShrinkingLabel, ask_path, button, capitalised, column, row, scroller, tooltip
 from ..session.kin_series import name_of
 from ..session.open_run import REPLAY_SECONDS, OpenRun, Status

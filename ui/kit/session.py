@@ -1,24 +1,19 @@
-"""The window's side of the worker: sends jobs, and keeps the visible panels up to date."""
+"""The window's side of the worker: sends jobs, and gives the panels their turns to read."""
 
 from __future__ import annotations
 
 import gc
-import logging
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from workbench import Run, WorkbenchError
 from workbench.runs.verification.choosing import DeviceChoice
-from workbench.sdk.declarations import Noun
-from workbench.sdk.model import Model
 
 from ..session.devices import DeviceChooser
 from ..session.open_run import OpenRun, Status
@@ -27,111 +22,22 @@ from ..session.worker import Job, Worker
 
 _COLLECT_SECONDS = 0.5
 _POLL_MILLISECONDS = 10
-_REST_PER_COST = 4
-"""While the world runs, a panel waits this many times as long as its last reading took."""
 
 
-_Reading = TypeVar("_Reading")
 _Result = TypeVar("_Result")
 
 
-class Panel(QWidget, Generic[_Reading]):
-    """A widget that shows something of the open run, and is kept up to date while it can be seen.
+class Feed(Protocol):
+    """What keeps one panel up to date."""
 
-    The run lives on the worker's thread, so a panel never touches it. Its `reading` gives a function that is called
-    there, and `present` is handed the result. `Panel[int]` is one whose reading gives an int.
-    """
-
-    period = 0.25
-    """The least seconds between readings while the world runs."""
-
-    broke = Signal()
-    """Its own code has failed, so it is of no more use."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self._name = ""
-        self._offered: Callable[[Model], bool] = lambda _: True
-        self._is_broken = False
-        self._feed = _Feed(self)
-        session.feeds.append(self._feed)
-        session.opened.connect(self._take_up)
-
-    def rebuild(self, status: Status) -> None:
-        """Override it to forget the last run. It is called when another has been opened, before any reading of it."""
-
-    def reading(self) -> Callable[[OpenRun], _Reading] | None:
-        """Override it to give the function that reads the run, or None if there is nothing to read.
-
-        The function is called on the worker's thread. It must touch no widget and leave the run unchanged, so take
-        what it needs from the widgets here. It is asked for whenever the world or the selection has changed.
-        """
-        return None
-
-    def present(self, result: _Reading) -> None:
-        """Override it to show what the reading gave. It is never handed the result of a run that has been closed."""
-
-    def invalidate(self) -> None:
-        """Asks for a new reading though the world has not changed, as when the user chooses something else to see."""
-        self._feed.shown = None
-        self._feed.due = 0
+    due: float
+    """The `time.monotonic()` from which it may read again while the world runs."""
+    waiting: bool
 
     @property
-    def cell_noun(self) -> Noun:
-        """What users call the cells of the open model. A world must be open."""
-        assert self.session.status is not None
-        return self.session.status.model.cell_noun
+    def is_stale(self) -> bool: ...
 
-    def suits(self, model: Model) -> bool:
-        """Whether it is offered for this model. Its declaration decides that."""
-        return not self._is_broken and self._offered(model)
-
-    def declare(self, name: str, offered: Callable[[Model], bool]) -> None:
-        """The window tells it what messages call it, and the models for which it is offered."""
-        self._name = name
-        self._offered = offered
-
-    def explain(self, what_happened: str, cause: str) -> str:
-        """A message that names the panel, if it has a name."""
-        return f"{self._name} {what_happened}: {cause}" if self._name else cause
-
-    @contextmanager
-    def guarded(self) -> Iterator[None]:
-        """If the code within fails, a declared panel is reported by name and put away, and the window goes on."""
-        try:
-            yield
-        except Exception as error:
-            if not self._name:
-                raise
-            logging.getLogger(__name__).exception("%s failed", self._name)
-            self._is_broken = True
-            self.session.notice.emit(self.explain("failed, and was put away", cause_of(error)))
-            self.broke.emit()
-
-    def _take_up(self, status: Status) -> None:
-        self._feed.is_failing = False
-        if self.suits(status.model):
-            with self.guarded():
-                self.rebuild(status)
-
-
-def cause_of(error: Exception) -> str:
-    """An error in words. An unforeseen one needs its type to make sense."""
-    return str(error) if isinstance(error, WorkbenchError) else f"{type(error).__name__}: {error}"
-
-
-@dataclass
-class _Feed:
-    """How up to date one panel is."""
-
-    panel: Panel[Any]
-    shown: object = None
-    """The stamp of the status that was last read for it."""
-    due: float = 0
-    waiting: bool = False
-    is_failing: bool = False
-    """Whether its last reading failed. Only the first of a row of failures is reported."""
+    def refresh(self) -> None: ...
 
 
 class Session(QObject):
@@ -167,9 +73,10 @@ class Session(QObject):
         super().__init__(parent)
         self.settings = settings
         self.devices = DeviceChooser(settings, device, self.notice.emit)
-        self.feeds: list[_Feed] = []
+        self.feeds: list[Feed] = []
         self.status: Status | None = None
-        self._unanswered, self._plays_once_open = 0, False
+        self._unanswered = 0
+        self._plays_once_open = False
         self._openings = 0
         self._seek_goal: int | None = None
         self._delivered.connect(self._receive, Qt.ConnectionType.QueuedConnection)
@@ -302,10 +209,6 @@ class Session(QObject):
         """Whether a world is on its way."""
         return self._openings > 0 or (self.status is None and self.worker.busy is not None)
 
-    def is_awaited(self, panel: Panel[Any]) -> bool:
-        """Whether the panel has yet to be given its reading of the world as it is."""
-        return any(feed.panel is panel and (feed.waiting or self._is_stale(feed)) for feed in self.feeds)
-
     @property
     def playing(self) -> bool:
         """Whether the world is running by itself."""
@@ -359,7 +262,9 @@ class Session(QObject):
     @property
     def is_idle(self) -> bool:
         """Whether every job is answered and every visible panel is up to date."""
-        return not self._unanswered and self.status is self.worker.status and not any(map(self._is_stale, self.feeds))
+        return (
+            not self._unanswered and self.status is self.worker.status and not any(feed.is_stale for feed in self.feeds)
+        )
 
     def take_status(self) -> None:
         """Takes the worker's newest status, and signals what has changed."""
@@ -377,51 +282,12 @@ class Session(QObject):
             self.configured.emit(new)
         self.changed.emit(new)
 
-    def _is_stale(self, feed: _Feed) -> bool:
-        status, panel = self.status, feed.panel
-        return (
-            status is not None
-            and feed.shown != status.stamp
-            and panel.suits(status.model)
-            and not panel.visibleRegion().isEmpty()
-        )
-
     def _poll(self) -> None:
         self.take_status()
         self.polled.emit()
         now = time.monotonic()
         ready = [feed for feed in self.feeds if not feed.waiting and (now >= feed.due or not self.playing)]
-        stale = sorted(filter(self._is_stale, ready), key=lambda feed: feed.due)
+        stale = [feed for feed in ready if feed.is_stale]
         # One panel at a time, so that their drawing never adds up to a stall.
         if stale:
-            self._refresh(stale[0])
-
-    def _refresh(self, feed: _Feed) -> None:
-        assert self.status is not None
-        feed.shown = self.status.stamp
-        with feed.panel.guarded():
-            if reading := feed.panel.reading():
-                self._read(feed, reading, self.status.run_number)
-
-    def _read(self, feed: _Feed, reading: Callable[[OpenRun], _Reading], run_number: int) -> None:
-        def work() -> tuple[_Reading, float] | None:
-            open_run, began = self.worker.open_run, time.monotonic()
-            return (reading(open_run), time.monotonic() - began) if open_run.number == run_number else None
-
-        def done(answer: tuple[_Reading, float] | None) -> None:
-            feed.waiting = feed.is_failing = False
-            if answer and self.status and self.status.run_number == run_number:
-                result, seconds = answer
-                feed.due = time.monotonic() + max(feed.panel.period, _REST_PER_COST * seconds)
-                with feed.panel.guarded():
-                    feed.panel.present(result)
-
-        def failed(message: str) -> None:
-            feed.waiting = False
-            feed.due = time.monotonic() + feed.panel.period
-            if message and not feed.is_failing:
-                feed.is_failing = True
-                self.message.emit(feed.panel.explain("could not read the world", message))
-
-        feed.waiting = True
-        self.send(work, done, failed, reads_only=True)
+            min(stale, key=lambda feed: feed.due).refresh()

@@ -22,7 +22,8 @@ from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, resumable
 from workbench.runs.scenario import Scenario, choose_scenario
 from workbench.sdk.edit import Edit
-from workbench.sdk.fields import Whole, parse_changes
+from workbench.sdk.field_values import parse_changes
+from workbench.sdk.fields import Whole
 from workbench.sdk.state import LAST_TICK, State
 from workbench.seeds import DEFAULT_SEED, entered_seed
 

@@ -25,7 +25,8 @@ from workbench.runs.specimens import SPECIMEN, placing_edit
 from workbench.sdk.declarations import Layer
 from workbench.sdk.inspection import Change
 
-from ..kit.session import Panel, Session
+from ..kit.panel import Panel
+from ..kit.session import Session
 from ..kit.widgets import column, shown
 from ..session.open_run import OpenRun, Status
 from ..session.recording import ViewState

@@ -2,16 +2,17 @@
 
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PIL import Image
 from vispy.gloo import get_current_canvas
 
-from workbench.errors import InputError, quoted
+from workbench.errors import InputError, quoted, unknown
 from workbench.files import PathLike, user_path, writing
 from workbench.outputs import claiming
+from workbench.runs.drawing import PictureOptions
 from workbench.runs.playhead import Progress, check_progress
 from workbench.runs.run import Run
 from workbench.sdk.fields import Switch, Whole
@@ -25,6 +26,7 @@ from .filming import ShotTaker, film
 from .settings import EVERY, FRAME_RATE, WIDTH, Shot, VideoSettings, parse_size
 
 _NOTEBOOK_PIXELS = 720, 540
+_USUALLY_SHOWN = {"counter": False, "legend": False, "key": False, "marks": True, "detail": True}
 
 
 def _size(run: Run, size: object) -> tuple[int, int]:
@@ -35,13 +37,15 @@ def _size(run: Run, size: object) -> tuple[int, int]:
     return parse_size(size)
 
 
-def _chosen(
-    run: Run, channel: str | None, colour: str | None, shown: Mapping[str, object]
-) -> tuple[LayerChoice, tuple[bool, bool, bool]]:
+def _chosen(run: Run, options: PictureOptions) -> tuple[LayerChoice, tuple[bool, bool, bool]]:
     """The layers, and whether to show the counter, the legend and the key."""
-    on = {name: Switch(name, False, "").parse(value) for name, value in shown.items()}
+    for name in options:
+        if name not in PictureOptions.__optional_keys__:
+            raise unknown("option", name, sorted(PictureOptions.__optional_keys__))
+    on = {name: Switch(name, usual, "").parse(options.get(name, usual)) for name, usual in _USUALLY_SHOWN.items()}
     check_key(run, on["key"])
-    choice = switched(run, layer_choice_in(run, channel, colour), marks=on["marks"], detail=on["detail"])
+    layers = layer_choice_in(run, options.get("channel"), options.get("colour"))
+    choice = switched(run, layers, marks=on["marks"], detail=on["detail"])
     return choice, (on["counter"], on["legend"], on["key"])
 
 
@@ -64,13 +68,11 @@ def replacing_recorder(settings: VideoSettings) -> Iterator[ShotTaker]:
         yield background
 
 
-def picture(
-    run: Run, size: object, channel: str | None, colour: str | None, shown: Mapping[str, object]
-) -> Image.Image:
-    layer_choice, (counter, legend, key) = _chosen(run, channel, colour, shown)
+def picture(run: Run, options: PictureOptions) -> Image.Image:
+    layer_choice, (counter, legend, key) = _chosen(run, options)
     with tempfile.TemporaryDirectory() as folder:
         settings = VideoSettings(
-            Path(folder) / "picture.png", _size(run, size), counter=counter, legend=legend, key=key
+            Path(folder) / "picture.png", _size(run, options.get("size")), counter=counter, legend=legend, key=key
         )
         with replacing_recorder(settings) as recorder:
             film(recorder, run, 0, layer_choice, Shot(()), lambda *_: None)
@@ -100,20 +102,17 @@ def record(
     ticks: int,
     every: int | None,
     fps: int | None,
-    size: object,
-    channel: str | None,
-    colour: str | None,
-    shown: Mapping[str, object],
     plot: str | None,
     progress: Progress | None,
+    options: PictureOptions,
 ) -> None:
     ticks = Whole("ticks", None, "", 0, LAST_TICK - run.tick).parse(ticks)
-    layer_choice, (counter, legend, key) = _chosen(run, channel, colour, shown)
+    layer_choice, (counter, legend, key) = _chosen(run, options)
     check_plot(run, plot)
     check_progress(progress)
     every = EVERY.parse(EVERY.default if every is None else every)
     rate = FRAME_RATE.parse(FRAME_RATE.default if fps is None else fps)
-    settings = VideoSettings(user_path(path), _size(run, size), every, rate, counter, legend, plot, key)
+    settings = VideoSettings(user_path(path), _size(run, options.get("size")), every, rate, counter, legend, plot, key)
     if settings.format == "png" and fps is not None:
         raise InputError("fps is for videos: a sequence of PNG pictures has no frame rate")
     goal = run.tick + ticks

@@ -8,6 +8,7 @@ from workbench.models.registry import MODELS, guarding
 from workbench.runs.scenario import read_scenario
 
 from ..docks.declarations import ActionSpec, Context, Menu
+from .shell import menu_text
 
 
 def _start(path: Path, context: Context) -> None:
@@ -19,7 +20,7 @@ def lesson_actions() -> list[ActionSpec]:
     for model in MODELS.values():
         for path in sorted(model.home.lessons.glob("*.toml")):
             with guarding(model.name, f"lesson {path.name}"):
-                title = str(parse_toml(read_text(path)).get("title", path.stem)).replace("&", "&&")
+                title = menu_text(str(parse_toml(read_text(path)).get("title", path.stem)))
                 action_id, start = f"lesson-{model.name}-{path.stem}", partial(_start, path)
                 actions.append(ActionSpec(action_id, f"&{title}", start, Menu.LESSONS, needs_world=False))
     return actions

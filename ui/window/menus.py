@@ -17,7 +17,8 @@ from workbench.sdk.model import Model
 
 from ..docks.declarations import ActionSpec, Context, Menu
 from ..kit.keyboard import confirm_typing
-from ..kit.session import Session, cause_of
+from ..kit.panel import cause_of
+from ..kit.session import Session
 from ..kit.widgets import icon, tooltip
 from .additions import full_id, own_actions
 from .panel_set import PanelSet

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QToolButton
 
-from ..kit.session import Panel, Session
+from ..kit.panel import Panel
+from ..kit.session import Session
 from ..kit.widgets import ShrinkingLabel, button, label, row, sentence, tooltip
 from ..session.open_run import OpenRun, Status
 

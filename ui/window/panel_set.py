@@ -16,7 +16,8 @@ from workbench.sdk.model import Model
 from ..docks.declarations import Context, PanelSpec, Place
 from ..docks.panels import PANELS
 from ..documents.documents import Documents
-from ..kit.session import Panel, Session
+from ..kit.panel import Panel, PanelFeed
+from ..kit.session import Session
 from ..tools.viewport import Viewport
 from .additions import full_id, own_panels
 
@@ -63,9 +64,9 @@ class PanelSet(QObject):
     def _silence_half_made(self, session: Session, first_feed: int) -> None:
         """A Panel joins the session as it begins to be made, and would go on being called though that failed."""
         made = [panel.widget for panel in self._made.values()]
-        for feed in session.feeds[first_feed:]:
-            if not any(widget is feed.panel or widget.isAncestorOf(feed.panel) for widget in made):
-                feed.panel.declare("", lambda _: False)
+        for panel in (feed.panel for feed in session.feeds[first_feed:] if isinstance(feed, PanelFeed)):
+            if not any(widget is panel or widget.isAncestorOf(panel) for widget in made):
+                panel.declare("", lambda _: False)
 
     def context_for(self, owner: Model | None) -> Context:
         return replace(self._shared_context, owner=owner)

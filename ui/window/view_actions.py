@@ -1,9 +1,14 @@
-"""The entries of the View menu that choose what is drawn, and what the camera follows."""
+"""The entries of the View menu."""
+
+from functools import partial
 
 from workbench import InputError
 
 from ..docks.declarations import ActionSpec, Choice, Context, Menu
+from ..docks.measures_dialog import ask_for_colouring
+from ..kit.theme import THEMES, apply_theme
 from ..session.open_run import OpenRun
+from .shell import Shell
 
 
 def _shows_key(context: Context) -> bool:
@@ -37,7 +42,7 @@ def _follow_descendants(context: Context) -> None:
     context.session.do(OpenRun.select_descendants, lambda _: context.viewport.follow(True))
 
 
-VIEW_ACTIONS = (
+_WHAT_IS_SHOWN = (
     ActionSpec(
         "follow",
         "F&ollow the Selection",
@@ -86,3 +91,68 @@ VIEW_ACTIONS = (
         tip="Without it every cell is flat, and has exactly the colour of its value",
     ),
 )
+
+
+def _set_theme(theme: str, context: Context) -> None:
+    context.session.settings.set("theme", theme)
+    apply_theme(theme)
+    context.viewport.canvas.update()
+
+
+def _is_theme(theme: str, context: Context) -> bool:
+    stored = context.session.settings.get("theme", "")
+    return theme == (stored if stored in THEMES else "system")
+
+
+def view_actions(shell: Shell) -> list[ActionSpec]:
+    themes = [
+        ActionSpec(
+            f"{theme}-theme",
+            f"&{theme.title()}",
+            partial(_set_theme, theme),
+            Menu.THEME,
+            choice=Choice("themes", partial(_is_theme, theme)),
+            starts_group=theme == next(iter(THEMES)),
+            needs_world=False,
+        )
+        for theme in THEMES
+    ]
+    return [
+        ActionSpec(
+            "zoom-in",
+            "Zoom &In",
+            lambda context: context.viewport.zoom(2),
+            Menu.VIEW,
+            shortcut="Ctrl++ + =",
+            icon="magnify-plus-outline",
+        ),
+        ActionSpec(
+            "zoom-out",
+            "Zoom &Out",
+            lambda context: context.viewport.zoom(-2),
+            Menu.VIEW,
+            shortcut="Ctrl+- -",
+            icon="magnify-minus-outline",
+        ),
+        ActionSpec(
+            "fit",
+            "&Fit",
+            lambda context: context.viewport.fit(),
+            Menu.VIEW,
+            shortcut="F Ctrl+0",
+            icon="fit-to-screen-outline",
+            tip="Fit the whole world in the view",
+        ),
+        ActionSpec("colour-by-expression", "Colour by an E&xpression…", ask_for_colouring, Menu.VIEW),
+        ActionSpec(
+            "full-screen",
+            "Full &Screen",
+            lambda _: shell.toggle_full_screen(),
+            Menu.VIEW,
+            shortcut="F11",
+            icon="fullscreen",
+            needs_world=False,
+        ),
+        *_WHAT_IS_SHOWN,
+        *themes,
+    ]

@@ -25,7 +25,7 @@ class WorldWait(QWidget):
 
     def _follow(self) -> None:
         session, now = self._viewport.session, time.monotonic()
-        lacks_picture = self._viewport.frame is None and session.is_awaited(self._viewport)
+        lacks_picture = self._viewport.frame is None and self._viewport.is_awaited
         if not (session.is_opening or lacks_picture):
             self._settled_at = now
         self.setVisible(now - self._settled_at > _SECONDS_BEFORE_WAIT)

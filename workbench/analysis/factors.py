@@ -14,7 +14,8 @@ from workbench.analysis.edit_factors import EditFactor, parameters_among
 from workbench.errors import InputError, quoted, within
 from workbench.runs.overriding import value_of
 from workbench.sdk.draws import Draws
-from workbench.sdk.fields import Document, Field, Quantity, Real, Values, Whole, flattened, parse_changes
+from workbench.sdk.field_values import flattened, parse_changes
+from workbench.sdk.fields import Document, Field, Quantity, Real, Values, Whole
 from workbench.sdk.model import Model
 
 MOST_RUNS = 100_000

@@ -14,7 +14,7 @@ from workbench.analysis.sweep_runs import Row, may_be_refilled
 from workbench.errors import InputError, within
 from workbench.files import parse_toml, read_text, refusing_damage
 from workbench.runs.scenario import Scenario, archive_for
-from workbench.sdk.fields import parse_changes
+from workbench.sdk.field_values import parse_changes
 from workbench.seeds import replicate_seed
 
 ROW_FORMAT = 3

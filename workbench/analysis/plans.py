@@ -25,7 +25,8 @@ from workbench.runs.history import History
 from workbench.runs.scenario import Scenario
 from workbench.runs.statistic_names import worlds_of
 from workbench.sdk.declarations import Statistic
-from workbench.sdk.fields import Real, Text, Values, Whole, by_name, parse_record, parse_values, settings_in
+from workbench.sdk.field_values import parse_record, parse_values, settings_in
+from workbench.sdk.fields import Real, Text, Values, Whole, by_name
 from workbench.sdk.model import Model
 from workbench.sdk.state import LAST_TICK
 from workbench.seeds import entered_seed, replicate_seed

@@ -13,7 +13,8 @@ from workbench.runs.edit_parsing import RESEED, SET_PARAMETERS, edit_from_json
 from workbench.runs.history import History
 from workbench.runs.scenario import MOST_SCHEDULED, Scenario, Scheduled
 from workbench.runs.statistic_names import worlds_of
-from workbench.sdk.fields import Text, Values, settings_in
+from workbench.sdk.field_values import settings_in
+from workbench.sdk.fields import Text, Values
 from workbench.seeds import check_seed
 
 SCENARIO, START = "scenario.toml", "start.microcosm"

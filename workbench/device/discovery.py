@@ -12,6 +12,7 @@ import numpy as np
 import pyopencl as cl
 
 from workbench.device.device import Device, device_errors, is_llvmpipe, is_pocl, kernel_source, name_of
+from workbench.device.kernel import Kernel
 from workbench.errors import DeviceError, InputError, quoted
 
 INSTALL_ADVICE = {
@@ -101,7 +102,7 @@ def open_tested(candidate: cl.Device) -> Device:
     _FORKS.devices.add(device)
     numbers = 64
     total = device.upload(np.zeros(1, np.uint32))
-    probe = device.kernel(device.build(kernel_source("common/probe.cl")), "probe", total)
+    probe = Kernel(device, device.build(kernel_source("common/probe.cl")), "probe", total)
     probe.launch((numbers,), (1,))
     if total.read()[0] != sum(number * number for number in range(numbers)):
         raise DeviceError("it gave a wrong answer in a trial")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import DeviceArray, Part
+from workbench.device.arrays import DeviceArray, Part
 
 _SPARE_ITEMS = 32
 

@@ -8,7 +8,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Device, DeviceArray, Kernel, Part, kernel_source
+from workbench.device.arrays import DeviceArray, OpenDevice, Part
+from workbench.device.device import kernel_source
+from workbench.device.kernel import Kernel
 from workbench.device.lists import ListReader
 from workbench.device.structs import Struct, c_constants, c_struct, numbered
 
@@ -44,7 +46,7 @@ class RowFolder:
             folds = -(-rows // _ROWS_PER_FOLD)
             folded = DeviceArray(device, table.dtype, worlds * folds * columns * 8 // table.dtype.itemsize)
             arguments = table, folded, numbered_ways, columns, rows, folds
-            self._passes.append((device.kernel(device.build(source()), "fold_rows", *arguments), folds * columns))
+            self._passes.append((Kernel(device, device.build(source()), "fold_rows", *arguments), folds * columns))
             table, rows = folded, folds
         self._result = table.part()
 
@@ -55,7 +57,7 @@ class RowFolder:
         return self._result
 
 
-def _chunk(device: Device) -> int:
+def _chunk(device: OpenDevice) -> int:
     """The neighbouring items that a work item counts."""
     return _ITEMS_PER_TILE_OF_A_SPAN * device.schedule.span
 
@@ -97,10 +99,10 @@ class ValueCounter:
         self._list = DeviceArray(device, _COUNTED, self._worlds * slots)
         probes = slots if slots == 2 * self._length else _MOST_PROBES  # The largest table must never give up.
         shared = tables, slots, self._header
-        self._counting = device.kernel(
-            program, "count_values", *shared, self._values, self._length, _chunk(device), probes
+        self._counting = Kernel(
+            device, program, "count_values", *shared, self._values, self._length, _chunk(device), probes
         )
-        self._listing = device.kernel(program, "list_counts", *shared, self._list)
+        self._listing = Kernel(device, program, "list_counts", *shared, self._list)
 
 
 def census_bytes(kinds: int) -> list[int]:
@@ -142,5 +144,5 @@ class NameCounter:
         self._tables = DeviceArray(device, np.uint32, 2 * names)
         self._counts = DeviceArray(device, np.uint32, names)
         shared = self._bounds, self._names, self._tables, self._counts
-        self._indexing = device.kernel(program, "index_names", *shared)
-        self._counting = device.kernel(program, "count_names", *shared, 0, *self._items)
+        self._indexing = Kernel(device, program, "index_names", *shared)
+        self._counting = Kernel(device, program, "count_names", *shared, 0, *self._items)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Device, DeviceArray, Part
+from workbench.device.arrays import DeviceArray, Part
+from workbench.device.device import Device
 from workbench.device.reducing import RowFolder
 from workbench.device.structs import c_constants, numbered
 

@@ -113,6 +113,7 @@ class Batch:
         self._stretch = 1
         self._statistics: list[Statistics] | None = None
         self._measured: dict[int, tuple[Measures, Statistics]] = {}
+        self._is_settled = False
         self._failed_measures: set[str] = set()
         self.seconds = 0.0
         """The time spent on ticks and edits, which a replay would take again."""
@@ -125,7 +126,9 @@ class Batch:
     @contextmanager
     def _changing(self) -> Iterator[None]:
         """Goes around all that changes the worlds."""
-        began, self._statistics, self._is_settled = time.perf_counter(), None, False
+        began = time.perf_counter()
+        self._statistics = None
+        self._is_settled = False
         self._measured.clear()
         yield
         self.seconds += time.perf_counter() - began

@@ -3,7 +3,20 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import Any
+from typing import Any, TypedDict
+
+
+class PictureOptions(TypedDict, total=False):
+    """What `Run.picture` and `Run.record` both take."""
+
+    size: tuple[int, int] | None
+    channel: str | None
+    colour: str | None
+    counter: bool
+    legend: bool
+    key: bool
+    marks: bool
+    detail: bool
 
 
 def drawing() -> Any:

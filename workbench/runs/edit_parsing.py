@@ -5,7 +5,8 @@ from typing import Any
 
 from workbench.errors import InputError, quoted, unknown
 from workbench.sdk.edit import Edit
-from workbench.sdk.fields import Document, Values, parse_changes, parse_record
+from workbench.sdk.field_values import parse_changes, parse_record
+from workbench.sdk.fields import Document, Values
 from workbench.sdk.maps import Map
 from workbench.sdk.model import Model
 from workbench.sdk.regions import sites_of

@@ -8,7 +8,8 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from workbench.errors import InputError, quoted, unknown, within
-from workbench.sdk.fields import Document, Field, Real, Switch, Text, Values, Whole, by_name, listed, parse_values
+from workbench.sdk.field_values import parse_values
+from workbench.sdk.fields import Document, Field, Real, Switch, Text, Values, Whole, by_name, listed
 from workbench.sdk.model import Model
 from workbench.sdk.state import LAST_TICK
 

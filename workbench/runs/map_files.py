@@ -17,7 +17,8 @@ from workbench.errors import InputError, within
 from workbench.files import path_to_read, read_text, reason, user_path
 from workbench.sdk import grids
 from workbench.sdk.columns import LONGEST_SIDE
-from workbench.sdk.fields import Choice, Field, by_name, parse_record
+from workbench.sdk.field_values import parse_record
+from workbench.sdk.fields import Choice, Field, by_name
 from workbench.sdk.maps import Map
 from workbench.sdk.model import Model
 

@@ -6,7 +6,8 @@ A name is a parameter's, such as `rule`, or that of one number within a document
 from collections.abc import Mapping
 from typing import Any
 
-from workbench.sdk.fields import Document, Field, Values, parse_changes
+from workbench.sdk.field_values import parse_changes
+from workbench.sdk.fields import Document, Field, Values
 
 Declared = Mapping[str, Field]
 

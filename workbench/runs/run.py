@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import copy
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,16 +16,12 @@ from workbench.files import PathLike
 from workbench.lineage.phylogeny import Phylogeny
 from workbench.lineage.tracing import Tracer
 from workbench.measures.definitions import Definition, Measures, as_statistics
-from workbench.measures.expressions import checked_expression, for_each_cell, number_of
-from workbench.measures.sources import Living
 from workbench.outputs import refuse_if_claimed_elsewhere
 from workbench.runs.batch import Batch, uninterrupted
 from workbench.runs.branch import Branch
 from workbench.runs.chemistry import Chemistry, Span, Whose
 from workbench.runs.chemistry_watch import ChemistryWatch, checked_watch, replayed_chemistry
-from workbench.runs.closing import Closable
-from workbench.runs.describing import plain_description
-from workbench.runs.drawing import drawing
+from workbench.runs.drawing import PictureOptions, drawing
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED, SET_PARAMETERS, make_edit
 from workbench.runs.enlarging import enlarged
 from workbench.runs.history import History
@@ -36,34 +31,30 @@ from workbench.runs.log import Entry, Log, log_until
 from workbench.runs.map_files import self_contained
 from workbench.runs.outlook import outlook_of
 from workbench.runs.playhead import Playhead, Progress, check_progress
+from workbench.runs.present import Present
 from workbench.runs.reports import Reports
 from workbench.runs.retracing import retraced, take_owed_samples
 from workbench.runs.runfile import Saved, write_run
-from workbench.runs.specimens import specimen_in
 from workbench.runs.tracking import change_measures, measure_the_past
 from workbench.runs.verification.choosing import DeviceChoice as DeviceChoice
 from workbench.runs.verification.choosing import device_for
-from workbench.sdk.declarations import Layer, Statistic, Statistics, layer_named
+from workbench.sdk.declarations import Statistic
 from workbench.sdk.edit import Edit
-from workbench.sdk.engine import DescribesSites, DrawsFigures, Engine, HasCells
-from workbench.sdk.fields import Values, Whole
-from workbench.sdk.figures import Discs, Stems
-from workbench.sdk.flows import HasFormulas
+from workbench.sdk.fields import Whole
 from workbench.sdk.idle_entries import IdleEntry
-from workbench.sdk.inspection import Description
-from workbench.sdk.model import Model
-from workbench.sdk.state import LAST_TICK, State, Table
+from workbench.sdk.state import LAST_TICK, Table
 from workbench.seeds import entered_seed
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+    from typing_extensions import Unpack
 
 _TICKS = Whole("ticks", None, "", 0, LAST_TICK)
 _BRANCH = Whole("a branch's number", None, "", 0, LAST_TICK)
 _LONGEST_BOOKMARK = 200
 
 
-class Run(Closable):
+class Run(Present):
     """Make one with `workbench.new` or `workbench.load`."""
 
     def __init__(
@@ -75,13 +66,14 @@ class Run(Closable):
     ) -> None:
         """Stands at the keyframe, or at tick 0. `sample_every` is the history's, or else the model's, unless given."""
         self._history = history
-        usual = history.sample_every or self.model.sample_every
+        model = history.scenario.model
+        usual = history.sample_every or model.sample_every
         history.sample_every = usual if sample_every is None else sample_every
-        self.device = device_for(self.model, device)
+        self.device = device_for(model, device)
         self.revision = 0
         """Rises whenever the world changes other than by stepping."""
         self._redo: list[tuple[Branch, int]] = []
-        self._reports = Reports(self.model.events)
+        self._reports = Reports(model.events)
         self._has_retraced = False
         self._playhead = Playhead(history, self.device, start)
         if start is not None:
@@ -106,36 +98,6 @@ class Run(Closable):
     @property
     def sample_every(self) -> int:
         return self._history.sample_every
-
-    @property
-    def model(self) -> Model:
-        return self.history.scenario.model
-
-    @property
-    def engine(self) -> Engine:
-        """The engine, in which this run is world 0. Seeking replaces it."""
-        return self._batch.engine
-
-    @property
-    def tick(self) -> int:
-        return self._batch.tick
-
-    @property
-    def seed(self) -> str:
-        return self._batch.headers[0].seed
-
-    @property
-    def parameters(self) -> Values:
-        """A copy, to change and give to `set`."""
-        return copy.deepcopy(self._batch.headers[0].parameters)
-
-    @property
-    def channels(self) -> Sequence[Layer]:
-        return self.model.channels(self._batch.headers[0].parameters)
-
-    @property
-    def traits(self) -> Sequence[Layer]:
-        return self.model.traits(self._batch.headers[0].parameters)
 
     @property
     def world_statistics(self) -> Sequence[Statistic]:
@@ -167,10 +129,7 @@ class Run(Closable):
         """Replays each stretch whose samples were lost in a crash or are in doubt. Usually there is none."""
         take_owed_samples(self.history, self.device, progress)
 
-    # Reading
-
-    def statistics(self) -> Statistics:
-        return self._batch.statistics()[0]
+    # Reading the history. `Present` reads the world itself.
 
     def series(self) -> Table:
         """The branch's sampled statistics, as a column for `tick` and for each of them."""
@@ -178,76 +137,9 @@ class Run(Closable):
         return self.history.branch.series.columns()
 
     @device_errors()
-    def channel(self, name: str) -> NDArray[np.float32]:
-        """A value for each tile, indexed [y, x]."""
-        return self.engine.channel(0, layer_named("channel", self.channels, name).name)
-
-    @device_errors()
-    def trait_map(self, name: str) -> NDArray[np.float32]:
-        """A trait of the cell on each tile, indexed [y, x], and NaN where there is none."""
-        trait = layer_named("trait", self.traits, name)
-        return HasCells.of(self.engine).trait_map(0, trait.name)
-
-    @device_errors()
-    def cells(self) -> Table:
-        """A row for each living cell: its place, identity, traits and genes."""
-        return self._batch.world(0).cells()
-
-    @device_errors()
-    def cell_columns(self, names: Sequence[str] | None = None) -> Table:
-        """The `tile` and only these columns of `cells`, which is quicker. A category is given as its number."""
-        return self._batch.world(0).cell_columns(names)
-
-    @device_errors()
-    def locate(self, ids: NDArray[np.int64]) -> NDArray[np.int32]:
-        """The tile of each of these distinct cells, or -1 for one that is not alive."""
-        return self.engine.locate(0, ids) if isinstance(self.engine, HasCells) else np.full(len(ids), -1, np.int32)
-
-    @device_errors()
-    def describe(self, site: int, cell: int | None = None) -> Description:
-        """What the inspector shows of a tile, and of the cell with this id on it where it can hold several."""
-        parameters = self._batch.headers[0].parameters
-        site = Whole("site", None, "", 0, parameters["width"] * parameters["height"] - 1).parse(site)
-        if isinstance(self.engine, DescribesSites):
-            return self.engine.describe(0, site, cell)
-        return plain_description(self.model, parameters, self.engine, site, cell)
-
-    @device_errors()
-    def specimen(self, cell: int) -> dict[str, Any]:
-        """The living cell with this id, as data that an edit can place and a contest can take."""
-        return specimen_in(self.model, self.engine, cell)
-
-    @device_errors()
-    def figures(self) -> Stems | Discs | None:
-        """The shapes to draw the cells with, if they are not plain discs on their tiles."""
-        return self.engine.figures(0) if isinstance(self.engine, DrawsFigures) else None
-
-    @device_errors()
     def idle_entries(self) -> list[IdleEntry]:
         """The genes or rules that can have no effect on the world as it is now, each with the reason."""
         return list(self.model.idle_entries(outlook_of(self._batch, self.history)))
-
-    def state(self) -> State:
-        """All that the world's future depends on, as the integers that a file holds."""
-        return self._batch.state(0)
-
-    @device_errors()
-    def table(self, name: str) -> Table:
-        """One of the state's tables, such as `cells`, as columns in real units."""
-        return self._batch.world(0).table(name)
-
-    @device_errors()
-    def measure(self, expression: str) -> float | None:
-        """The present value of an expression, such as "mean(enzymes.enval_sigma)"."""
-        return number_of(self._checked(expression), Living(self._batch.world(0)))
-
-    @device_errors()
-    def measure_cells(self, expression: str) -> NDArray[np.float64]:
-        """An expression's value for each row of `cells`, or for each tile of a model that has no cells."""
-        return for_each_cell(self._checked(expression, per_cell=True), self._batch.world(0))
-
-    def _checked(self, expression: str, *, per_cell: bool = False) -> str:
-        return checked_expression(expression, self.model, [self._batch.headers[0].parameters], per_cell=per_cell)
 
     @property
     def measures(self) -> Measures:
@@ -322,20 +214,6 @@ class Run(Closable):
         watch.read()
         return watch
 
-    @device_errors()
-    def formula_map(self, formula: str) -> NDArray[np.float32]:
-        """The molecules with a formula such as "A2B" on each tile and in its cell, indexed [y, x]."""
-        width, height = self.parameters["width"], self.parameters["height"]
-        engine, sites = HasFormulas.of(self.engine), np.arange(width * height).reshape(height, width)
-        lying, held = (engine.count_formula(formula, sites, held=held) for held in (False, True))
-        return np.asarray(lying + np.nan_to_num(held))
-
-    def digest(self) -> str:
-        return self.state().digest()
-
-    def check_invariants(self) -> None:
-        self._batch.check_invariants()
-
     def listen(self, *, lives: bool = False, watched: Iterable[int] = (), every_tick: bool = True) -> None:
         """Collects every birth and death, or the reactions and deaths of the cells with these ids.
 
@@ -348,26 +226,14 @@ class Run(Closable):
 
     # Drawing
 
-    def picture(
-        self,
-        *,
-        size: tuple[int, int] | None = None,
-        channel: str | None = None,
-        colour: str | None = None,
-        counter: bool = False,
-        legend: bool = False,
-        key: bool = False,
-        marks: bool = True,
-        detail: bool = True,
-    ) -> Image:
+    def picture(self, **options: Unpack[PictureOptions]) -> Image:
         """The world as the window draws it, as a Pillow image. It needs OpenGL, but no display.
 
-        `channel` colours the tiles, and `colour` is the trait that colours the cells, or "none" to hide them.
-        `counter` shows the tick, `legend` what the colours mean, and `key` what the shapes do. Without `marks` births
-        and deaths leave none, and without `detail` every cell is flat.
+        `size` is its width and height. `channel` colours the tiles, and `colour` is the trait that colours the cells,
+        or "none" to hide them. `counter=True` shows the tick, `legend=True` what the colours mean, and `key=True` what
+        the shapes do. With `marks=False` births and deaths leave none, and with `detail=False` every cell is flat.
         """
-        shown = {"counter": counter, "legend": legend, "key": key, "marks": marks, "detail": detail}
-        picture: Image = drawing().picture(self, size, channel, colour, shown)
+        picture: Image = drawing().picture(self, options)
         return picture
 
     def record(
@@ -377,23 +243,15 @@ class Run(Closable):
         *,
         every: int | None = None,
         fps: int | None = None,
-        size: tuple[int, int] | None = None,
-        channel: str | None = None,
-        colour: str | None = None,
-        counter: bool = False,
-        legend: bool = False,
-        key: bool = False,
-        marks: bool = True,
-        detail: bool = True,
         plot: str | None = None,
         progress: Progress | None = None,
+        **options: Unpack[PictureOptions],
     ) -> Run:
         """Advances by `ticks`, and films that as an .mp4, .webm or .gif, or as numbered .png files.
 
         It takes the options of `picture` and of `microcosm record`, and replaces a film that is there.
         """
-        shown = {"counter": counter, "legend": legend, "key": key, "marks": marks, "detail": detail}
-        drawing().record(self, path, ticks, every, fps, size, channel, colour, shown, plot, progress)
+        drawing().record(self, path, ticks, every, fps, plot, progress, options)
         return self
 
     def _repr_png_(self) -> bytes | None:

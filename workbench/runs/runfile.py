@@ -22,7 +22,7 @@ from workbench.runs.scenario import Scenario, archive_for
 from workbench.runs.series import Series
 from workbench.sdk.archive import Archive
 from workbench.sdk.declarations import Statistics
-from workbench.sdk.fields import parse_values
+from workbench.sdk.field_values import parse_values
 from workbench.sdk.genealogy import Genealogy
 from workbench.sdk.model import Model
 from workbench.sdk.state import Columns, State, Table, check_tables, row_count

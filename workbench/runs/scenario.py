@@ -20,7 +20,8 @@ from workbench.runs.map_files import self_contained
 from workbench.runs.overriding import overridden, value_of, with_given
 from workbench.sdk.archive import Archive
 from workbench.sdk.edit import Edit
-from workbench.sdk.fields import Switch, Values, Whole, defaults, parse_changes, settings_in
+from workbench.sdk.field_values import defaults, parse_changes, settings_in
+from workbench.sdk.fields import Switch, Values, Whole
 from workbench.sdk.model import Model
 from workbench.sdk.regions import check_resized
 from workbench.sdk.state import LAST_TICK

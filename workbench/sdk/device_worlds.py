@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Argument, Device, DeviceArray, GroupBytes, Kernel
+from workbench.device.arrays import Argument, DeviceArray
+from workbench.device.device import Device
+from workbench.device.kernel import GroupBytes, Kernel
 from workbench.device.totals import Totals
 from workbench.sdk.kernel_arguments import Array, Number, PerWorld, Shared, Sums
 from workbench.sdk.packs import PLANE_SPACING, plane_spacing
@@ -186,7 +188,7 @@ class DeviceWorlds:
         values: dict[str, Argument] = {**self.numbers, **self.arrays, **self._packs}
         if missing := [argument for argument in self._places if argument not in values]:
             raise TypeError(f"the kernel {name} cannot be launched before {', '.join(missing)} is set")
-        kernel = self.device.kernel(self._built, name)
+        kernel = Kernel(self.device, self._built, name)
         declared = len(self._places) + len(self._program.own_arguments.get(name, ()))
         if kernel.argument_count != declared + self._program.shares_world:
             raise TypeError(f"the kernel {name} must be written as {name}({self._program.macro_of(name)})")

@@ -6,14 +6,14 @@ import math
 import numbers
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.errors import InputError, quoted, unknown, within
+from workbench.errors import InputError, quoted, within
 
 FIXED_BITS = 20
 FRACTION_BITS = 15
@@ -170,8 +170,8 @@ class Quantity(Field):
         return stored.astype(np.int64)
 
 
-def _number(value: object) -> float | None:
-    """A finite number, or None."""
+def finite_number(value: object) -> float | None:
+    """The number that this is or spells, or None."""
     if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
         return None
     try:
@@ -209,7 +209,7 @@ class Real(Quantity):
         return 1 << self.bits if self.decimals is None else int(10**self.decimals)
 
     def _parse(self, value: object) -> float | None:
-        number = _number(value)
+        number = finite_number(value)
         if number is None:
             return None
         if not self.low <= number <= self.high or not self.encode(number):
@@ -252,7 +252,7 @@ class Whole(Quantity):
     high: int
 
     def _parse(self, value: object) -> int | None:
-        number = _number(value)
+        number = finite_number(value)
         if number is None:
             return None
         number = _without_noise(number, round(number))
@@ -362,80 +362,6 @@ _Q = TypeVar("_Q", bound=Field)
 def by_name(*quantities: _Q) -> dict[str, _Q]:
     """The fields under their names, as `Model.parameters` and each table's columns are given."""
     return {quantity.name: quantity for quantity in quantities}
-
-
-def parse_values(kind: str, declared: Mapping[str, Field], given: object) -> dict[str, Any]:
-    """Checks each of the values given. `kind` says what they are, for a message about a wrong name."""
-    if not isinstance(given, Mapping):
-        raise InputError(f"expected {kind} names with their values, not {quoted(given)}")
-    for name in given:
-        if name not in declared:
-            raise unknown(kind, name, declared)
-    return {name: declared[name].parse(value) for name, value in given.items()}
-
-
-def flattened(given: Mapping[str, Any], whole: Container[str] = ()) -> dict[str, Any]:
-    """TOML reads a.b = 1 as a table in a table. This undoes that, except for the names that are to stay whole."""
-    flat: dict[str, Any] = {}
-    for name, value in given.items():
-        inner = flattened(value) if isinstance(value, Mapping) and value and name not in whole else None
-        found = {name: value} if inner is None else {f"{name}.{key}": item for key, item in inner.items()}
-        if twice := flat.keys() & found.keys():
-            raise InputError(f"{min(twice)} is given twice")
-        flat |= found
-    return flat
-
-
-def settings_in(declared: Mapping[str, Field], given: object) -> dict[str, Any]:
-    """The values as given, under the name of a parameter or, with dots, of one number within a document."""
-    if not isinstance(given, Mapping):
-        raise InputError(f"expected parameter names with their values, not {quoted(given)}")
-    for name in given:
-        if not isinstance(name, str):
-            raise unknown("parameter", name, declared)
-    documents = [
-        name for name, value in given.items() if isinstance(declared.get(name), Document) and isinstance(value, Mapping)
-    ]
-    paths = [name for name in documents if all(_number(leaf) is not None for leaf in flattened(given[name]).values())]
-    return flattened(given, given.keys() - paths)
-
-
-def parse_changes(declared: Mapping[str, Field], present: Values, given: object) -> dict[str, Any]:
-    """New values for some parameters. A name with a dot sets one number within a document."""
-    given = settings_in(declared, given)
-    parts = {
-        name: value
-        for name, value in given.items()
-        if isinstance(declared.get(name.partition(".")[0]), Document) and "." in name
-    }
-    changes = parse_values("parameter", declared, {name: value for name, value in given.items() if name not in parts})
-    for name, value in parts.items():
-        whole, _, path = name.partition(".")
-        document, old = declared[whole], changes.get(whole, present[whole])
-        assert isinstance(document, Document)
-        if path not in (known := document.numbers(old)):
-            raise unknown("parameter", name, (f"{whole}.{other}" for other in known))
-        if (number := _number(value)) is None:
-            raise InputError(f"{name} must be a number, not {quoted(value)}")
-        changes[whole] = document.parse(document.with_number(old, path, number))
-    return changes
-
-
-def parse_record(kind: str, declared: Mapping[str, Field], given: object) -> dict[str, Any]:
-    """Checks the values given, and fills in the defaults of the others."""
-    values = parse_values(kind, declared, given)
-    return {name: values[name] if name in values else field.parse(field.default) for name, field in declared.items()}
-
-
-def encoded(declared: Mapping[str, Field], values: Values) -> dict[str, int]:
-    """The integers that store these values."""
-    fields = ((name, field) for name, field in declared.items() if values.get(name) is not None)
-    return {name: field.encode(values[name]) for name, field in fields if isinstance(field, Quantity)}
-
-
-def defaults(quantities: Iterable[Field]) -> dict[str, Any]:
-    """Each field's default, under its name."""
-    return {quantity.name: quantity.parse(quantity.default) for quantity in quantities}
 
 
 def listed(name: str, noun: str, most: int, check: Callable[[Any], Any], help: str = "") -> Document:

@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Argument, Device, DeviceArray
+from workbench.device.arrays import Argument, DeviceArray
+from workbench.device.device import Device
 from workbench.device.structs import Struct, numbered
 from workbench.sdk.device_worlds import DeviceWorlds
 from workbench.sdk.engine import Capability, HasCells

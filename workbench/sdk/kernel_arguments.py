@@ -20,7 +20,8 @@ from numpy.typing import NDArray
 
 from workbench.device.structs import Struct, c_scalar
 from workbench.sdk.draws import hash_text
-from workbench.sdk.fields import Field, Values, encoded
+from workbench.sdk.field_values import encoded
+from workbench.sdk.fields import Field, Values
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.device.device import kernel_source
+from workbench.device.kernel import Kernel
 from workbench.sdk.device_worlds import DeviceWorlds
 
 
@@ -18,6 +19,6 @@ def locate_on_device(
     wanted, found = device.upload(np.asarray(ids, np.int64)[order]), device.upload(located)
     planes = worlds.arrays["id"], worlds.arrays["type"], first_lifeless_type, world * sites, sites
     program = device.build(kernel_source("common/locate.cl"))
-    device.kernel(program, "find_ids", *planes, wanted, len(ids), found).launch_over_items(sites)
+    Kernel(device, program, "find_ids", *planes, wanted, len(ids), found).launch_over_items(sites)
     located[order] = found.read()
     return located

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from workbench.errors import InputError, quoted, within
 from workbench.sdk import grids
-from workbench.sdk.fields import Choice, Real, Switch, by_name, parse_record
+from workbench.sdk.field_values import parse_record
+from workbench.sdk.fields import Choice, Real, Switch, by_name
 
 MapValue = float | Mapping[str, Any]
 """A checked value of a `Map`, as JSON data."""

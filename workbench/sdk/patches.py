@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import DeviceArray, kernel_source
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import kernel_source
+from workbench.device.kernel import Kernel
 from workbench.sdk.kernel_arguments import Number
 
 PATCH_ARGUMENTS = tuple(Number(name) for name in ("patch_left", "patch_top", "columns", "rows", "patch_stride"))
@@ -89,6 +91,6 @@ class Patch:
         packed = DeviceArray(device, plane.dtype, self.size[0] * self.size[1])
         program = device.build(kernel_source("common/patches.cl"))
         layout = plane.dtype.itemsize, plane.start + start, row_length or self.world[0], *self.world
-        kernel = device.kernel(program, "take_patch", plane.whole, packed, *layout, *self.arguments.values())
+        kernel = Kernel(device, program, "take_patch", plane.whole, packed, *layout, *self.arguments.values())
         kernel.launch_over_items(packed.size)
         return packed.read().reshape(self.shape)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from inspect import cleandoc
 from itertools import groupby
 
-from workbench.sdk.fields import Document, Field, defaults
+from workbench.sdk.field_values import defaults
+from workbench.sdk.fields import Document, Field
 from workbench.sdk.model import Model
 
 

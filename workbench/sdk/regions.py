@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from workbench.errors import InputError, quoted
 from workbench.sdk import grids
-from workbench.sdk.fields import ONE, Real, Whole, by_name, parse_values
+from workbench.sdk.field_values import parse_values
+from workbench.sdk.fields import ONE, Real, Whole, by_name
 from workbench.sdk.lattices import Lattice
 
 Sites = NDArray[np.int32]

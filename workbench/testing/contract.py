@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 
 from workbench.analysis.plans import SUMMARIES
-from workbench.device.device import Device, Schedule
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.schedule import Schedule
 from workbench.errors import InputError
 from workbench.models.registry import model_named, problems
 from workbench.runs.batch import Batch

@@ -5,8 +5,9 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from workbench.device.device import Device, Schedule
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.schedule import Schedule
 from workbench.runs.opening import new
 from workbench.runs.runfile import read_run
 

@@ -4,8 +4,9 @@ from typing import ClassVar
 
 import pytest
 
-from workbench.device.device import Device, Schedule
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.schedule import Schedule
 from workbench.models.registry import model_named
 from workbench.runs.opening import new
 from workbench.runs.verification.choosing import SWITCH

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from support.worlds import busy
 
-from workbench.device.device import Device, Schedule
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.schedule import Schedule
 from workbench.models.microcosm import layout, ticking
 
 

@@ -7,8 +7,9 @@ from support.worlds import busy
 
 import workbench
 from workbench import InputError
-from workbench.device.device import Device, Schedule
+from workbench.device.device import Device
 from workbench.device.discovery import open_device
+from workbench.device.schedule import Schedule
 from workbench.models.microcosm import counting_engine
 from workbench.models.microcosm.formulas import formula_of
 from workbench.models.microcosm.memory import Memory

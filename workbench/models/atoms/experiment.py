@@ -19,7 +19,8 @@ from workbench.models.atoms.maxwell import FORAGING, INGESTING
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import check_rule
 from workbench.sdk.draws import hash_text
-from workbench.sdk.fields import Choice, Switch, Values, Whole, defaults
+from workbench.sdk.field_values import defaults
+from workbench.sdk.fields import Choice, Switch, Values, Whole
 from workbench.sdk.state import Table
 from workbench.seeds import entered_seed
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Device, DeviceArray
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import Device
 from workbench.models.atoms.parameters import rules_of
 from workbench.models.atoms.program import CELL, COUNTS, EMPTY_CELL, LISTS, OUTSIDE, PARAMETER_RECORDS, PROGRAM, RULE
 from workbench.models.atoms.reactions import (
@@ -24,7 +25,8 @@ from workbench.models.atoms.reactions import (
 from workbench.models.atoms.tables import TABLES, TOTALS
 from workbench.sdk.columns import NOBODY
 from workbench.sdk.device_worlds import DeviceWorlds
-from workbench.sdk.fields import Values, encoded
+from workbench.sdk.field_values import encoded
+from workbench.sdk.fields import Values
 from workbench.sdk.state import State, Table, row_count
 
 _LEAST_ROOM = 256

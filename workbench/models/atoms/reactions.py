@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from typing import Literal, TypedDict, cast, get_args
 
 from workbench.errors import InputError, quoted
-from workbench.sdk.fields import Choice, Document, Field, Real, Switch, Text, Whole, by_name, parse_record, plain
+from workbench.sdk.field_values import parse_record
+from workbench.sdk.fields import Choice, Document, Field, Real, Switch, Text, Whole, by_name, plain
 
 Action = Literal["none", "bond", "unbond", "create", "grapple", "orient", "type", "destroy", "propel"]
 ACTIONS: tuple[Action, ...] = get_args(Action)

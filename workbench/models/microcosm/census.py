@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.device.device import DeviceArray
+from workbench.device.arrays import DeviceArray
 from workbench.device.reducing import RowFolder, ValueCounter, Way
 from workbench.models.microcosm import layout
 from workbench.models.microcosm.memory import Memory

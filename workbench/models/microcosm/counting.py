@@ -1,6 +1,7 @@
 """What Microcosm counts for its chemistry. kernels/microcosm/chemistry.cl adds to these flows."""
 
-from workbench.device.device import Argument, Device, DeviceArray
+from workbench.device.arrays import Argument, DeviceArray
+from workbench.device.device import Device
 from workbench.device.structs import Struct
 from workbench.sdk.columns import ID_PLACED
 from workbench.sdk.flows import COMMON_KINDS, FLOW_MEMBERS, flow_constants, not_counting

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Argument, DeviceArray
+from workbench.device.arrays import Argument, DeviceArray
 from workbench.models.microcosm import counting
 from workbench.models.microcosm.formulas import atoms_of
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import ENZYME_FIELDS
 from workbench.sdk.columns import NOBODY
-from workbench.sdk.fields import encoded
+from workbench.sdk.field_values import encoded
 from workbench.sdk.flows import Chosen, CountsFlows, FlowCounter, HasFormulas
 from workbench.sdk.regions import Sites
 

@@ -27,7 +27,8 @@ from workbench.models.microcosm.tables import (
 from workbench.sdk.draws import Draws
 from workbench.sdk.edit import Edit
 from workbench.sdk.edit_kinds import DENSITY, Edits, ReadTables
-from workbench.sdk.fields import ONE, Choice, Document, Values, Whole, encoded
+from workbench.sdk.field_values import encoded
+from workbench.sdk.fields import ONE, Choice, Document, Values, Whole
 from workbench.sdk.maps import Map, MapValue
 from workbench.sdk.regions import Sites
 from workbench.sdk.state import Table, row_count, select_rows

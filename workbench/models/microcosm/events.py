@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import DeviceArray
+from workbench.device.arrays import DeviceArray
 from workbench.device.lists import ListReader
 from workbench.device.structs import Struct
 from workbench.errors import InputError
@@ -99,7 +99,7 @@ class EventCollector:
         size = max(_SMALLEST_BUFFER, 2 * most_per_tick) if most_per_tick else 0
         if buffer.size != size:
             held = [array.nbytes for array in self._memory.arrays.values()]
-            buffer.device.require_memory("this world with its events", [*held, size * buffer.dtype.itemsize])
+            self._memory.device.require_memory("this world with its events", [*held, size * buffer.dtype.itemsize])
             self._memory.set(**{name: DeviceArray(buffer.device, buffer.dtype, size)})
         return size // most_per_tick if most_per_tick else LAST_TICK
 

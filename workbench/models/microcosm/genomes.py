@@ -16,7 +16,8 @@ from workbench.models.microcosm.tables import (
     GENES,
     METABOLIC_TYPES,
 )
-from workbench.sdk.fields import Values, Whole, parse_values
+from workbench.sdk.field_values import parse_values
+from workbench.sdk.fields import Values, Whole
 from workbench.sdk.state import Table
 
 PATCH_SCHEMA = "microcosm.genome_patch.v1"

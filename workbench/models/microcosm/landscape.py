@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Argument, DeviceArray
+from workbench.device.arrays import Argument, DeviceArray
 from workbench.errors import DeviceError, DeviceLostError, InputError
 from workbench.models.microcosm import landscape_layout as layout
 from workbench.models.microcosm import walls

@@ -1,6 +1,7 @@
 """The landscape's part of `layout`. Its arrays are empty until some world of the batch needs them."""
 
-from workbench.device.device import Device, DeviceArray
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import Device
 from workbench.device.structs import Struct, numbered
 from workbench.models.microcosm.feeds import MOST_FEED_KINDS
 from workbench.models.microcosm.landscape_parameters import OPTIONAL_STEPS, USUAL_SEASON_LENGTH

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Schedule
+from workbench.device.schedule import Schedule
 from workbench.device.structs import Struct, c_list, numbered
 from workbench.models.microcosm import HOME, counting, landscape_layout, picture_layout, tables
 from workbench.models.microcosm.genesis import turn_period

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Argument, Device, DeviceArray
+from workbench.device.arrays import Argument, DeviceArray
+from workbench.device.device import Device
 from workbench.device.reducing import census_bytes
 from workbench.errors import InputError
 from workbench.models.microcosm import counting, landscape_layout, layout

@@ -22,7 +22,8 @@ from workbench.models.microcosm.tables import (
     fraction,
 )
 from workbench.sdk.columns import LONGEST_SIDE, grouped
-from workbench.sdk.fields import FRACTION_BITS, ONE, TINY, Letters, Real, Switch, Values, Whole, by_name, encoded
+from workbench.sdk.field_values import encoded
+from workbench.sdk.fields import FRACTION_BITS, ONE, TINY, Letters, Real, Switch, Values, Whole, by_name
 
 SOUP = {"A": 1, "B": 0.6, "C": 0.45, "D": 0.12, "E": 0.08, "F": 0.05, "BC": 0.05}
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from workbench.device.device import Argument, DeviceArray
+from workbench.device.arrays import Argument, DeviceArray
 from workbench.models.microcosm import looks, sprites
 from workbench.models.microcosm.layers import CHANNELS
 from workbench.models.microcosm.memory import Memory

@@ -11,7 +11,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from workbench.device.device import Device, DeviceArray
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import Device
 from workbench.models.microcosm.landscape_layout import SPARE_ENDS
 
 _TICKS_BETWEEN_LOOKS = 100

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.device.device import DeviceArray
+from workbench.device.arrays import DeviceArray
 from workbench.models.microcosm import landscape_layout, layout
 from workbench.models.microcosm.landscape import Landscape
 from workbench.models.microcosm.memory import Memory

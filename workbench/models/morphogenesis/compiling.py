@@ -23,7 +23,7 @@ from workbench.models.morphogenesis.parameters import PARAMETERS
 from workbench.models.morphogenesis.program import ACTION, CONDITION, GENE, PARAMETER_RECORD, RATES_PER_MORPHOGEN, TERM
 from workbench.models.morphogenesis.tables import CONCENTRATION
 from workbench.sdk.draws import hash_text
-from workbench.sdk.fields import encoded
+from workbench.sdk.field_values import encoded
 from workbench.sdk.state import State
 
 _WHOLE = 1 << SHARE_BITS

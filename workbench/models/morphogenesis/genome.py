@@ -17,6 +17,7 @@ from workbench.models.morphogenesis.entries import (
     ListName,
     Role,
 )
+from workbench.sdk.field_values import parse_record
 from workbench.sdk.fields import (
     Choice,
     Colour,
@@ -30,7 +31,6 @@ from workbench.sdk.fields import (
     Whole,
     by_name,
     listed,
-    parse_record,
 )
 
 AMOUNT_BITS = 16

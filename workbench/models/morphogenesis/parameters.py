@@ -24,20 +24,8 @@ from workbench.models.morphogenesis.genome import (
     share,
 )
 from workbench.sdk.columns import grouped, sides
-from workbench.sdk.fields import (
-    Choice,
-    Colour,
-    Document,
-    Field,
-    Named,
-    Real,
-    Text,
-    Values,
-    Whole,
-    by_name,
-    listed,
-    parse_record,
-)
+from workbench.sdk.field_values import parse_record
+from workbench.sdk.fields import Choice, Colour, Document, Field, Named, Real, Text, Values, Whole, by_name, listed
 
 LONGEST_SIDE = 2048
 _FARTHEST = 10 * LONGEST_SIDE

@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Device, DeviceArray
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import Device
 from workbench.errors import InputError
 from workbench.models.pair_rules.edits import EDITS
 from workbench.models.pair_rules.excerpts import PixelsExcerpt

@@ -13,7 +13,8 @@ from workbench.models.plants.tables import GENE_BYTES, TABLES
 from workbench.sdk.columns import placed_ids
 from workbench.sdk.edit import Edit
 from workbench.sdk.edit_kinds import DENSITY, Draft, Editor, Edits, ReadTables, UseCheck
-from workbench.sdk.fields import Document, Field, Values, Whole, encoded
+from workbench.sdk.field_values import encoded
+from workbench.sdk.fields import Document, Field, Values, Whole
 from workbench.sdk.regions import Sites
 from workbench.sdk.state import State, blank_table
 

@@ -6,7 +6,8 @@ from typing import TypedDict
 from workbench.errors import InputError, quoted
 from workbench.models.plants.parameters import MOST_GENES, MOST_SOIL, amount
 from workbench.models.plants.tables import GENE_BYTES
-from workbench.sdk.fields import Document, Whole, by_name, listed, parse_record
+from workbench.sdk.field_values import parse_record
+from workbench.sdk.fields import Document, Whole, by_name, listed
 
 
 class Specimen(TypedDict):

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Device, DeviceArray
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import Device
 from workbench.device.lists import ListReader
 from workbench.device.reducing import NameCounter, census_bytes
 from workbench.device.structs import Struct, c_list, numbered

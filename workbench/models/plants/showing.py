@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import DeviceArray
+from workbench.device.arrays import DeviceArray
 from workbench.models.plants.looks import SYMBOLS
 from workbench.models.plants.memory import Memory
 from workbench.models.plants.parameters import UNIT

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from workbench.device.device import DeviceArray
+from workbench.device.arrays import DeviceArray
 from workbench.models.plants.memory import CLAN_MEASURES, Memory
 from workbench.models.plants.parameters import UNIT
 from workbench.models.plants.tables import REPORTED_TOTALS, TYPES

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.device.device import Device, DeviceArray
+from workbench.device.arrays import DeviceArray
+from workbench.device.device import Device
 
 SHELVES = ("shelf_0", "shelf_1", "shelf_2", "shelf_3")
 """The names of the arrays."""

@@ -12,7 +12,7 @@ from workbench.models.morphogenesis.csim.simulation import SimulationReader
 from workbench.models.morphogenesis.entries import Colouring, PaletteCell, Shown, StartingCell, View
 from workbench.models.morphogenesis.parameters import COLOURINGS, LONGEST_SIDE, NONE, PARAMETERS, SHOWN_LISTS, VIEW
 from workbench.sdk.declarations import Imported
-from workbench.sdk.fields import defaults
+from workbench.sdk.field_values import defaults
 
 _LARGEST_FILE = 128 * 2**20
 _MARGIN = 40
