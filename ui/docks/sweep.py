@@ -51,7 +51,7 @@ from .sweep_plot import SweepPlot
 _MOST_LISTED = 2000
 _REDRAW_SECONDS, _REST_PER_COST = 0.5, 10
 """While it runs, the panel waits at least so long between drawings, and so many times as long as the last took."""
-_VIEWS = {"curves": "over time", "means": "at the end", "contrasts": "less the control"}
+_VIEWS = {"curves": "over time", "means": "at the end", "contrasts": "against the control"}
 _PLACE = Qt.ItemDataRole.UserRole
 
 

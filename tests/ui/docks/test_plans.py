@@ -79,7 +79,7 @@ def test_the_dialog_plans_treatments_and_measures_and_the_panel_compares_them(la
     assert app.run.digest() == panel.sweep.rows[6 * highest[0] + highest[1]]["digest"]
     assert app.run.measures == {"breadth": BREADTH}
 
-    choose(panel.view, "less the control")
+    choose(panel.view, "against the control")
     difference = (series[0, 1, :, -1] - series[1, 1, :, -1]).mean()
     assert float(panel.results.topLevelItem(1).text(1)) == pytest.approx(difference, rel=1e-4)
 
