@@ -12,6 +12,7 @@ from workbench.films import attach_film, draft_film, film_still, render_film, sa
 from workbench.runs.opening import load, new
 from workbench.runs.replays import replay, save_replay
 from workbench.runs.run import Run
+from workbench.runs.specimens import specimens
 from workbench.showing import show
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "save_film",
     "save_replay",
     "show",
+    "specimens",
     "sweep",
     "sweep_figure",
 ]

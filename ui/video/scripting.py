@@ -15,7 +15,9 @@ from workbench.outputs import claiming
 from workbench.runs.drawing import PictureOptions
 from workbench.runs.playhead import Progress, check_progress
 from workbench.runs.run import Run
+from workbench.runs.verification.choosing import device_for
 from workbench.sdk.fields import Switch, Whole
+from workbench.sdk.model import Model
 from workbench.sdk.state import LAST_TICK
 
 from ..platforms import prepare_offscreen_drawing
@@ -23,9 +25,11 @@ from ..view.frame import LayerChoice
 from .background import BackgroundRecorder
 from .choices import check_key, check_plot, extent_of, layer_choice_in, switched, usual_size
 from .filming import ShotTaker, film
+from .portraits import at_size, portrait_shot
 from .settings import EVERY, FRAME_RATE, WIDTH, Shot, VideoSettings, parse_size
 
 _NOTEBOOK_PIXELS = 720, 540
+_SPECIMEN_SIZE = Whole("size", None, "", 16, 2048, unit="pixels")
 _USUALLY_SHOWN = {"counter": False, "legend": False, "key": False, "marks": True, "detail": True}
 
 
@@ -87,6 +91,12 @@ def picture_of(shot: Shot, size: tuple[int, int], *, smooth: bool) -> Image.Imag
             recorder.add(shot)
         with Image.open(settings.picture_path(0)) as image:
             return image.convert("RGB")
+
+
+def specimen_picture(model: Model, specimen: object, size: object) -> Image.Image:
+    side = _SPECIMEN_SIZE.parse(size)
+    shot = portrait_shot(model, specimen, device_for(model, None))
+    return picture_of(at_size(shot, side), (side, side), smooth=True)
 
 
 def notebook_picture(run: Run) -> Image.Image:

@@ -69,7 +69,9 @@ class Start:
         for scheduled in edits:
             if scheduled.tick == 0:
                 logged.append(edit := edit_from_json(model, present, scheduled.data))
-                present = {**present, **edit.arguments} if edit.kind == SET_PARAMETERS else present
+                is_setting = edit.kind == SET_PARAMETERS
+                changes = edit.arguments if is_setting else model.edits.parameters_set_by(edit, present)
+                present = {**present, **changes}
         later = [shifted for scheduled in edits for shifted in self._shifted(scheduled)]
         history = History(replace(past.scenario, schedule=(*past.scenario.schedule, *later)), [past.branch.copy()])
         for keyframe in past.keyframes:

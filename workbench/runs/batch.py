@@ -263,6 +263,9 @@ class Batch:
             header = replace(header, parameters=frozen({**header.parameters, **edit.arguments}))
             self.model.check_parameters(header.parameters)
         else:
+            if changes := self.model.edits.parameters_set_by(edit, header.parameters):
+                header = replace(header, parameters=frozen({**header.parameters, **changes}))
+                self.model.check_parameters(header.parameters)
             is_traced = self.tracers and self.model.edits[edit.kind].genetic
             with self.tracers[world].following_edit(edit, header.edits + 1) if is_traced else nullcontext():
                 self.engine.apply(world, edit, header.edits + 1)

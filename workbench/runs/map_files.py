@@ -1,4 +1,4 @@
-"""Reads the images and arrays that an edit names, and puts what they hold in their place.
+"""Reads the images, arrays and specimens that an edit names, and puts what they hold in their place.
 
 That is done once, where a user gives the edit. A scenario, a log or a stored run then needs no other file, and opening
 a stored run never reads one.
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from workbench.errors import InputError, within
 from workbench.files import path_to_read, read_text, reason, user_path
+from workbench.runs.specimen_files import SPECIMEN, given_specimen
 from workbench.sdk import grids
 from workbench.sdk.columns import LONGEST_SIDE
 from workbench.sdk.field_values import parse_record
@@ -126,4 +127,6 @@ def self_contained(model: Model, edit: Any, folder: Path | None) -> Any:
         if name in edit:
             with within(name):
                 read[name] = read_map(edit[name], field, folder)
+    if SPECIMEN in edit and SPECIMEN in model.edits[kind].arguments:
+        read[SPECIMEN] = given_specimen(model, edit[SPECIMEN], folder)
     return read

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -104,9 +104,12 @@ class Present(Closable):
         return plain_description(self.model, parameters, self.engine, site, cell)
 
     @device_errors()
-    def specimen(self, cell: int) -> dict[str, Any]:
-        """The living cell with this id, as data that an edit can place and a contest can take."""
-        return specimen_in(self.model, self.engine, cell)
+    def specimen(self, cell: int | Iterable[int]) -> dict[str, Any]:
+        """The living cell with this id, as data that an edit can place and a contest can take.
+
+        For an atom it is the whole molecule with its rules, and several ids give several molecules.
+        """
+        return specimen_in(self.model, self.engine, self.state, cell)
 
     @device_errors()
     def figures(self) -> Stems | Discs | None:

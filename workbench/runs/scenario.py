@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -128,6 +128,7 @@ class Scenario:
         """With parameters that hold once the edits of tick 0 have been made. Later edits may still change them."""
         declared = self.model.parameters
         given = self._checked(parameters, self.starting_parameters())
+        self._check_not_replaced(given, self.starting_parameters(), [one.tick == 0 for one in self.schedule])
         schedule = []
         for scheduled in self.schedule:
             settings = scheduled.settings(self.model) if scheduled.tick == 0 else {}
@@ -152,6 +153,25 @@ class Scenario:
                     f"{name} cannot be given, as the scenario's edit {position} would override it at tick {due}; "
                     "change or remove that edit"
                 )
+        self._check_not_replaced(given, present, [one.next_from(after + 1) is not None for one in self.schedule])
+
+    def _check_not_replaced(self, given: Values, present: Values, are_due: Sequence[bool]) -> None:
+        """An edit that `sets` parameters may add to a given document, but must not change a given number in it."""
+        declared = self.model.parameters
+        numbers = [name for name, value in given.items() if isinstance(value, int | float)]
+        for position, (scheduled, is_due) in enumerate(zip(self.schedule, are_due, strict=True), 1):
+            kind = self.model.edits.get(scheduled.data["kind"])
+            if not (numbers and is_due and kind and kind.sets):
+                continue
+            before = {**present, **parse_changes(declared, present, given)}
+            with within(f"edit {position}"):
+                after = {**before, **kind.sets(self.edit_of(scheduled).arguments, before)}
+            for name in numbers:
+                if value_of(declared, after, name) != given[name]:
+                    raise InputError(
+                        f"{name} cannot be given, as the scenario's edit {position} would replace it; "
+                        "change or remove that edit"
+                    )
 
     def _checked(self, parameters: Values, present: Values) -> dict[str, Any]:
         """Each value in its standard form, under the name by which it was given."""

@@ -1,69 +1,125 @@
-"""The user's library of cells: a JSON file for each, named as the user named it."""
+"""Taking a specimen from a world, and the user's library of them: a JSON file for each, named as the user named it."""
+
+from __future__ import annotations
 
 import copy
-import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.errors import InputError, within
-from workbench.files import PathLike, parse_json, read_text
+from workbench.errors import InputError, unknown
+from workbench.files import PathLike, parse_json, read_text, write_text
 from workbench.folders import user_folder
 from workbench.libraries import NamedFiles
+from workbench.models.registry import DEFAULT_MODEL, model_named
+from workbench.runs.drawing import drawing
+from workbench.runs.specimen_files import SPECIMEN as SPECIMEN
+from workbench.runs.specimen_files import Described, described, file_text, read_described, shipped
+from workbench.runs.specimen_files import has_specimens as has_specimens
+from workbench.runs.specimen_files import placing_edit as placing_edit
+from workbench.runs.specimen_files import read_specimen as read_specimen
 from workbench.sdk.columns import ID
-from workbench.sdk.edit_kinds import EditKind
 from workbench.sdk.engine import DescribesSites, Engine, HasCells
 from workbench.sdk.model import Model
+from workbench.sdk.state import State
 
-SPECIMEN = "specimen"
-"""The name of the argument through which an edit takes one."""
-
-
-def has_specimens(model: Model) -> bool:
-    """Whether some edit of the model places one."""
-    return any(SPECIMEN in kind.arguments for kind in model.edits.values())
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
-def placing_edit(model: Model) -> EditKind:
-    """The first edit that takes a specimen. The model must have one."""
-    return next(kind for kind in model.edits.values() if SPECIMEN in kind.arguments)
+def specimen_in(model: Model, engine: Engine, read_state: Callable[[], State], cells: object) -> dict[str, Any]:
+    """Of the living cell with this id in an engine's first world, or of several if the model can gather them.
 
-
-def specimen_in(model: Model, engine: Engine, cell: object) -> dict[str, Any]:
-    """Of the living cell with this id in an engine's first world. Raises InputError if there is none to give."""
-    if not has_specimens(model):
-        raise InputError(f"the model {model.name} has no specimens")
-    number, noun = ID.parse(cell), model.cell_noun.one
-    (site,) = HasCells.of(engine).locate(0, np.array([number], np.int64)).tolist()
-    if site < 0:
-        raise InputError(f"no living {noun} has the id {number}")
-    if (specimen := DescribesSites.of(engine).describe(0, site, number).specimen) is None:
-        raise InputError(f"{noun} {number} carries no genome")
+    Raises InputError if there is none to give.
+    """
+    placing_edit(model)
+    noun, gather = model.cell_noun, model.specimens.gather
+    given = cells if gather and isinstance(cells, Iterable) and not isinstance(cells, str) else [cells]
+    ids = sorted({ID.parse(cell) for cell in given})
+    if not ids:
+        raise InputError(f"a specimen needs at least one {noun.one}")
+    sites = HasCells.of(engine).locate(0, np.array(ids, np.int64)).tolist()
+    if -1 in sites:
+        raise InputError(f"no living {noun.one} has the id {ids[sites.index(-1)]}")
+    if gather:
+        return copy.deepcopy(dict(gather(read_state(), ids)))
+    if (specimen := DescribesSites.of(engine).describe(0, sites[0], ids[0]).specimen) is None:
+        raise InputError(f"{noun.one} {ids[0]} carries no genome")
     return copy.deepcopy(dict(specimen))
 
 
-def read_specimen(model: Model, path: PathLike) -> Any:
-    """The checked specimen that a JSON file holds."""
-    with within(path):
-        return placing_edit(model).arguments[SPECIMEN].parse(parse_json(read_text(path)))
-
-
 class Library(NamedFiles):
-    """The specimens of one model, in the user's data folder."""
+    """The specimens of one model, in the user's data folder. Get it with `workbench.specimens`."""
 
     def __init__(self, model: Model) -> None:
         super().__init__(user_folder("specimens") / model.name, ".json", "specimen")
-        self._model = model
+        self.model = model
+
+    def __repr__(self) -> str:
+        return f"<specimens of {self.model.title}: {', '.join(self.names()) or 'none'}>"
 
     def stock(self) -> None:
         """Gives a library that has never been used the model's examples."""
         if not self.folder.exists():
-            for example in sorted(self._model.home.specimens.glob("*.json")):
-                self.add(example.name.removesuffix(".json").capitalize(), parse_json(example.read_text("utf-8")))
+            for name, path in shipped(self.model).items():
+                self.add_text(name, path.read_text("utf-8"))
+
+    def _known(self, name: str) -> str:
+        if not isinstance(name, str) or name not in self.names():
+            raise unknown("specimen", name, self.names())
+        return name
 
     def read(self, name: str) -> Any:
-        return read_specimen(self._model, self.path(name))
+        """The specimen, as data that an edit can place and a contest can take."""
+        return read_specimen(self.model, self.path(self._known(name)))
 
-    def add(self, name: str, specimen: Mapping[str, Any]) -> None:
-        self.add_text(name, json.dumps(specimen, indent=2) + "\n")
+    def entry(self, name: str) -> Described:
+        """A copy of a shipped specimen that was never described has the shipped one's description."""
+        own = read_described(self.model, self.path(self._known(name)))
+        if own.description is not None:
+            return own
+        examples = (read_described(self.model, path) for path in shipped(self.model).values())
+        return next((example for example in examples if example.specimen == own.specimen), own)
+
+    def description(self, name: str) -> str:
+        return self.entry(name).description or ""
+
+    def describe(self, name: str, description: str) -> None:
+        """Replaces the specimen's description. The rest of its file stays as it was given."""
+        self.read(name)
+        text = file_text(parse_json(read_text(self.path(name))), "" if description is None else description)
+        write_text(self.path(name), text)
+
+    def add(self, name: str, specimen: Mapping[str, Any], description: str | None = None) -> None:
+        """Keeps a specimen under a name that no other has."""
+        checked = described(self.model, specimen)
+        self.add_text(name, file_text(checked.specimen, checked.description if description is None else description))
+
+    def rename(self, old: str, new: str) -> None:
+        super().rename(self._known(old), new)
+
+    def remove(self, name: str) -> None:
+        super().remove(self._known(name))
+
+    def export(self, name: str, path: PathLike) -> None:
+        """Writes the specimen with its description as a file, which `add_file` and a scenario can read."""
+        write_text(path, file_text(*self.entry(name)))
+
+    def add_file(self, name: str, path: PathLike) -> None:
+        """Keeps the specimen in a file, with its description."""
+        self.add(name, *read_described(self.model, path))
+
+    def picture(self, specimen: str | Mapping[str, Any], size: int = 256) -> Image:
+        """The specimen of this name, or this data, as a square Pillow image. It needs OpenGL, but no display."""
+        data = self.read(specimen) if isinstance(specimen, str) else described(self.model, specimen).specimen
+        picture: Image = drawing().specimen_picture(self.model, data, size)
+        return picture
+
+
+def specimens(model: str = DEFAULT_MODEL) -> Library:
+    """Your library of a model's specimens, which is the one that the window's Specimens panel shows."""
+    library = Library(model_named(model))
+    placing_edit(library.model)
+    library.stock()
+    return library

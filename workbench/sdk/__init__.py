@@ -54,6 +54,7 @@ from workbench.sdk.opcodes import Opcode, Opcodes
 from workbench.sdk.patches import Patch
 from workbench.sdk.programs import Program
 from workbench.sdk.showing import DrawsBodies, DrawsSprites, ShowsPatches
+from workbench.sdk.specimens import Arrival, Specimens
 from workbench.sdk.state import State, Table, blank_table, check_tables, joined, require, row_count, select_rows
 from workbench.sdk.table_engine import TableEngine, TableEngineWithCells, TickByTickEngine
 
@@ -69,6 +70,7 @@ __all__ = [
     "Ancestor",
     "Archive",
     "Armour",
+    "Arrival",
     "CellEvent",
     "Cells",
     "ChecksCaches",
@@ -128,6 +130,7 @@ __all__ = [
     "Shared",
     "ShowsPatches",
     "Snapshot",
+    "Specimens",
     "State",
     "Statistic",
     "Statistics",

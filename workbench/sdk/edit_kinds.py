@@ -17,6 +17,8 @@ Tool = Literal["brush", "pull"]
 """How the mouse makes an edit. A brush gives it sites. A pull gives it whichever of the arguments `cell` (where the
 button went down), `other`, `x` and `y` (where it came up) it declares."""
 PULLED = frozenset(("cell", "other", "x", "y"))
+Sets = Callable[[Values, Values], Values]
+"""From an edit's arguments and a world's parameters, the live parameters that the edit changes, with their values."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class EditKind:
     """Whether it can make cells or change their genomes, and so begin taxa."""
     on_cells: bool = False
     """Whether it acts only on the cells that are on its tiles already."""
+    sets: Sets | None = None
+    """Given if it also changes parameters, as a molecule does that brings its rules. It may raise InputError."""
 
 
 Editor = Callable[..., None]
@@ -67,23 +71,30 @@ class Edits(dict[str, EditKind]):
         genetic: bool = False,
         on_cells: bool = False,
         check: UseCheck | None = None,
+        sets: Sets | None = None,
     ) -> Callable[[Editor], Editor]:
         """Declares a function as an edit. Its name is the edit's, and its docstring the help.
 
         In a `TableEngine` it is called with a `Draft`, and with each argument by name, checked and in real units. It
         may raise InputError to refuse. `tool` is how the mouse makes it, `genetic` says that it can begin taxa,
         `on_cells` that it does nothing on an empty tile, and `check` refuses an argument that would have no effect.
+        `sets` gives the parameters that change with it, which the `Draft` does not have yet.
         """
 
         def add(editor: Editor) -> Editor:
             name = editor.__name__
-            self[name] = EditKind(name, label, editor.__doc__ or "", by_name(*arguments), tool, genetic, on_cells)
+            self[name] = EditKind(name, label, editor.__doc__ or "", by_name(*arguments), tool, genetic, on_cells, sets)
             self.editors[name] = editor
             if check:
                 self.use_checks[name] = check
             return editor
 
         return add
+
+    def parameters_set_by(self, edit: Edit, parameters: Values) -> Values:
+        """Those that one of these edits changes in a world with these parameters. Most change none."""
+        kind = self.get(edit.kind)
+        return kind.sets(edit.arguments, parameters) if kind and kind.sets else {}
 
     def check_arguments_are_used(self, edit: Edit, read_tables: ReadTables | None = None) -> None:
         """For an edit that a user makes now. One that a run has stored is replayed as it is."""

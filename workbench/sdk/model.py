@@ -18,6 +18,7 @@ from workbench.sdk.inspection import CellEvent, InspectorWords
 from workbench.sdk.lattices import Lattice
 from workbench.sdk.looks import Looks
 from workbench.sdk.narration import Headline, TurningPoint
+from workbench.sdk.specimens import Specimens
 from workbench.sdk.state import Columns, State, Table
 
 _CELL = Noun("cell", "cells")
@@ -101,6 +102,8 @@ class Model:
     """Puts a watched cell's events, in real units, into words."""
     inspector_words: InspectorWords = field(default_factory=InspectorWords)
     """What the Inspector calls its charts, its events and what can be knocked out."""
+    specimens: Specimens = field(default_factory=Specimens)
+    """How its specimens are kept, summed up and pictured, if one of its edits takes a `specimen`."""
     genealogy: Genealogy | None = None
     """Given if the engine `TracesTaxa`."""
     flow_tables: Sequence[FlowTable] = ()

@@ -15,6 +15,7 @@ UNRULY = [
 class TestAtoms(BuiltInContract):
     model = "atoms"
     digests = {1: "bcdbb6339940d53f"}
+    told_elsewhere = ("place_specimen",)
     parameters = {
         "width": 13,
         "height": 11,

@@ -7,11 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from workbench.errors import InputError
-from workbench.models.atoms.parameters import PLACE_BITS
+from workbench.models.atoms.meeting import RULES, joined_rules
+from workbench.models.atoms.parameters import LONGEST_SIDE, PLACE_BITS
 from workbench.models.atoms.reactions import OFFSETS
+from workbench.models.atoms.room import nearest_room
+from workbench.models.atoms.specimens import Specimen, check_specimen, molecules_of
 from workbench.models.atoms.tables import DIRECTION, MIRRORED, PLACE, TABLES, TYPE, tiles_of
 from workbench.sdk.columns import ID, NOBODY, placed_ids
 from workbench.sdk.edit_kinds import DENSITY, Draft, Edits
+from workbench.sdk.fields import Document
 from workbench.sdk.state import blank_table, joined, row_count, select_rows
 
 EDITS = Edits()
@@ -59,15 +63,6 @@ def _row_of(draft: Draft, atom: int) -> int:
     return int(rows[0])
 
 
-def _molecule_of(draft: Draft, row: int) -> NDArray[np.bool_]:
-    """Whether each atom is in the same molecule as this one."""
-    one, other = draft.tables["bonds"]["one"], draft.tables["bonds"]["other"]
-    members = np.arange(row_count(draft.tables["atoms"])) == row
-    while (crossing := members[one] != members[other]).any():
-        members[one[crossing]] = members[other[crossing]] = True
-    return np.asarray(members)
-
-
 def _pair(draft: Draft, cell: int, other: int) -> tuple[int, int]:
     """The rows of two atoms, the earlier first, as a bond lists them."""
     if cell == other:
@@ -103,12 +98,52 @@ def place_maxwell(draft: Draft, x: float, y: float) -> None:
     _set_bonds(draft, _bonds(draft) | chain | {(first, first + 7)})
 
 
+def put(draft: Draft, specimen: Specimen, x: float, y: float) -> None:
+    """Adds a specimen's atoms and bonds, at rest, as near to a point as there is room. It adds no rule."""
+    width, height = draft.parameters["width"], draft.parameters["height"]
+    if x > width or y > height:
+        raise InputError(f"the point {x:g}, {y:g} lies outside the world, which has {width} × {height} cells")
+    atoms = specimen["atoms"]
+    east = np.array([round((atom["x"] + 0.5) * 2**PLACE_BITS) for atom in atoms])
+    north = np.array([round((atom["y"] + 0.5) * 2**PLACE_BITS) for atom in atoms])
+    occupied = np.zeros((height, width), bool)
+    occupied.ravel()[tiles_of(draft.tables["atoms"], draft.parameters)] = True
+    column, row = nearest_room(occupied, east >> PLACE_BITS, north >> PLACE_BITS, int(x), int(y))
+    places = {"x": east + (column << PLACE_BITS), "y": north + (row << PLACE_BITS)}
+
+    first = row_count(draft.tables["atoms"])
+    add_atoms(
+        draft,
+        tiles_of(places, draft.parameters),
+        # Two of its atoms may share a cell, so their ids come from their rows, counted on from the last tile.
+        id=placed_ids(draft.number, LONGEST_SIDE**2 + first + np.arange(len(atoms))),
+        type=[TYPE.encode(atom["type"]) for atom in atoms],
+        direction=[DIRECTION.encode(atom["direction"]) for atom in atoms],
+        mirrored=[atom["mirrored"] for atom in atoms],
+        **places,
+    )
+    _set_bonds(draft, _bonds(draft) | {(first + one, first + other) for one, other in specimen["bonds"]})
+
+
+@EDITS.declare(
+    "Place specimen",
+    Document("specimen", None, "The molecule, with its rules.", "a specimen", check_specimen),
+    *_POINT,
+    RULES,
+    tool="pull",
+    sets=joined_rules,
+)
+def place_specimen(draft: Draft, specimen: Specimen, x: float, y: float, rules: str) -> None:
+    """Click to put a specimen there, or at the nearest place with room for it. It brings its rules with it."""
+    put(draft, specimen, x, y)
+
+
 @EDITS.declare("Drag a molecule", _CELL, *_POINT, tool="pull")
 def drag(draft: Draft, cell: int, x: float, y: float) -> None:
     """Drag an atom to move its whole molecule, as far as the walls allow, and leave it at rest."""
     atoms = draft.tables["atoms"]
     row = _row_of(draft, cell)
-    members = _molecule_of(draft, row)
+    members = molecules_of(draft.tables, [row])
     for axis, goal, side in (("x", x, draft.parameters["width"]), ("y", y, draft.parameters["height"])):
         places = atoms[axis][members]
         wanted = PLACE.encode(goal) - atoms[axis][row]

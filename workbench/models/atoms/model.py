@@ -6,14 +6,18 @@ from workbench.models.atoms.engine import AtomsEngine
 from workbench.models.atoms.genesis import create
 from workbench.models.atoms.layers import CHANNELS, TRAITS
 from workbench.models.atoms.looks import LOOKS
+from workbench.models.atoms.meeting import arrival
 from workbench.models.atoms.memory import new_world_bytes
 from workbench.models.atoms.parameters import PARAMETERS, check_parameters
+from workbench.models.atoms.posing import pose
 from workbench.models.atoms.presenting import present_cells, present_table
+from workbench.models.atoms.specimens import specimen_of, summary
 from workbench.models.atoms.statistics import STATISTICS
 from workbench.models.atoms.tables import TABLES, check_state
 from workbench.sdk.declarations import Cells, Kinship, Milestone, Noun
 from workbench.sdk.lattices import BOX
 from workbench.sdk.model import Model
+from workbench.sdk.specimens import Specimens
 
 ATOMS = Model(
     name="atoms",
@@ -40,6 +44,9 @@ ATOMS = Model(
         population="population",
         lineage=Kinship("type", Noun("type", "types")),
         body=Kinship("molecule", Noun("molecule", "molecules")),
+    ),
+    specimens=Specimens(
+        noun=Noun("molecule", "molecules"), summary=summary, pose=pose, gather=specimen_of, arrival=arrival
     ),
     check_parameters=check_parameters,
     device_bytes=new_world_bytes,
