@@ -1,4 +1,4 @@
-"""Time a world's stepping, alone or beside the original Microcosm."""
+"""Measure how fast a world runs, or compare that with the original Microcosm."""
 
 import argparse
 import time
@@ -20,11 +20,13 @@ from .peer import compare_with_peer
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     shared.add_world_options(parser)
-    parser.add_argument("--steps", metavar="N", type=shared.count_from(1), required=True, help="ticks to run")
+    parser.add_argument("--steps", metavar="N", type=shared.count_from(1), required=True, help="how many ticks to run")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--profile", action="store_true", help="also give the seconds spent in each kernel")
-    parser.add_argument("--phylogeny", action="store_true", help="trace the family tree, as the window does")
-    parser.add_argument("--peer", metavar="PROGRAM", help="run the original's program and ours, each on one core")
+    parser.add_argument("--phylogeny", action="store_true", help="also keep the family tree, as the window does")
+    parser.add_argument(
+        "--peer", metavar="PROGRAM", help="compare with the original Microcosm at this path, each on one core"
+    )
 
 
 def _open(options: argparse.Namespace) -> tuple[Device, Batch]:

@@ -1,4 +1,4 @@
-"""List the OpenCL devices, best first, and try each one."""
+"""List the CPUs and GPUs that can run worlds, best first, or test them."""
 
 import argparse
 import json
@@ -21,8 +21,10 @@ Row = dict[str, Any]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--verify", action="store_true", help="run every model's trials on each device, and time it")
-    parser.add_argument("--json", action="store_true", help="print the list as JSON; with --verify, a report to send")
+    parser.add_argument(
+        "--verify", action="store_true", help="check that each device gives every model's known results, and time it"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON; with --verify, that suits a bug report")
 
 
 def _private(problem: str) -> str:

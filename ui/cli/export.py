@@ -27,11 +27,15 @@ from . import export_chemistry as chemistry
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=shared.path)
+    parser.add_argument("file", metavar="FILE", type=shared.path, help="a run that was saved as a .microcosm file")
     parser.add_argument("--csv", metavar="F.csv", type=shared.path, help="the statistics over time")
     parser.add_argument("--cells", metavar="F.csv", type=shared.path, help="a row for each living cell")
-    parser.add_argument("--fields", metavar="F.npz", type=shared.path, help="an array for each channel")
-    parser.add_argument("--replay", metavar="F.replay", type=shared.path, help="the scenario and edits alone")
+    parser.add_argument(
+        "--fields", metavar="F.npz", type=shared.path, help="the tiles' values, as a NumPy array for each channel"
+    )
+    parser.add_argument(
+        "--replay", metavar="F.replay", type=shared.path, help="a small file from which the run can be computed again"
+    )
     parser.add_argument("--phylogeny", metavar="F.csv|F.nwk", type=shared.path, help="the family tree")
     parser.add_argument("--own", metavar="F", type=shared.path, help="the model's own file: a .js rule or a .csim")
     parser.add_argument("--device", metavar="D", help="the device that rebuilds the world, where that is needed")

@@ -14,7 +14,7 @@ from ..terminal import options as shared
 from ..terminal.console import progress_bar, show_progress
 
 _TABLES = {
-    "molecules": "how many molecules have each formula, lying and held",
+    "molecules": "how many molecules have each formula, on tiles and in cells",
     "metabolism": "the molecules that each enzyme ate and made",
     "reactions": "each enzyme's reactions, and their energy",
     "energy": "where the cells' energy came from and went",
@@ -29,13 +29,19 @@ def _option(name: str) -> str:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("chemistry", "All but --molecules are counted in a replay from tick 0.")
+    group = parser.add_argument_group(
+        "chemistry", "Except for --molecules, these tables are counted by replaying the run."
+    )
     for name, words in _TABLES.items():
         group.add_argument(_option(name), metavar="F.csv", type=shared.path, help=words)
     group.add_argument("--since", metavar="TICK", type=shared.count_from(0), help="count only the ticks after this")
     whose = group.add_mutually_exclusive_group()
-    whose.add_argument("--lineage", metavar="N", type=shared.count_from(1), help="only this lineage, or clan")
-    whose.add_argument("--clade", metavar="N", type=shared.count_from(0), help="only the clade of this taxon")
+    whose.add_argument(
+        "--lineage", metavar="N", type=shared.count_from(1), help="count only this lineage, or this clan of plants"
+    )
+    whose.add_argument(
+        "--clade", metavar="N", type=shared.count_from(0), help="count only this taxon and its descendants"
+    )
 
 
 def paths_of(options: argparse.Namespace) -> dict[str, Path]:

@@ -1,4 +1,4 @@
-"""Render a film from its TOML file, or the one that is saved with a run, with no display."""
+"""Render a film, with camera moves and captions, from its TOML file or a saved run."""
 
 import argparse
 import signal
@@ -21,14 +21,14 @@ from ..video.settings import VideoSettings
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("film", metavar="FILM", type=shared.path, help="a film's .toml file, or a .microcosm file")
-    kinds = "an .mp4, .webm or .gif, .png for a sequence, or .toml for the film itself"
+    kinds = "an .mp4, .webm or .gif video; .png for numbered frames; or .toml for a film that you can edit"
     add("--out", metavar="FILE", type=shared.path, required=True, help=kinds)
     add("--run", metavar="FILE", type=shared.path, help="film this run, in place of the one that the TOML file names")
-    add("--size", metavar="WxH", help="in pixels, or 1080p, 4K, square or upright (default: the film's)")
+    add("--size", metavar="WxH", help="such as 1280x720, or 720p, 1080p, 4K, square or upright (default: the film's)")
     add("--fps", metavar="N", help="frames per second (default: the film's)")
     add("--at", metavar="SECONDS", help="write only the frame at this time, as one .png")
-    add("--draft", action="store_true", help="draft a film of the .microcosm file from its chronicle")
-    add("--device", metavar="D", help="a number from `microcosm devices`, cpu, gpu or part of a name")
+    add("--draft", action="store_true", help="draft a film of the main events in the .microcosm file")
+    add("--device", metavar="D", help=shared.DEVICE_HELP)
     shared.add_force_option(parser)
 
 

@@ -1,4 +1,4 @@
-"""Describe a .microcosm file."""
+"""Print what a saved run holds: its model, seed, tick and statistics."""
 
 import argparse
 import json
@@ -13,7 +13,7 @@ from ..terminal.console import print_fields, summary
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=shared.path)
+    parser.add_argument("file", metavar="FILE", type=shared.path, help="a run that was saved as a .microcosm file")
     parser.add_argument("--json", action="store_true", help="print JSON, with every parameter and edit")
 
 

@@ -12,10 +12,18 @@ from ..terminal import options as shared
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", metavar="FOLDER", type=shared.path, help="a sweep's folder; the sweep need not be finished")
-    add("--y", metavar="NAME", required=True, help="one of its measures or statistics")
+    add("--y", metavar="NAME", required=True, help="the measure or statistic to plot")
     add("--out", metavar="FILE", type=shared.path, required=True, help="a .pdf, .svg or .png; the data go in FILE.csv")
-    add("--view", choices=VIEWS, help="over time, as the runs ended, or against the control (default: over time)")
-    add("--by", metavar="FACTOR[,FACTOR]", help="what tells the runs apart, or none (default: the first two factors)")
+    add(
+        "--view",
+        choices=VIEWS,
+        help="curves over time, means at the runs' ends, or contrasts with the control (default: curves)",
+    )
+    add(
+        "--by",
+        metavar="FACTOR[,FACTOR]",
+        help="one or two factors to group the runs by, or none (default: the plan's first two)",
+    )
     add("--width", metavar="MM", help="in millimetres (default: 120, or what suits the figure)")
     add("--height", metavar="MM", help="in millimetres (default: 80, or what suits the figure)")
     add("--dpi", metavar="N", help=f"the dots per inch of a PNG (default: {DPI.default})")

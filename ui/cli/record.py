@@ -21,20 +21,36 @@ _ANY_SIZE = WIDTH.low, HEIGHT.low
 def add_options(parser: argparse.ArgumentParser) -> None:
     shared.add_world_options(parser)
     add = parser.add_argument
-    add("--steps", metavar="N", type=shared.count_from(0), required=True, help="ticks to record")
+    add("--steps", metavar="N", type=shared.count_from(0), required=True, help="how many ticks to record")
     add("--every", metavar="N", default=EVERY.default, help=f"ticks per frame (default: {EVERY.default})")
-    add("--out", metavar="FILE", type=shared.path, required=True, help="an .mp4, .webm or .gif, or .png for a sequence")
-    add("--from", dest="first", metavar="TICK", type=shared.count_from(0), help="start at this tick, even a past one")
-    add("--size", metavar="WxH", help="in pixels, or 1080p, 4K, square or upright (default: whole pixels per tile)")
+    add(
+        "--out",
+        metavar="FILE",
+        type=shared.path,
+        required=True,
+        help="an .mp4, .webm or .gif, or .png for numbered frames",
+    )
+    add(
+        "--from",
+        dest="first",
+        metavar="TICK",
+        type=shared.count_from(0),
+        help="start recording at this tick, which may be in a saved run's past",
+    )
+    add(
+        "--size",
+        metavar="WxH",
+        help="such as 1280x720, or 720p, 1080p, 4K, square or upright (default: a size that suits the world)",
+    )
     add("--fps", metavar="N", default=FRAME_RATE.default, help=f"frames per second (default: {FRAME_RATE.default})")
-    add("--channel", metavar="C", help="what colours the tiles")
-    add("--colour", metavar="TRAIT", help="what colours the cells; none hides them")
+    add("--channel", metavar="C", help="the value that colours the tiles, such as enval")
+    add("--colour", metavar="TRAIT", help="the value that colours the cells, such as energy; none hides them")
     add("--counter", action="store_true", help="show the tick")
     add("--legend", action="store_true", help="show what the colours mean")
     add("--key", action="store_true", help="show what the shapes and marks mean")
     add("--no-marks", action="store_true", help="leave out the marks of births and deaths")
     add("--no-detail", action="store_true", help="draw every cell flat, in exactly the colour of its value")
-    add("--plot", metavar="STATISTIC", help="show a plot that grows with the run")
+    add("--plot", metavar="STATISTIC", help="show a plot of this statistic, which grows with the run")
     shared.add_force_option(parser)
 
 

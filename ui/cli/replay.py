@@ -1,4 +1,4 @@
-"""Rebuild a run from a replay file or a sweep's folder, checking its digests on the way."""
+"""Compute a run again from a replay file or a sweep's folder, and check that it matches."""
 
 import argparse
 from functools import partial
@@ -15,10 +15,12 @@ from ..terminal.console import print_result, progress_bar, say, show_progress, s
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=shared.path)
-    parser.add_argument("--run", metavar="N", type=shared.count_from(0), help="which run, if FILE is a sweep's folder")
+    parser.add_argument("file", metavar="FILE", type=shared.path, help="a .replay file, or a sweep's folder")
+    parser.add_argument(
+        "--run", metavar="N", type=shared.count_from(0), help="for a sweep, the run's number in results.csv"
+    )
     parser.add_argument("--snapshot-out", metavar="FILE", type=shared.path, help="save the run as a .microcosm file")
-    parser.add_argument("--device", metavar="D", help="the device to rebuild it on")
+    parser.add_argument("--device", metavar="D", help=shared.DEVICE_HELP)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     shared.add_force_option(parser)
 

@@ -33,18 +33,34 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     shared.add_world_options(parser)
     count, positive = shared.count_from(0), shared.count_from(1)
     add = parser.add_argument
-    add("--steps", metavar="N", type=count, required=True, help="ticks to run, from where the run stands")
     add(
-        "--stats-every", metavar="N", type=count, default=100, help="ticks between samples; 0: ends only (default: 100)"
+        "--steps", metavar="N", type=count, required=True, help="how many ticks to run; a saved run gets this many more"
     )
-    add("--csv", metavar="FILE", type=shared.path, help="write a row for each seed and sampled tick")
-    add("--measure", metavar="NAME=EXPRESSION", action="append", default=[], help="a statistic of your own; may repeat")
+    add(
+        "--stats-every",
+        metavar="N",
+        type=count,
+        default=100,
+        help="sample the statistics every N ticks, or with 0 only at the start and the end (default: 100)",
+    )
+    add("--csv", metavar="FILE", type=shared.path, help="write the statistics, with a row for each seed and sample")
+    add(
+        "--measure",
+        metavar="NAME=EXPRESSION",
+        action="append",
+        default=[],
+        help="add a statistic of your own, such as 'oldest=max(cells.age)'; can be given several times",
+    )
     add("--json", action="store_true", help="print each replicate's result as a line of JSON")
     add("--replicates", metavar="N", type=positive, default=1, help="run N worlds, each with a seed of its own")
     add("--snapshot-out", metavar="FILE", type=shared.path, help="save the run as a .microcosm file")
-    add("--checkpoint-every", metavar="N", type=positive, help="also write the snapshot every N ticks")
-    add("--check-invariants", action="store_true", help="check the model's laws at each sample")
-    add("--check-invariants-every", metavar="N", type=positive, help="check them every N ticks")
+    add("--checkpoint-every", metavar="N", type=positive, help="also save to --snapshot-out every N ticks")
+    add(
+        "--check-invariants",
+        action="store_true",
+        help="at each sample, check the model's laws, such as that atoms are conserved",
+    )
+    add("--check-invariants-every", metavar="N", type=positive, help="check the model's laws every N ticks")
     shared.add_force_option(parser)
 
 

@@ -1,4 +1,4 @@
-"""Run a plan's treatments, grid or random sample of worlds, here or on a Dask cluster."""
+"""Run an experiment of many worlds from a plan, on this computer or a Dask cluster."""
 
 import argparse
 from collections import Counter
@@ -16,10 +16,21 @@ from ..terminal.console import noting_signals, progress_bar, say
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("plan", metavar="PLAN.toml", type=shared.path)
-    add("--out", metavar="DIR", type=shared.path, required=True, help="its folder; an unfinished sweep there goes on")
-    add("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://host:8786")
-    add("--device", metavar="D", help="a number from `microcosm devices`, cpu, gpu or part of a name")
+    add(
+        "plan",
+        metavar="PLAN.toml",
+        type=shared.path,
+        help="the plan, which says what to vary; see Sweeps in the manual",
+    )
+    add(
+        "--out",
+        metavar="DIR",
+        type=shared.path,
+        required=True,
+        help="the folder for the results; an unfinished sweep in it is resumed",
+    )
+    add("--scheduler", metavar="ADDRESS", help="run on the cluster of this Dask scheduler, such as tcp://host:8786")
+    add("--device", metavar="D", help=shared.DEVICE_HELP)
     add("--force", action="store_true", help="start again, replacing the sweep that the folder holds")
 
 

@@ -148,10 +148,13 @@ class ChemistryPanel(Panel[Answer[_Shown] | float | str]):
                 "What is selected",
                 f"One {cells.noun.one} stands for its {lineage}, and none for all.",
             ),
-            Subject.WORLD: ("The world", "Whatever is selected."),
+            Subject.WORLD: ("The world", "Count all, whatever is selected."),
             Subject.LINEAGE: (f"Selected {lineage}", f"That of the {cells.noun.one} that was last clicked."),
             Subject.CLADE: ("Selected clade", "As chosen in the Tree or in the Muller plot."),
-            Subject.CELLS: (f"Selected {cells.noun.many}", "Only they, without their descendants."),
+            Subject.CELLS: (
+                f"Selected {cells.noun.many}",
+                "Count only those that are selected, without their descendants.",
+            ),
         }
         self.subject.clear()
         for place, (subject, (title, tip)) in enumerate(subjects.items()):

@@ -76,8 +76,10 @@ class FilmPanel(Panel[_Cards | str]):
         context = self._context
         self.play = button("play", "Play the film in the view", self.player.toggle)
         self.time = label()
-        self.add = button("rhombus-outline", "Add a key of what the view shows", self.add_key, "Add key")
-        self.retake = button("camera-retake-outline", "Make this key what the view shows", self._retake, "Retake")
+        self.add = button("rhombus-outline", "Add what the view shows to the film, as a key", self.add_key, "Add key")
+        self.retake = button(
+            "camera-retake-outline", "Change this key to what the view shows now", self._retake, "Retake"
+        )
         self.delete = button("delete-outline", "Delete this key", self._delete)
         self.undo = button("undo", "Take back the last change to the film", self._undo)
         self.draft = button("auto-fix", "Make a film of this run, from its Chronicle", self.draft_film, "Draft")
@@ -117,7 +119,9 @@ class FilmPanel(Panel[_Cards | str]):
         self.size_.addItems(list(SIZES))
         self.size_.setMinimumContentsLength(9)
         self.size_.setAccessibleName("Size")
-        self.size_.setToolTip(tooltip("Of the film and of stills. Choose one, or type one such as 1280x720."))
+        self.size_.setToolTip(
+            tooltip("The size of the film and of still pictures. Choose one, or type one such as 1280x720.")
+        )
         self.size_.activated.connect(self._take_size)
         if line := self.size_.lineEdit():
             line.editingFinished.connect(self._take_size)

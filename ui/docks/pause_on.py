@@ -68,7 +68,9 @@ class PauseOnPanel(QWidget):
             box.clicked.connect(lambda _=False, key=key: self._arm(key))
         self.statistic.activated.connect(lambda: self._arm(_CROSSING))
         self.value.entered.connect(lambda: self._arm(_CROSSING))
-        advice = label("Each pauses once, at the exact tick. Watching for one slows the run.", wraps=True)
+        advice = label(
+            "Each ticked event pauses the world once, at the exact tick. Watching for one slows the run.", wraps=True
+        )
         holder = QWidget()
         holder.setLayout(column(*self.boxes.values(), self.statistic, self.value, advice, None, margin=0))
         self._area.setWidget(holder)

@@ -29,6 +29,8 @@ from workbench.seeds import DEFAULT_SEED, entered_seed
 
 from .console import say
 
+DEVICE_HELP = "the device to compute on: cpu, gpu, a number from `microcosm devices`, or part of its name"
+
 
 def count_from(least: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
@@ -54,16 +56,27 @@ def add_world_options(parser: argparse.ArgumentParser) -> None:
     start = group.add_mutually_exclusive_group()
     start.add_argument("--preset", metavar="NAME", help="start from one of the model's presets")
     start.add_argument(
-        "--scenario", metavar="FILE", type=path, help="start from a TOML scenario, or a model's own file"
+        "--scenario",
+        metavar="FILE",
+        type=path,
+        help="start from a .toml scenario, or from a model's own file such as a .js rule",
     )
-    start.add_argument("--snapshot-in", metavar="FILE", type=path, help="go on from a .microcosm file")
-    group.add_argument("--seed", metavar="S", help=f"any text (default: {DEFAULT_SEED})")
-    group.add_argument("--width", metavar="W", help="tiles across")
-    group.add_argument("--height", metavar="H", help="tiles down")
-    group.add_argument("--initial-cells", metavar="N", help="the number of founders")
-    group.add_argument("--no-predation", action="store_true", help="the same as --set predation=false")
-    group.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help="set a parameter; may repeat")
-    group.add_argument("--device", metavar="D", help="a number from `microcosm devices`, cpu, gpu or part of a name")
+    start.add_argument(
+        "--snapshot-in", metavar="FILE", type=path, help="continue a run that was saved as a .microcosm file"
+    )
+    group.add_argument(
+        "--seed", metavar="S", help=f"any text; the same seed gives the same run (default: {DEFAULT_SEED})"
+    )
+    group.add_argument("--width", metavar="W", help="the world's width in tiles")
+    group.add_argument("--height", metavar="H", help="the world's height in tiles")
+    group.add_argument("--initial-cells", metavar="N", help="the number of cells at the start")
+    group.add_argument(
+        "--no-predation", action="store_true", help="cells cannot eat others; the same as --set predation=false"
+    )
+    group.add_argument(
+        "--set", metavar="NAME=VALUE", action="append", default=[], help="set a parameter; can be given several times"
+    )
+    group.add_argument("--device", metavar="D", help=DEVICE_HELP)
 
 
 def given_parameters(options: argparse.Namespace) -> dict[str, Any]:
@@ -91,7 +104,7 @@ def snapshot_of(options: argparse.Namespace, *, with_keyframes: bool) -> Saved:
     if options.model is not None and model_named(options.model) is not model:
         raise InputError(f"{options.snapshot_in} is a run of {model.name}, not of {options.model}")
     if saved.history.branch.rules_version != model.rules_version:
-        say(f"{options.snapshot_in} ran under other rules; it goes on in a new, marked branch")
+        say(f"{options.snapshot_in} ran under other rules, so it continues in a new branch that cannot be rewound")
     return saved
 
 
@@ -101,7 +114,7 @@ def snapshot_to_go_on_from(options: argparse.Namespace, *, with_keyframes: bool)
     history, present = saved.history, saved.present
     history.sample_every = 0  # The command takes the samples that its options ask for.
     if later := len(history.branch.log) - len(present.log):
-        say(f"{options.snapshot_in} was saved in its past; a new branch goes on without its {later} later edit(s)")
+        say(f"{options.snapshot_in} had been rewound; a new branch continues without its {later} later edit(s)")
         history.fork(present.log, present.state.tick)
     return saved
 
@@ -168,7 +181,7 @@ def run_maker(options: argparse.Namespace, first: int | None = None) -> Callable
         for edit in edits:
             run.apply(edit)
         if edits and later:
-            say(f"a new branch goes on from tick {run.tick}, without the run's {later} later edit(s)")
+            say(f"a new branch continues from tick {run.tick}, without the run's {later} later edit(s)")
         return run
 
     return make

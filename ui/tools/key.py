@@ -78,7 +78,11 @@ class Key(QFrame):
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.detail, self.marks = QCheckBox("Detail"), QCheckBox("Marks")
-        self.detail.setToolTip(tooltip("Without it every cell is flat, and has exactly the colour of its value."))
+        self.detail.setToolTip(
+            tooltip(
+                "Draw relief, shapes and organelles. Without this, every cell is flat, in exactly its value's colour."
+            )
+        )
         self.marks.setToolTip(tooltip("The brief traces of births, deaths and the inspected cell's reactions."))
         for switch in (self.detail, self.marks):
             switch.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -90,7 +90,7 @@ def edit_actions(shell: Shell) -> list[ActionSpec]:
             Menu.EDIT,
             shortcut="V",
             icon="cursor-default",
-            tip="Click inspects; Shift adds; double-click takes kin; drag pans",
+            tip="Click to inspect, Shift-click to select more, double-click to select relatives, or drag to pan",
             choice=_tool_choice("select"),
             needs_world=False,
             starts_group=True,

@@ -46,7 +46,7 @@ def run_actions(shell: Shell) -> list[ActionSpec]:
             "&Enlarge World",
             lambda context: context.documents.enlarge(),
             Menu.RUN,
-            tip="Replay this run with sides twice as long",
+            tip="Replay this run in a world twice as wide and twice as high",
             offered=lambda model: model.enlargeable,
         ),
         ActionSpec(
@@ -70,7 +70,7 @@ def run_actions(shell: Shell) -> list[ActionSpec]:
             Menu.RUN,
             shortcut="Ctrl+K",
             icon="source-fork",
-            tip="Go on in a new branch, with the old one beside it",
+            tip="Copy the run into a new branch that you can change, and show the original beside it",
         ),
         ActionSpec(
             "faster", "&Faster", lambda _: shell.toolbar.shift_speed(1), Menu.RUN, shortcut="]", starts_group=True

@@ -88,7 +88,7 @@ _WHAT_IS_SHOWN = (
         lambda context: context.viewport.switch(detail=not _shows_detail(context)),
         Menu.VIEW,
         choice=Choice(None, _shows_detail),
-        tip="Without it every cell is flat, and has exactly the colour of its value",
+        tip="Draw relief, shapes and organelles. Without this, every cell is flat, in exactly its value's colour",
     ),
 )
 

@@ -59,7 +59,7 @@ def describe_edit(model: Model, edit: Edit) -> str:
         kind = model.edits[edit.kind]
         return kind.label + f" on {len(edit.sites):,} tile{'s' * (len(edit.sites) != 1)}" * (kind.tool == "brush")
     if edit.kind == CHANGE_RULES:
-        return f"Go on under rules version {edit.arguments['version']}"
+        return f"Continue under rules version {edit.arguments['version']}"
     return "Set " + ", ".join(_describe_setting(model, name, value) for name, value in edit.arguments.items())
 
 

@@ -36,7 +36,7 @@ def _sections(model: Model) -> Iterator[str]:
     for (group, live), members in groupby(model.parameters.values(), lambda field: (field.group, field.live)):
         if group:
             yield f"### {group}"
-        yield "These can change during a run." if live else "These shape a new world only."
+        yield "These can change during a run." if live else "These apply only when a world is made."
         yield _fields(members)
     yield "## Statistics"
     statistics = ((f"`{one.name}`", one.label, one.unit, one.help) for one in model.statistics)
@@ -64,6 +64,7 @@ def reference(model: Model) -> str:
     """The model's reference page, in Markdown."""
     opening = [
         f"# {model.title}: reference",
-        "Every parameter, statistic, channel, trait, edit and column, as the model declares them.",
+        "This page lists the model's parameters, its statistics, the values that tiles have (channels) and that cells "
+        "have (traits), its edits, and the columns of its tables. Use these names in scenarios, commands and Python.",
     ]
     return "\n\n".join([*opening, *_sections(model)]) + "\n"

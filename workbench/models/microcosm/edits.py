@@ -207,7 +207,10 @@ def _check_specificity_is_used(edit: Edit, _: ReadTables | None) -> None:
     on_cells=True,
 )
 def knock_out(target: Target, enzyme_type: str, specificity: str) -> None:
-    """Takes each cell's enzymes of this class and, if it is metabolic, this specificity. A cell left with none dies."""
+    """Removes each cell's enzymes of this class. For a metabolic class, it removes only those with this specificity.
+
+    A cell that is left with no enzyme dies.
+    """
     cells, enzymes = target.memory.read_cells(target.world, target.sites[target.occupied()])
     wanted = encoded(ENZYME_FIELDS, {"enzyme_type": enzyme_type, "specificity": specificity})
     lost = (enzymes["enzyme_type"] == wanted["enzyme_type"]) & np.isin(
@@ -242,12 +245,12 @@ def set_flow(target: Target, rate: MapValue) -> None:
     target.landscape.paint(target.world, "flow_tiles", target.sites, flow_rate=target.stored(_FLOW_RATE, rate))
 
 
-_STRENGTH = Map("strength", 1, "What multiplies each amount in the feed.", 0, MOST_STRENGTH)
+_STRENGTH = Map("strength", 1, "Each amount in the feed is multiplied by this.", 0, MOST_STRENGTH)
 
 
 @EDITS.declare(
     "Set feed",
-    FeedText("feed", None, "Its molecules; if unset, those of the parameter feed.", optional=True),
+    FeedText("feed", None, "The feed's molecules. If unset, they are those of the parameter feed.", optional=True),
     _STRENGTH,
 )
 def set_feed(target: Target, feed: str | None, strength: MapValue) -> None:
@@ -258,8 +261,8 @@ def set_feed(target: Target, feed: str | None, strength: MapValue) -> None:
 
 _HOLD = {
     "held_enval": Map("value", 0.5, "The target that enval is drawn toward.", -ENVAL_LIMIT, ENVAL_LIMIT),
-    "hold_rate": Map("rate", USUAL_HOLD_RATE, "The share of the way that enval moves in a tick.", 0, 1),
-    "enval_swing": Map("swing", 0, "What the season's height adds to the target.", -ENVAL_LIMIT, ENVAL_LIMIT),
+    "hold_rate": Map("rate", USUAL_HOLD_RATE, "The share of the way to the target that enval moves in a tick.", 0, 1),
+    "enval_swing": Map("swing", 0, "How far the target rises and falls with the seasons.", -ENVAL_LIMIT, ENVAL_LIMIT),
 }
 
 
@@ -273,7 +276,10 @@ def hold_enval(target: Target, **given: MapValue) -> None:
 _PARTS = {"flow": "flow_tiles", "feed": "feed_tiles", "hold": "held_tiles"}
 
 
-@EDITS.declare("Reset landscape", Choice("part", "all", "Which of the three is reset.", ("all", *_PARTS)))
+@EDITS.declare(
+    "Reset landscape",
+    Choice("part", "all", "What is reset: the flow, the feed, the held enval, or all three.", ("all", *_PARTS)),
+)
 def reset_landscape(target: Target, part: str) -> None:
     """Makes each tile's flow, feed and held enval follow the parameters again."""
     for name in _PARTS if part == "all" else [part]:

@@ -17,25 +17,33 @@ def _optional(name: str, help: str, low: float = 0, high: float = 1) -> Real:
 LANDSCAPE = grouped(
     "Landscape",
     _optional("flow_rate", "If set, the chance in each tick that a tile is washed out and refilled."),
-    FeedText("feed", None, "What a washed tile is refilled with; if unset, what tiles start with.", optional=True),
-    _optional("flow_swing", "If set, the share of its flow rate that a tile gains at the season's height.", -1),
-    _optional("held_enval", "If set, the target that enval is drawn toward.", -ENVAL_LIMIT, ENVAL_LIMIT),
+    FeedText(
+        "feed",
+        None,
+        "The molecules with which a washed tile is refilled. If unset, they are those that tiles start with.",
+        optional=True,
+    ),
+    _optional("flow_swing", "If set, the flow rate rises and falls with the seasons, by this share of itself.", -1),
+    _optional("held_enval", "If set, every tile's enval is pulled toward this target.", -ENVAL_LIMIT, ENVAL_LIMIT),
     _optional(
         "hold_rate",
         f"The share of the way to its target that enval moves in a tick; if unset, {USUAL_HOLD_RATE}. "
-        "Set without held_enval, it holds base_enval.",
+        "If you set this but not held_enval, the target is base_enval.",
     ),
     _optional(
         "enval_swing",
-        "If set, what the season's height adds to the target. Set without held_enval, it swings about base_enval.",
+        "If set, the target of enval rises and falls with the seasons, by this much. "
+        "If held_enval is unset, it swings about base_enval.",
         -ENVAL_LIMIT,
         ENVAL_LIMIT,
     ),
-    _optional("hold_rate_swing", "If set, the share of its hold rate that a tile gains at the season's height.", -1),
+    _optional(
+        "hold_rate_swing", "If set, the hold rate rises and falls with the seasons, by this share of itself.", -1
+    ),
     Whole(
         "season_length",
         None,
-        f"The period of the sine that every swing follows; if unset, {USUAL_SEASON_LENGTH:,}.",
+        f"The length of one whole cycle of the seasons, which follow a sine wave; if unset, {USUAL_SEASON_LENGTH:,}.",
         4,
         LAST_TICK,
         unit="ticks",
@@ -47,18 +55,22 @@ LANDSCAPE = grouped(
 
 OPTIONAL_STEPS = grouped(
     "Mutation",
-    _optional("mutation_rate_step", "The greatest relative change of mutation_rate; if unset, 0."),
-    _optional("post_divide_mortality_step", "The greatest change of post_divide_mortality; if unset, 0."),
+    _optional("mutation_rate_step", "The greatest relative change of mutation_rate in a mutation; if unset, 0."),
+    _optional("post_divide_mortality_step", "The greatest change of post_divide_mortality in a mutation; if unset, 0."),
     Whole(
         "element_reserve_step",
         None,
-        "The greatest change of desired_element_reserve; if unset, 0.",
+        "The greatest change of desired_element_reserve in a mutation; if unset, 0.",
         0,
         1000,
         optional=True,
     ),
-    _optional("enval_mutation_floor_step", "The greatest relative change of enval_mutation_floor; if unset, 0."),
-    _optional("maintenance_cost_step", "The greatest relative change of maintenance_cost_per_sec; if unset, 0."),
+    _optional(
+        "enval_mutation_floor_step", "The greatest relative change of enval_mutation_floor in a mutation; if unset, 0."
+    ),
+    _optional(
+        "maintenance_cost_step", "The greatest relative change of maintenance_cost_per_sec in a mutation; if unset, 0."
+    ),
     live=True,
 )
 

@@ -4,7 +4,9 @@ from workbench.models.microcosm.tables import ELEMENTS, GENES
 from workbench.sdk.declarations import Layer
 
 CHANNELS = (
-    Layer("enval", "Enval", "The signed field that cells draw energy from.", "diverging"),
+    Layer(
+        "enval", "Enval", "A value of the environment, rather like temperature. Cells draw energy from it.", "diverging"
+    ),
     Layer("occupancy", "Occupancy", "1 where there is a cell."),
     Layer("mass", "Molecular mass", "The atoms lying on the tile."),
     Layer("molecules", "Molecule count", "The molecules lying on the tile."),
@@ -19,14 +21,18 @@ CHANNELS = (
 )
 
 TRAITS = (
-    Layer("lineage", "Lineage", "The founder that it descends from.", "categorical"),
-    Layer("energy", "Energy", "Its store of energy."),
-    Layer("age", "Age", "The ticks since it was born."),
-    Layer("generation", "Generation", "The divisions between its founder and itself."),
-    Layer("enzyme_count", "Enzyme count", "The enzymes in its genome."),
+    Layer("lineage", "Lineage", "The founder that the cell descends from.", "categorical"),
+    Layer("energy", "Energy", "The cell's store of energy."),
+    Layer("age", "Age", "The ticks since the cell was born."),
+    Layer("generation", "Generation", "The number of divisions between the cell and its founder."),
+    Layer("enzyme_count", "Enzyme count", "The number of enzymes in the cell's genome."),
     Layer("attack", "Attack", "The sum of its attackases' levels."),
     Layer("defense", "Defence", "The sum of its defensases' levels."),
-    Layer("timer", "Starvation timer", "It dies when this passes its decay time."),
+    Layer(
+        "timer",
+        "Starvation timer",
+        "It rises while the cell starves or is stressed. The cell dies when it passes decay_time.",
+    ),
     *(
         Layer(
             name,

@@ -45,32 +45,54 @@ def _gene(name: str, default: float | None, help: str, low: float, high: float, 
 
 
 GENES = by_name(
-    _gene("optimal_enval", None, "The local enval at which its enzymes work best.", -ENVAL_LIMIT, ENVAL_LIMIT),
-    _gene("repro_threshold", None, "The energy above which it divides.", TINY, THRESHOLD_LIMIT, "energy"),
-    Real("decay_time", None, "It dies when its starvation timer passes this.", TINY, DECAY_LIMIT, unit="s"),
-    fraction("default_secretion_prob", 0.15, "The secretion of an enzyme that turns from combat to metabolic."),
-    _gene("mutation_rate", 0.06, "μ, which scales the chance of most mutations.", 0, 1),
-    _gene("post_divide_mortality", 0, "The chance that it dies on dividing.", 0, 1),
-    Whole("desired_element_reserve", 2, "R, the atoms of each element that it tries to keep.", 0, 65_535, dtype="u2"),
-    _gene("enval_stress_factor", 0.02, "k, how fast a wrong enval runs its timer.", 0, STRESS_LIMIT),
-    _gene("enval_mutation_floor", 0.03, "ε, the least step of a child's optimal enval.", 0, ENVAL_LIMIT),
-    _gene("maintenance_cost_per_sec", 0.05, "The energy that living costs.", 0, MAINTENANCE_LIMIT, "energy/s"),
+    _gene("optimal_enval", None, "The local enval at which a cell's enzymes work best.", -ENVAL_LIMIT, ENVAL_LIMIT),
+    _gene("repro_threshold", None, "The energy above which a cell divides.", TINY, THRESHOLD_LIMIT, "energy"),
+    Real("decay_time", None, "A cell dies when its starvation timer passes this.", TINY, DECAY_LIMIT, unit="s"),
+    fraction(
+        "default_secretion_prob",
+        0.15,
+        "The secretion_prob that an attackase or a defensase gets if it mutates into a metabolic class.",
+    ),
+    _gene("mutation_rate", 0.06, "How often children mutate (μ). It scales the chance of most mutations.", 0, 1),
+    _gene("post_divide_mortality", 0, "The chance that a cell dies when it divides.", 0, 1),
+    Whole(
+        "desired_element_reserve", 2, "How many atoms of each element a cell tries to keep (R).", 0, 65_535, dtype="u2"
+    ),
+    _gene(
+        "enval_stress_factor",
+        0.02,
+        "How much an unsuitable enval speeds up a cell's starvation timer (k).",
+        0,
+        STRESS_LIMIT,
+    ),
+    _gene(
+        "enval_mutation_floor", 0.03, "The smallest change when a child's optimal enval mutates (ε).", 0, ENVAL_LIMIT
+    ),
+    _gene(
+        "maintenance_cost_per_sec", 0.05, "The energy that a cell pays to stay alive.", 0, MAINTENANCE_LIMIT, "energy/s"
+    ),
 )
 
 ENZYME_FIELDS = by_name(
     Choice("enzyme_type", None, "The enzyme's class.", ENZYME_TYPES, dtype="u1"),
-    Letters("specificity", "ABC", "S, the elements that it works on.", ELEMENTS, dtype="u1"),
-    _gene("enval_sigma", 0.18, "σ, how far from the optimal enval it still works.", TINY, SIGMA_LIMIT),
+    Letters("specificity", "ABC", "The elements that the enzyme works on (S).", ELEMENTS, dtype="u1"),
+    _gene("enval_sigma", 0.18, "How far from the optimal enval the enzyme still works (σ).", TINY, SIGMA_LIMIT),
     fraction("secretion_prob", 0.15, "The chance that a product which the cell does not need is released."),
-    _gene("enval_throughput", None, "τ, the most enval that one reaction takes in.", 0, FLOW_LIMIT),
+    _gene("enval_throughput", None, "The most enval that one reaction takes in (τ).", 0, FLOW_LIMIT),
     fraction("enval_energy_fraction", 2 / 3, "The share of the enval taken in that becomes energy."),
     fraction("enval_release_fraction", 1 / 3, "The share of the enval taken in that is put out again."),
     _gene("enval_pump", 0.3, "The enval that every reaction puts out.", 0, FLOW_LIMIT),
-    _gene("bond_multiplier", 1.18, "β of an anabolase's products.", TINY, BOND_MULTIPLIER_LIMIT),
-    fraction("bond_cost_fraction", 0.7, "λ, the share of new bond energy that an anabolase pays."),
+    _gene(
+        "bond_multiplier",
+        1.18,
+        "The energy of an anabolase's product, as a multiple of its atoms' energy (β).",
+        TINY,
+        BOND_MULTIPLIER_LIMIT,
+    ),
+    fraction("bond_cost_fraction", 0.7, "The share of the new bond energy that an anabolase pays (λ)."),
     fraction("bond_harvest_fraction", 1, "The share of bond energy that a catabolase gains."),
     fraction("downhill_harvest_fraction", 0.18, "The share of freed energy that a transmutase gains."),
-    Whole("combat_level", 100, "What it adds to attack or defence.", 1, LEVEL_LIMIT, dtype="u2"),
+    Whole("combat_level", 100, "What the enzyme adds to its cell's attack or defence.", 1, LEVEL_LIMIT, dtype="u2"),
 )
 
 OWN_FRACTIONS = {
@@ -101,7 +123,7 @@ CELL_FIELDS: Columns = by_name(
     Whole("lineage", None, "Its founder's number, from 1.", 1, MOST_LINEAGES, dtype="u4"),
     BIRTH_TICK,
     Whole("generation", None, "The divisions between its founder and itself.", 0, LAST_TICK, dtype="u4"),
-    Real("energy", None, "It dies at 0.", 0, ENERGY_LIMIT),
+    Real("energy", None, "Its store of energy. It dies at 0.", 0, ENERGY_LIMIT),
     Real("timer", None, "Its starvation timer.", 0, DECAY_LIMIT, unit="s"),
     *GENES.values(),
     Whole("enzyme_count", None, "How many rows of the enzyme table are its own.", 1, ENZYME_SLOTS, dtype="u1"),
@@ -111,8 +133,14 @@ MOLECULE_COLUMNS: Columns = by_name(
     TILE,
     Switch("held", None, "Whether it is inside the tile's cell.", dtype="u1"),
     *(Whole(name, None, f"Its atoms of {name[-1].upper()}.", 0, LARGEST_MOLECULE, dtype="u2") for name in ATOMS),
-    _gene("bond_multiplier", 1, "β: its energy is this times its atoms'.", TINY, BOND_MULTIPLIER_LIMIT),
-    Whole("wait", None, "The ticks until its next turn; 0 inside a cell.", 0, 2 * LONGEST_PERIOD, dtype="u2"),
+    _gene(
+        "bond_multiplier",
+        1,
+        "The molecule's energy, as a multiple of its atoms' energy (β).",
+        TINY,
+        BOND_MULTIPLIER_LIMIT,
+    ),
+    Whole("wait", None, "The ticks until its next turn to move; 0 inside a cell.", 0, 2 * LONGEST_PERIOD, dtype="u2"),
     Choice("last_hop", None, "The direction of its last hop.", HOPS, dtype="u1"),
 )
 
@@ -143,14 +171,14 @@ REPORTED_TOTALS = by_name(
 TOTALS = REPORTED_TOTALS | by_name(
     counter("lineages_founded", "The number of the newest lineage."),
     counter("molecules", "How many molecules there must be."),
-    _amount("enval_sum", "What the field must add up to."),
+    _amount("enval_sum", "What the enval of all tiles must add up to."),
     *(counter(f"supplied_{e.lower()}", f"Atoms of {e} from the start and from edits.") for e in ELEMENTS),
     *(counter(f"transmuted_{e.lower()}", f"Atoms of {e} made by transmutases, less those used.") for e in ELEMENTS),
 )
 
 TABLES: dict[str, Columns] = {
     # Smoothing's rounding can leave a saturated tile a few millionths over the limit.
-    "tiles": by_name(_gene("enval", None, "V, row by row.", -ENVAL_LIMIT - 1, ENVAL_LIMIT + 1)),
+    "tiles": by_name(_gene("enval", None, "Each tile's enval, row by row.", -ENVAL_LIMIT - 1, ENVAL_LIMIT + 1)),
     "cells": {"tile": TILE, **CELL_FIELDS},
     "enzymes": ENZYME_FIELDS,
     "molecules": MOLECULE_COLUMNS,
