@@ -133,7 +133,8 @@ def test_genes_read_as_sentences():
     assert [len(set(opcodes.words)) for opcodes in (CONDITIONS, BODY_COMMANDS, LONE_COMMANDS)] == [68, 15, 18]
     assert sentence([64, 35, 96, *[255] * 18], slots(32)) == "Grow leaf on the left, sprout at gene 3 ahead."
     assert sentence([0, 0, 0, 2, 50, 6, 4, 1, 2, 12, 3, 4, 15, 0, 0, 16, 5, 5, 18, 0, 0], slots(32)) == (
-        "If energy > 100 and level > 4: attached, shoot a bullet, then gene 3 (gene 4 if that fails); "
+        "If its energy is above 100 and its level is above 4: "
+        "attached, shoot a bullet, then gene 3 (gene 4 if that fails); "
         "lone, bite, then gene 5. Otherwise: go to gene 2."
     )
 

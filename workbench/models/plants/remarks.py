@@ -1,0 +1,101 @@
+"""Why a gene, or a part of one, can have no effect."""
+
+from collections.abc import Iterator, Sequence
+
+from workbench.models.plants.genes import (
+    BRANCHES,
+    ON_FAILURE,
+    ON_SUCCESS,
+    SIDES,
+    Branch,
+    Gene,
+    grown_by,
+    question,
+    used_conditions,
+)
+from workbench.models.plants.opcodes import ENDING_COMMANDS, SURE_COMMANDS
+from workbench.models.plants.routes import Routes, is_empty
+
+
+def _genes_in_words(numbers: Sequence[int]) -> str:
+    *others, last = numbers
+    return f"genes {', '.join(map(str, others))} and {last}" if others else f"gene {last}"
+
+
+def _next_places(gene: Gene, branch: Branch) -> list[int]:
+    """Of the genes that a case names as following it."""
+    command = branch.command_in(gene)
+    if command is None:
+        return [branch.next_gene]
+    if command in ENDING_COMMANDS:
+        return []
+    if command in SURE_COMMANDS:
+        return [branch.place + ON_SUCCESS]
+    return [branch.place + ON_SUCCESS, branch.place + ON_FAILURE]
+
+
+def _why_case_never_arises(routes: Routes, gene: int, branch: Branch) -> str:
+    arising = routes.branches(gene)
+    if not any(other.is_attached == branch.is_attached for other in arising):
+        return f"only lone sprouts run gene {gene}"
+    reason = "its condition never holds" if branch.is_met else "its condition always holds"
+    if any(other.is_met == branch.is_met for other in arising):
+        return f"{reason} for {'an attached' if branch.is_attached else 'a lone'} sprout"
+    return reason if (gene, True) in routes.sprouts else f"{reason} for the lone sprouts that run it"
+
+
+def _why_unreachable(routes: Routes, gene: int) -> str:
+    count = len(routes.genes)
+    for source in routes.depths:
+        stored = routes.genes[source]
+        # The cases of lone sprouts come first, as those can run any gene that is reached.
+        for branch in reversed(BRANCHES) if used_conditions(stored) else ():
+            if any(stored[place] % count == gene for place in _next_places(stored, branch)):
+                reason = _why_case_never_arises(routes, source, branch)
+                return f"It cannot be reached. Gene {source} names it, but never goes there, because {reason}."
+    others = (source for source in range(count) if source != gene)
+    if sources := [source for source in others if any(link.target == gene for link in routes.exits(source))]:
+        leads = "leads" if len(sources) == 1 else "lead"
+        return f"It cannot be reached. Only {_genes_in_words(sources)} {leads} to it, which cannot be reached either."
+    return "It cannot be reached, because no other gene leads to it. Choose it as another gene's sprout or next gene."
+
+
+def _on_growth(routes: Routes, gene: int) -> Iterator[str]:
+    left, ahead, right = map(grown_by, routes.genes[gene][: len(SIDES)])
+    if is_empty(routes.genes[gene]) and gene == 0:
+        yield "It is empty, so the plant never starts. Choose what it grows."
+    elif is_empty(routes.genes[gene]):
+        yield "It is empty, so an attached sprout waits here, and a lone one goes back to gene 0."
+    elif ahead == "leaf" and "leaf" in (left, right):
+        yield "A leaf ahead touches a leaf at the side by a corner, and leaves that touch gain nothing."
+
+
+def _on_decision(routes: Routes, gene: int) -> Iterator[str]:
+    stored = routes.genes[gene]
+    arising = routes.branches(gene)
+    for branch in BRANCHES:
+        # The other case of "always" is not shown, so it needs no remark.
+        is_shown = branch.is_met or question(stored) != "always"
+        is_settled = not any(other.is_met == branch.is_met for other in arising)
+        if branch in arising or not is_shown:
+            continue
+        reason = _why_case_never_arises(routes, gene, branch)
+        if is_settled and not branch.is_attached:
+            yield f"“{'Then' if branch.is_met else 'Otherwise'}” has no effect, because {reason}."
+        elif not is_settled and branch.command_in(stored):
+            yield f"“{branch.commands.words[stored[branch.place]].capitalize()}” has no effect, because {reason}."
+    gives_commands = any(branch.command_in(stored) for branch in arising)
+    targets = {link.target for link in routes.exits(gene)}
+    if not gives_commands and targets == {gene}:
+        yield "It gives no command and leads only to itself, so a sprout waits here."
+    elif not gives_commands and len(targets) == 1 and len({branch.is_met for branch in arising}) > 1:
+        yield f"Its condition has no effect, because it goes to gene {min(targets)} either way."
+
+
+def remarks(routes: Routes, gene: int) -> list[str]:
+    """A sentence or two for each thing about this gene that can have no effect. Most genes in use have none."""
+    if not routes.reaches(gene):
+        return [_why_unreachable(routes, gene)]
+    if used_conditions(routes.genes[gene]):
+        return list(_on_decision(routes, gene))
+    return list(_on_growth(routes, gene))
