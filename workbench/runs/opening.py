@@ -44,8 +44,8 @@ def new(
 
 
 PAST_IS_LOST = (
-    "an earlier version stored this run with a past that does not lead to it, so it goes on in a new, marked branch "
-    "and cannot be rewound"
+    "this run was stored by an earlier version, and replaying its past does not give its saved state, so it continues "
+    "in a new branch and cannot be rewound"
 )
 
 
