@@ -125,7 +125,6 @@ static void renew_tile(const World *w, Site site, Spares *spares, Carried *carri
         wash_away_cell(w, site.tile);
     }
     refill(w, site, spares, carried);
-    give_back_spares(w, spares);
 }
 
 static void tally_carried(const World *w, const Carried *carried) {
@@ -167,14 +166,8 @@ static void flow_through_band(const World *w, Weather weather, Band band, int to
     FOR_CHOSEN({
         if (flow_draw(key, site.tile) < flow_rate_at(w, weather, site.tile)) renew_tile(w, site, spares, &carried);
     })
+    give_back_spares(w, spares);
     tally_carried(w, &carried);
-}
-
-static void hold_band(const World *w, Weather weather, Band band) {
-    long added = 0;
-    FOR_ROWS(band, added += hold_span(w, weather, span))
-    tally(w, TOTAL_ENVAL_HELD, added);
-    tally(w, TOTAL_ENVAL_SUM, added);
 }
 
 // One of the landscape's channels.

@@ -69,10 +69,10 @@ static void survey_enval(const World *w, Span span) {
     else if (cells) sum_cells_blocks(w, span);
 }
 
-// Only the shares of a band's rim are needed by others. Walls need them all.
+// Only the shares of a band's rim are needed by others.
 static void offer_shares(const World *w, Band band) {
     FOR_ROWS(band, {
-        if (row == 0 || row == band.rows - 1 || w->has_walls) {
+        if (row == 0 || row == band.rows - 1) {
             publish_shares(w, span);
         } else if (length_of(span) < w->grid.width) {
             publish_shares(w, span_of_one(span.first, span.y));
@@ -91,6 +91,26 @@ static void gather_shares(const World *w, Band band, int row, int *shares) {
     const bool is_whole_row = length == w->grid.width;
     shares[-1] = is_whole_row ? shares[length - 1] : published[wrap(span.first - 1, w->grid.width)];
     shares[length] = is_whole_row ? shares[0] : published[wrap(span.end, w->grid.width)];
+}
+
+// As `return_hidden_shares`, for the tiles of a span, from the shares of the rows around it.
+static void return_hidden_shares_along(const World *w, Span span, const int *above, const int *own, const int *below) {
+    global const uchar *clearances = clearance_plane(w);
+    Chosen chosen;
+    chosen.count = 0;
+    CHOOSE_IN_SPAN(clearances[tile] <= 1)
+    const int *rows[3] = {above, own, below};
+    for (int index = 0; index < chosen.count; index++) {
+        const int tile = chosen.tiles[index], place = tile - first_tile_of(w, span);
+        const uint hidden = ~reach_plane(w)[tile];
+        int returned = 0;
+#pragma unroll
+        for (int neighbour = 0; neighbour < 9; neighbour++) {
+            const int dx = neighbour % 3 - 1, dy = neighbour / 3 - 1;
+            returned += (own[place] - rows[dy + 1][place + dx]) & -(int)((hidden & place_bit(dx, dy)) != 0);
+        }
+        w->enval[tile] += returned;
+    }
 }
 
 // A row's enval changes only after the shares of the row below it have been worked out.
@@ -112,6 +132,7 @@ static void exchange_shares(const World *w, Band band) {
         global int *enval = w->enval + first_tile_of(w, span_in(band, row));
         FOR_LANES(length,
                   GLOBAL_LANES(enval) += LANES(columns - 1) + LANES(columns) + LANES(columns + 1) - 9 * LANES(own))
+        if (w->has_walls) return_hidden_shares_along(w, span_in(band, row), above, own, below);
     }
 }
 
@@ -121,6 +142,8 @@ static void survey_enval(const World *w, Span span) { sum_cells_blocks(w, span);
 static void offer_shares(const World *w, Band band) { publish_shares(w, band.top); }
 
 static void exchange_shares(const World *w, Band band) {
-    exchange_shares_at(w, site_at(w->grid, band.top.first, band.top.y));
+    const Site site = site_at(w->grid, band.top.first, band.top.y);
+    exchange_shares_at(w, site);
+    if (is_near_wall(w, site.tile, 1)) return_hidden_shares(w, site);
 }
 #endif

@@ -61,7 +61,7 @@ static void survey_waits(const World *w, const Chosen *chosen, Waits *waits) {
 // Whether a tile's neighbours are all plain steps away, with no seam or wall between.
 static bool is_in_the_open(const World *w, Site site) {
     const bool is_inside = ((uint)(site.x - 1) < w->grid.width - 2u) & ((uint)(site.y - 1) < w->grid.height - 2u);
-    return is_inside && reach_of(w, site.tile) == ALL_PLACES;
+    return is_inside && !is_near_wall(w, site.tile, 1);
 }
 
 // Moves the tiles that suit the shortcut from `chosen` to `turns`, and returns how many they are.

@@ -28,9 +28,10 @@ STAGE(diffuse_and_survey) {
     FOR_ROWS(band, survey_enval(w, span))
     FOR_ROWS(band, survey_vacancies(w, span))
     if (w->has_walls) {
-        global const uint *own_reach = reach_plane(w);
-        const uint places = sensed_places(w);
-        CHOOSE(w->occupied[tile] & ((own_reach[tile] & places) != places))
+        global const uchar *clearances = clearance_plane(w);
+        const uchar radius = (uchar)w->parameters->sensing_radius;
+        CHOOSE(w->occupied[tile] & (clearances[tile] <= radius))
+        FETCH_FOR(chosen, PREFETCH(reach_plane(w) + site.tile))
         FOR_CHOSEN(sense_beside_wall(w, site))
     }
 
@@ -68,12 +69,7 @@ STAGE(feed_and_smooth) {
     CHOOSE_FEW(uchar, w->quarry)
     FOR_CHOSEN(feed(w, site))
 
-    if (w->counters->smoothed_tick == w->tick) return;
-    exchange_shares(w, band);
-    if (!w->has_walls) return;
-    global const uint *own_reach = reach_plane(w);
-    CHOOSE((own_reach[tile] & INNER_PLACES) != INNER_PLACES)
-    FOR_CHOSEN(return_hidden_shares(w, site))
+    if (w->counters->smoothed_tick != w->tick) exchange_shares(w, band);
 }
 
 static void flow_and_hold_in(const World *restrict w, Band band, bool any_hold, int top_flow_rate, Spares spares) {

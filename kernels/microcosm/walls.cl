@@ -11,14 +11,25 @@ static Site site_of_place(const World *w, Site site, int place) {
     return shifted(w->grid, site, place % 5 - 2, place / 5 - 2);
 }
 
-// The plane exists only if `has_walls`, which is so once any world of the batch has had a wall.
+// These two planes exist only if `has_walls`, which is so once any world of the batch has had a wall.
 static global const uint *reach_plane(const World *w) {
     return w->reach + (size_t)w->index * w->grid.width * w->grid.height;
 }
 
-static uint reach_of(const World *w, int tile) { return w->has_walls ? reach_plane(w)[tile] : ALL_PLACES; }
+// The steps from each tile to the nearest wall, diagonal ones included: 0, 1, 2, or 3 for more. Most tiles need only
+// this, and it is a quarter as much to read.
+static global const uchar *clearance_plane(const World *w) {
+    return w->clearance + (size_t)w->index * w->grid.width * w->grid.height;
+}
 
-static bool is_wall(const World *w, int tile) { return !reach_of(w, tile); }
+// Whether a wall lies within `radius`, which is 2 at most.
+static bool is_near_wall(const World *w, int tile, int radius) {
+    return w->has_walls && clearance_plane(w)[tile] <= radius;
+}
+
+static uint reach_of(const World *w, int tile) { return is_near_wall(w, tile, 2) ? reach_plane(w)[tile] : ALL_PLACES; }
+
+static bool is_wall(const World *w, int tile) { return is_near_wall(w, tile, 0); }
 
 static bool reaches(const World *w, int tile, int dx, int dy) { return reach_of(w, tile) & place_bit(dx, dy); }
 

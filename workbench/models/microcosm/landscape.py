@@ -36,6 +36,7 @@ from workbench.models.microcosm.landscape_tables import (
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.parameters import SOUP
 from workbench.models.microcosm.spares import Demand
+from workbench.models.microcosm.stretches import STRETCH, STRETCHES_IN_A_ROW, stretches_of
 from workbench.models.microcosm.tables import ELEMENTS
 from workbench.sdk.fields import ONE, Values
 from workbench.sdk.regions import Sites
@@ -217,7 +218,9 @@ class Landscape:
         self._known_needs = None
         if len(changed_walls) and memory.numbers["has_walls"]:
             near = walls.tiles_near(changed_walls, memory.width, memory.height)
-            memory.put(world, "reach", near, walls.reach_of(near, terrain.walls, memory.width, memory.height))
+            reach = walls.reach_of(near, terrain.walls, memory.width, memory.height)
+            memory.put(world, "reach", near, reach)
+            memory.put(world, "clearance", near, walls.clearance_of(reach))
         if needs_ground:
             for other in self.terrains:
                 self._send_ground(other, None)
@@ -226,15 +229,16 @@ class Landscape:
 
     def _make_reach(self) -> None:
         memory = self._memory
-        memory.set(
-            has_walls=1, reach=memory.device.upload(np.full(memory.count * memory.tiles, walls.ALL_PLACES, "u4"))
-        )
+        reach = np.full(memory.count * memory.tiles, walls.ALL_PLACES, np.uint32)
+        clearance = np.full(len(reach), walls.FAR_FROM_WALLS, np.uint8)
+        memory.set(has_walls=1, reach=memory.device.upload(reach), clearance=memory.device.upload(clearance))
 
     def _make_ground(self) -> None:
         memory = self._memory
         ground = DeviceArray(memory.device, np.int32, memory.count * len(layout.GROUND) * memory.tiles)
         feeds = DeviceArray(memory.device, layout.FEED_ITEM, memory.count * layout.FEED_SLOTS * (MOST_FEED_KINDS + 1))
-        memory.set(has_ground=1, ground=ground, feeds=feeds)
+        stretches = DeviceArray(memory.device, STRETCH, memory.count * memory.height * STRETCHES_IN_A_ROW)
+        memory.set(has_ground=1, ground=ground, feeds=feeds, stretches=stretches)
 
     def _send_ground(self, world: int, tiles: Sites | None) -> None:
         memory, terrain = self._memory, self.terrains[world]
@@ -244,11 +248,19 @@ class Landscape:
                 memory.arrays["ground"].write(terrain.values(name, np.arange(memory.tiles, dtype=np.int32)), first)
             else:
                 memory.arrays["ground"].put(first + tiles.astype(np.int64), terrain.values(name, tiles))
+        self._send_stretches(world, np.arange(memory.height) if tiles is None else np.unique(tiles // memory.width))
         items = np.zeros((layout.FEED_SLOTS, MOST_FEED_KINDS + 1), layout.FEED_ITEM)
         for number, feed in terrain.feeds.items():
             for place, one in enumerate(feed):
                 items[number, place] = one.atoms, one.bond_multiplier, one.amount
         memory.arrays["feeds"].write(items.ravel(), world * items.size)
+
+    def _send_stretches(self, world: int, rows: NDArray[Any]) -> None:
+        memory, terrain = self._memory, self.terrains[world]
+        tiles = (rows[:, None] * memory.width + np.arange(memory.width)).astype(np.int32).ravel()
+        rates, swings = (terrain.values(name, tiles).reshape(-1, memory.width) for name in ("hold_rate", "enval_swing"))
+        places = (world * memory.height + rows[:, None]) * STRETCHES_IN_A_ROW + np.arange(STRETCHES_IN_A_ROW)
+        memory.arrays["stretches"].put(places.ravel(), stretches_of(rates, swings).ravel())
 
     @property
     def _needs(self) -> Needs:

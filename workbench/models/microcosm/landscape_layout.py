@@ -6,6 +6,7 @@ from workbench.device.structs import Struct, numbered
 from workbench.models.microcosm.feeds import MOST_FEED_KINDS
 from workbench.models.microcosm.landscape_parameters import OPTIONAL_STEPS, USUAL_SEASON_LENGTH
 from workbench.models.microcosm.landscape_tables import MOST_FEEDS
+from workbench.models.microcosm.stretches import STRETCH, STRETCHES_IN_A_ROW
 from workbench.models.microcosm.tables import ELEMENTS
 from workbench.sdk.fields import Values
 from workbench.sdk.kernel_arguments import Number, Shared
@@ -20,7 +21,9 @@ SPARE_ENDS = Struct("SpareEnds", [("taken", "u4"), ("given", "u4"), ("mask", "u4
 
 _ARRAYS = (
     Shared("reach", "u4", read_only=True),
+    Shared("clearance", "u1", read_only=True),
     Shared("ground", "i4", read_only=True),
+    Shared("stretches", STRETCH, read_only=True),
     Shared("feeds", FEED_ITEM, read_only=True),
 )
 MEMBERS = (Number("has_walls"), Number("has_ground"), *_ARRAYS)
@@ -32,6 +35,7 @@ CONSTANTS = {
     "GROUND_COUNT": len(GROUND),
     "FEED_SLOTS": FEED_SLOTS,
     "MOST_FEED_KINDS": MOST_FEED_KINDS,
+    "STRETCHES_IN_A_ROW": STRETCHES_IN_A_ROW,
 }
 
 

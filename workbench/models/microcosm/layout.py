@@ -276,6 +276,7 @@ PROGRAM = Program(
         *_RULE_FILES,
         "spares",
         "landscape",
+        "quick_holding",
         "tick",
         "crew",
         "census",

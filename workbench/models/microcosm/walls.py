@@ -13,8 +13,14 @@ def _places_where(holds: Callable[[int, int], bool]) -> int:
     return sum(1 << place for place, (dx, dy) in enumerate(_PLACES) if holds(dx, dy))
 
 
-ALL_PLACES = _places_where(lambda dx, dy: True)
-_MIDDLE = _places_where(lambda dx, dy: dx == dy == 0)
+def _places_within(radius: int) -> int:
+    return _places_where(lambda dx, dy: max(abs(dx), abs(dy)) <= radius)
+
+
+ALL_PLACES = _places_within(2)
+FAR_FROM_WALLS = 3
+"""The clearance of a tile with no wall in its block."""
+_MIDDLE = _places_within(0)
 # The places from which a step in each direction leads away from the middle and stays in the block.
 _EAST = _places_where(lambda dx, dy: dx in (0, 1))
 _WEST = _places_where(lambda dx, dy: dx in (0, -1))
@@ -49,11 +55,20 @@ def reach_of(tiles: NDArray[Any], walls: NDArray[Any], width: int, height: int) 
     return reach.astype(np.uint32)
 
 
+def clearance_of(reach: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    """For tiles with this reach, the steps to the nearest wall. Nothing is hidden that is nearer than every wall."""
+    clearance = np.zeros(len(reach), np.uint8)
+    for radius in range(FAR_FROM_WALLS):
+        places = _places_within(radius)
+        clearance += reach & places == places
+    return clearance
+
+
 def tiles_in_reach(tile: int, radius: int, walls: NDArray[Any], width: int, height: int) -> NDArray[Any]:
     """The tile itself, and those of its block with this radius that no wall hides."""
     here = np.array([tile])
     reach = int(reach_of(here, walls, width, height)[0]) | _MIDDLE
-    chosen = reach & _places_where(lambda dx, dy: max(abs(dx), abs(dy)) <= radius)
+    chosen = reach & _places_within(radius)
     return np.concatenate(
         [_moved(here, *step, width, height) for place, step in enumerate(_PLACES) if chosen >> place & 1]
     )
