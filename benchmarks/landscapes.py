@@ -1,15 +1,19 @@
 """What flow, held enval, walls, dispersal and the genes' steps cost together: `python benchmarks/landscapes.py`.
 
 They soon change what lives in a world, and so what a tick has to do. So each turn starts both sides from one state,
-and times only the first ticks. That state is of the default world, as it is when closed and as it is with a landscape.
+and times only the first ticks. The states are taken all along a run of the default world with a landscape, and then
+from a closed world, whose starved cells are suddenly fed.
 """
 
 import time
+
+import numpy as np
 
 import workbench
 from workbench.models.microcosm.landscape_parameters import OPTIONAL_STEPS
 
 TURNS, WARMING_TICKS, TIMED_TICKS = 4, 2, 20
+ALONG_THE_RUN = range(250, 6000, 500)
 PARAMETERS = {
     "flow_rate": 0.003,
     "flow_swing": 0.5,
@@ -47,23 +51,30 @@ def milliseconds_a_tick(saved):
     return (time.process_time() - began) * 1000 / TIMED_TICKS
 
 
+def report(name, without, with_all):
+    print(f"{name}: {without:.2f} ms a tick without them and {with_all:.2f} with them", end=", ")
+    print(f"which costs {1 - without / with_all:.0%} of the speed", flush=True)
+
+
 def compare(name, plain, landscaped):
     turns = [[milliseconds_a_tick(side) for side in (plain, landscaped)] for _ in range(TURNS)]
-    without, with_all = map(min, zip(*turns, strict=True))
-    print(
-        f"{name}, tick {plain.present.state.tick:,}, {plain.statistics['population']:,} cells: {without:.2f} ms a tick "
-        f"without a landscape and {with_all:.2f} with one, which costs {1 - without / with_all:.0%} of the speed"
-    )
+    times = np.min(turns, axis=0)
+    report(f"{name}, tick {plain.present.state.tick:,}, {plain.statistics['population']:,} cells", *times)
+    return times
 
 
 def main():
+    # The usual 32 founders hardly outgrow this flow.
+    run = add_landscape(workbench.new(preset="lively", sample_every=0, initial_cells=10_000))
+    times = []
+    for tick in ALONG_THE_RUN:
+        living = run.step(tick - run.tick).saved()
+        times.append(compare("With a landscape", remove_landscape(resumed(living)).saved(), living))
+    report("The whole run", *np.mean(times, axis=0))
     run = workbench.new(preset="lively", sample_every=0)
     for tick in (1000, 3000, 6000):
         closed = run.step(tick - run.tick).saved()
-        compare("closed until now", closed, add_landscape(resumed(closed)).saved())
-    run = add_landscape(workbench.new(preset="lively", sample_every=0, initial_cells=10_000))
-    living = run.step(2000).saved()
-    compare("with a landscape from the start", remove_landscape(run).saved(), living)
+        compare("Closed until now", closed, add_landscape(resumed(closed)).saved())
 
 
 if __name__ == "__main__":

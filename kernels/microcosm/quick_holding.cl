@@ -19,8 +19,15 @@ static long hold_stretch(const World *w, Weather weather, Span span, global cons
     return added;
 }
 
+// Those two rows down, a cache line at a time.
+static void prefetch_later_targets(const World *w, Span span) {
+    global const int *targets = ground_plane(w, GROUND_HELD_ENVAL) + first_tile_of(w, span) + 2 * w->grid.width;
+    for (int place = 0; place < length_of(span); place += 16) PREFETCH(targets + place);
+}
+
 static long hold_row(const World *w, Weather weather, Span span) {
     global const Stretch *stretches = w->stretches + ((size_t)w->index * w->grid.height + span.y) * STRETCHES_IN_A_ROW;
+    prefetch_later_targets(w, span);
     long added = 0;
     for (int number = 0; number < STRETCHES_IN_A_ROW && span.first < span.end; number++) {
         const Span part = {span.y, span.first, bounded(stretches[number].end, span.first, span.end)};

@@ -17,12 +17,6 @@ static Spares no_spares(global uint *queue, global SpareEnds *ends) {
     return spares;
 }
 
-// Both parts of a record, which may be NO_RECORD.
-static void prefetch_record(const World *w, uint record) {
-    prefetch_molecule(w, record);
-    PREFETCH(w->bodies + (record == NO_RECORD ? 0 : record));
-}
-
 // The molecule is in no list.
 static void discard_molecule(const World *w, Spares *spares, uint record) {
     if (spares->count) join_rings(w, spares->ring, record);

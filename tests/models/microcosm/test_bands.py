@@ -49,6 +49,28 @@ def test_few_cells_in_a_field_at_its_limit_sense_and_smooth_alike(width, radius,
     assert story() == expected
 
 
+@pytest.mark.parametrize("radius", [1, 2])
+@pytest.mark.parametrize("width", [40, 530])
+def test_a_patchwork_of_held_enval_and_walls_gives_the_same_world(width, radius, tiles):
+    """Its rows have from one stretch to more than are listed, and some walls lie on a band's rim or the seam."""
+    height = 34
+    y, x = np.mgrid[:height, :width]
+    patches = x * (y + 1) // width
+    is_wall = (np.random.default_rng(1).random(x.shape) < y / 400) | ((x == 0) & (y > 20)) | ((y == 16) & (x > 9))
+
+    def story(**where):
+        world = {"width": width, "height": height, "initial_cells": 2 * width, "sensing_radius": radius}
+        run = busy(**world, hold_rate_swing=0.5, season_length=16, **where)
+        run.edit("hold_enval", value=np.sin(x + y), rate=patches % 3 / 4, swing=patches // 2 % 2 / 5)
+        run.step(6).edit("build_wall", is_wall)
+        run.step(6).edit("reset_landscape", (y % 5 == 0) & (x > 20))
+        run.edit("remove_wall", y > 30)
+        run.step(6).set(hold_rate=0.3)
+        return outcome(run.step(6))
+
+    assert story() == story(device=tiles)
+
+
 @pytest.mark.parametrize("members", [1, 2, 3, 20])
 def test_a_crew_of_any_size_gives_the_same_world_through_flow_walls_and_halts(members, tiles, monkeypatch):
     def story(**where):

@@ -227,14 +227,22 @@ class Landscape:
         elif memory.numbers["has_ground"]:
             self._send_ground(world, changed)
 
+    def _require_room(self, what: str, *tile_bytes: int) -> None:
+        """For arrays that have so many bytes for each tile."""
+        memory = self._memory
+        array_bytes = [memory.count * memory.tiles * one for one in tile_bytes]
+        memory.device.require_memory(f"{what} a {memory.width} × {memory.height} world", array_bytes)
+
     def _make_reach(self) -> None:
         memory = self._memory
+        self._require_room("building walls in", 4, 1)
         reach = np.full(memory.count * memory.tiles, walls.ALL_PLACES, np.uint32)
         clearance = np.full(len(reach), walls.FAR_FROM_WALLS, np.uint8)
         memory.set(has_walls=1, reach=memory.device.upload(reach), clearance=memory.device.upload(clearance))
 
     def _make_ground(self) -> None:
         memory = self._memory
+        self._require_room("a landscape for", 4 * len(layout.GROUND))
         ground = DeviceArray(memory.device, np.int32, memory.count * len(layout.GROUND) * memory.tiles)
         feeds = DeviceArray(memory.device, layout.FEED_ITEM, memory.count * layout.FEED_SLOTS * (MOST_FEED_KINDS + 1))
         stretches = DeviceArray(memory.device, STRETCH, memory.count * memory.height * STRETCHES_IN_A_ROW)

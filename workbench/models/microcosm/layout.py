@@ -262,6 +262,7 @@ _RULE_FILES = (
     "optional_mutation",
     "dispersal",
     "division",
+    "prefetching",
     "physiology",
     "predation",
 )

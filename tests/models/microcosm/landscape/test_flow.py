@@ -127,7 +127,8 @@ def test_a_world_without_a_landscape_has_none_of_its_tables_arrays_or_launches()
     run = busy(flow_rate=0, dispersal=0, hold_rate=0).step(20)
     assert run.state().tables.keys() == run.model.tables.keys()
     assert run.statistics().items() > busy().step(20).statistics().items()
-    assert [run.engine._memory.arrays[name].size for name in ("reach", "ground", "feeds")] == [0, 0, 0]
+    for name in ("reach", "clearance", "ground", "stretches", "feeds"):
+        assert run.engine._memory.arrays[name].size == 0
     assert run.table("flow_tiles")["flow_rate"].size == 0
 
 

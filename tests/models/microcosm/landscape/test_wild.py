@@ -1,4 +1,4 @@
-"""The preset with predators, in a smaller world. benchmarks/wild_hour.py follows one seed of it at full size."""
+"""The preset with predators, at a quarter of its area. benchmarks/wild_hour.py follows one seed of it at full size."""
 
 import numpy as np
 import pytest
@@ -8,28 +8,15 @@ from support.studies import batch_of, followed, replicates
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def outcomes():
-    """For each seed: whether hunters and prey coexist from tick 10,000 on, and the replacements in the last third."""
-    batch, ticks = batch_of(replicates("wild", width=96, height=72), traces=True), np.arange(0, 60_001, 1000)
-    prey, hunters, origins, _ = np.moveaxis(followed(batch, ticks, wild.look), 2, 0)
+def test_in_9_of_10_seeds_hunters_and_prey_coexist_and_clades_keep_replacing_one_another():
+    batch, ticks = batch_of(replicates("wild", width=160, height=120), traces=True), np.arange(0, 60_001, 1000)
+    prey, hunters, *origins = np.moveaxis(followed(batch, ticks, wild.look), 2, 0)
     batch.check_invariants()
     fewest_prey, fewest_hunters = (cells[:, ticks >= 10_000].min(axis=1) for cells in (prey, hunters))
-    replaced = wild.replacements(origins)[:, ticks > 40_000].sum(axis=1)
-    print("fewest prey", fewest_prey, "fewest hunters", fewest_hunters, "replacements in the last third", replaced)
-    print("hunters at tick 10,000", hunters[:, ticks == 10_000].ravel())
-    return (fewest_prey > 0) & (fewest_hunters > 0), replaced
-
-
-def test_hunters_and_prey_coexist_in_most_seeds_and_new_clades_still_take_over_there(outcomes):
-    coexist, replaced = outcomes
-    assert coexist.mean() > 0.5
-    assert replaced[coexist].all()
-
-
-@pytest.mark.xfail(
-    strict=True, reason="in so small a world the hunters die out in 3 seeds, and 2 more turn over slowly"
-)
-def test_they_coexist_with_three_replacements_in_9_of_10_seeds(outcomes):
-    coexist, replaced = outcomes
-    assert (coexist & (replaced >= 3)).sum() >= 9
+    large, small = (wild.replacements(own) for own in origins)
+    large_after_settling, small_in_last_third = large[:, ticks > 10_000].sum(1), small[:, ticks > 40_000].sum(1)
+    print("From tick 10,000, the fewest prey were", fewest_prey, "and the fewest hunters", fewest_hunters)
+    print("New clades reached a quarter of the prey", large_after_settling, "times after tick 10,000")
+    print("and", large[:, ticks > 40_000].sum(1), "in the last third, and there 5% of them", small_in_last_third)
+    coexist = (fewest_prey > 0) & (fewest_hunters > 0)
+    assert (coexist & (large_after_settling >= 3) & (small_in_last_third >= 3)).sum() >= 9
