@@ -19,7 +19,8 @@ def main():
     batch, looks = batch_of(replicates("wild", 1), traces=True), []
     for tick in TICKS:
         looks.append(wild.look(run_to(batch, tick), 0))
-        print("tick {}: {} prey, {} hunters, clades of ticks {} and {}".format(tick, *looks[-1]), flush=True)
+        line = "tick {}: {} prey, {} hunters, clades of ticks {} and {}, {} saturations"
+        print(line.format(tick, *looks[-1], batch.statistics()[0]["saturations"]), flush=True)
     batch.check_invariants()
     prey, hunters, *origins = np.transpose(looks)
     settled = TICKS >= 10_000

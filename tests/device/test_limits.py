@@ -42,6 +42,18 @@ def test_a_world_that_a_cgroup_would_not_hold_is_too_big(system, files):
     assert workbench.new(width=32, height=32).step(1).tick == 1
 
 
+@pytest.mark.parametrize("kind", ["set_flow", "build_wall"])
+def test_a_landscape_that_would_not_fit_is_refused_and_the_world_is_kept(system, kind):
+    run = workbench.new(width=32, height=32).step(1)
+    digest = run.digest()
+    system(VERSION_2 | {"groups/job/memory.max": f"{GIB}\n"})
+    with pytest.raises(workbench.DeviceError, match="32 × 32 world is too big for this process"):
+        run.edit(kind, {"x": 3, "y": 3})
+    system(VERSION_2)
+    assert run.digest() == digest
+    assert not run.log
+
+
 @pytest.mark.parametrize("files", [{}, VERSION_2 | {"groups/job/memory.max": "max\n"}], ids=["no cgroups", "no limit"])
 def test_without_a_limit_nothing_is_refused(system, files):
     system(files)

@@ -15,7 +15,7 @@ import workbench
 from workbench.device.device import Device
 from workbench.folders import user_folder
 from workbench.runs.journal import Journal
-from workbench.runs.scenario import Scenario
+from workbench.runs.scenario import Scenario, choose_scenario
 
 
 def edit(app):
@@ -230,7 +230,7 @@ def test_a_journal_that_will_not_load_is_set_aside_and_kept(launch):
     assert [path.read_text() for path in user_folder("set-aside").glob("*/journal.jsonl")] == ["damaged\n"]
 
 
-def test_the_command_opens_the_lively_world_already_running(tmp_path):
+def test_the_command_opens_the_wild_world_already_running(tmp_path):
     with subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True) as process:
         # A world is journalled once it has run long enough to be worth keeping.
         wait_until(lambda: process.poll() is not None or list(user_folder("journals").glob("*/checkpoint.microcosm")))
@@ -238,7 +238,8 @@ def test_the_command_opens_the_lively_world_already_running(tmp_path):
         assert (process.wait(60), process.stderr.read()) == (0, "")
     (journal,) = Journal.abandoned()
     recovery = journal.recover()
-    assert (recovery.history.scenario.parameters["base_enval"], recovery.tick > 1000) == (0.05, True)
+    assert recovery.history.scenario.schedule == choose_scenario(preset="wild").schedule
+    assert recovery.tick > 1000
 
 
 def test_with_no_display_there_is_one_clear_message():
