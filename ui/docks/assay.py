@@ -13,7 +13,7 @@ from workbench.analysis.assays.forks import CONTROL, TREATED
 from workbench.analysis.assays.outcomes import SELECTION_TICKS
 from workbench.analysis.figures import Figure
 from workbench.runs.run import DeviceChoice
-from workbench.runs.specimens import Library, has_specimens
+from workbench.runs.specimens import has_specimens
 from workbench.sdk.declarations import Noun
 from workbench.sdk.inspection import Change
 from workbench.sdk.model import Model
@@ -28,6 +28,7 @@ from ..session.selection import Kin
 from .assay_dialog import Answers, AssayDialog, GroupChoice, groups_on_offer
 from .assay_views import ForksPlot, RankingList
 from .declarations import Context
+from .specimens import SpecimensPanel
 
 _BUSY = "an assay is running; stop it, or wait for it"
 _CELLS = "Cells"
@@ -156,7 +157,8 @@ class AssayPanel(Panel[None]):
     def ask_for_contest(self) -> None:
         if not self.session.status:
             return
-        library = Library(self.session.status.model)
+        specimens = self._context.panel("specimens", SpecimensPanel)
+        library = specimens.catalogue.library
         if not (names := library.names()):
             self.session.message.emit("your library has no specimen; keep one first")
             return
@@ -170,7 +172,10 @@ class AssayPanel(Panel[None]):
             "Both are scattered over this world's empty tiles, in reseeded forks. "
             "In each fork's control, the resident takes the challenger's places."
         )
-        self._ask(AssayDialog(self.window(), explanation, {"Resident": names, "Challenger": names}, FOUNDERS), make)
+        boxes = {"Resident": specimens.box(), "Challenger": specimens.box()}
+        for box, name in zip(boxes.values(), names, strict=False):
+            box.choose(name)
+        self._ask(AssayDialog(self.window(), explanation, boxes, FOUNDERS), make)
 
     def _ask(self, dialog: AssayDialog, make: Callable[[Answers, OpenRun], Titled]) -> None:
         if self.task.running:

@@ -13,6 +13,7 @@ from ..kit.forms import input_for
 from ..kit.widgets import column, label
 from ..session.open_run import OpenRun
 from ..session.selection import CLADE, Kin
+from .specimen_box import SpecimenBox
 
 GroupChoice = Callable[[OpenRun], Group]
 """Gives the cells as they are when the assay starts, since the world may run on behind the dialog."""
@@ -40,17 +41,20 @@ class Answers(NamedTuple):
 
 
 class AssayDialog(CheckedDialog[Answers]):
-    def __init__(self, parent: QWidget, explanation: str, lists: Mapping[str, Sequence[str]], *fields: Field) -> None:
-        """Each list begins at its first entry that no earlier list begins at."""
+    def __init__(
+        self, parent: QWidget, explanation: str, lists: Mapping[str, Sequence[str] | SpecimenBox], *fields: Field
+    ) -> None:
         super().__init__(parent, "Assay", "Start")
         form = QFormLayout()
         self.lists: dict[str, QComboBox] = {}
         for title, texts in lists.items():
-            taken = [combo.currentText() for combo in self.lists.values()]
-            self.lists[title] = combo = QComboBox()
-            combo.addItems(list(texts))
-            combo.setCurrentText(next((text for text in texts if text not in taken), texts[0]))
-            form.addRow(title, combo)
+            if isinstance(texts, SpecimenBox):
+                self.lists[title] = texts.combo
+                form.addRow(title, texts)
+            else:
+                self.lists[title] = combo = QComboBox()
+                combo.addItems(list(texts))
+                form.addRow(title, combo)
         self.inputs = {field.name: input_for(field) for field in (TICKS, PAIRS, *fields)}
         for name, made in self.inputs.items():
             form.addRow(name.capitalize(), made)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QFormLayout, QPushButton, QWidget
 
 from workbench import InputError
-from workbench.runs.specimens import SPECIMEN
+from workbench.runs.specimens import SPECIMEN, placing_edit
 from workbench.sdk.edit_kinds import PULLED, EditKind
 from workbench.sdk.fields import Whole
 from workbench.sdk.inspection import Change
@@ -15,6 +15,9 @@ from ..kit.widgets import button, column, label, narrow_combo, row, scroller, to
 from ..session.open_run import Status
 from ..tools.gestures import Brush
 from .declarations import Context
+from .specimen_box import SpecimenBox
+from .specimen_catalogue import Catalogue
+from .specimen_placing import decided
 from .specimens import SpecimensPanel
 
 _SIZE = Whole("the brush's size", Brush.size, "The brush's width.", 1, 200, unit="tiles")
@@ -23,7 +26,7 @@ _SIZE = Whole("the brush's size", Brush.size, "The brush's width.", 1, 200, unit
 class EditForm(QWidget):
     """The arguments of one kind of edit."""
 
-    def __init__(self, kind: EditKind) -> None:
+    def __init__(self, kind: EditKind, specimens: Catalogue) -> None:
         super().__init__()
         self.kind = kind
         self.pulled = PULLED.intersection(kind.arguments) if kind.tool == "pull" else frozenset()
@@ -36,6 +39,8 @@ class EditForm(QWidget):
         form.setContentsMargins(0, 0, 0, 0)
         form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         form.addRow(label(kind.help, wraps=True))
+        if SPECIMEN in kind.arguments:
+            form.addRow(SpecimenBox(specimens, follows_panel=True))
         for name, field_input in self.inputs.items():
             if isinstance(field_input, JsonInput):
                 form.addRow(field_input)
@@ -70,6 +75,7 @@ class BrushPanel(QWidget):
         self.kinds.activated.connect(self._take_brush)
         self.to_selection.clicked.connect(lambda: self._apply(everywhere=False))
         self.to_world.clicked.connect(lambda: self._apply(everywhere=True))
+        self._specimens.brush_wanted.connect(self._take_placing_brush)
         self._session.opened.connect(self._rebuild)
         self._session.configured.connect(self._follow)
 
@@ -78,6 +84,13 @@ class BrushPanel(QWidget):
         self._viewport.set_tool("brush")
         if SPECIMEN in self.forms[self.kinds.currentData()].kind.arguments:
             self._show_panel("specimens")
+
+    def _take_placing_brush(self) -> None:
+        """One click is then one specimen."""
+        self.kinds.setCurrentIndex(self.kinds.findData(placing_edit(self._specimens.catalogue.library.model).name))
+        if self.brush_size.isEnabled():
+            self.brush_size.setValue(1)
+        self._viewport.set_tool("brush")
 
     def _follow(self, status: Status) -> None:
         for form in self.forms.values():
@@ -90,7 +103,7 @@ class BrushPanel(QWidget):
         self._model = status.model
         self.to_selection.setText(f"Apply to selected {status.model.cell_noun.many}")
         self.to_selection.setVisible(status.model.cells is not None)
-        self.forms = {name: EditForm(kind) for name, kind in status.model.edits.items()}
+        self.forms = {name: EditForm(kind, self._specimens.catalogue) for name, kind in status.model.edits.items()}
         holder = QWidget()
         holder.setLayout(column(*self.forms.values(), None, margin=0))
         self._scroller.setWidget(holder)
@@ -106,8 +119,8 @@ class BrushPanel(QWidget):
         if self.brush_size.isEnabled():
             self.brush_size.checked_value()
         arguments = {name: field_input.value() for name, field_input in form.inputs.items()}
-        if SPECIMEN in form.kind.arguments:
-            arguments[SPECIMEN] = self._specimens.chosen()
+        if SPECIMEN in form.kind.arguments and (status := self._session.status):
+            arguments = dict(decided(self.window(), status, arguments | {SPECIMEN: self._specimens.chosen()}))
         return Change(form.kind.label, form.kind.name, arguments)
 
     def _load_brush(self) -> None:

@@ -27,7 +27,7 @@ from ..view.labels import help_of, label_of
 from .assay import AssayPanel, can_hold_contests
 from .declarations import Context
 from .descent import DescentPanel, has_heredity
-from .specimens import SpecimensPanel
+from .specimens import SpecimensPanel, specimen_noun
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,7 @@ class InspectorPanel(Panel[Inspection]):
         specimens = context.panel("specimens", SpecimensPanel)
         assay = context.panel("assay", AssayPanel)
         self._words = InspectorWords()
+        self._gathers = False
         self._shown = Inspection("")
         self._description = Description([])
         self.heading, self.problem = label(wraps=True), ProblemLabel()
@@ -115,9 +116,10 @@ class InspectorPanel(Panel[Inspection]):
         self.events.setHeaderLabels([f"{capitalised(words.event.many)} appear here as they happen"])
         cell = model.cell_noun.one
         self.whole_selection.setToolTip(tooltip(f"Make each change in every selected {cell}, not only in this one."))
-        self.keep.setToolTip(tooltip(f"Keep this {cell} as a specimen"))
-        for widget in (self.patch, self.keep):
-            widget.setVisible(has_specimens(model))
+        self.keep.setToolTip(tooltip(f"Keep this {specimen_noun(model)} as a specimen"))
+        self.keep.setVisible(has_specimens(model))
+        self.patch.setVisible(any("patch" in kind.arguments for kind in model.edits.values()))
+        self._gathers = model.specimens.gather is not None
         self.descent.setVisible(has_heredity(model))
         self.contest.setVisible(can_hold_contests(model))
         edits_many = all(kind.tool == "brush" for kind in status.model.edits.values()) and bool(status.traits)
@@ -143,7 +145,8 @@ class InspectorPanel(Panel[Inspection]):
         self._description = description = result.description or self._description
         self._shown = result
         self.patch.setEnabled(description.patch is not None)
-        self.keep.setEnabled(result.description is not None and description.specimen is not None)
+        can_be_kept = description.cell is not None if self._gathers else description.specimen is not None
+        self.keep.setEnabled(result.description is not None and can_be_kept)
         self.tabs.setTabVisible(self.tabs.indexOf(self.chart), bool(description.chart or self._words.no_chart))
         self.tabs.tabBar().setVisible(sum(map(self.tabs.isTabVisible, range(self.tabs.count()))) > 1)
         self.descent.setEnabled(result.cell is not None)

@@ -1,100 +1,68 @@
 """Chooses one of the library's specimens by its picture, its name and its description."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench import InputError, WorkbenchError
-from workbench.runs.specimens import Library
-
-from ..kit.widgets import ShrinkingLabel, column, icon, narrow_combo, tooltip
-from .specimen_pictures import SpecimenPictures
+from ..kit.widgets import ShrinkingLabel, column, narrow_combo, tooltip
+from .specimen_catalogue import Catalogue
 
 _PICTURE = QSize(40, 40)
 
 
-class Listed(NamedTuple):
-    """A specimen as a list shows it."""
-
-    name: str
-    specimen: Any
-    """None if its file cannot be read."""
-    description: str
-    """Or else why its file cannot be read."""
-
-    def icon(self, library: Library, pictures: SpecimenPictures) -> QIcon:
-        return icon("alert-outline") if self.specimen is None else pictures.icon(library.model, self.specimen)
-
-
-def listing(library: Library) -> Iterator[Listed]:
-    for name in library.names():
-        try:
-            specimen, description = library.entry(name)
-        except WorkbenchError as error:
-            yield Listed(name, None, str(error))
-        else:
-            yield Listed(name, specimen, description or "")
-
-
 class SpecimenBox(QWidget):
-    """A list that drops down, with the chosen one's description below. `SpecimensPanel.box` makes one."""
+    """A list that drops down, with the chosen one's description below. It keeps itself up to date."""
 
     chosen = Signal(str)
     """With the name of the one that the user has picked."""
 
-    def __init__(self, pictures: SpecimenPictures) -> None:
+    def __init__(self, catalogue: Catalogue, *, follows_panel: bool = False) -> None:
+        """With `follows_panel`, its choice and that of the Specimens panel are one."""
         super().__init__()
-        self._pictures = pictures
-        self._library: Library | None = None
-        self._listed: list[Listed] = []
+        self._catalogue, self._follows_panel = catalogue, follows_panel
+        self._name = ""
         self.combo, self.description = narrow_combo(), ShrinkingLabel()
         self.combo.setIconSize(_PICTURE)
         self.combo.setMaxVisibleItems(10)
         self.combo.setPlaceholderText("Your library has no specimen")
         self.setLayout(column(self.combo, self.description, margin=0))
-        self.combo.currentIndexChanged.connect(self._show_description)
+        self.combo.currentTextChanged.connect(self.choose)
         self.combo.textActivated.connect(self.chosen)
-        pictures.arrived.connect(self._show_pictures)
-
-    def offer(self, library: Library, listed: list[Listed]) -> None:
-        """The choice stays, if it is still among them."""
-        self._library, self._listed = library, listed
-        name = self.name
-        with QSignalBlocker(self.combo):
-            self.combo.clear()
-            for place, one in enumerate(listed):
-                self.combo.addItem(one.name)
-                self.combo.setItemData(place, tooltip(one.description), Qt.ItemDataRole.ToolTipRole)
-        self.choose(name)
-        self._show_pictures()
+        catalogue.changed.connect(self._show)
+        catalogue.pictures.arrived.connect(self._show)
 
     @property
     def name(self) -> str:
-        """That of the chosen one, or nothing."""
-        return self.combo.currentText()
+        """That of the chosen one. It is empty only if the library is."""
+        is_own = not self._follows_panel and self._name in self._catalogue.entries()
+        return self._name if is_own else self._catalogue.chosen
 
     def choose(self, name: str) -> None:
-        """The first is chosen if none has this name."""
-        self.combo.setCurrentIndex(max(0, self.combo.findText(name)))
-        self._show_description()
+        self._name = name
+        if self._follows_panel:
+            self._catalogue.choose(name)
+        self._show()
 
     def specimen(self) -> Any:
         """The chosen one, as data. Raises InputError."""
-        if self._library is None or not self.name:
-            raise InputError("your library has no specimen; keep one first")
-        return self._library.read(self.name)
+        return self._catalogue.read(self.name)
 
-    def _show_description(self) -> None:
-        place = self.combo.currentIndex()
-        self.description.setText(" ".join(self._listed[place].description.split()) if place >= 0 else "")
-
-    def _show_pictures(self) -> None:
-        if self._library and self.isVisible():
-            for place, one in enumerate(self._listed):
-                self.combo.setItemIcon(place, one.icon(self._library, self._pictures))
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        entries, combo = self._catalogue.entries(), self.combo
+        self._name = self.name
+        with QSignalBlocker(combo):
+            if list(entries) != [combo.itemText(place) for place in range(combo.count())]:
+                combo.clear()
+                combo.addItems(list(entries))
+            for place, entry in enumerate(entries.values()):
+                combo.setItemIcon(place, self._catalogue.icon(entry))
+                combo.setItemData(place, tooltip(entry.description), Qt.ItemDataRole.ToolTipRole)
+            combo.setCurrentIndex(combo.findText(self._name))
+        self.description.setText(" ".join(entries[self._name].description.split()) if entries else "")
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._show_pictures()
+        self._show()

@@ -29,9 +29,16 @@ class DescriptionEdit(QPlainTextEdit):
         self._pause.setSingleShot(True)
         self._pause.setInterval(_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._hand_over)
-        self.textChanged.connect(self._pause.start)
+        self.has_unsaved_text = False
+        """Whoever saves what is `written` says so here."""
+        self.textChanged.connect(self._note_typing)
+
+    def _note_typing(self) -> None:
+        self.has_unsaved_text = True
+        self._pause.start()
 
     def show_text(self, text: str) -> None:
+        self.has_unsaved_text = False
         if text != self.toPlainText().strip():
             with QSignalBlocker(self):
                 self.setPlainText(text)

@@ -19,11 +19,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from workbench import InputError
-from workbench.files import parse_json
-from workbench.runs.specimens import SPECIMEN, placing_edit
 from workbench.sdk.declarations import Layer
-from workbench.sdk.inspection import Change
 
 from ..kit.panel import Panel
 from ..kit.session import Session
@@ -75,6 +71,8 @@ class Viewport(Panel[tuple[Frame, ...]]):
     framed = Signal()
     hovered = Signal(str)
     tool_changed = Signal()
+    specimen_dropped = Signal(str, int, object)
+    """With its JSON, the site and the point in the world."""
     rechosen = Signal()
     """Its colours or its switches have changed, or whether it follows the selection."""
 
@@ -393,17 +391,8 @@ class Viewport(Panel[tuple[Frame, ...]]):
         event.setAccepted(event.mimeData().hasFormat(SPECIMEN_MIME) and self.frame is not None)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        site, text = (
-            self.camera.site_at(self._point(event.position())),
-            event.mimeData().data(SPECIMEN_MIME).toStdString(),
-        )
-
-        def place(open_run: OpenRun) -> None:
-            if site in open_run.run.cell_columns([])["tile"]:
-                raise InputError("that tile already has a cell; drop the specimen on an empty one")
-            open_run.change(Change("", placing_edit(open_run.run.model).name, {SPECIMEN: parse_json(text)}), [site])
-            open_run.selection.click(site or 0)
-
-        if site is not None and not self._pane:
+        pixel = self._point(event.position())
+        if (site := self.camera.site_at(pixel)) is not None and not self._pane:
             event.acceptProposedAction()
-            self.session.do(place)
+            text = event.mimeData().data(SPECIMEN_MIME).toStdString()
+            self.specimen_dropped.emit(text, site, self.camera.to_world(pixel))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -74,13 +75,16 @@ class Library(NamedFiles):
         """The specimen, as data that an edit can place and a contest can take."""
         return read_specimen(self.model, self.path(self._known(name)))
 
+    @cached_property
+    def _examples(self) -> list[Described]:
+        return [read_described(self.model, path) for path in shipped(self.model).values()]
+
     def entry(self, name: str) -> Described:
         """A copy of a shipped specimen that was never described has the shipped one's description."""
         own = read_described(self.model, self.path(self._known(name)))
         if own.description is not None:
             return own
-        examples = (read_described(self.model, path) for path in shipped(self.model).values())
-        return next((example for example in examples if example.specimen == own.specimen), own)
+        return next((example for example in self._examples if example.specimen == own.specimen), own)
 
     def description(self, name: str) -> str:
         return self.entry(name).description or ""
