@@ -9,10 +9,11 @@ import workbench
 
 
 def test_the_hunters_optimal_enval_does_not_drift_toward_its_limit():
-    run = workbench.new(preset="wild", width=96, height=72, sample_every=0).step(3500)
-    cells = run.cells()
-    assert (cells["attack"] > wild.HUNTERS_ATTACK).sum() > 100
-    assert np.abs(cells["optimal_enval"]).max() < 10
+    run = workbench.new(preset="wild", width=128, height=96, sample_every=0).step(1000)
+    for _ in range(5):
+        cells = run.step(500).cells()
+        assert (cells["attack"] > wild.HUNTERS_ATTACK).sum() > 100
+        assert np.abs(cells["optimal_enval"]).max() < 10
     assert run.statistics()["saturations"] == 0
 
 
