@@ -29,6 +29,8 @@ class Opcodes:
         """Each one's name, by its number."""
         self.words = tuple(opcode.words for opcode in opcodes)
         """Each one's words, by its number."""
+        self.notes = tuple(opcode.notes for opcode in opcodes)
+        """Each one's notes, by its number."""
         numbered = enumerate((*self.names, "count"))
         self.constants = {f"{prefix}_{name.upper()}": number for number, name in numbered}
         """Their numbers by their names in OpenCL C."""

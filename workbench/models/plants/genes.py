@@ -163,6 +163,18 @@ def used_conditions(gene: Gene) -> list[int]:
     return [place for place in CONDITION_PLACES if gene[place] < len(CONDITIONS)]
 
 
+def next_places(gene: Gene, branch: Branch) -> list[int]:
+    """Where a gene names the genes that can follow it in one case."""
+    command = branch.command_in(gene)
+    if command is None:
+        return [branch.next_gene]
+    if command in ENDING_COMMANDS:
+        return []
+    if command in SURE_COMMANDS:
+        return [branch.place + ON_SUCCESS]
+    return [branch.place + ON_SUCCESS, branch.place + ON_FAILURE]
+
+
 def used_places(gene: Gene) -> list[int]:
     """The bytes that matter, or that decide which others do."""
     conditions = used_conditions(gene)

@@ -4,34 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from workbench.models.plants.genes import (
     BRANCHES,
-    ON_FAILURE,
-    ON_SUCCESS,
     SIDES,
     Branch,
-    Gene,
     grown_by,
+    next_places,
     question,
     used_conditions,
 )
-from workbench.models.plants.opcodes import ENDING_COMMANDS, SURE_COMMANDS
 from workbench.models.plants.routes import Routes, is_empty
 
 
 def _genes_in_words(numbers: Sequence[int]) -> str:
     *others, last = numbers
     return f"genes {', '.join(map(str, others))} and {last}" if others else f"gene {last}"
-
-
-def _next_places(gene: Gene, branch: Branch) -> list[int]:
-    """Of the genes that a case names as following it."""
-    command = branch.command_in(gene)
-    if command is None:
-        return [branch.next_gene]
-    if command in ENDING_COMMANDS:
-        return []
-    if command in SURE_COMMANDS:
-        return [branch.place + ON_SUCCESS]
-    return [branch.place + ON_SUCCESS, branch.place + ON_FAILURE]
 
 
 def _why_case_never_arises(routes: Routes, gene: int, branch: Branch) -> str:
@@ -50,7 +35,7 @@ def _why_unreachable(routes: Routes, gene: int) -> str:
         stored = routes.genes[source]
         # The cases of lone sprouts come first, as those can run any gene that is reached.
         for branch in reversed(BRANCHES) if used_conditions(stored) else ():
-            if any(stored[place] % count == gene for place in _next_places(stored, branch)):
+            if any(stored[place] % count == gene for place in next_places(stored, branch)):
                 reason = _why_case_never_arises(routes, source, branch)
                 return f"It cannot be reached. Gene {source} names it, but never goes there, because {reason}."
     others = (source for source in range(count) if source != gene)
