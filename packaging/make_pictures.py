@@ -20,7 +20,16 @@ RESOURCES = Path(__file__).parents[1] / "resources"
 SIZE = 400, 300
 USUAL_TICKS = 400
 TICKS = {"microcosm": 4100, "plants": 1200, "atoms": 300}
-OWN_TICKS = {("plants", "original"): 16_000, ("atoms", "maxwell"): 0, ("microcosm", "wild"): 2500}
+OWN_TICKS = {
+    ("pair-rules", "blank"): 30,
+    ("pair-rules", "epidemic"): 70,
+    ("pair-rules", "forest-fire"): 220,
+    ("pair-rules", "falling-sand"): 900,
+    ("pair-rules", "majority-vote"): 100,
+    ("plants", "original"): 16_000,
+    ("atoms", "maxwell"): 0,
+    ("microcosm", "wild"): 2500,
+}
 OWN_TRAITS = {("microcosm", "gradient"): "optimal_enval"}
 OWN_RANGES = {("microcosm", "gradient"): (-0.5, 0.5)}
 CLOSE_UPS = {
@@ -45,7 +54,8 @@ def draw_presets() -> None:
     for model in map(MODELS.__getitem__, sys.argv[1:] or MODELS):
         for name, scenario in presets(model).items():
             run = workbench.new(scenario).step(OWN_TICKS.get((model.name, name), TICKS.get(model.name, USUAL_TICKS)))
-            camera = Camera.fitted((run.parameters["width"], run.parameters["height"]), SIZE, model.lattice)
+            world = run.parameters["width"], run.parameters["height"]
+            camera = Camera.fitted(world, SIZE, model.lattice_in(run.parameters))
             filling = max(side / length for side, length in zip(SIZE, camera.extent, strict=True)) / camera.scale
             camera = replace(camera, **CLOSE_UPS.get((model.name, name), {"zoom": filling}))
             usual = LayerChoice.usual(model, scenario.parameters)

@@ -24,7 +24,8 @@ _JUST_BEFORE = 1e-6
 
 
 def whole_camera(run: Run, view: tuple[float, float]) -> Camera:
-    return Camera.fitted((run.parameters["width"], run.parameters["height"]), view, run.model.lattice)
+    world = run.parameters["width"], run.parameters["height"]
+    return Camera.fitted(world, view, run.model.lattice_in(run.parameters))
 
 
 def framing_of(camera: Camera, panes: int) -> Framing:

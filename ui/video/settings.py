@@ -75,7 +75,9 @@ class VideoSettings:
         width, height = self.size[0] // panes, self.size[1]
         if seen is None:
             return Camera.fitted(
-                (run.parameters["width"], run.parameters["height"]), (width, height), run.model.lattice
+                (run.parameters["width"], run.parameters["height"]),
+                (width, height),
+                run.model.lattice_in(run.parameters),
             )
         return replace(seen, view=(seen.view[1] * width / height, seen.view[1]), density=height / seen.view[1])
 

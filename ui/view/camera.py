@@ -43,7 +43,7 @@ class Camera:
     @property
     def scales(self) -> Point:
         """Along each axis: negative where rows count up the screen."""
-        return self.scale, self.scale if self.lattice.wraps else -self.scale
+        return self.scale, self.scale if self.lattice.rows_count_down else -self.scale
 
     @property
     def uniforms(self) -> dict[str, float | Point]:

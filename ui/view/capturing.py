@@ -80,7 +80,7 @@ def _maps(run: Run, patch: Patch, choice: LayerChoice, attention: Attention, ove
         patch,
         tiles,
         cells,
-        run.model.lattice,
+        run.model.lattice_in(run.parameters),
         looks_for(run.model.looks, choice),
         sizes,
         has_detail=choice.detail,

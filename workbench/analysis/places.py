@@ -44,7 +44,7 @@ def visit(run: Run, event: Event, progress: Progress | None = None) -> Place | N
     after = _snapshot(run.seek(event.tick, progress))
     sites = np.unique(event.where(before, after))
     size = after.state.parameters["width"], after.state.parameters["height"]
-    return _place(sites, size, run.model.lattice) if len(sites) else None
+    return _place(sites, size, run.model.lattice_in(run.parameters)) if len(sites) else None
 
 
 def _check_reach(run: Run, event: Event) -> None:

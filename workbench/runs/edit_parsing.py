@@ -41,7 +41,7 @@ def make_edit(model: Model, parameters: Values, kind: object, arguments: Values,
     for name, field in declared.arguments.items():
         if isinstance(field, Map):
             field.check_fits(values[name], size)
-    return Edit(kind, values, sites_of(where, *size, model.lattice), size)
+    return Edit(kind, values, sites_of(where, *size, model.lattice_in(parameters)), size)
 
 
 def edit_from_json(model: Model, parameters: Values, data: object) -> Edit:

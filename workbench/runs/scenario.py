@@ -186,7 +186,7 @@ class Scenario:
         for position, scheduled in enumerate(self.schedule, 1):
             try:
                 if region := scheduled.data.get("where"):
-                    check_resized(region, own, size, self.model.lattice)
+                    check_resized(region, own, size, self.model.lattice_in(self.parameters))
                 elif "x" in scheduled.data and "y" in scheduled.data:
                     point = self.edit_of(scheduled).arguments
                     if point["x"] >= size[0] or point["y"] >= size[1]:

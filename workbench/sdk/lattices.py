@@ -13,10 +13,12 @@ _HEXAGON_RADIUS = 1 / math.sqrt(3)
 
 @dataclass(frozen=True)
 class Lattice:
-    """The shape of a world's sites and of its edges. A model takes TORUS, BOX or HEXAGONS."""
+    """The shape of a world's sites and of its edges. A model takes TORUS, BOX, SHEET or HEXAGONS."""
 
     wraps: bool
-    """A torus, whose rows count down the screen. Otherwise the world has edges, and its rows count up."""
+    """Whether it is a torus. Otherwise the world has edges."""
+    rows_count_down: bool = False
+    """Whether row 0 is at the top of the screen. Otherwise it is at the bottom."""
     hexagonal: bool = False
     """Flat-topped hexagons, with each odd column half a row further on."""
 
@@ -59,9 +61,11 @@ class Lattice:
         return np.asarray(across**2 + down**2 <= radius**2 + 1e-9 * self.hexagonal)
 
 
-TORUS = Lattice(wraps=True)
+TORUS = Lattice(wraps=True, rows_count_down=True)
 """Squares, in a world that wraps round both ways."""
 BOX = Lattice(wraps=False)
-"""Squares, in a world with edges."""
+"""Squares, in a world with edges, whose rows count up the screen."""
+SHEET = Lattice(wraps=False, rows_count_down=True)
+"""Squares, in a world with edges, whose rows count down the screen as a torus's do."""
 HEXAGONS = Lattice(wraps=False, hexagonal=True)
 """Hexagons, in a world with edges."""

@@ -75,6 +75,8 @@ class Model:
     """The entries of a world's design, such as genes or rules, that can have no effect, each with the reason."""
     optional_tables: Mapping[str, Columns] = field(default_factory=dict)
     """Tables that a state has only while they have rows. A model can gain one and keep its digests and its files."""
+    world_lattice: Callable[[Values], Lattice] | None = None
+    """The lattice of a world with these parameters, if one that is not live chooses its edges."""
     world_statistics: Callable[[Values], Sequence[Statistic]] | None = None
     """The statistics that mean something in a world with these parameters, labelled for it. They may go beyond
     `statistics`. Without it, every world has just those."""
@@ -137,6 +139,10 @@ class Model:
     def tables_of(self, names: Container[str]) -> dict[str, Columns]:
         """The columns of every table of a state that has these of the `optional_tables`."""
         return {**self.tables, **{name: columns for name, columns in self.optional_tables.items() if name in names}}
+
+    def lattice_in(self, parameters: Values) -> Lattice:
+        """That of a world with these parameters."""
+        return self.world_lattice(parameters) if self.world_lattice else self.lattice
 
     def statistics_in(self, parameters: Values) -> Sequence[Statistic]:
         """Those to offer people for a world with these parameters."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 import pytest
-from support.javascript.generating import chance_programs, curve_programs, language_programs
+from support.javascript.generating import chance_programs, curve_programs, language_programs, place_programs
 from support.javascript.oracle import FINGERPRINT, ask_node, disagreement, table_or_refusal
 
 from workbench import InputError
@@ -14,6 +14,7 @@ from workbench.models.pair_rules.javascript.builtin_numbers import CONSTANTS
 from workbench.models.pair_rules.javascript.compiling import Compiling
 from workbench.models.pair_rules.javascript.registry import BUILTINS, Builtin
 from workbench.models.pair_rules.javascript.syntax import RuleError, text_of
+from workbench.models.pair_rules.tabulating import tabulate
 
 
 def constructs_of(node):
@@ -116,6 +117,20 @@ def test_loops_of_draws_give_nodes_chances_and_keep_the_tables_that_were_right(r
 
 def test_functions_of_a_draw_give_nodes_chances(ran):
     check_chances(curve_programs(1, 60), ran)
+
+
+def check_places(programs):
+    for program, answer in zip(programs, ask_node(programs), strict=True):
+        assert disagreement(tabulate.__wrapped__(program.source), answer) is None, program.source
+
+
+def test_rules_that_read_their_place_give_nodes_chances_in_each_place():
+    check_places(place_programs(1, 12))
+
+
+@pytest.mark.slow
+def test_places_at_large_scale():
+    check_places(place_programs(100, 150))
 
 
 @pytest.mark.slow

@@ -203,11 +203,12 @@ var out = []; function algorithm(x) { out[0] = x[1]; out[1] = x[0]; return out; 
 """)
 
 REFUSED = [
-    ("function algorithm(x, dir) {\nif (dir == 1) x.reverse(); return x }", 1, "given only the pair.* dir would be"),
+    ("function algorithm(x, place, dir) {\nif (dir) x.reverse(); return x }", 1, "given only the pair.* dir would be"),
+    ("function algorithm(x, dir) {\nif (dir == 1) x.reverse(); return x }", 2, "not a value of the type object"),
     ("function algorithm([a, b,\ndir]) { return dir ? [b, a] : [a, b] }", 2, "so dir would get nothing"),
     ("function algorithm(x, ...dir) { return dir[0] ? [0, 0] : x }", 1, "so ...dir would get nothing"),
-    ("const algorithm = (a,\nb) => [b, a]", 2, "its parameter b would be undefined"),
-    ("function algorithm(x, { dx }) { return x }", 1, r"its parameter \{ dx \}"),
+    ("const algorithm = (a,\nb) => [b, a]", 1, "can return an object"),
+    ("function algorithm(x, place, { dx }) { return x }", 1, r"its parameter \{ dx \}"),
     ("function algorithm(x) { return x }\nfunction proportion(n) { return [1, n || 1] }", 2, "is given nothing"),
     ("return arguments[1] ? [0, 0] : x", 2, "cannot use `arguments`"),
     ("return this.dir ? [0, 0] : x", 2, "only in an object's method"),

@@ -78,3 +78,16 @@ def chance_programs(seed, count):
 def curve_programs(seed, count):
     generator = Generator("curves", seed)
     return [Program(generator.phrase("rule"), sides=0) for _ in range(count)]
+
+
+def _random_place(chooser):
+    neighbours = chooser.choices(range(3), [chooser.random() for _ in range(3)], k=chooser.choice((8, 8, 5, 3)))
+    around = [neighbours.count(number) for number in range(3)]
+    return {"dx": chooser.randint(-1, 1), "dy": chooser.randint(-1, 1), "around": around}
+
+
+def place_programs(seed, count):
+    generator, chooser = Generator("places", seed), random.Random(seed)
+    return [
+        Program(generator.phrase("rule"), places=tuple(_random_place(chooser) for _ in range(30))) for _ in range(count)
+    ]

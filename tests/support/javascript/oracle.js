@@ -1,4 +1,5 @@
-// Reads a JSON list of {source, sides} and writes, for each, the chances that Node.js gives every pair.
+// Reads a JSON list of {source, sides, places} and writes, for each, the chances that Node.js gives every pair in
+// every one of those places.
 // All calls of one rule share its globals, as in the original simulator, so a rule with a memory shows it.
 const fs = require("fs");
 const vm = require("vm");
@@ -44,7 +45,9 @@ function prepare(clone) {
     return (random) => {
         Math.random = random;
         let found;
-        return { proportion: () => proportion(), call: (a, b) => (found ??= algorithm)([a, b]) };
+        const call = (a, b, place) =>
+            (found ??= algorithm)([a, b], ...(place ? [{ ...place, around: [...place.around] }] : []));
+        return { proportion: () => proportion(), call };
     };
 }
 
@@ -81,7 +84,7 @@ function byBisection(run) {
     return { chances, unexplored: 0 };
 }
 
-function tabulate({ source, sides }) {
+function tabulate({ source, sides, places }) {
     const context = vm.createContext({});
     let draws = [], taken = 0, wantedMore = false;
     const rule = vm.runInContext(`(${prepare})`, context)(structuredClone)(() => {
@@ -95,16 +98,19 @@ function tabulate({ source, sides }) {
     const script = source.replace(/^export( default)? /gm, "");
     vm.runInContext(script == source ? source : `"use strict";${script}`, context, { timeout: 2000 });
     const weights = rule.proportion();
-    const runFor = (a, b) => given => {
+    const runFor = (a, b, place) => given => {
         [draws, taken, wantedMore] = [given, 0, false];
-        const pair = rule.call(a, b);
+        const pair = rule.call(a, b, place);
         if (wantedMore) return NEEDS_A_DRAW;
         if (pair.length != 2 || ![0, 1].every(i => typeof pair[i] == "number" && pair[i] in weights))
             throw new Error(`it returns ${pair}`);
         return pair.join();
     };
-    const pairs = weights.flatMap((_, a) => weights.map((_, b) => [a, b]));
-    const chancesOf = ([a, b]) => ({ pair: [a, b], ...(sides ? byDice(runFor(a, b), sides) : byBisection(runFor(a, b))) });
+    const pairs = weights.flatMap((_, a) => weights.flatMap((_, b) => places.map(place => [a, b, place])));
+    const chancesOf = ([a, b, place]) => {
+        const run = runFor(a, b, place);
+        return { pair: [a, b], place, ...(sides ? byDice(run, sides) : byBisection(run)) };
+    };
     context.everyPairTwice = () => [...pairs, ...[...pairs].reverse()].map(chancesOf);
     return { weights, pairs: vm.runInContext("everyPairTwice()", context, { timeout: 60000 }) };
 }

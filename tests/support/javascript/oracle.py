@@ -11,7 +11,7 @@ from workbench.models.pair_rules.javascript.members import length_of, own_member
 from workbench.models.pair_rules.javascript.registry import Builtin
 from workbench.models.pair_rules.javascript.syntax import RuleError
 from workbench.models.pair_rules.javascript.values import Function, JsObject, is_array
-from workbench.models.pair_rules.table import CERTAIN
+from workbench.models.pair_rules.table import CERTAIN, Question
 from workbench.models.pair_rules.tabulating import tabulate
 
 TOLERANCE = 1e-11
@@ -22,6 +22,8 @@ class Program:
     source: str
     sides: int = 6
     """It cuts its draws only at multiples of 1 / sides. 0 is for a program with one draw, which may cut it anywhere."""
+    places: tuple = (None,)
+    """Those in which Node.js calls it, each as {dx, dy, around}. With None, it is given the pair alone."""
 
 
 def _shown(machine, value, depth):
@@ -63,6 +65,13 @@ def table_or_refusal(source):
         return refusal
 
 
+def _chances_in(table, pair, place):
+    outcome = table.outcome_of(pair)
+    while isinstance(outcome, Question):
+        outcome = outcome.answers[[place["dx"], place["dy"], *place["around"]][outcome.fact]]
+    return outcome
+
+
 def disagreement(table, answer):
     """In words, or None."""
     if "error" in answer:
@@ -70,8 +79,11 @@ def disagreement(table, answer):
     if list(table.weights) != answer["weights"]:
         return f"the weights are {table.weights}, and in Node.js {answer['weights']}"
     for one in answer["pairs"]:
-        ours = {f"{a},{b}": chance / CERTAIN for (a, b), chance in table.outcomes[tuple(one["pair"])].items()}
+        pair, place = tuple(one["pair"]), one["place"]
+        if place and (place["dx"] or place["dy"]) and not place["around"][pair[1]]:
+            continue  # A partner that is a neighbour is among the counts.
+        ours = {f"{a},{b}": chance / CERTAIN for (a, b), chance in _chances_in(table, pair, place).items()}
         for end in ours | one["chances"]:
             if not -TOLERANCE <= ours.get(end, 0) - one["chances"].get(end, 0) <= one["unexplored"] + TOLERANCE:
-                return f"{one['pair']} gives {ours}, and in Node.js {one['chances']}"
+                return f"{pair} in {place} gives {ours}, and in Node.js {one['chances']}"
     return None

@@ -17,17 +17,19 @@ from workbench.models.pair_rules.labels import LONGEST_NAME, labels_of, with_lab
 from workbench.models.pair_rules.model import PAIR_RULES
 from workbench.models.pair_rules.parameters import type_labels
 from workbench.models.pair_rules.stored import misreading_of, relabelled, table_of
-from workbench.models.pair_rules.tabulating import LONGEST_RULE, check_rule
+from workbench.models.pair_rules.tabulating import LONGEST_RULE, check_rule, check_written_rule
 from workbench.runs.scenario import presets
-from workbench.sdk.fields import Colour, Text
+from workbench.sdk.fields import Colour, Text, Values
 
 from ...docks.editor import ModelPanel
 from ...kit.forms import Input, input_for
 from ...kit.widgets import ShrinkingLabel, ask_path, button, column, confirm, label, narrow_combo, row, scroller
 from ...session.open_run import OpenRun, Status
 from .code_view import CodeView
+from .outcomes import OutcomesView
 
 _DRAFT = "rule draft"
+_TEMPLATE = "blank"
 _NAME, _COLOUR = Text("name", "", "The type's name.", LONGEST_NAME), Colour("colour", "#000000", "The type's colour.")
 
 
@@ -43,6 +45,7 @@ class RulePanel(ModelPanel[None]):
         self.chooser.activated.connect(lambda: self.attempt(self._choose))
         self.apply = button("check", "Run this rule from now on, on the same grid (Ctrl+Enter)", self._apply, "Apply")
         self.init = button("restart", "Start a new world with this rule and its weights", self._init, "Init")
+        self.new = button("plus", "Start a new world with a short rule that explains itself", self._new, "New rule")
         self.open = button(
             "folder-open-outline", "Start a new world with a rule file", partial(self.attempt, self._open)
         )
@@ -54,10 +57,13 @@ class RulePanel(ModelPanel[None]):
         )
         self.types: list[tuple[Input, Input]] = []
         self._types_area, self.tabs = scroller(), QTabWidget()
+        self.outcomes = OutcomesView()
         self.tabs.setDocumentMode(True)
         self.tabs.addTab(self.code, "Code")
         self.tabs.addTab(self._types_area, "Types")
-        top, buttons = row((self.chooser, 1), self.open), row(self.apply, self.init, None, self.save, self.save_as)
+        self.tabs.addTab(self.outcomes, "Outcomes")
+        top = row((self.chooser, 1), self.new, self.open)
+        buttons = row(self.apply, self.init, None, self.save, self.save_as)
         self.setLayout(column(top, (self.tabs, 1), self.problem, self.state, buttons))
         self.code.setPlainText(self.session.settings.get(_DRAFT, ""))
         self.code.paused.connect(self._check_syntax)
@@ -112,6 +118,7 @@ class RulePanel(ModelPanel[None]):
         """Applying a misread rule again, or undoing that, changes its table and not its text."""
         if self.suits(status.model) and type(status.parameters["rule"]) is not type(self._running):
             self._running = status.parameters["rule"]
+            self.outcomes.follow(status.parameters)
             self._show_state()
 
     def follow_parameters(self) -> None:
@@ -121,6 +128,7 @@ class RulePanel(ModelPanel[None]):
         self._show_state()
         self._list_rules()
         self._list_types()
+        self.outcomes.follow(self.parameters)
 
     def _list_rules(self) -> None:
         self.chooser.clear()
@@ -159,7 +167,7 @@ class RulePanel(ModelPanel[None]):
         text = self._text
 
         def work(open_run: OpenRun) -> None:
-            rule, running = check_rule(text), open_run.run.parameters["rule"]
+            rule, running = check_written_rule(text), open_run.run.parameters["rule"]
             if (types := len(table_of(rule).weights)) != (present := len(table_of(running).weights)):
                 raise InputError(
                     f"the rule has {types} types and this world has {present}, so it needs a new world: press Init"
@@ -171,15 +179,32 @@ class RulePanel(ModelPanel[None]):
         self.problem.report()
         self.work_on_world(work, lambda: None, "Applying the change")
 
-    def _start(self, text: str, seed: str | None = None, *, from_a_file: bool = True) -> None:
+    def _start(
+        self, text: str, seed: str | None = None, setting: Values | None = None, *, from_a_file: bool = True
+    ) -> None:
         """The rule is tabulated on the worker's thread first, since that can take seconds."""
         self.code.replace_text(text)
+        check = check_rule if from_a_file else check_written_rule
 
         def restart(rule: str) -> None:
             if self.session.status and self.suits(self.session.status.model):  # another may have been opened meanwhile
-                self.documents.restart(seed, {"rule": rule}, from_a_file=from_a_file)
+                parameters = {"rule": rule, **(setting or {})}
+                self.attempt(lambda: self.documents.restart(seed, parameters, from_a_file=from_a_file))
 
-        self.session.send(lambda: check_rule(text), restart, self.refused)
+        self.session.send(lambda: check(text), restart, self.refused)
+
+    def _start_preset(self, name: str) -> None:
+        """Its walls and its mixing belong to it, but the world keeps its size."""
+        preset = self._built_in[name]
+        self._saved_as = None
+        setting = {key: preset.parameters[key] for key in ("walls", "mixing")}
+        self._start(preset.parameters["rule"], preset.seed, setting)
+
+    def _new(self) -> None:
+        if self._may_replace_text():
+            self._start_preset(_TEMPLATE)
+            self.tabs.setCurrentWidget(self.code)
+            self.code.setFocus()
 
     def _init(self) -> None:
         self._refused_text = None
@@ -203,8 +228,7 @@ class RulePanel(ModelPanel[None]):
         if not self._may_replace_text():
             return
         if preset:
-            self._saved_as = None
-            self._start(self._built_in[preset].parameters["rule"], self._built_in[preset].seed)
+            self._start_preset(preset)
         else:
             self._start_file(self._library.path(name), name)
 

@@ -1,6 +1,5 @@
 """Runs a batch of pair-rule worlds on a device."""
 
-import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -10,18 +9,20 @@ from numpy.typing import NDArray
 from workbench.device.arrays import DeviceArray
 from workbench.device.device import Device
 from workbench.errors import InputError
+from workbench.models.pair_rules.describing import describe_pixel
 from workbench.models.pair_rules.edits import EDITS
 from workbench.models.pair_rules.excerpts import PixelsExcerpt
 from workbench.models.pair_rules.memory import Memory
 from workbench.models.pair_rules.parameters import BLOCK, type_labels
+from workbench.models.pair_rules.places import NEIGHBOURS
 from workbench.models.pair_rules.statistics import STATISTICS
-from workbench.models.pair_rules.stored import misreading_of
-from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES
-from workbench.models.pair_rules.tables import outcome_table
+from workbench.models.pair_rules.stored import misreading_of, table_of
+from workbench.models.pair_rules.table import MOST_TYPES
+from workbench.models.pair_rules.tables import rule_tables
 from workbench.sdk.declarations import Statistics
 from workbench.sdk.engine import DescribesSites, GivesNotices
 from workbench.sdk.fields import Values
-from workbench.sdk.inspection import Description, Node
+from workbench.sdk.inspection import Description
 from workbench.sdk.patches import Patch
 from workbench.sdk.regions import Sites
 from workbench.sdk.showing import ShowsPatches
@@ -29,7 +30,18 @@ from workbench.sdk.state import State, Table
 from workbench.sdk.table_engine import TableEngine
 
 _TYPES = range(MOST_TYPES)
-_AROUND = [offset for offset in itertools.product((-1, 0, 1), repeat=2) if any(offset)]
+
+
+def _warning_about(rule: str) -> str:
+    if misreading := misreading_of(rule):
+        return f"{misreading}; it runs as it did then, until you next apply a rule"
+    return f"the rule has a mistake at {slip}" if (slip := table_of(rule).slip) else ""
+
+
+def _both_ways(sums: Mapping[str, int]) -> NDArray[np.int64]:
+    """The kernels count each pair of pixels from one end."""
+    one_way = np.reshape(list(sums.values()), (MOST_TYPES, MOST_TYPES))
+    return np.asarray(one_way + one_way.T)
 
 
 def _is_another_rule(old: Values, new: Values) -> bool:
@@ -50,7 +62,7 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices, ShowsPa
     def read_tables(self, memory: Memory, world: int) -> dict[str, Table]:
         return {
             "pixels": {"type": memory.read(world, "pixels")},
-            "outcomes": dict(memory.outcomes[world]),
+            **{name: dict(table) for name, table in memory.rule_tables[world].items()},
             "totals": {"cell_steps": np.array([memory.events[world]], np.int64)},
         }
 
@@ -62,7 +74,8 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices, ShowsPa
         if before != after:
             raise InputError(f"the rule has {after} types and this world has {before}, so it needs a new world")
         if _is_another_rule(old, new):
-            tables["outcomes"] = outcome_table(new["rule"])
+            tables.pop("place_outcomes", None)
+            tables.update(rule_tables(new["rule"]))
 
     def configure(self, world: int, seed: str, parameters: Values) -> None:
         old = self.headers[world]
@@ -72,21 +85,20 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices, ShowsPa
         super().configure(world, seed, parameters)
 
     def take_notices(self) -> list[tuple[int, str]]:
-        misreadings = {(world, misreading_of(header.parameters["rule"])) for world, header in enumerate(self.headers)}
-        untold = sorted(misreadings - self._told)
-        self._told |= misreadings
-        return [
-            (world, f"{text}; it runs as it did then, until you next apply a rule") for world, text in untold if text
-        ]
+        warnings = {(world, _warning_about(header.parameters["rule"])) for world, header in enumerate(self.headers)}
+        untold = sorted(warnings - self._told)
+        self._told |= warnings
+        return [(world, text) for world, text in untold if text]
 
     def step(self, ticks: int) -> None:
         memory = self.memory
+        kernel = "run_round" if memory.is_plain else "run_placed_round"
         for _ in range(ticks):
             self._tick += 1
             memory.set(tick=self._tick)
             for number in range(BLOCK * BLOCK):
                 memory.set(round=number)
-                memory.launch_over_grid("run_round", self.width // BLOCK, self.height // BLOCK, memory.count)
+                memory.launch_over_grid(kernel, self.width // BLOCK, self.height // BLOCK, memory.count)
         memory.events = [events + ticks * self.width * self.height for events in memory.events]
         self.device.finish()
 
@@ -94,18 +106,23 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices, ShowsPa
         memory = self.memory
         memory.arrays["pairs"].clear()
         memory.launch("count_pairs")
-        return [self._statistics_of(world, sums) for world, sums in enumerate(memory.sums["pairs"].read_all())]
+        pairs = [_both_ways(sums) for sums in memory.sums["pairs"].read_all()]
+        # On the torus every pixel has eight neighbours, so its pairs also count the pixels.
+        counts = [(own.sum(axis=1) // NEIGHBOURS).tolist() for own in pairs]
+        if memory.has_walls:
+            memory.arrays["parted_pairs"].clear()
+            memory.launch("count_parted_pairs")
+            for own, parted in zip(pairs, memory.sums["parted_pairs"].read_all(), strict=True):
+                own -= _both_ways(parted)
+        return [self._statistics_of(world, counts[world], own.tolist()) for world, own in enumerate(pairs)]
 
-    def _statistics_of(self, world: int, sums: Mapping[str, int]) -> Statistics:
-        one_way = np.reshape(list(sums.values()), (MOST_TYPES, MOST_TYPES))
-        pairs = (one_way + one_way.T).tolist()
+    def _statistics_of(self, world: int, counts: list[int], pairs: list[list[int]]) -> Statistics:
         pixels = self.width * self.height
-        counts = [sum(around) // len(_AROUND) for around in pairs]
         values: list[float | None] = [
             *(count / pixels for count in counts),
             sum(pairs[i][i] for i in _TYPES) / pixels,
             sum(map(bool, counts)),
-            *(len(_AROUND) * count / pixels for count in counts),
+            *(sum(around) / pixels for around in pairs),
             *(pairs[i][j] / counts[i] if counts[i] else None for i in _TYPES for j in _TYPES),
             self.memory.events[world],
         ]
@@ -123,29 +140,6 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices, ShowsPa
         return counts.read().reshape(patch.shape).astype(np.float32)
 
     def describe(self, world: int, site: int, cell: int | None = None) -> Description:
-        names = [label.name for label in type_labels(self.headers[world].parameters)]
-        types = self.memory.read(world, "pixels").reshape(self.height, -1)
         y, x = divmod(site, self.width)
-        around = np.bincount([types[(y + dy) % self.height, (x + dx) % self.width] for dy, dx in _AROUND])
-        outcomes = self.memory.outcomes[world]
-        own = int(types[y, x])
-        effects = [
-            Node(
-                f"on {names[other]}:",
-                f"becomes {names[actor]} beside {names[neighbour]}, with chance {chance / CERTAIN:.6g}",
-                prose=True,
-            )
-            for acting, other, actor, neighbour, chance in zip(
-                *(column.tolist() for column in outcomes.values()), strict=True
-            )
-            if acting == own and (actor, neighbour) != (own, other)
-        ]
-        neighbours = [Node(name, int(count)) for name, count in zip(names, around, strict=False) if count]
-        return Description(
-            [
-                Node("pixel", f"{x}, {y}"),
-                Node("type", f"{own} ({names[own]})"),
-                Node("neighbours", "", "Its eight neighbours, by type.", neighbours, expanded=True),
-                Node("as the actor", "" if effects else "changes nothing", children=effects, expanded=True),
-            ]
-        )
+        types = self.memory.read(world, "pixels").reshape(self.height, -1)
+        return describe_pixel(types, x, y, self.headers[world].parameters)

@@ -10,9 +10,10 @@ from workbench.models.pair_rules.memory import device_bytes
 from workbench.models.pair_rules.parameters import PARAMETERS, channels, check_parameters, type_labels
 from workbench.models.pair_rules.statistics import STATISTICS, statistics_of
 from workbench.models.pair_rules.stored import RuleArchive
-from workbench.models.pair_rules.tables import TABLES, check_state, create
+from workbench.models.pair_rules.tables import OPTIONAL_TABLES, TABLES, check_state, create, present_table
+from workbench.models.pair_rules.variables import idle_parameters
 from workbench.sdk.declarations import Imported, Milestone, OwnFile
-from workbench.sdk.lattices import TORUS
+from workbench.sdk.lattices import SHEET, TORUS
 from workbench.sdk.looks import Looks
 from workbench.sdk.model import Model
 
@@ -30,9 +31,12 @@ PAIR_RULES = Model(
     order=3,
     showcase="chain",
     lattice=TORUS,
+    world_lattice=lambda parameters: SHEET if parameters["walls"] else TORUS,
     looks=Looks(grid=True),
     parameters=PARAMETERS,
     tables=TABLES,
+    optional_tables=OPTIONAL_TABLES,
+    present_table=present_table,
     edits=EDITS,
     statistics=STATISTICS,
     introduction=narration.INTRODUCTION,
@@ -42,6 +46,7 @@ PAIR_RULES = Model(
     pause_value=0.5,
     channels=channels,
     check_parameters=check_parameters,
+    idle_parameters=idle_parameters,
     device_bytes=device_bytes,
     create=create,
     check_state=check_state,

@@ -53,7 +53,7 @@ class EarlierRule(str):
 
 
 def _are_alike(one: Rule, other: Rule) -> bool:
-    if len(one.weights) != len(other.weights) or not all(map(math.isclose, one.weights, other.weights)):
+    if one.outcomes.keys() != other.outcomes.keys() or not all(map(math.isclose, one.weights, other.weights)):
         return False
     return all(
         abs(ends.get(end, 0) - other.outcomes[pair].get(end, 0)) < _ROUNDING * CERTAIN

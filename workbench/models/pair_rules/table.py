@@ -1,7 +1,11 @@
-"""What a rule amounts to: the weights of a new world, and the chance of each result of each pair."""
+"""What a rule amounts to: the weights of a new world, and the chance of each result of each pair in each place."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from workbench.models.pair_rules.places import Facts, Setting
 
 MOST_TYPES = 7
 CHANCE_BITS = 48
@@ -9,14 +13,49 @@ CERTAIN = 1 << CHANCE_BITS
 PAIR_COLUMNS = ("actor", "neighbour", "new_actor", "new_neighbour")
 
 Pair = tuple[int, int]
+Chances = Mapping[Pair, int]
+"""The chance of each result. They add up to CERTAIN."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """What becomes of a pair depends on one fact of `place`, and then perhaps on further ones."""
+
+    fact: int
+    answers: Mapping[int, Question | Chances]
+    """For each value of the fact that can occur here."""
+
+
+def simplified(fact: int, answers: Mapping[int, Question | Chances]) -> Question | Chances:
+    """A question whose answers are all alike need not be asked."""
+    first, *others = answers.values()
+    return first if all(other == first for other in others) else Question(fact, answers)
+
+
+def cases_in(outcome: Question | Chances, facts: Facts) -> Iterator[tuple[Facts, Chances]]:
+    """Each way through the questions, with the facts that lead along it after those that are given."""
+    if not isinstance(outcome, Question):
+        yield facts, outcome
+        return
+    for value, answer in outcome.answers.items():
+        yield from cases_in(answer, {**facts, outcome.fact: value})
 
 
 @dataclass(frozen=True)
 class Rule:
     weights: tuple[float, ...]
-    outcomes: Mapping[Pair, Mapping[Pair, int]]
-    """Each pair's chances add up to CERTAIN."""
+    outcomes: Mapping[Pair, Chances]
+    """Of the pairs that fare alike in every place."""
+    questions: Mapping[Pair, Question] = field(default_factory=dict)
+    """Of the other pairs."""
+    refusals: Mapping[Setting, str] = field(default_factory=dict)
+    """Why it cannot run in some kinds of world. The places in which it fails are left out of the questions."""
+    slip: str = field(default="", compare=False)
+    """A mistake, with its line, that released versions let pass. The rule still runs, so that stored ones open."""
 
     def rows(self) -> list[tuple[int, ...]]:
-        """Each has the PAIR_COLUMNS, and then the chance."""
+        """Those of `outcomes`. Each has the PAIR_COLUMNS, and then the chance."""
         return [(*pair, *end, chance) for pair, ends in self.outcomes.items() for end, chance in ends.items()]
+
+    def outcome_of(self, pair: Pair) -> Question | Chances:
+        return self.questions.get(pair) or self.outcomes[pair]

@@ -1,102 +1,109 @@
-"""Works out a rule file's table, by following every way that its random numbers can fall."""
+"""Works out a rule file's table, by following every way that its random numbers can fall.
+
+A case is a pair with the values of some facts of its place. Each pair starts as one case, with no facts. When the rule
+reads a fact that its case lacks, the case gives way to one for each value of that fact. So the table grows only with
+what the rule really reads.
+"""
 
 import functools
 import itertools
-import math
-import operator
-from collections.abc import Hashable
+from collections import deque
+from dataclasses import dataclass, field
 
 from workbench.errors import InputError, quoted
-from workbench.models.pair_rules.javascript.assignments import holder_of
-from workbench.models.pair_rules.javascript.builtins import global_scope
-from workbench.models.pair_rules.javascript.chances import ENDLESS
-from workbench.models.pair_rules.javascript.conversions import as_text, known
-from workbench.models.pair_rules.javascript.functions import Compiler
-from workbench.models.pair_rules.javascript.machine import Machine
-from workbench.models.pair_rules.javascript.members import filled, slots
-from workbench.models.pair_rules.javascript.validity import valid_tree
-from workbench.models.pair_rules.javascript.values import Function, JsObject, Unusable, Value, is_array
-from workbench.models.pair_rules.table import CERTAIN, MOST_TYPES, Pair, Rule
+from workbench.models.pair_rules.calling import RuleFile
+from workbench.models.pair_rules.javascript.machine import Machine, UndecidedError
+from workbench.models.pair_rules.javascript.syntax import RuleError
+from workbench.models.pair_rules.places import PLAIN, SETTINGS, WIDEST, Facts, Setting, name_of, values_of
+from workbench.models.pair_rules.table import Chances, Pair, Question, Rule, simplified
 
 LONGEST_RULE = 100_000
+MOST_CASES = 10_000
+
+_HOW_TO_READ_LESS = "read fewer counts of place.around, or read them only for the pairs that need them"
 
 
-def _listed(machine: Machine, value: Value) -> list[Value]:
-    return [known(machine, filled(item)) for item in slots(machine, value)] if is_array(value) else []
+@dataclass
+class _Case:
+    pair: Pair
+    facts: Facts
+    chances: Chances | None = None
+    next_fact: int = 0
+    narrower: dict[int, "_Case"] = field(default_factory=dict)
+    """For each value of the next fact, if the rule read one."""
+
+    def outcome(self) -> Question | Chances | None:
+        """None if the rule fails in it."""
+        answers = {value: outcome for value, case in self.narrower.items() if (outcome := case.outcome())}
+        return simplified(self.next_fact, answers) if answers else self.chances
 
 
-def _call(machine: Machine, scope: JsObject, name: str, *arguments: Value) -> Value:
-    """A parameter that is given nothing would quietly be undefined, so reading it is refused."""
-    if not isinstance(function := machine.read(holder_of(scope, name), name), Function):
-        raise InputError(f"a rule file must define the function {name}")
-    given = "only the pair [actor, neighbour]" if arguments else "nothing"
-    if arguments and function.surplus:
-        text, machine.line = function.surplus
-        machine.refuse(f"{name} is given {given}, so {text} would get nothing")
-    missing = [
-        need and Unusable(f"{name} is given {given}, so its parameter {need[0]} would be undefined", need[1])
-        for need in function.needs[len(arguments) :]
-    ]
-    machine.line = 0
-    return function.call(None, [*arguments, *missing])
+class _Tabulation:
+    def __init__(self, source: str, machine: Machine) -> None:
+        self._machine = machine
+        self._file = RuleFile(source, machine)
+        self._types = len(self._file.weights)
+        self._case_count = self._types**2
+        self._refusals: dict[Setting, str] = {}
+
+    def rule(self) -> Rule:
+        whole = [_Case((actor, other), {}) for actor, other in itertools.product(range(self._types), repeat=2)]
+        # Wide cases go first, so that too many narrow ones are counted long before they would be worked out.
+        waiting = deque(whole)
+        while waiting:
+            self._work_out(case := waiting.popleft())
+            waiting += case.narrower.values()
+        self._machine.check_all_calls()
+        found = {case.pair: outcome for case in whole if (outcome := case.outcome())}
+        outcomes = {pair: outcome for pair, outcome in found.items() if not isinstance(outcome, Question)}
+        questions = {pair: outcome for pair, outcome in found.items() if isinstance(outcome, Question)}
+        return Rule(self._file.weights, outcomes, questions, self._refusals, self._file.slip)
+
+    def _work_out(self, case: _Case) -> None:
+        try:
+            case.chances = self._file.chances(case.pair, case.facts)
+        except UndecidedError as read:
+            self._split(case, read.fact)
+        except RuleError as fault:
+            if not case.facts:
+                raise
+            self._note_fault(case, fault)
+
+    def _split(self, case: _Case, fact: int) -> None:
+        case.next_fact = fact
+        for value in values_of(fact):
+            if WIDEST.allows(facts := {**case.facts, fact: value}, case.pair[1], self._types):
+                case.narrower[value] = _Case(case.pair, facts)
+        self._case_count += len(case.narrower) - 1
+        if self._case_count > MOST_CASES:
+            problem = f"reading {name_of(fact)} here makes more than {MOST_CASES:,} cases of a pair in a place"
+            self._machine.refuse(f"{problem}; {_HOW_TO_READ_LESS}")
+
+    def _note_fault(self, case: _Case, fault: RuleError) -> None:
+        """A fault that needs walls or a distant partner bars the rule only from the worlds that have them."""
+        where = ", ".join(f"{name_of(fact)} = {value}" for fact, value in case.facts.items())
+        if self._machine.is_exhausted:
+            problem = f"this takes too long to work out for {self._case_count:,} cases of a pair in a place"
+            raise RuleError(fault.line, f"{problem}; if no loop is endless, {_HOW_TO_READ_LESS}") from None
+        placed = RuleError(fault.line, f"{fault.problem} (with {where})")
+        if PLAIN.allows(case.facts, case.pair[1], self._types):
+            raise placed from None
+        for setting in SETTINGS:
+            if setting.allows(case.facts, case.pair[1], self._types):
+                self._refusals.setdefault(setting, str(placed))
 
 
-def _weights(machine: Machine, scope: JsObject) -> tuple[float, ...]:
-    weights = _listed(machine, _call(machine, scope, "proportion"))
-    if not 1 <= len(weights) <= MOST_TYPES:
-        machine.refuse(f"proportion() must return an array of 1 to {MOST_TYPES} weights")
-    are_numbers = all(isinstance(weight, float) and weight >= 0 for weight in weights)
-    if not are_numbers or not 0 < (total := functools.reduce(operator.add, weights)) < math.inf:
-        machine.refuse("each weight must be a number of 0 or more, and not all of them 0")
-    if any(0 < weight / total < 1 / CERTAIN for weight in weights):
-        machine.refuse(f"a weight is less than {1 / CERTAIN:.1g} of the whole, which would round to 0")
-    return tuple(weights)
-
-
-def _shown(machine: Machine, value: Value) -> str:
-    if isinstance(value, JsObject):
-        return "an array" if is_array(value) else "an object or a function"
-    return f"the string {quoted(value)}" if isinstance(value, str) else as_text(machine, value)
-
-
-def _outcomes(machine: Machine, scope: JsObject, pair: Pair, types: int) -> dict[Pair, int]:
-    def once() -> Hashable:
-        machine.rewind()
-        result = _listed(machine, _call(machine, scope, "algorithm", machine.array(map(float, pair))))
-        if len(result) != 2:
-            machine.refuse(f"for x = {list(pair)}, algorithm(x) does not return an array of two types")
-        for item in result:
-            if not (isinstance(item, float) and item in range(types)):
-                machine.refuse(
-                    f"for x = {list(pair)}, algorithm(x) can return {_shown(machine, item)}, "
-                    f"but proportion() declares only the types 0 to {types - 1}"
-                )
-        return int(result[0]), int(result[1])
-
-    chances = machine.explorer.chances(once)
-    if chances.pop(ENDLESS, 0) > 0.25 / CERTAIN:
-        machine.refuse(f"for x = {list(pair)}, a loop may never end, or chance can fall too many ways")
-    counts = {end: round(chances[end] * CERTAIN) for end in itertools.product(range(types), repeat=2) if end in chances}
-    if not all(counts.values()):
-        machine.refuse(f"for x = {list(pair)}, a result has a chance below {1 / CERTAIN:.1g}, which would round to 0")
-    counts[max(counts, key=counts.__getitem__)] += CERTAIN - sum(counts.values())
-    return {(actor, neighbour): chance for (actor, neighbour), chance in counts.items()}
+def tabulate_on(source: str, machine: Machine) -> Rule:
+    try:
+        return _Tabulation(source, machine).rule()
+    except RecursionError:
+        machine.refuse("this is nested too deeply, or calls itself without end")
 
 
 @functools.lru_cache(maxsize=64)
 def tabulate(source: str) -> Rule:
     """Raises InputError, as a RuleError if the fault has a line."""
-    machine = Machine()
-    try:
-        scope = Compiler(machine).program(valid_tree(source), global_scope(machine))
-        weights = _weights(machine, scope)
-        machine.finish_setting_up()
-        pairs = [(actor, neighbour) for actor in range(len(weights)) for neighbour in range(len(weights))]
-        outcomes = {pair: _outcomes(machine, scope, pair, len(weights)) for pair in pairs}
-    except RecursionError:
-        machine.refuse("this is nested too deeply, or calls itself without end")
-    machine.check_all_calls()
-    return Rule(weights, outcomes)
+    return tabulate_on(source, Machine())
 
 
 def check_rule(value: object) -> str:
@@ -107,4 +114,11 @@ def check_rule(value: object) -> str:
     if value.encode(errors="replace").decode() != value:
         raise InputError("the rule is not valid Unicode text")
     tabulate(source := value.replace("\r\n", "\n").replace("\r", "\n"))
+    return source
+
+
+def check_written_rule(text: str) -> str:
+    """For a rule that is being written now, in which a slip is refused too."""
+    if slip := tabulate(source := check_rule(text)).slip:
+        raise InputError(slip)
     return source

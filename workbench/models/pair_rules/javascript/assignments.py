@@ -141,14 +141,17 @@ class Assignments(Compiling):
         machine, (targets, rest) = self.machine, self.item_targets(parts(node), declares=declares)
         in_order = iter(targets)
         steps = [next(in_order) if one else None for one in with_holes(node) if not one or one.type != "rest_pattern"]
+        without_default = {index for index, one in enumerate(with_holes(node)) if one and one.type in NAMES}
 
         def unpack(scope: JsObject, value: Value) -> None:
             iterator = iterator_of(machine, value)
-            for target in steps:
+            for index, target in enumerate(steps):
                 store = target(scope) if target else None
-                item = filled(take_next(machine, iterator))
+                item = take_next(machine, iterator)
+                if item is ABSENT and index in without_default:
+                    machine.on_missing_member(value, index)
                 if store:
-                    store(item)
+                    store(filled(item))
             if rest:
                 rest(scope)(machine.array(each(machine, iterator)))
 

@@ -114,7 +114,7 @@ def _apply(machine: Machine, function: Value, this: Value, arguments: Value) -> 
 @builtin("Function.prototype.bind")
 def _bind(machine: Machine, function: Value, this: Value, *first: Value) -> Value:
     bound = machine.function(lambda _, rest: call(machine, function, this, *first, *rest), function, this, *first)
-    bound.needs = checked_function(machine, function).needs[len(first) :]
+    bound.parameters = checked_function(machine, function).parameters[len(first) :]
     return bound
 
 

@@ -22,10 +22,14 @@ from workbench.models.pair_rules.javascript.members import Key, define, get, own
 from workbench.models.pair_rules.javascript.statements import WORK_PER_TURN, Names, Statements, not_yet_declared
 from workbench.models.pair_rules.javascript.syntax import line_of, part, parts, text_of
 from workbench.models.pair_rules.javascript.validity import is_constructor, is_static
-from workbench.models.pair_rules.javascript.values import Function, Hidden, JsObject, Unusable, Value
+from workbench.models.pair_rules.javascript.values import Function, Hidden, JsObject, Parameter, Unusable, Value
 
 _NO_THIS = Unusable("a rule can use `this` only in an object's method")
 _NO_ARGUMENTS = Unusable("a rule cannot use `arguments`; write `...values` among the parameters")
+
+
+def _parameter(node: Node) -> Parameter:
+    return Parameter(text_of(node), line_of(node), has_default=node.type == "assignment_pattern")
 
 
 def _beyond_a_pair(function: Node) -> list[Node]:
@@ -113,12 +117,8 @@ class Compiler(Statements):
         with self._strict_if(is_block and asks_to_be_strict(body)):
             enter = self._entering(node)
             code = self.sequence(parts(body)) if is_block else self.compile(body)
-        needs = tuple(
-            None if one.type == "assignment_pattern" else (text_of(one), line_of(one))
-            for one in parameters_of(node)
-            if one.type != "rest_pattern"
-        )
-        surplus = next(((text_of(one), line_of(one)) for one in _beyond_a_pair(node)), None)
+        parameters = tuple(_parameter(one) for one in parameters_of(node) if one.type != "rest_pattern")
+        surplus = next(map(_parameter, _beyond_a_pair(node)), None)
 
         def make(outer: JsObject) -> Function:
             def call(this: Value, arguments: list[Value]) -> Value:
@@ -129,7 +129,7 @@ class Compiler(Statements):
                 return (result.value if result else None) if is_block else result
 
             made = machine.function(call, node.id, outer)
-            made.needs, made.surplus = needs, surplus
+            made.parameters, made.surplus = parameters, surplus
             return made
 
         return make

@@ -8,13 +8,29 @@ from typing import Any, NoReturn
 from workbench.models.pair_rules.javascript.chances import PathExplorer, Unknown
 from workbench.models.pair_rules.javascript.memory import MemoryWatch
 from workbench.models.pair_rules.javascript.syntax import RuleError
-from workbench.models.pair_rules.javascript.values import ABSENT, Function, JsObject, Kind, Unusable, Value, characters
+from workbench.models.pair_rules.javascript.values import (
+    ABSENT,
+    Function,
+    JsObject,
+    Kind,
+    Undecided,
+    Unusable,
+    Value,
+    characters,
+)
 
 MOST_WORK = 30_000_000
 """In nodes of syntax run, over all pairs and paths. It is no time limit, so a rule that opens once always does."""
 LONGEST_ARRAY = 10_000
 
 _NO_CONSTANTS: frozenset[str] = frozenset()
+
+
+class UndecidedError(Exception):
+    """The rule has read a fact of its place that has no value yet."""
+
+    def __init__(self, fact: int) -> None:
+        self.fact = fact
 
 
 class Machine:
@@ -28,6 +44,8 @@ class Machine:
         self.has_zero_of_either_sign = False
         """Whether a rounded random number, which may be 0 or -0, was taken as one value."""
         self.line_that_tells_zeros_apart: int | None = None
+        self.on_missing_member: Callable[[Value, int | str], None] = lambda _owner, _key: None
+        """Is told when a rule reads a member that does not exist, which JavaScript takes as undefined."""
         self._work = self._objects = self._loops = self._lasting = 0
         self._journal: list[tuple[JsObject, Any, Value]] = []
         """This path's writes, with the values that they replaced."""
@@ -40,6 +58,10 @@ class Machine:
         self._work += work
         if self._work > MOST_WORK:
             self.refuse("this takes too long to work out: a loop may never end, or chance can fall too many ways")
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self._work > MOST_WORK
 
     def draw(self) -> Unknown:
         if not self._lasting:
@@ -65,7 +87,7 @@ class Machine:
         made.call = call
         made.captured = captured
         made.construct = None
-        made.needs, made.surplus = (), None
+        made.parameters, made.surplus = (), None
         return made
 
     def _numbered(self, obj: JsObject, kind: Kind, outer: JsObject | None, constants: frozenset[str]) -> JsObject:
@@ -102,6 +124,8 @@ class Machine:
         value = obj.get(key, ABSENT)
         if type(value) is Unusable:
             self.refuse(value.problem, value.line)
+        if type(value) is Undecided:
+            raise UndecidedError(value.fact)
         return value
 
     def write(self, obj: JsObject, key: Any, value: Value, *, at_least: bool = False) -> None:

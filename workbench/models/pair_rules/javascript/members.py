@@ -32,6 +32,7 @@ def get(machine: Machine, owner: Value, key: Key) -> Value:
         if (value := machine.read(obj, key)) is not ABSENT:
             return value
         obj = obj.outer
+    machine.on_missing_member(owner, key)
     return None
 
 

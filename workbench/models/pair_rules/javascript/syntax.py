@@ -16,6 +16,7 @@ class RuleError(InputError):
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"line {line}: {problem if len(problem) <= 300 else f'{problem[:100]}…{problem[-100:]}'}")
         self.line = line
+        self.problem = problem
 
 
 def line_of(node: Node) -> int:

@@ -41,6 +41,20 @@ class Unusable:
     may_be_set: bool = True
 
 
+@dataclass(frozen=True)
+class Undecided:
+    """Stands for a fact about a rule's place that has not been given a value yet."""
+
+    fact: int
+
+
+@dataclass(frozen=True)
+class Parameter:
+    text: str
+    line: int
+    has_default: bool
+
+
 class JsObject(dict[Any, Value]):
     """An object, an array (whole-number keys and a length), or the variables of a scope. Compare objects with `is`."""
 
@@ -53,16 +67,16 @@ class JsObject(dict[Any, Value]):
 
 
 class Function(JsObject):
-    __slots__ = ("call", "captured", "construct", "needs", "surplus")
+    __slots__ = ("call", "captured", "construct", "parameters", "surplus")
     call: Callable[[Value, list[Value]], Value]
     """Takes `this` and the arguments."""
     construct: Callable[[list[Value]], Value] | None
     captured: tuple[Hashable, ...]
     """All that its behaviour depends on: which code it is, and the values and scope that it holds."""
-    needs: tuple[tuple[str, int] | None, ...]
-    """The text and line of each parameter, or None for one that has a default."""
-    surplus: tuple[str, int] | None
-    """The text and line of a parameter that asks for more than a pair, as in `([a, b, c])` or `(x, ...rest)`."""
+    parameters: tuple[Parameter, ...]
+    """All but one that takes the rest."""
+    surplus: Parameter | None
+    """A parameter that asks for more than a pair, as in `([a, b, c])` or `(x, ...rest)`."""
 
 
 def is_array(value: Value) -> TypeGuard[JsObject]:
