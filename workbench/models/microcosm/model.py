@@ -16,6 +16,7 @@ from workbench.models.microcosm.layout import new_world_bytes
 from workbench.models.microcosm.looks import LOOKS
 from workbench.models.microcosm.parameters import PARAMETERS, check_parameters
 from workbench.models.microcosm.presenting import present_table
+from workbench.models.microcosm.specimens import SPECIMENS
 from workbench.models.microcosm.statistics import STATISTICS, world_statistics
 from workbench.models.microcosm.tables import TABLES
 from workbench.models.microcosm.taxa import GENEALOGY
@@ -66,6 +67,7 @@ MICROCOSM = Model(
         event=Noun("reaction", "reactions"),
         knockout="an enzyme",
     ),
+    specimens=SPECIMENS,
     genealogy=GENEALOGY,
     flow_tables=FLOW_TABLES,
     open_engine=MicrocosmEngine,

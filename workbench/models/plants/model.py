@@ -7,6 +7,7 @@ from workbench.models.plants.invariants import check_state
 from workbench.models.plants.layers import CHANNELS, TRAITS
 from workbench.models.plants.looks import LOOKS
 from workbench.models.plants.memory import new_world_bytes
+from workbench.models.plants.nursery import grown
 from workbench.models.plants.parameters import PARAMETERS, UNIT
 from workbench.models.plants.presenting import present_cells, present_table
 from workbench.models.plants.statistics import STATISTICS
@@ -17,6 +18,7 @@ from workbench.sdk.flow_tables import food_web_tables
 from workbench.sdk.inspection import InspectorWords
 from workbench.sdk.lattices import TORUS
 from workbench.sdk.model import Model
+from workbench.sdk.specimens import Specimens
 
 PLANTS = Model(
     name="plants",
@@ -47,6 +49,7 @@ PLANTS = Model(
     device_bytes=new_world_bytes,
     create=create,
     inspector_words=InspectorWords(knockout="a gene"),
+    specimens=Specimens(pose=grown),
     genealogy=GENEALOGY,
     flow_tables=food_web_tables(UNIT),
     check_state=check_state,

@@ -1,7 +1,8 @@
 """Grows one plant by itself in a small world, with the real kernels and no mutation, and keeps every tick of it."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +11,13 @@ from workbench.device.device import Device
 from workbench.models.plants.edits import create
 from workbench.models.plants.engine import PlantsEngine
 from workbench.models.plants.fates import Planes, carries_on, end_of_the_tips, fate
-from workbench.models.plants.genomes import Specimen
+from workbench.models.plants.genomes import Specimen, check_specimen
 from workbench.models.plants.parameters import PARAMETERS
 from workbench.models.plants.tables import WALL
 from workbench.sdk.edit import Edit
 from workbench.sdk.field_values import defaults
 from workbench.sdk.fields import Values
+from workbench.sdk.state import State
 
 SIDE = 64
 MIDDLE = SIDE // 2 * SIDE + SIDE // 2
@@ -24,6 +26,7 @@ TICKS = 600
 SEED = "seed"
 """With it the first sprout faces north, so that its left is the viewer's."""
 _TICKS_BETWEEN_PAUSES = 10
+_WIDEST_PICTURED = 22
 _DRAWN = ("type", "parent", "facing")
 _READ = (*_DRAWN, "gene", "energy", "inbox", "organic", "charge")
 
@@ -57,6 +60,10 @@ def parameters_for(specimen: Specimen, like: Values | None) -> Values:
     return {**(like or defaults(PARAMETERS.values())), "founder_spacing": 0, "genes": len(specimen["genes"])}
 
 
+def _nursery_parameters(specimen: Specimen, like: Values | None) -> Values:
+    return {**parameters_for(specimen, like), "width": SIDE, "height": SIDE, "mutation_chance": 0}
+
+
 def _sown(specimen: Specimen, parameters: Values, device: Device) -> PlantsEngine:
     engine = PlantsEngine(device, [create(SEED, parameters)])
     sowing = Edit("place_specimen", {"specimen": specimen, "density": 1}, np.array([MIDDLE], np.int32), (SIDE, SIDE))
@@ -71,7 +78,7 @@ def _read(engine: PlantsEngine) -> Planes:
 
 def growing(specimen: Specimen, like: Values | None, device: Device) -> Generator[Growth | None, None, None]:
     """Yields None every few ticks, so that it can be given up, and at last the Growth."""
-    parameters = {**parameters_for(specimen, like), "width": SIDE, "height": SIDE, "mutation_chance": 0}
+    parameters = _nursery_parameters(specimen, like)
     engine = _sown(specimen, parameters, device)
     now = _read(engine)
     frames = [[now[name] for name in _DRAWN]]
@@ -94,3 +101,21 @@ def grow(specimen: Specimen, like: Values | None, device: Device) -> Growth:
     *_, growth = growing(specimen, like, device)
     assert growth is not None
     return growth
+
+
+def _tick_to_picture(growth: Growth) -> int:
+    """That with the most cells, of those at which they lie close enough together for their shapes to be drawn."""
+    alive = growth.types < WALL
+    fits = np.ones(len(alive), bool)
+    for lines in (alive.any(axis=1), alive.any(axis=2)):
+        fits &= SIDE - lines.argmax(axis=1) - lines[:, ::-1].argmax(axis=1) <= _WIDEST_PICTURED
+    return int((growth.cells * fits).argmax())
+
+
+def grown(specimen: Mapping[str, Any], device: Device) -> State:
+    """The nursery with the young plant in it, for its picture."""
+    plant = check_specimen(specimen)
+    parameters = _nursery_parameters(plant, None)
+    engine = _sown(plant, parameters, device)
+    engine.step(_tick_to_picture(grow(plant, None, device)))
+    return State(SEED, parameters, tick=engine.tick, edits=1, tables=engine.tables(0))
