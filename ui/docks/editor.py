@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QSplitter, QWidget
 
@@ -14,7 +14,7 @@ from workbench.sdk.idle_entries import IdleEntry
 
 from ..kit.forms import Input, input_for
 from ..kit.panel import Panel
-from ..kit.widgets import ProblemLabel, Renewable, WarningLabel, button, column, icon, row, scroller, tooltip
+from ..kit.widgets import ProblemLabel, Renewable, WarningLabel, button, column, icon, label, row, scroller, tooltip
 from ..session.open_run import OpenRun, Status
 from .declarations import Context
 
@@ -138,9 +138,14 @@ class ListEditor(QWidget):
     remove_wanted = Signal(int)
     swap_wanted = Signal(int, int)
 
-    def __init__(self, noun: str, *below: QWidget) -> None:
+    def __init__(self, noun: str, *below: QWidget, hint: str = "", tools: Sequence[QWidget] = ()) -> None:
+        """`hint` stands in the list while that is empty, and `tools` stand after the button that adds."""
         super().__init__()
         self.entries = QListWidget()
+        self.hint = label(hint, wraps=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.entries.setLayout(column(self.hint, margin=12))
+        self.entries.setIconSize(QSize(16, 16))
         self.entries.setWordWrap(True)
         self.entries.setAlternatingRowColors(True)
         self.entries.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -155,7 +160,8 @@ class ListEditor(QWidget):
         self._icons: Sequence[QIcon] = ()
         self._warnings: Mapping[int, str] = {}
         top, details, self._area = QWidget(), QWidget(), scroller()
-        top.setLayout(column((self.entries, 1), row(self.add, None, self.up, self.down, self.remove), margin=0))
+        buttons = row(self.add, *tools, None, self.up, self.down, self.remove)
+        top.setLayout(column((self.entries, 1), buttons, margin=0))
         details.setLayout(column(self.warning, *below, None, margin=0))
         self._area.setWidget(details)
         halves = QSplitter(Qt.Orientation.Vertical)
@@ -181,6 +187,7 @@ class ListEditor(QWidget):
                 item = self.entries.item(place) or QListWidgetItem(self.entries)
                 item.setText(text)
             self.entries.setCurrentRow(min(max(0, self.place), len(texts) - 1))
+        self.hint.setVisible(not texts)
         self._icons = icons
         self._mark_entries()
         self._choose()
@@ -191,6 +198,7 @@ class ListEditor(QWidget):
             self._warnings = warnings
             self._mark_entries()
             self.warning.report(warnings.get(self.place, ""))
+            self.entries.scrollTo(self.entries.currentIndex())  # A mark may have pushed its words onto a new line.
 
     def _mark_entries(self) -> None:
         for place in range(self.entries.count()):

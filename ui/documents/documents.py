@@ -36,6 +36,8 @@ from .scenario_writer import ScenarioWriter
 _RUN, _SCENARIO, _CSV = {SUFFIX[1:]: "Runs"}, {"toml": "Scenarios"}, {"csv": "Tables"}
 _REPLAY = {REPLAY_SUFFIX[1:]: "Replays"}
 _MOST_RECENT = 8
+_LOSING_ALL = "What is not saved will be lost."
+_LOSING_THE_PAST = "Your design goes along to the new run, but the rest of this one will be lost."
 _Answer = QMessageBox.StandardButton
 
 
@@ -45,9 +47,9 @@ def _designs(scenario: Scenario) -> list[object]:
     return [*(scenario.parameters[name] for name in documents), scenario.lesson]
 
 
-def _is_only_a_design(status: Status) -> bool:
+def _is_only_a_design(status: Status, ticks_worth_keeping: int) -> bool:
     """Whether starting again, with the parameters as they are set, would lose nothing."""
-    is_short = status.tick == status.end <= TICKS_WORTH_KEEPING and len(status.branches) == 1
+    is_short = status.tick == status.end <= ticks_worth_keeping and len(status.branches) == 1
     has_extras = bool(status.bookmarks or status.attachments.keys() - {ATTACHMENT})
     return is_short and not has_extras and all(entry.edit.kind == SET_PARAMETERS for entry in status.log)
 
@@ -77,7 +79,9 @@ class Documents(QObject):
         self.next_seed = None
         self.next_parameters.clear()
 
-    def when_work_is_safe(self, proceed: Callable[[], object], *, closing: bool = False) -> None:
+    def when_work_is_safe(
+        self, proceed: Callable[[], object], *, closing: bool = False, warning: str = _LOSING_ALL
+    ) -> None:
         """Calls `proceed` unless the user keeps the present run, or saving it fails."""
 
         def decide() -> None:
@@ -87,7 +91,7 @@ class Documents(QObject):
                 return
             playing = self._session.playing
             self._session.play(False)
-            question = f"Save {status.path.name if status.path else 'this run'} first? What is not saved will be lost."
+            question = f"Save {status.path.name if status.path else 'this run'} first? {warning}"
             answer = ask(
                 self._window,
                 question,
@@ -134,9 +138,17 @@ class Documents(QObject):
         scenario = replace(status.scenario, lesson=lesson_among(status.attachments, status.scenario.lesson))
         return scenario.starting_with({name: value for edit in edits for name, value in edit.arguments.items()})
 
-    def restart(self, seed: str | None = None, parameters: Values | None = None, *, from_a_file: bool = False) -> None:
+    def restart(
+        self,
+        seed: str | None = None,
+        parameters: Values | None = None,
+        *,
+        from_a_file: bool = False,
+        ticks_worth_keeping: int = TICKS_WORTH_KEEPING,
+    ) -> None:
         """From tick 0, with the waiting values. A rule or a genome that the user has made goes along, as unsaved work.
 
+        A run that has nothing else to lose is then left without a prompt, unless it has passed `ticks_worth_keeping`.
         Raises InputError.
         """
         session = self._session
@@ -167,10 +179,10 @@ class Documents(QObject):
                 self.restarted.emit()
                 session.open(make, play=play, new_design=is_new)
 
-            if is_new and not is_busy and _is_only_a_design(status):
+            if is_new and not is_busy and _is_only_a_design(status, ticks_worth_keeping):
                 begin()
             else:
-                self.when_work_is_safe(begin)
+                self.when_work_is_safe(begin, warning=_LOSING_THE_PAST if is_new else _LOSING_ALL)
 
         if is_busy:
             go_on()

@@ -1,7 +1,8 @@
 """A choice among many options, which the user narrows by typing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QFont, QIcon, QKeyEvent, QPainter, QPaintEvent
@@ -152,6 +153,20 @@ class _Popup(QFrame):
             self._pick(self.found.currentItem())
         else:
             super().keyPressEvent(event)
+
+
+class ChoiceMenu(_Popup):
+    """The same list as a menu, for a button that adds one of many things."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._take: Callable[[Any], object] = lambda _: None
+        self.picked.connect(lambda place: self._take(self._options[place].value))
+
+    def ask(self, button: QWidget, options: Sequence[Option], take: Callable[[Any], object]) -> None:
+        """Opens beside the button, and returns. If the user picks an option, `take` gets its value."""
+        self._take = take
+        self.open_under(button, options, 0)
 
 
 class ChoiceBox(QComboBox):

@@ -54,7 +54,12 @@ class Input(QWidget):
         self.field, self.widget, self.problem, self._read = field, widget, ProblemLabel(), read
         self.setToolTip(help_text(field))
         self.setFocusProxy(widget)
-        self.setLayout(column(widget, self.problem, margin=0))
+        self._line = row((widget, 1))
+        self.setLayout(column(self._line, self.problem, margin=0))
+
+    def put_beside(self, other: QWidget) -> None:
+        """Adds a widget, such as a button, to the right of the field."""
+        self._line.addWidget(other, 0, Qt.AlignmentFlag.AlignTop)
 
     def value(self) -> Any:
         """Raises InputError."""

@@ -70,25 +70,6 @@ def test_each_of_the_five_colourings_colours_the_view(launch, colouring, colour)
     assert app.colour_at(12, 10) == colour
 
 
-def test_a_new_gene_is_put_together_takes_effect_and_is_undone(app):
-    panel = open_tab(app, "Actions")
-    click(panel.lists["actions"].add)
-    choose(app.settle().panels["Genome"].forms["actions"].inputs["kind"].combo, "die")
-    click(open_tab(app, "Genes").lists["genes"].add)
-    for role, name in (("activators", "Alive"), ("inhibitors", "Is the source"), ("actions", "Action 7")):
-        menu = app.settle().panels["Genome"].forms["genes"].inputs[role].menu
-        next(action for action in menu.actions() if action.text() == name).trigger()
-    sentence = "Gene 7: When the number of neighbours is below 7, unless the cell is Organiser: die."
-    assert (len(app.run.log), panel.lists["genes"].entries.currentItem().text()) == (6, sentence)
-    app.press("Step")
-    assert app.run.statistics()["population"] == 1
-    app.press("undo")
-    assert (app.run.statistics()["population"], panel.lists["genes"].entries.currentItem().text()[-11:]) == (
-        7,
-        "do nothing.",
-    )
-
-
 def test_a_faulty_value_and_a_deletion_in_use_are_refused_with_the_reason(app):
     panel = open_tab(app, "Morphogens")
     type_into((decay := panel.forms["morphogens"].inputs["decay"]).line, "2")

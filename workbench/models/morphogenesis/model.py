@@ -6,6 +6,7 @@ from workbench.models.morphogenesis.csim.writing import write_csim
 from workbench.models.morphogenesis.edits import EDITS
 from workbench.models.morphogenesis.engine import MorphogenesisEngine
 from workbench.models.morphogenesis.genesis import create
+from workbench.models.morphogenesis.idle_entries import idle_entries
 from workbench.models.morphogenesis.layers import CHANNELS, traits
 from workbench.models.morphogenesis.looks import LOOKS
 from workbench.models.morphogenesis.memory import new_world_bytes
@@ -44,6 +45,7 @@ MORPHOGENESIS = Model(
         lineage=Kinship("type", Noun("type", "types")),
     ),
     check_parameters=check_parameters,
+    idle_entries=idle_entries,
     device_bytes=new_world_bytes,
     create=create,
     check_state=check_state,

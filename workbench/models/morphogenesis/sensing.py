@@ -1,6 +1,5 @@
 """What living cells sense now, for the view and the inspector. The next step's kernel decides the same."""
 
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,11 +11,10 @@ from numpy.typing import NDArray
 from workbench.models.morphogenesis.coordinates import axial
 from workbench.models.morphogenesis.entries import Gene, Genome, Role, Shown
 from workbench.models.morphogenesis.genome import by_id, conditions_of, genome_of, one_is_enough, places_in
+from workbench.models.morphogenesis.logic import COMPARE
 from workbench.models.morphogenesis.parameters import NONE, view_of
 from workbench.models.morphogenesis.tables import CONCENTRATION
 from workbench.sdk.fields import Values
-
-_COMPARE = {"above": operator.gt, "below": operator.lt, "equal to": operator.eq}
 
 
 @dataclass
@@ -54,10 +52,10 @@ class Senses:
         if condition["kind"] == "type":
             result = self.read("type") == places_in(self.genome["types"])[condition["type"]]
         elif condition["kind"] == "neighbours":
-            result = _COMPARE[condition["comparison"]](self.column("neighbours"), condition["neighbours"])
+            result = COMPARE[condition["comparison"]](self.column("neighbours"), condition["neighbours"])
         else:
             threshold = CONCENTRATION.encode(condition["threshold"])
-            result = _COMPARE[condition["comparison"]](self._stored(condition["morphogen"]), threshold)
+            result = COMPARE[condition["comparison"]](self._stored(condition["morphogen"]), threshold)
         return np.asarray(result != condition["negated"])
 
     def holds(self, gene: Gene, role: Role) -> NDArray[np.bool_]:

@@ -16,6 +16,12 @@ from workbench.models.morphogenesis.genome import amounts_of, by_id, conditions_
 from workbench.sdk.fields import plain
 
 _NEGATED: dict[Comparison, str] = {"above": "at most", "below": "at least", "equal to": "not"}
+_USUAL_NEIGHBOURS = {
+    ("below", 6): "the cell is at the rim",
+    ("above", 5): "the cell is enclosed",
+    ("below", 7): "the cell is alive",
+}
+"""Plainer words for the commonest tests of the number of neighbours."""
 
 
 def listing(phrases: Iterable[str], last: str = "and") -> str:
@@ -35,7 +41,8 @@ def condition_phrase(genome: Genome, condition: Condition) -> str:
         return f"the cell {verb} {names_in(genome, 'types')[condition['type']]}"
     comparison = _NEGATED[condition["comparison"]] if condition["negated"] else condition["comparison"]
     if condition["kind"] == "neighbours":
-        return f"the number of neighbours is {comparison} {condition['neighbours']}"
+        usual = _USUAL_NEIGHBOURS.get((comparison, condition["neighbours"]))
+        return usual or f"the number of neighbours is {comparison} {condition['neighbours']}"
     return f"{names_in(genome, 'morphogens')[condition['morphogen']]} is {comparison} {plain(condition['threshold'])}"
 
 
@@ -58,6 +65,13 @@ def action_phrase(genome: Genome, action: Action) -> str:
             return action["kind"]
         case _:
             return "do nothing"
+
+
+def member_phrase(genome: Genome, list_name: ListName, identity: int) -> str:
+    """Of the condition or the action with this id."""
+    if list_name == "actions":
+        return action_phrase(genome, by_id(genome["actions"])[identity])
+    return condition_phrase(genome, by_id(genome["conditions"])[identity])
 
 
 def _clause(genome: Genome, gene: Gene, role: Role) -> str:
