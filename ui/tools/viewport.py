@@ -119,7 +119,8 @@ class Viewport(Panel[tuple[Frame, ...]]):
         self._painter.redraw()
         self.framed.emit()
         self._read_out()
-        world, lattice = (status.parameters["width"], status.parameters["height"]), status.model.lattice
+        world = status.parameters["width"], status.parameters["height"]
+        lattice = status.model.lattice_in(status.parameters)
         if (world, lattice) != (self.camera.world, self.camera.lattice):
             self.camera = replace(Camera.fitted(world, self.camera.view, lattice), density=self.camera.density)
         self.follow(False)

@@ -40,7 +40,8 @@ from workbench.runs.verification.choosing import DeviceChoice as DeviceChoice
 from workbench.runs.verification.choosing import device_for
 from workbench.sdk.declarations import Statistic
 from workbench.sdk.edit import Edit
-from workbench.sdk.fields import Whole
+from workbench.sdk.field_values import settings_in
+from workbench.sdk.fields import Values, Whole
 from workbench.sdk.idle_entries import IdleEntry
 from workbench.sdk.state import LAST_TICK, Table
 from workbench.seeds import entered_seed
@@ -273,6 +274,9 @@ class Run(Present):
 
     def set(self, **parameters: object) -> None:
         self._apply(make_edit(self.model, self.parameters, SET_PARAMETERS, parameters))
+        # The edit holds a whole document, and no longer says which of its numbers were given.
+        given = settings_in(self.model.parameters, parameters)
+        self._tell_of_idle({name: value for name, value in given.items() if name not in self.model.parameters})
 
     def reseed(self, seed: str | int) -> None:
         self._apply(make_edit(self.model, self.parameters, RESEED, {"seed": entered_seed(seed, self.seed)}))
@@ -292,8 +296,10 @@ class Run(Present):
             self._redo.clear()
             self.revision += 1
         if edit.kind == SET_PARAMETERS:
-            scenario = self.history.scenario
-            self._batch.notices += idle_notices(edit.arguments, scenario, self.log, self.tick, [self.parameters])
+            self._tell_of_idle(edit.arguments)
+
+    def _tell_of_idle(self, settings: Values) -> None:
+        self._batch.notices += idle_notices(settings, self.history.scenario, self.log, self.tick, [self.parameters])
 
     @property
     def undoable(self) -> Entry | None:

@@ -47,7 +47,10 @@ def test_a_little_travel_makes_the_epidemic_peak_sooner_and_higher():
 
 
 def test_the_epidemic_stays_if_immunity_wanes():
-    ill = [preset("epidemic", width=160, height=160, **{"rule.waning": waning}).step(400).statistics()["share_1"] for waning in (0, 0.01)]
+    ill = [
+        preset("epidemic", width=160, height=160, **{"rule.waning": waning}).step(400).statistics()["share_1"]
+        for waning in (0, 0.01)
+    ]
     assert (ill[0], ill[1] > 0.05) == (0, True)
 
 
