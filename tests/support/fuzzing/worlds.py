@@ -1,0 +1,67 @@
+"""The files that make a world or its creatures."""
+
+import json
+from dataclasses import replace
+
+import tomli_w
+
+import workbench
+from support.fuzzing.spoiling import spoiled_words, write_spoiled
+from support.fuzzing.using import check_that_it_reopens, exercise, run_if_small
+from support.lively import lively
+from support.samples import STORIES, story
+from workbench.files import parse_json, read_text
+from workbench.models.atoms.experiment import Experiment
+from workbench.models.registry import MODELS
+from workbench.runs.exports import write_own_file
+from workbench.runs.scenario import presets, read_scenario
+from workbench.runs.specimens import has_specimens, placing_edit, read_specimen
+
+ODD_TOKENS = [*"()[]{},;=?:%!xy07", "=>", "**", "...", "1e999", "''", "null", "while(1)", "for(;;)", "return", "new"]
+ODD_TOKENS += ["Math.random()", "algorithm(x)", "x[x]", "x.length", "function", "break", "Array(1e4)", "`${x}`"]
+
+
+def scenario(folder, random):
+    run = story(random.choice(STORIES))
+    edits = [{"tick": 1, "every": 1, **entry.edit.to_json()} for entry in random.sample(run.log, 2)]
+    data = run.history.scenario.to_json() | {"edits": edits}
+    data["parameters"] = {name: value for name, value in data["parameters"].items() if value is not None}
+    run_if_small(read_scenario(write_spoiled(folder / "a.toml", data, tomli_w.dumps, random)))
+
+
+def patch(folder, random):
+    run = workbench.new(lively(random.choice(["microcosm", "plants"])))
+    described = run.engine.describe(0, int(run.cells()["tile"][0]))
+    path = write_spoiled(folder / "a.json", described.patch, json.dumps, random)
+    run.edit("patch_genome", patch=parse_json(read_text(path)))
+    exercise(run)
+
+
+def specimen(folder, random):
+    model = random.choice([model for model in MODELS.values() if has_specimens(model)])
+    run = workbench.new(lively(model.name))
+    examples = [json.loads(path.read_bytes()) for path in sorted(model.home.specimens.glob("*.json"))]
+    data = random.choice([*examples, run.specimen(int(run.cells()["id"][0]))])
+    read = read_specimen(model, write_spoiled(folder / "a.json", data, json.dumps, random))
+    run.edit(placing_edit(model).name, {"x": 5, "y": 5}, specimen=read)
+    check_that_it_reopens(exercise(run))
+
+
+def rule(folder, random):
+    source = random.choice(list(presets(MODELS["pair-rules"]).values())).parameters["rule"]
+    (folder / "a.js").write_text(spoiled_words(source, ODD_TOKENS, random), "utf-8")
+    exercise(workbench.new(folder / "a.js", width=8, height=8))
+
+
+def csim(folder, random):
+    write_own_file(story("morphogenesis"), path := folder / "a.csim")
+    run_if_small(read_scenario(write_spoiled(path, json.loads(path.read_bytes()), json.dumps, random)))
+
+
+def experiment(folder, random):
+    replace(Experiment.begin("random", "1"), curves=[(1, 2, 3)]).save(path := folder / "a.json")
+    read = Experiment.load(write_spoiled(path, json.loads(path.read_bytes()), json.dumps, random))
+    read.advanced(story("atoms").device).table()
+
+
+READERS = (scenario, patch, specimen, rule, csim, experiment)
