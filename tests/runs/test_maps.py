@@ -192,6 +192,7 @@ def png(image):
         ("image", "floats.tif", encoded(lambda file: Image.new("F", (9, 9)).save(file, "TIFF")), "32-bit pixels"),
         ("array", "objects.npy", encoded(lambda file: np.save(file, np.array([[{}]]))), "plain numbers"),
         ("array", "empty.npy", b"", "damaged"),
+        ("array", "header.npy", encoded(lambda file: np.save(file, GREYS)).replace(b"}", b" ", 1), "damaged"),
         ("array", "header.csv", b"a,b\n0,1", "only rows of numbers"),
         ("array", "ragged.csv", b"0,1\n0", "only rows of numbers"),
         ("array", "a.png", b"", "name a picture with `image`"),

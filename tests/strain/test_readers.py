@@ -4,14 +4,18 @@ import shutil
 
 import pytest
 from support.fuzzing import READERS, is_accepted
+from support.samples import STORIES
 from support.worlds import python
 
-from workbench.models.registry import MODELS
+COSTLY = {"film", "plan", "sweep_folder", "run_attachments", "run_series", "journal"}
 
 
 @pytest.mark.parametrize("reader", READERS)
 def test_a_reader_gives_a_result_or_a_refusal(reader, tmp_path):
-    assert {is_accepted(reader, tmp_path, case) for case in range(50)} == {True, False}
+    outcomes = []
+    while len(outcomes) < (5 if reader in COSTLY else 30) or len(set(outcomes)) < 2:
+        assert len(outcomes) < 100, f"every file was {'accepted' if outcomes[0] else 'refused'}"
+        outcomes.append(is_accepted(reader, tmp_path, len(outcomes)))
 
 
 CRAFTING = """
@@ -22,7 +26,7 @@ print(sum(is_accepted("run_state", Path({folder!r}), case, model={model!r}) for 
 
 
 @pytest.mark.parametrize("cases", [8, pytest.param(200, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", STORIES)
 def test_no_crafted_run_sends_a_kernel_out_of_bounds(model, cases, tmp_path, request):
     checked = python(
         CRAFTING.format(folder=str(tmp_path), model=model, cases=cases),

@@ -1,7 +1,6 @@
 """Reads a film from the data of its TOML file. What needs the run to be checked is left to checking.py."""
 
 import base64
-import binascii
 import io
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
@@ -235,10 +234,12 @@ def read_picture(path: Path) -> bytes:
 def _picture(given: object, folder: Path | None) -> bytes:
     if isinstance(given, str) and folder is not None:
         return read_picture(folder / user_path(given))
+    table = _table(given, "setting", ["packed"])
     try:
-        return checked_picture(base64.b64decode(_table(given, "setting", ["packed"])["packed"], validate=True))
-    except (binascii.Error, KeyError, TypeError, UnicodeError) as error:
+        contents = base64.b64decode(table["packed"], validate=True)
+    except (ValueError, KeyError, TypeError) as error:
         raise InputError("`packed` must hold a PNG file in Base64") from error
+    return checked_picture(contents)
 
 
 def _pictures(given: object, folder: Path | None) -> dict[str, bytes]:

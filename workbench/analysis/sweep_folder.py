@@ -145,12 +145,22 @@ class Sweep:
             for row in map(json.loads, whole.splitlines()):
                 if row["seal"] != self._seal:
                     raise InputError(f"{PLAN} or its world has been changed since these runs were made")
-                numbers = all(isinstance(row.get(name), int | float | None) for name in self.measures)
-                if row["run"] not in range(self.plan.runs) or row["status"] not in STATUSES or not numbers:
+                if not self._could_be_a_row(row):
                     raise InputError("a row does not belong to this plan")
                 rows[int(row["run"])] = row_from_json(row, self.measures)
         self._looks = LookFile(self.folder / LOOKS)
         self.rows, self._length = rows, len(whole) + bool(whole)
+
+    def _could_be_a_row(self, line: Mapping[str, Any]) -> bool:
+        plan, tick = self.plan, line.get("tick")
+        return (
+            line["run"] in range(plan.runs)
+            and line["status"] in STATUSES
+            and (tick is None or (isinstance(tick, int) and plan.first_tick <= tick <= plan.last_tick))
+            and all(isinstance(line.get(name), int | float | None) for name in self.measures)
+            and all(isinstance(line.get(name), str | None) for name in ("digest", "notice", "error"))
+            and all(isinstance(line.get(name), int | None) for name in ("rules_version", "format_version"))
+        )
 
     def _keep(self, row: Row) -> None:
         row["rules_version"], row["format_version"] = self.plan.scenario.model.rules_version, ROW_FORMAT

@@ -8,6 +8,7 @@ import os
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,7 @@ def read_array(path: Path) -> NDArray[Any]:
             return np.lib.format.open_memmap(path, mode="r")
         except OSError as error:
             raise InputError(reason(error)) from error
-        except (ValueError, EOFError) as error:
+        except (ValueError, EOFError, SyntaxError, TokenError, TypeError, OverflowError) as error:
             raise InputError("it is damaged, or is not a .npy file of plain numbers") from error
     if not (lines := [line for line in read_text(path).splitlines() if line.strip(", \t")]):
         raise InputError("the file is empty")

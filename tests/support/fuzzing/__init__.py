@@ -22,6 +22,7 @@ def is_accepted(reader, folder, case, **options):
     """Anything but a result or a refusal with a short cause is raised, and so is NumPy's warning of a lost number."""
     with tempfile.TemporaryDirectory(dir=folder) as own, warnings.catch_warnings():
         warnings.simplefilter("error", RuntimeWarning)
+        warnings.filterwarnings("ignore", "the measure ")  # A stored one that fails is reported so, and left blank.
         try:
             READERS[reader](Path(own), Random(f"{reader} {case}"), **options)
         except (workbench.InvariantError, workbench.OutputError):

@@ -24,7 +24,7 @@ IMAGE_MODES = {
 UPSIDE_DOWN = b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x03\0\0\0\0\0\0"
 """What a camera notes in a photograph that it took so."""
 ARRAY_TYPES = ["<f8", ">f4", "f2", "g", "?", "i1", "u8", "c8", "U4", "m8[s]", "i4,i4", "O"]
-ODD_CELLS = [*map(str, ODD_NUMBERS), *',;\t"#\n', "", " .5 ", '"1"', "+1E-1", "1_0", "0x1", "５", "5%", "NA"]
+ODD_CELLS = [*map(str, ODD_NUMBERS), *',;\t"#\n', "", " .5 ", '"1"', "+1E-1", "1_0", "0x1", "٣", "5%", "NA"]
 ODD_TERMS = [*"+,@*×.-0AZa", "1e3", "0.0000001", "9" * 30, "A99999", "A0", "@0", "@nan", "none", "A²", "٣", "(AB)2"]
 FEEDS = ["2 A + 0.5 BC@1.2", "1.5 A2B, 0.1 D3@0.8 + 20×F", "100 A + 50 BC"]
 PAINTING = [

@@ -15,7 +15,7 @@ from workbench.models.atoms.experiment import Experiment
 from workbench.models.registry import MODELS
 from workbench.runs.exports import write_own_file
 from workbench.runs.scenario import presets, read_scenario
-from workbench.runs.specimens import has_specimens, placing_edit, read_specimen
+from workbench.runs.specimens import Library, has_specimens, placing_edit, read_specimen
 
 ODD_TOKENS = [*"()[]{},;=?:%!xy07", "=>", "**", "...", "1e999", "''", "null", "while(1)", "for(;;)", "return", "new"]
 ODD_TOKENS += ["Math.random()", "algorithm(x)", "x[x]", "x.length", "function", "break", "Array(1e4)", "`${x}`"]
@@ -42,8 +42,17 @@ def specimen(folder, random):
     run = workbench.new(lively(model.name))
     examples = [json.loads(path.read_bytes()) for path in sorted(model.home.specimens.glob("*.json"))]
     data = random.choice([*examples, run.specimen(int(run.cells()["id"][0]))])
-    read = read_specimen(model, write_spoiled(folder / "a.json", data, json.dumps, random))
-    run.edit(placing_edit(model).name, {"x": 5, "y": 5}, specimen=read)
+    path, placing = write_spoiled(folder / "a.json", data, json.dumps, random), placing_edit(model)
+    library = Library(model)
+    library.folder = folder / "library"
+    library.add_file("Spoiled", path)
+    assert library.read("Spoiled") == read_specimen(model, path), "it is stored as another specimen"
+    if random.random() < 0.1:  # Drawing takes long.
+        library.picture("Spoiled", 64)
+    if placing.tool == "brush":
+        run.edit(placing.name, {"x": 5, "y": 5}, specimen=path)
+    else:
+        run.edit(placing.name, x=5, y=5, rules="overwrite", specimen=path)
     check_that_it_reopens(exercise(run))
 
 

@@ -175,7 +175,9 @@ class Monkey:
     def use_a_command(self):
         actions = self.window.menus.actions
         offered = [name for name in self.commands if actions[name].isEnabled() and actions[name].isVisible()]
-        name = self.random.choice(FAVOURITES) if self.random.random() < 0.3 else self._least_used(self.commands, offered)
+        name = (
+            self.random.choice(FAVOURITES) if self.random.random() < 0.3 else self._least_used(self.commands, offered)
+        )
         if name in offered:
             self.commands[name] += 1
             actions[name].trigger()
