@@ -8,6 +8,7 @@ from typing import Any
 from workbench import InputError, Run, load
 from workbench.errors import within
 from workbench.files import PathLike, parse_toml, path_to_read, read_text, user_path, write_text
+from workbench.runs.filmed_branches import FILM
 from workbench.runs.playhead import Progress
 from workbench.runs.run import DeviceChoice
 from workbench.sdk.fields import Text
@@ -17,7 +18,7 @@ from .film import Film
 from .reading import FPS, parse_film
 from .writing import film_data, film_toml
 
-ATTACHMENT = "film"
+ATTACHMENT = FILM
 _RUN = Text("run", "", "", longest=4096)
 
 

@@ -56,4 +56,5 @@ def enlarged(history: History) -> History:
     larger.keyframe_budget = history.keyframe_budget
     larger.measures = history.measures
     larger.attachments = history.attachments
+    larger.last_deleted = history.last_deleted
     return larger

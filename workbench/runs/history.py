@@ -14,6 +14,7 @@ from workbench.lineage.ancestry import is_provisional
 from workbench.measures.definitions import MOST_MEASURES, Definition, Measures
 from workbench.runs.branch import NO_RULES, Branch
 from workbench.runs.edit_parsing import CHANGE_RULES, RESEED
+from workbench.runs.filmed_branches import filmed_branches
 from workbench.runs.keyframes import Keyframe, thinned, with_newest
 from workbench.runs.log import Entry, Log, log_until
 from workbench.runs.scenario import Scenario
@@ -52,6 +53,8 @@ class History:
         self.sample_every = sample_every
         self._measures: dict[str, Definition] = {}
         self._attachments: Mapping[str, Any] = FrozenDict()
+        self.last_deleted = 0
+        """The highest number that a deleted branch had."""
 
     @property
     def scenario(self) -> Scenario:
@@ -161,7 +164,9 @@ class History:
         self._branch = branch
 
     def _next_number(self) -> int:
-        return max(branch.number for branch in self._branches) + 1
+        """Never one that a film may still name, whether that is the run's own or in a file."""
+        listed = (branch.number for branch in self._branches)
+        return max(*listed, *filmed_branches(self._attachments), self.last_deleted) + 1
 
     def _unlist(self, branch: Branch) -> None:
         self._branches = tuple(other for other in self._branches if other is not branch)
@@ -169,7 +174,11 @@ class History:
     def delete(self, branch: Branch) -> None:
         if branch is self._branch:
             raise InputError("the present branch cannot be deleted")
+        if keys := filmed_branches(self._attachments).get(branch.number):
+            which = f"key {keys[0]}" if len(keys) == 1 else f"{len(keys)} keys, from key {keys[0]} on"
+            raise InputError(f"the film shows {branch.name} in {which}; change the film first, or keep the branch")
         self._unlist(branch)
+        self.last_deleted = max(self.last_deleted, branch.number)
 
     def fork(self, log: Log, tick: int) -> None:
         """Goes on in a new branch, which has this much of the present one's past."""
@@ -203,6 +212,7 @@ class History:
         marked = History(self._scenario, branches, self._branch.number, self._sample_every)
         marked.measures = self._measures
         marked.attachments = self._attachments
+        marked.last_deleted = self.last_deleted
         return marked
 
     def adopt_present_rules(self, state: State) -> Keyframe:

@@ -54,7 +54,11 @@ def branches_to_json(history: History) -> dict[str, Any]:
         for branch in history.branches
     ]
     stored = {"branches": branches, "branch": history.branch.number, "sample_every": history.sample_every}
-    optional = {"measures": expressions_among(history.measures), "attachments": history.attachments}
+    optional = {
+        "measures": expressions_among(history.measures),
+        "attachments": history.attachments,
+        "last_deleted": history.last_deleted,
+    }
     return stored | {name: value for name, value in optional.items() if value}
 
 
@@ -118,4 +122,5 @@ def history_of(scenario: Scenario, branches: Iterable[StoredBranch], data: Mappi
             check_name(name, statistics): tidied(expression) for name, expression in data.get("measures", {}).items()
         }
         history.attachments = data.get("attachments", {})
+        history.last_deleted = whole(data.get("last_deleted", 0))
         return history
