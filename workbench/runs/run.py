@@ -27,6 +27,7 @@ from workbench.runs.enlarging import enlarged
 from workbench.runs.history import History
 from workbench.runs.idle_parameters import idle_notices
 from workbench.runs.keyframes import Keyframe
+from workbench.runs.known_cells import refuse_unknown_cells
 from workbench.runs.log import Entry, Log, log_until
 from workbench.runs.map_files import self_contained
 from workbench.runs.outlook import outlook_of
@@ -199,7 +200,9 @@ class Run(Present):
         The end is by default this tick. They are of the world, a lineage, a clade, or the cells with these ids.
         """
         check_progress(progress)
-        return replayed_chemistry(self, Whose.checked(lineage, clade, cells), Span.checked(start, end), progress)
+        whose, span = Whose.checked(lineage, clade, cells), Span.checked(start, end)
+        refuse_unknown_cells(self, whose.cells or (), progress)
+        return replayed_chemistry(self, whose, span, progress)
 
     def watch_chemistry(
         self,

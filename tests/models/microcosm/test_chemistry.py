@@ -16,6 +16,7 @@ from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import ATOMS, METABOLIC_TYPES
 from workbench.runs import chemistry_watch
 from workbench.runs.tally import Capacity
+from workbench.sdk.columns import ID_PLACED
 
 CORNER = {"x": 0, "y": 0, "width": 9, "height": 9}
 
@@ -297,7 +298,7 @@ def test_a_saved_run_gives_the_same_tables(run, tmp_path):
         ({"start": -1}, "start"),
         ({"lineage": 1, "clade": 2}, "only one of"),
         ({"lineage": 9999}, "no trace of lineage 9999"),
-        ({"start": 110, "cells": [123_456_789]}, "no trace of the 1 cell selected"),
+        ({"start": 110, "cells": [123_456_789]}, "has had the id 123456789"),
         ({"clade": 999_999}, "no taxon 999999"),
         ({"cells": "12"}, "list of cells' ids"),
     ],
@@ -305,6 +306,24 @@ def test_a_saved_run_gives_the_same_tables(run, tmp_path):
 def test_a_question_that_makes_no_sense_is_refused(run, arguments, words):
     with pytest.raises(InputError, match=words):
         run.chemistry(**arguments)
+
+
+def test_mistyped_ids_among_good_ones_are_named_and_those_of_the_dead_are_accepted():
+    run = busy()
+    founders = run.cells()["id"].tolist()
+    run.listen(lives=True)
+    run.step(20).edit("kill", {"x": 0, "y": 0, "width": 9, "height": 9})
+    run.edit("place_founders", {"x": 0, "y": 0, "width": 2, "height": 1})
+    placed = run.cells()["id"].tolist()
+    run.step(20).edit("kill")
+    ever = sorted({*founders, *placed, *run.take_events()["lives"]["cell"].tolist()})
+    assert len(ever) > len({*founders, *placed})
+    assert len(run.chemistry(cells=ever).table("food_web")["meals"])
+    born = next(cell for cell in ever if not cell & ID_PLACED)
+    for good in (born, founders[0], max(cell for cell in placed if cell & ID_PLACED)):
+        mistyped = next(cell for cell in range(good, good + 1000) if cell not in ever)
+        with pytest.raises(InputError, match=f"no cell of this branch has had the id {mistyped}$"):
+            run.chemistry(cells=[*ever[:3], mistyped])
 
 
 def test_a_mistyped_lineage_is_refused_where_no_replay_is_needed_too(run):
