@@ -161,6 +161,18 @@ def test_what_cannot_be_screened_is_refused(improved):
             attempt()
 
 
+@pytest.mark.parametrize("pairs", [2, 5, 6, 12])
+def test_with_tied_counts_the_interval_leaves_out_zero_only_if_the_sign_test_does(pairs):
+    controls = np.stack([np.full((pairs, 2), 100), np.full((pairs, 2), 500)])
+    controls[0, :, 1] += np.arange(pairs)
+    treated = controls - [[[0, 1]], [[0, 0]]]
+    outcome = Outcome.of(list(map(str, range(pairs))), np.array([0, 50]), treated, controls, 100, "")
+    is_clear = p_of_zero_mean(outcome.selections(), are_tied=outcome.is_tied) < 0.05
+    assert is_clear == (pairs >= 6) == (sum(outcome.selection()) < 0)
+    mean, margin = outcome.difference()
+    assert (margin[0], mean[1], mean[1] + margin[1] < 0) == (0, -1, is_clear)
+
+
 def test_p_values_are_students_and_holms():
     assert [two_sided_p(critical_t(freedom), freedom) for freedom in (1, 2, 11, 999)] == pytest.approx([0.05] * 4, 1e-3)
     assert two_sided_p(300, 2) == pytest.approx(1 - 300 / math.sqrt(2 + 300**2), 1e-4)

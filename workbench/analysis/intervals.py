@@ -19,6 +19,16 @@ def critical_t(freedom: int) -> float:
     return math.sqrt(freedom) * math.tan(np.interp(CONFIDENCE, within, angles))
 
 
+def margin_of_ties(mean: Any, step: Any, count: int) -> Any:
+    """The half-width for so many values that all agree, which leaves t no spread to go by.
+
+    A share of further values could differ without one having been seen. They are taken to be the opposite of the
+    mean, or at least one `step` from it. So the interval leaves out 0 only if the sign test does.
+    """
+    unseen = 1 - ((1 - CONFIDENCE) / 2) ** (1 / count)
+    return unseen * np.maximum(2 * np.abs(mean), step)
+
+
 def mean_and_margin(values: NDArray[Any]) -> tuple[Any, Any]:
     """Over the first axis: the mean, and the half-width of its interval. What too few values cannot give is NaN."""
     count, blank = len(values), np.full(values.shape[1:], np.nan)[()]

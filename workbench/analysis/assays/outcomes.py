@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.analysis.figures import CURVE_COLOURS, GREY, Axis, Band, Figure, Graph, Line, Mark, Rule
-from workbench.analysis.intervals import mean_and_margin
+from workbench.analysis.intervals import margin_of_ties, mean_and_margin
 from workbench.sdk.state import Table
 
 Counts = NDArray[np.int64]
@@ -48,7 +48,13 @@ class Outcome:
 
     def difference(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """At each sampled tick, the mean of treated less control, and the half-width of its 95% interval."""
-        return mean_and_margin(self.treated - self.controls)
+        differences = self.treated - self.controls
+        mean, margin = mean_and_margin(differences)
+        if self.has_no_effect:
+            return mean, margin
+        are_tied = np.ptp(differences, axis=0) == 0
+        are_tied[0] = False  # The start is the same in every pair by design.
+        return mean, np.maximum(margin, are_tied * margin_of_ties(mean, 1, len(self.seeds)))
 
     def _log_odds_ratios(self) -> NDArray[np.float64]:
         treated = (self.treated + _HALF_A_CELL) / (self.treated_rivals + _HALF_A_CELL)
@@ -62,7 +68,16 @@ class Outcome:
     def selection(self) -> tuple[float, float]:
         """The selection coefficient s, which is the mean of `selections`, and the half-width of its 95% interval."""
         mean, margin = mean_and_margin(self.selections())
+        if (self.is_tied or not np.ptp(self.selections())) and not self.has_no_effect:
+            one_cell = np.log1p(1 / (self.treated[:, -1] + _HALF_A_CELL)).mean()
+            step = one_cell * SELECTION_TICKS / (self.ticks[-1] - self.ticks[0])
+            margin = np.maximum(margin, margin_of_ties(mean, step, len(self.seeds)))
         return float(mean), float(margin)
+
+    @property
+    def has_no_effect(self) -> bool:
+        """Whether every fork had its control's count at every sample, and ended with its odds."""
+        return np.array_equal(self.treated, self.controls) and not self.selections().any()
 
     @property
     def is_tied(self) -> bool:

@@ -42,8 +42,7 @@ class Ranking:
         p = np.array([p_of_zero_mean(outcome.selections(), are_tied=outcome.is_tied) for outcome in outcomes])
         adjusted = holm(p)
         verdicts = np.where(adjusted < LEVEL, np.where(means < 0, WORSE, BETTER), UNCLEAR).astype(object)
-        is_same = [np.array_equal(one.treated, one.controls) and not one.selections().any() for one in outcomes]
-        verdicts[is_same] = NO_EFFECT
+        verdicts[[outcome.has_no_effect for outcome in outcomes]] = NO_EFFECT
         table: Table = {
             "variant": np.array(list(self.outcomes), object),
             "selection": means,
