@@ -60,7 +60,7 @@ def test_an_extinction_is_told_at_the_next_sample_with_its_place_and_undone_with
     run.edit("kill", sites((15, 20)))
     run.step(40)
     event = only(run, "extinction")
-    assert (event.since, event.tick, event.text) == (0, 25, "An extinction leaves 4 lineages")
+    assert (event.since, event.tick, event.text) == (0, 25, "The extinction of lineage 3 leaves 4 lineages")
     assert place_of(run, event) == place_of(run, only(run, "edit"))
     assert (place_of(run, event).x, place_of(run, event).y) == (15, 20)
     run.undo()
@@ -72,9 +72,9 @@ def test_a_sweep_and_the_end_of_life_are_each_told_once():
     run.edit("kill", sites((10, 20), (15, 20), (20, 20), (25, 20)))
     run.step(40).edit("kill")
     assert told(run.step(50))[1:] == [
-        (25, "sweep", "A sweep: one lineage has nine tenths of the cells"),
-        (25, "extinction", "An extinction leaves 1 lineage"),
-        (50, "extinction", "Life dies out"),
+        (25, "sweep", "A sweep: lineage 1 has nine tenths of the cells"),
+        (25, "extinction", "The extinction of lineages 2, 3, 4 and 1 more leaves 1 lineage"),
+        (50, "extinction", "Life dies out with lineage 1"),
     ]
     assert place_of(run, only(run, "sweep")).sites.tolist() == SQUARE
 

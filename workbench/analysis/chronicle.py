@@ -6,7 +6,7 @@ came up to its tick. So nothing is stored, and a rewind, a fork, a file and a re
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -24,7 +24,7 @@ from workbench.sdk.declarations import Cells
 from workbench.sdk.edit import Edit
 from workbench.sdk.fields import Values
 from workbench.sdk.model import Model
-from workbench.sdk.narration import TurningPoint, Where, departed, newborn
+from workbench.sdk.narration import Census, Naming, TurningPoint, Where, departed, newborn
 from workbench.sdk.state import LAST_TICK, Table, select_rows
 
 EDIT = "edit"
@@ -49,14 +49,23 @@ class Event:
     since: int
     """The sample before, at which it had not yet happened. For the start and for an edit, it is the same as `tick`."""
     where: Where | None = field(default=None, compare=False, repr=False)
+    naming: Naming | None = field(default=None, compare=False, repr=False)
 
 
 def chronicle(run: Run, progress: Progress | None = None) -> list[Event]:
     """The events of the present branch from its start to its end, wherever on it the run stands.
 
-    A run that was not sampled at its model's spacing is replayed, and `progress` is then called on the way.
+    A run that was not sampled at its model's spacing is replayed, and so are the ticks before a sweep or an
+    extinction, to name its lineage. `progress` is called on the way.
     """
     return Chronicler(run).read(progress=progress)[0]
+
+
+def _census(world: Run) -> Census:
+    assert world.model.cells is not None
+    trait = world.model.cells.lineage.trait
+    lineages, counts = np.unique(world.cell_columns([trait])[trait], return_counts=True)
+    return dict(zip(lineages.tolist(), counts.tolist(), strict=True))
 
 
 class Chronicler:
@@ -66,6 +75,8 @@ class Chronicler:
         self._run = run
         self._resampler = Resampler(run, run.model.sample_every or _USUAL_SPACING)
         self._resampler.choose({"statistics": Run.statistics})
+        self._censuses = Resampler(run, self._resampler.every)
+        self._censuses.choose({"lineages": _census})
 
     def read(self, seconds: float = math.inf, progress: Progress | None = None) -> tuple[list[Event], float]:
         """The events as far as they are known after so many seconds of replaying, and the share of that work done."""
@@ -84,7 +95,27 @@ class Chronicler:
         samples = (series.merged(recovered) if missing else series).until(known_until).columns()
         samples = select_rows(samples, samples["tick"] % resampler.every == 0)
         events = [*_edits(history.scenario, branch), *_sampled_events(history.scenario, branch, samples)]
+        if done == 1:
+            events, done = self._named(events, seconds, progress)
         return sorted(events, key=lambda event: (event.tick, event.kind != "start")), done
+
+    def _named(self, events: list[Event], seconds: float, progress: Progress | None) -> tuple[list[Event], float]:
+        """With their lineages' names, as far as those are known yet. A past under other rules stays without."""
+        history = self._run.history
+        branch = history.branch
+        nameable = [one for one in events if one.naming and one.since >= branch.start and history.can_replay(branch)]
+        ticks = sorted({tick for event in nameable for tick in (event.since, event.tick)})
+        done = self._censuses.fill(branch, ticks, seconds, progress)
+        if done == 1:
+            self._censuses.release()
+        known = self._censuses.values["lineages"]
+
+        def named(event: Event) -> Event:
+            if event.naming and event.since in known and event.tick in known:
+                return replace(event, text=event.naming(known[event.since], known[event.tick]))
+            return event
+
+        return list(map(named, events)), done
 
 
 def _edit_event(model: Model, tick: int, edit: Edit, words: str = "{}") -> Event:
@@ -109,8 +140,8 @@ def _sampled_events(scenario: Scenario, branch: Branch, samples: Table) -> Itera
     if not len(ticks):
         return
 
-    def event(sample: int, kind: str, text: str, where: Where | None) -> Event:
-        return Event(int(ticks[sample]), kind, text, int(ticks[max(0, sample - 1)]), where)
+    def event(sample: int, kind: str, text: str, where: Where | None, naming: Naming | None = None) -> Event:
+        return Event(int(ticks[sample]), kind, text, int(ticks[max(0, sample - 1)]), where, naming)
 
     @cache
     def crossings(point: TurningPoint) -> list[int]:
@@ -127,7 +158,8 @@ def _sampled_events(scenario: Scenario, branch: Branch, samples: Table) -> Itera
         for point in _turning_points(model, parameters, samples) if first < beyond else ():
             for sample in crossings(point):
                 if first <= ticks[sample] < beyond:
-                    told[sample, point.kind, point.statistic] = event(sample, point.kind, point.text, point.where)
+                    happening = event(sample, point.kind, point.text, point.where, point.naming)
+                    told[sample, point.kind, point.statistic] = happening
     yield from told.values()
 
     if model.cells:
