@@ -143,3 +143,17 @@ def test_a_draft_of_any_model_runs_from_start_to_end_and_tells_only_what_the_chr
     told = {event.text for event in workbench.chronicle(run)}
     assert {key.caption for key in director.film.keys[1:]} <= {"", *told}
     assert director.take(director.film.seconds).pictures[0].frames[0].tick == 50
+
+
+def test_one_legend_has_left_before_the_next_comes():
+    keys = {"at": 0, "overlays": ["legend"]}, {"at": 2, "colour": "energy"}
+    director = director_of(garden(), *keys)
+    cards = [[card for _, card in director.laid_out(director.take(time))] for time in (0, 0.5, 0.9, 1, 1.1, 1.5, 2)]
+    assert [len(shown) for shown in cards] == [1] * 7
+    first, early, leaving, middle, coming, late, last = (np.asarray(shown[0].image) for shown in cards)
+    assert (np.array_equal(first, early), np.array_equal(late, last), np.array_equal(first, last)) == (
+        True,
+        True,
+        False,
+    )
+    assert middle[..., 3].max() == 0 < leaving[..., 3].max() == coming[..., 3].max() < first[..., 3].max()

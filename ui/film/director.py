@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from workbench import Run
 from workbench.analysis.figures import Graph
@@ -31,6 +31,9 @@ _BYTES_FOR_GOING_BACK = 128 * 2**20
 """For the frames that wait to be shown in reverse, and as much again for each round of keyframes."""
 _MOST_WAITING, _MOST_MARKS = 24, 24
 _BYTES_PER_SAMPLE = 24
+_Version = TypeVar("_Version")
+_HANDOVER_HASTE = 3
+"""A card gives way to another version of itself in the middle third of a dissolve."""
 _MOST_GRAPHS = 32
 _LABEL = Overlay(CAPTION, (), 0.5, 0.84)
 
@@ -62,6 +65,17 @@ def _attention(world: World, look: Key) -> Attention:
         site = next(iter(selection.sites().tolist()), None)
         return replace(attention, focus=site, watched=site)
     return attention
+
+
+def _strongest(weights: Mapping[_Version, float]) -> tuple[_Version, float]:
+    """Of the versions of a card that differs between the mixed pictures, the one to draw, with its opacity.
+
+    Two at once cannot be read, so one has faded out by the middle of a dissolve, and the other then fades in.
+    """
+    first, *others = sorted(weights, key=weights.__getitem__, reverse=True)
+    if not others:
+        return first, weights[first]
+    return first, min(sum(weights.values()), _HANDOVER_HASTE * (weights[first] - weights[others[0]]))
 
 
 def _role(moment: Moment, look: Key) -> Role:
@@ -264,20 +278,23 @@ class Director:
 
     def laid_out(self, take: Take) -> list[tuple[Overlay | None, Card]]:
         """Each card with its overlay. The labels of two panes have none."""
-        labels: dict[tuple[int, str], float] = defaultdict(float)
+        labels: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         for picture in take.pictures:
-            for pane in enumerate(self._names(picture.look)) if len(picture.frames) == 2 else ():
-                labels[pane] += picture.weight
+            for side, name in enumerate(self._names(picture.look)) if len(picture.frames) == 2 else ():
+                labels[side][name] += picture.weight
         laid: list[tuple[Overlay | None, Card]] = []
-        for (side, name), weight in labels.items():
+        for side, names in labels.items():
+            name, weight = _strongest(names)
             if face := self.cards.words(_LABEL, name, panes=2):
                 laid.append((None, self.cards.placed(_LABEL, face, weight, (side, 2))))
         for overlay, words, opacity in take.moment.overlays():
-            # An overlay that differs between the mixed pictures, as a legend may, fades with them.
-            weights: dict[Face | None, float] = defaultdict(float)
+            faces: dict[Face, float] = defaultdict(float)
             for picture in take.pictures:
-                weights[self._face(overlay, words, picture)] += picture.weight
-            laid += [(overlay, self.cards.placed(overlay, one, opacity * w)) for one, w in weights.items() if one]
+                if face := self._face(overlay, words, picture):
+                    faces[face] += picture.weight
+            if faces:
+                face, weight = _strongest(faces)
+                laid.append((overlay, self.cards.placed(overlay, face, opacity * weight)))
         return laid
 
     def shot(self, take: Take) -> Shot:
