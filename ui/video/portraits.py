@@ -42,7 +42,7 @@ def _just_placed(model: Model, specimen: Any, device: Device) -> tuple[Run, list
     if kind.tool == "brush":
         run.edit(kind.name, [site], **{SPECIMEN: specimen})
     else:
-        x, y = model.lattice.middle(site % width, site // width)
+        x, y = model.lattice_in(run.parameters).middle(site % width, site // width)
         run.edit(kind.name, None, x=x, y=y, **{SPECIMEN: specimen})
     return run, np.setdiff1d(run.cell_columns(["id"])["id"], before["id"]).tolist()
 
@@ -58,11 +58,11 @@ def _posed(model: Model, specimen: Any, device: Device) -> tuple[Run, list[int]]
 def _framing(run: Run, ids: list[int]) -> Camera:
     """Of these cells, or of the whole world if there are none."""
     width, height = run.parameters["width"], run.parameters["height"]
-    whole = Camera.fitted((width, height), _VIEW, run.model.lattice)
+    whole = Camera.fitted((width, height), _VIEW, run.model.lattice_in(run.parameters))
     if not ids:
         return whole
     rows, columns = np.divmod(run.locate(np.array(ids)), width)
-    middles = np.array(run.model.lattice.middle(columns, rows))
+    middles = np.array(whole.lattice.middle(columns, rows))
     low, high = middles.min(axis=1), middles.max(axis=1)
     side = (float((high - low).max()) + 1) * (1 + 2 * _MARGIN)
     x, y = ((low + high) / 2).tolist()

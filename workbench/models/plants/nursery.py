@@ -26,7 +26,7 @@ TICKS = 600
 SEED = "seed"
 """With it the first sprout faces north, so that its left is the viewer's."""
 _TICKS_BETWEEN_PAUSES = 10
-_WIDEST_PICTURED = 22
+_WIDEST_PICTURED = 16
 _DRAWN = ("type", "parent", "facing")
 _READ = (*_DRAWN, "gene", "energy", "inbox", "organic", "charge")
 
@@ -108,7 +108,7 @@ def _tick_to_picture(growth: Growth) -> int:
     alive = growth.types < WALL
     fits = np.ones(len(alive), bool)
     for lines in (alive.any(axis=1), alive.any(axis=2)):
-        fits &= SIDE - lines.argmax(axis=1) - lines[:, ::-1].argmax(axis=1) <= _WIDEST_PICTURED
+        fits &= SIDE - lines.argmax(axis=1) - np.flip(lines, axis=1).argmax(axis=1) <= _WIDEST_PICTURED
     return int((growth.cells * fits).argmax())
 
 
