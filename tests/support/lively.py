@@ -6,8 +6,9 @@ from importlib import import_module
 
 @cache
 def contract_of(model):
+    """The first, if its module has several."""
     module = import_module(f"models.{model.replace('-', '_')}.test_contract")
-    (contract,) = (value for name, value in vars(module).items() if name.startswith("Test"))
+    contract = next(value for name, value in vars(module).items() if name.startswith("Test"))
     return contract()
 
 

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 from models.microcosm.landscape.test_contract import TestMicrocosmWithALandscape
+from models.pair_rules.test_contract import TestPairRulesWithPlaces
 from PIL import Image
 
 import workbench
@@ -12,8 +13,9 @@ from support.lively import contract_of
 from workbench.models.registry import MODELS
 
 LANDSCAPE = "landscape"
-STORIES = [*MODELS, LANDSCAPE]
-"""Each model's lively world, and Microcosm's with every mechanism of the landscape."""
+_WITH_EVERY_MECHANISM = {LANDSCAPE: TestMicrocosmWithALandscape, "places": TestPairRulesWithPlaces}
+STORIES = [*MODELS, *_WITH_EVERY_MECHANISM]
+"""Each model's lively world, and those in which the mechanisms that are off by default are on."""
 
 HILLS = np.linspace(0, 0.9, 13 * 19).reshape(13, 19)
 """It has the size of Microcosm's lively world."""
@@ -124,7 +126,7 @@ PLAN_WITH_A_START = {
 
 
 def contract_for(story_name):
-    return TestMicrocosmWithALandscape() if story_name == LANDSCAPE else contract_of(story_name)
+    return contract_of(story_name) if story_name in MODELS else _WITH_EVERY_MECHANISM[story_name]()
 
 
 @cache
