@@ -69,6 +69,13 @@ def test_the_figure_and_screen_examples_run(tmp_path, monkeypatch, capsys):
     assert {"growth.pdf", "reversions.pdf"} < {path.name for path in tmp_path.iterdir()}
 
 
+def test_the_example_of_a_molecule_runs(capsys):
+    exec(example("atoms.md", "python"), {})
+    warning, verdict, fitness = capsys.readouterr().out.splitlines()
+    assert warning.startswith("Rule 5 (push) has no effect, because its tendency is not above 0")
+    assert (verdict, float(fitness) > 0) == ("As the world stands, it matches at 3 atoms, and pushes.", True)
+
+
 def test_the_chemistry_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(example("chemistry.md", "python"), {})

@@ -34,19 +34,19 @@ def table_of(name, rows):
 class Dish:
     def __init__(self, atoms, rules=(), bonds=(), propulsions=(), seed="dish", **parameters):
         bare = {"maxwell": False, "patches_min": 0, "patches_max": 0, "rules": list(rules)}
-        self._state = ATOMS.create(seed, choose_scenario("atoms").changed(None, bare | parameters).parameters)
-        self._state.tables.update(
+        self.state = ATOMS.create(seed, choose_scenario("atoms").changed(None, bare | parameters).parameters)
+        self.state.tables.update(
             atoms=table_of("atoms", [{"id": place} | atom for place, atom in enumerate(atoms)]),
             bonds=table_of("bonds", [{"one": one, "other": other} for one, other in sorted(bonds)]),
             propulsions=table_of("propulsions", propulsions),
         )
-        self._state.tables["totals"]["created"][0] = len(atoms)
-        self.engine = ATOMS.open_engine(open_device(), [self._state])
+        self.state.tables["totals"]["created"][0] = len(atoms)
+        self.engine = ATOMS.open_engine(open_device(), [self.state])
 
     def step(self, ticks=1):
         self.engine.step(ticks)
         tables = self.engine.tables(0)
-        ATOMS.check_state(replace(self._state, tick=self.engine.tick, tables=tables))
+        ATOMS.check_state(replace(self.state, tick=self.engine.tick, tables=tables))
         self.atoms, self.propulsions = (decode_table(TABLES[name], tables[name]) for name in ("atoms", "propulsions"))
         self.bonds = list(zip(*(column.tolist() for column in tables["bonds"].values()), strict=True))
         return self

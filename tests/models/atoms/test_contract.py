@@ -15,7 +15,7 @@ UNRULY = [
 class TestAtoms(BuiltInContract):
     model = "atoms"
     digests = {1: "bcdbb6339940d53f"}
-    told_elsewhere = ("place_specimen",)
+    told_elsewhere = ("place_specimen", "draw_molecule")
     parameters = {
         "width": 13,
         "height": 11,

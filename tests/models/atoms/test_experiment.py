@@ -11,7 +11,7 @@ import workbench
 from workbench.device.discovery import open_device
 from workbench.models.atoms.breeding import crossed, first_genome, mutated
 from workbench.models.atoms.experiment import Experiment
-from workbench.models.atoms.maxwell import FORAGING
+from workbench.models.atoms.maxwell import FORAGING, INGESTING
 from workbench.models.atoms.reactions import check_rule
 
 
@@ -20,9 +20,8 @@ def test_a_member_scores_what_its_trial_eats_alone():
     while not (newcomers := [one for one in experiment.members if one.trials == 1 < experiment.generation]):
         experiment = experiment.advanced(open_device())
     newcomer = newcomers[0]
-    run = workbench.new(model="atoms", seed=experiment.trial_seed(experiment.generation), **newcomer.parameters).step(
-        1000
-    )
+    seed, rules = experiment.trial_seed(experiment.generation), [*INGESTING, *newcomer.genome]
+    run = workbench.new(model="atoms", seed=seed, rules=rules).step(1000)
     assert newcomer.points == 10 * run.statistics()["food_eaten"] > 0
     fitnesses = [member.fitness for member in experiment.members[:10]]
     assert (fitnesses, [member.trials for member in experiment.members[10:]]) == (sorted(fitnesses)[::-1], [0] * 10)
@@ -69,7 +68,7 @@ def test_stopping_and_resuming_changes_nothing(tmp_path, capsys):
     whole, _, resumed = map(json.loads, capsys.readouterr().out.splitlines())
     assert (whole, read_csv(tmp_path / "whole.csv")) == (resumed, read_csv(tmp_path / "parts.csv"))
     best = Experiment.load(tmp_path / "e.json").members[0]
-    assert workbench.new(tmp_path / "best.toml").parameters["rules"] == best.parameters["rules"]
+    assert workbench.new(tmp_path / "best.toml").parameters["rules"] == [*INGESTING, *best.genome]
 
 
 @pytest.mark.slow

@@ -123,8 +123,18 @@ CASES = {
         },
     ),
     "evolve": (
-        ["--generations=1 --out=a", "--generations=1 --out=a --mode=random", "--generations=1 --out=begun --resume"],
+        [
+            "--generations=1 --out=a",
+            "--generations=1 --out=a --mode=random",
+            "--generations=1 --out=a --molecule=Grazer",
+            "--generations=1 --out=begun --resume",
+        ],
         {
+            "--molecule": "--molecule=Maxwell",
+            "--rule": "--rule=2",
+            "--goal": "--goal=ground",
+            "--set": "--set=viscosity=0.2",
+            "--specimen": "--specimen=b",
             "--mode": "--mode=programmed",
             "--generations": "--generations=2",
             "--seed": "--seed=other",

@@ -77,7 +77,7 @@ def test_the_experiment_stops_resumes_after_a_restart_and_shows_a_member(app, la
     assert panel.curves["random"].getData()[1].tolist() == [point[0] for point in unbroken.curves]
     click(panel.watch)
     wait_until(lambda: later.session.status.seed == f"42-g{goal}")
-    assert later.session.status.parameters["rules"] == unbroken.members[0].parameters["rules"]
+    assert later.session.status.parameters["rules"][21:] == unbroken.members[0].genome
 
 
 def test_the_shared_panels_call_an_atom_an_atom(app):

@@ -1,68 +1,71 @@
-"""Runs Portegys's experiment in the background. Each mode's is kept on disk, and can go on after a restart."""
+"""Runs an experiment in the background, on the paper's Maxwell or on a molecule of the user's own."""
 
 import time
 from collections.abc import Generator, Iterable
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QLayout, QLineEdit
 
 from workbench import WorkbenchError
 from workbench.analysis.figures import CURVE_COLOURS, Axis, Figure, Graph, Line
+from workbench.atoms import GENERATIONS, scenario_of, specimen_of
 from workbench.device.device import Device
-from workbench.files import writing
-from workbench.folders import user_folder
 from workbench.models.atoms.breeding import MODES, Mode
 from workbench.models.atoms.experiment import MODE, SURVIVORS, Experiment, Member
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import rule_sentence
-from workbench.runs.scenario import choose_scenario
-from workbench.sdk.fields import Whole
+from workbench.models.atoms.subjects import PAPERS_MAXWELL, Subject
+from workbench.sdk.declarations import Noun
 from workbench.sdk.state import joined
 from workbench.seeds import DEFAULT_SEED, check_seed
 from workbench.tabular import write_csv
 
 from ...docks.editor import ModelPanel
+from ...docks.specimens import SpecimensPanel
 from ...kit.figure_button import FigureButton
 from ...kit.forms import WholeBox
 from ...kit.plots import Plot, curve_pen
 from ...kit.tasks import Task
 from ...kit.widgets import ask_path, button, column, confirm, icon, label, narrow_combo, row, tooltip
+from .kept_experiments import KeptExperiments
+from .subject_dialog import GOAL_WORDS, Offer, SubjectDialog, offer_in
 
 _KINDS = {"json": "Experiments"}
-_GOAL = Whole("generations", 500, "The generations to run, in all.", 1, 1_000_000)
+_TRIALS = Noun("trial", "trials")
 _LEAST_PLOT_HEIGHT = 180
-_LEAST_FITNESS_SHOWN = 600
+_LEAST_FITNESS_SHOWN = 10
+_MAXWELLS_USUAL_FITNESS = 600
 _SECONDS_BETWEEN_DRAWINGS = 0.25
+_LONGEST_STEM = 40
+"""Of the name of a member that is kept, which must leave room for its generation."""
 
 
-def _kept(mode: Mode) -> Path:
-    return user_folder("experiments") / f"{mode}.json"
-
-
-def _keep(experiment: Experiment) -> None:
-    path = _kept(experiment.mode)
-    with writing(path.parent):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    experiment.save(path)
-
-
-def _evolve(experiment: Experiment, goal: int, device: Device) -> Generator[Experiment, None, None]:
+def _evolve(
+    kept: KeptExperiments, experiment: Experiment, goal: int, device: Device
+) -> Generator[Experiment, None, None]:
     while experiment.generation < goal:
         experiment = experiment.advanced(device)
-        _keep(experiment)
+        kept.write(experiment)
         yield experiment
 
 
+def _subject_in_words(subject: Subject) -> str:
+    if subject == PAPERS_MAXWELL:
+        return "Maxwell, as in the paper"
+    return f"{subject.name}, for {GOAL_WORDS[subject.goal]}"
+
+
 def fitness_figure(experiments: Iterable[Experiment]) -> Figure | None:
+    """Of experiments on one subject."""
     curves, tables = [], []
+    subject = PAPERS_MAXWELL
     for experiment in sorted(experiments, key=lambda experiment: MODES.index(experiment.mode)):
         if not experiment.generation:
             continue
         table, colour = experiment.table(), CURVE_COLOURS[MODES.index(experiment.mode)]
+        subject = experiment.subject
         name = f"{experiment.mode}, seed {experiment.seed}"
         curves.append(Line(table["generation"], table["survivors_fitness"], label=name, colour=colour))
         tables.append(
@@ -71,25 +74,31 @@ def fitness_figure(experiments: Iterable[Experiment]) -> Figure | None:
     if not curves:
         return None
     graph = Graph("generation", Axis("survivors' fitness", range=(0, None)), curves)
-    return Figure([graph], joined(*tables), f"One experiment in each mode. Means of n = {SURVIVORS} survivors.")
+    caption = f"{_subject_in_words(subject)}. One experiment in each mode. Means of n = {SURVIVORS} survivors."
+    return Figure([graph], joined(*tables), caption)
 
 
 class ExperimentPanel(ModelPanel[None]):
-    """Plots every mode's experiment, and runs the chosen one."""
+    """Plots every mode's experiment on one subject, and runs the chosen one."""
 
     def build(self) -> None:
-        self.experiments: dict[Mode, Experiment] = {}
-        for mode in MODES:
-            with suppress(WorkbenchError):
-                self.experiments[mode] = Experiment.load(_kept(mode))
+        self._papers = KeptExperiments(own=False)
+        self._own = KeptExperiments(own=True)
         self._drawn_at = 0.0
         self.task = Task(self.session, self)
         self.task.yielded.connect(self._take)
         self.task.ended.connect(self._end)
-        top = self._top_row()
+        top = column(self._subject_row(), self._top_row(), margin=0)
         self._build_plot()
         self.setLayout(column(top, (self.plot, 1), self.problem, self._bottom_row()))
-        self._choose_mode()
+        self._list_subjects(self._papers)
+
+    def _subject_row(self) -> QLayout:
+        self.subjects = narrow_combo()
+        self.subjects.currentIndexChanged.connect(self._choose_mode)
+        tip = "Evolve the selected molecule or a specimen, and choose which of its rules may change"
+        self.set_up = button("molecule", tip, self._ask_for_a_subject, "Your own molecule…")
+        return row(label("Evolve"), (self.subjects, 1), self.set_up)
 
     def _top_row(self) -> QLayout:
         self.go = button("play", "Start, stop or resume the experiment", partial(self.attempt, self._toggle), "Start")
@@ -98,7 +107,7 @@ class ExperimentPanel(ModelPanel[None]):
         self.mode.setCurrentText(MODE.default)
         self.mode.currentIndexChanged.connect(self._choose_mode)
         self.seed = QLineEdit(DEFAULT_SEED)
-        self.goal = WholeBox(_GOAL)
+        self.goal = WholeBox(GENERATIONS)
         self.goal.setSuffix(" gen.")
         return row(self.go, self.mode, label("Seed"), (self.seed, 1), self.goal)
 
@@ -115,12 +124,18 @@ class ExperimentPanel(ModelPanel[None]):
         self.members = narrow_combo()
         self.members.setPlaceholderText("No survivors yet")
         self.watch = button("eye-outline", "Open this member's last trial in the view", self._watch, "Watch")
+        self.keep = button("plus", "Keep this member, with its evolved rules, as a specimen", self._keep_member, "Keep")
         self.open = button(
             "folder-open-outline", "Go on with an experiment from a file", partial(self.attempt, self._open)
         )
         self.save = button("export", "Save this experiment, or its curves as CSV", partial(self.attempt, self._save))
         figure = FigureButton(self.session, "fitness", lambda: fitness_figure(self.experiments.values()))
-        return row((self.members, 1), self.watch, self.open, self.save, figure)
+        return row((self.members, 1), self.watch, self.keep, self.open, self.save, figure)
+
+    @property
+    def experiments(self) -> KeptExperiments:
+        """Those of the chosen subject."""
+        return self._own if self.subjects.currentIndex() == 1 else self._papers
 
     @property
     def _mode(self) -> Mode:
@@ -130,6 +145,15 @@ class ExperimentPanel(ModelPanel[None]):
     def _chosen(self) -> Experiment | None:
         return self.experiments.get(self._mode)
 
+    def _list_subjects(self, chosen: KeptExperiments) -> None:
+        with QSignalBlocker(self.subjects):
+            self.subjects.clear()
+            self.subjects.addItem(_subject_in_words(PAPERS_MAXWELL))
+            if self._own:
+                self.subjects.addItem(_subject_in_words(self._own.subject))
+            self.subjects.setCurrentIndex(1 if chosen is self._own else 0)
+        self._choose_mode()
+
     def _choose_mode(self) -> None:
         if self._chosen and not self.seed.isModified():
             self.seed.setText(self._chosen.seed)
@@ -137,7 +161,10 @@ class ExperimentPanel(ModelPanel[None]):
 
     def _draw_curves(self) -> None:
         last_generation = self.goal.value()
-        highest: float = _LEAST_FITNESS_SHOWN
+        highest: float = _MAXWELLS_USUAL_FITNESS if self.experiments is self._papers else _LEAST_FITNESS_SHOWN
+        for mode in MODES:
+            if mode not in self.experiments:
+                self.curves[mode].setData([], [])
         for mode, experiment in self.experiments.items():
             table = experiment.table()
             self.curves[mode].setData(table["generation"], table["survivors_fitness"])
@@ -153,7 +180,7 @@ class ExperimentPanel(ModelPanel[None]):
         place_before = max(0, self.members.currentIndex())
         self.members.clear()
         for place, member in enumerate(survivors):
-            self.members.addItem(f"Member {place + 1}: fitness {member.fitness:.0f} in {member.trials} trials", member)
+            self.members.addItem(f"{place + 1}: fitness {member.fitness:.0f}, {_TRIALS.counted(member.trials)}", member)
             genome = "; ".join(map(rule_sentence, member.genome))
             self.members.setItemData(place, tooltip(genome), Qt.ItemDataRole.ToolTipRole)
         self.members.setCurrentIndex(min(place_before, len(survivors) - 1))
@@ -166,17 +193,40 @@ class ExperimentPanel(ModelPanel[None]):
         if running:
             self.go.setText("Stop")
         else:
-            self.go.setText("Resume" if self._chosen else "Start")
+            self.go.setText("Resume" if self._chosen and self._chosen.generation else "Start")
         self.go.setIcon(icon("stop" if running else "play"))
-        for widget in (self.mode, self.seed, self.goal, self.open):
+        for widget in (self.subjects, self.set_up, self.mode, self.seed, self.goal, self.open):
             widget.setEnabled(not running)
-        for widget in (self.watch, self.save):
+        for widget in (self.watch, self.keep, self.save):
             widget.setEnabled(bool(self.members.count()))
         self._drawn_at = time.monotonic()
 
-    def _may_replace(self, mode: Mode) -> bool:
-        old = self.experiments.get(mode)
-        return old is None or confirm(self, f"Replace the {mode} experiment of {old.generation} generations?")
+    def _adopt(self, experiment: Experiment) -> bool:
+        """Keeps and shows another experiment, unless the user wants those that it would replace."""
+        kept = self._papers if experiment.subject == PAPERS_MAXWELL else self._own
+        lost = [
+            f"the {old.mode} experiment of {old.generation} generations"
+            for old in kept.displaced_by(experiment)
+            if old.generation
+        ]
+        if lost and not confirm(self, f"Replace {' and '.join(lost)}, on {kept.subject.name}?"):
+            return False
+        kept.keep(experiment)
+        self.seed.setModified(False)
+        self.mode.setCurrentText(experiment.mode)
+        self._list_subjects(kept)
+        return True
+
+    def _ask_for_a_subject(self) -> None:
+        self.session.do(offer_in, lambda offer: self.attempt(partial(self._begin_own, offer)), self.refused)
+
+    def _begin_own(self, offer: Offer) -> None:
+        if self.task.running:
+            return
+        specimens = self.context.panel("specimens", SpecimensPanel).box()
+        experiment = SubjectDialog(self, offer, specimens, check_seed(self.seed.text())).ask()
+        if experiment and self._adopt(experiment):
+            self._toggle()
 
     def _toggle(self) -> None:
         if self.task.running:
@@ -186,12 +236,12 @@ class ExperimentPanel(ModelPanel[None]):
         seed = check_seed(self.seed.text())
         goal = self.goal.checked_value()
         if experiment is None or experiment.seed != seed:
-            if not self._may_replace(self._mode):
+            experiment = Experiment.begin(self._mode, seed, subject=self.experiments.subject)
+            if not self._adopt(experiment):
                 return
-            experiment = Experiment.begin(self._mode, seed)
         if experiment.generation >= goal:
             raise WorkbenchError(f"it has run {experiment.generation} generations; ask for more, or give another seed")
-        self.task.start(partial(_evolve, experiment, goal))
+        self.task.start(partial(_evolve, self.experiments, experiment, goal), ATOMS)
         self.seed.setModified(False)
         self._draw()
 
@@ -206,22 +256,23 @@ class ExperimentPanel(ModelPanel[None]):
 
     def _watch(self) -> None:
         if chosen := self._chosen:
+            self.documents.start(scenario_of(chosen, self.members.currentData()))
+
+    def _keep_member(self) -> None:
+        if chosen := self._chosen:
             member: Member = self.members.currentData()
-            seed = chosen.trial_seed(chosen.generation)
-            self.documents.start(choose_scenario(ATOMS.name).changed(seed, member.parameters))
+            name = f"{chosen.subject.name[:_LONGEST_STEM]}, generation {chosen.generation}"
+            description = (
+                f"Evolved for {GOAL_WORDS[chosen.subject.goal]} in the {chosen.mode} mode. "
+                f"Its fitness was {member.fitness:.0f} in {_TRIALS.counted(member.trials)}."
+            )
+            self.context.panel("specimens", SpecimensPanel).keep_specimen(
+                name, specimen_of(chosen, member), description
+            )
 
     def _open(self) -> None:
-        path = ask_path(self, "Open an experiment", _KINDS)
-        if not path:
-            return
-        opened = Experiment.load(path)
-        if not self._may_replace(opened.mode):
-            return
-        _keep(opened)
-        self.experiments[opened.mode] = opened
-        self.seed.setModified(False)
-        self.mode.setCurrentText(opened.mode)
-        self._choose_mode()
+        if path := ask_path(self, "Open an experiment", _KINDS):
+            self._adopt(Experiment.load(path))
 
     def _save(self) -> None:
         chosen = self._chosen

@@ -13,20 +13,23 @@ from workbench.models.atoms.reactions import (
     ACTIONS,
     EMPTY,
     IGNORED,
+    KEYS_OF_ACTION,
     OCCUPIED,
     PATTERN_OFFSETS,
+    RULE_FIELDS,
     TYPES,
     Rule,
     check_rule,
     with_entry,
     with_values,
 )
+from workbench.sdk.fields import Real, Whole
 
 Mode = Literal["programmed", "hill-climb", "random"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 
 Genome = Sequence[Rule]
-"""Three rules, which take the place of Maxwell's FORAGING."""
+"""The rules that evolve, such as Maxwell's three for FORAGING."""
 
 _CHANCE = 0.1
 """Of each mutation in the random mode."""
@@ -37,7 +40,8 @@ _NOTCHES: dict[Literal["direction", "strength", "delay", "duration"], Sequence[f
     "delay": range(21),
     "duration": range(1, 51),
 }
-"""The numbers that hill-climbing moves, and the values that each can take."""
+"""The numbers that hill-climbing moves, and their usual values."""
+_DECIMALS = 5
 _BLANK = check_rule({})
 _STARTER = check_rule({"pattern": ".../.c./...", "action": "propel", "type": "c", "strength": 0.1, "tendency": 0.1})
 
@@ -50,7 +54,7 @@ def one_of(random: Random, options: Sequence[_Option]) -> _Option:
 
 
 def first_genome(mode: Mode, *, starter: bool) -> list[Rule]:
-    """What every member has in the first generation."""
+    """What every member has in the first generation of the paper's experiment."""
     match mode:
         case "programmed":
             return list(FORAGING)
@@ -61,13 +65,20 @@ def first_genome(mode: Mode, *, starter: bool) -> list[Rule]:
 
 
 def _nudged(rule: Rule, random: Random) -> Rule:
-    """With one number moved by a notch. A direction goes round, and the others stop at their ends."""
-    name = one_of(random, list(_NOTCHES))
+    """With one number that its action uses moved by a notch. A direction goes round, and the others stop at an end."""
+    names = [name for name in _NOTCHES if name in KEYS_OF_ACTION[rule["action"]]]
+    if not names:
+        return rule
+    name = one_of(random, names)
     notches = _NOTCHES[name]
-    nearest = min(range(len(notches)), key=lambda place: abs(notches[place] - rule[name]))
-    moved = nearest + one_of(random, (-1, 1))
-    place = moved % len(notches) if name == "direction" else max(0, min(moved, len(notches) - 1))
-    return with_values(rule, {name: notches[place]})
+    moved = round(rule[name] + one_of(random, (-1, 1)) * (notches[1] - notches[0]), _DECIMALS)
+    if name == "direction":
+        return with_values(rule, {name: moved % len(notches)})
+    # A user's rule may begin beyond the usual values, and is then held only by the limit of every rule.
+    field = RULE_FIELDS[name]
+    assert isinstance(field, Real | Whole)
+    highest = notches[-1] if rule[name] <= notches[-1] else field.high
+    return with_values(rule, {name: max(notches[0], min(moved, highest))})
 
 
 def _new_rule(random: Random) -> Rule:

@@ -5,61 +5,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.models.atoms.parameters import PLACE_BITS, rules_of
-from workbench.models.atoms.reactions import (
-    CENTRE,
-    DIRECTIONS,
-    EMPTY,
-    IGNORED,
-    OCCUPIED,
-    OFFSETS,
-    TYPES,
-    Rule,
-    entries,
-    ring_entries,
-    rule_sentence,
-    type_name,
-)
+from workbench.models.atoms.parameters import rules_of
+from workbench.models.atoms.reactions import CENTRE, Rule, entries, rule_sentence, type_name
+from workbench.models.atoms.scene import Scene
 from workbench.models.atoms.tables import DIRECTION, MIRRORED, TABLES, TYPE
+from workbench.models.atoms.verdicts import cancelling, lack_at, obstacle_at
 from workbench.sdk.fields import Field, Values
 from workbench.sdk.inspection import Change, Description, Node
 
 _EDITABLE = (TYPE, DIRECTION, MIRRORED)
 
 
-def _matching_symbols(atoms: NDArray[Any], row: int, parameters: Values) -> list[set[str]]:
-    """For each cell of the atom's ring, from its own north, the symbols of a pattern that it matches."""
-    x, y = atoms["x"] >> PLACE_BITS, atoms["y"] >> PLACE_BITS
-    sense = -1 if atoms["mirrored"][row] else 1
-    ring = []
-    for turn in range(8):
-        dx, dy = OFFSETS[(int(atoms["direction"][row]) + sense * turn) % 8]
-        symbols = {IGNORED}
-        if 0 <= x[row] + dx < parameters["width"] and 0 <= y[row] + dy < parameters["height"]:
-            held = {TYPES[kind] for kind in atoms["type"][(x == x[row] + dx) & (y == y[row] + dy)]}
-            symbols |= {OCCUPIED, *held} if held else {EMPTY}
-        ring.append(symbols)
-    return ring
-
-
-def _obstacle(rule: Rule, ring: list[set[str]]) -> str | None:
-    """The first entry of the pattern that does not match, in words."""
-    for direction, symbol, matching in zip(DIRECTIONS, ring_entries(rule), ring, strict=True):
-        if symbol not in matching:
-            wanted = {EMPTY: "no atom", OCCUPIED: "an atom"}.get(symbol) or type_name(symbol)
-            return f"needs {wanted} to its {direction}"
-    return None
-
-
-def _rule_node(number: int, rule: Rule, ring: list[set[str]]) -> Node:
-    obstacle = _obstacle(rule, ring)
-    verdict = obstacle or f"fires: {rule_sentence(rule)}"
+def _rule_node(number: int, rule: Rule, scene: Scene, row: int) -> Node:
     title = f"{number}. {rule['name']}".strip()
-    return Node(f"{title}:", f"{verdict}.", prose=True, marked=not obstacle)
+    if lack := lack_at(scene, rule, row):
+        return Node(f"{title}:", f"{lack}.", prose=True)
+    if obstacle := obstacle_at(scene, rule, row) or cancelling(scene, rule):
+        return Node(f"{title}:", f"matches, but {obstacle}.", prose=True)
+    return Node(f"{title}:", f"fires: {rule_sentence(rule)}.", prose=True, marked=True)
 
 
-def describe_atom(atoms: NDArray[Any], row: int, propulsions: NDArray[Any], parameters: Values) -> Description:
-    """Of the atom in one row. `atoms` and `propulsions` are a world's records, as the device holds them."""
+def describe_atom(
+    atoms: NDArray[Any], row: int, bonds: NDArray[Any], propulsions: NDArray[Any], parameters: Values
+) -> Description:
+    """Of the atom in one row. `atoms`, `bonds` and `propulsions` are a world's records, as the device holds them."""
     atom = {name: column.decode(atoms[name][row]) for name, column in TABLES["atoms"].items()}
     unchanged = {"cell": atom["id"], **{field.name: atom[field.name] for field in _EDITABLE}}
 
@@ -69,9 +38,12 @@ def describe_atom(atoms: NDArray[Any], row: int, propulsions: NDArray[Any], para
 
         return Node(field.name, atom[field.name], field=field, change=change)
 
-    ring = _matching_symbols(atoms, row, parameters)
+    records = {"atoms": atoms, "bonds": bonds}
+    scene = Scene(
+        {name: {column: rows[column] for column in TABLES[name]} for name, rows in records.items()}, parameters
+    )
     rules = [
-        _rule_node(number, rule, ring)
+        _rule_node(number, rule, scene, row)
         for number, rule in enumerate(rules_of(parameters), 1)
         if entries(rule)[CENTRE] == atom["type"]
     ]

@@ -84,6 +84,25 @@ def place_atoms(draft: Draft, type: str, direction: str, mirrored: bool) -> None
     add_atoms(draft, tiles, type=TYPE.encode(type), direction=DIRECTION.encode(direction), mirrored=mirrored)
 
 
+@EDITS.declare("Draw a molecule", replace(TYPE, default="c"), DIRECTION, MIRRORED)
+def draw_molecule(draft: Draft, type: str, direction: str, mirrored: bool) -> None:
+    """Puts an atom in each empty cell, and bonds it to the atoms around it that are not food."""
+    first = row_count(draft.tables["atoms"])
+    place_atoms(draft, type, direction, mirrored)
+    atoms = draft.tables["atoms"]
+    cells = list(zip((atoms["x"] >> PLACE_BITS).tolist(), (atoms["y"] >> PLACE_BITS).tolist(), strict=True))
+    is_food = atoms["type"] == TYPE.encode("f")
+    rows = {cell: row for row, cell in enumerate(cells) if row >= first or not is_food[row]}
+    bonds = _bonds(draft)
+    for row, (x, y) in enumerate(cells[first:], first):
+        for dx, dy in OFFSETS:
+            # Diagonal neighbours need no bond of their own if an atom in the corner between them joins them.
+            is_joined = dx and dy and ((x + dx, y) in rows or (x, y + dy) in rows)
+            if (other := rows.get((x + dx, y + dy))) is not None and not is_joined:
+                bonds.add((min(row, other), max(row, other)))
+    _set_bonds(draft, bonds)
+
+
 @EDITS.declare("Place a Maxwell", *_POINT, tool="pull")
 def place_maxwell(draft: Draft, x: float, y: float) -> None:
     """Puts a Maxwell molecule around the cell at a point. Click an open place."""

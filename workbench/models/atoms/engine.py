@@ -91,8 +91,8 @@ class AtomsEngine(TableEngineWithCells[Memory], DescribesSites, DrawsFigures):
         atoms = self.memory.records(world, "atoms")
         rows = np.flatnonzero(atoms["id"] == cell)
         if len(rows):
-            propulsions = self.memory.records(world, "propulsions")
-            return describe_atom(atoms, int(rows[0]), propulsions, self.headers[world].parameters)
+            bonds, propulsions = (self.memory.records(world, name) for name in ("bonds", "propulsions"))
+            return describe_atom(atoms, int(rows[0]), bonds, propulsions, self.headers[world].parameters)
         y, x = divmod(site, self.width)
         here = int(self.channel(world, "atoms")[y, x])
         return Description([Node("cell", f"{x}, {y}"), Node("atoms", here, "The atoms whose centres lie in it.")])

@@ -1,33 +1,31 @@
-"""Portegys's experiment: a genetic algorithm over Maxwell's three foraging rules."""
+"""Portegys's experiment: a genetic algorithm over some rules of a molecule, which in his paper is Maxwell."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.device.device import Device, device_errors
+from workbench.device.device import Device
 from workbench.errors import InputError, within
 from workbench.files import PathLike, check_format, parse_json, read_text, refusing_damage, write_text
 from workbench.models.atoms.breeding import MODES, Genome, Mode, crossed, first_genome, mutated, one_of
-from workbench.models.atoms.maxwell import FORAGING, INGESTING
-from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import check_rule
+from workbench.models.atoms.scoring import scores_in_trial, trial_world
+from workbench.models.atoms.subjects import PAPERS_MAXWELL, Subject
 from workbench.sdk.draws import hash_text
-from workbench.sdk.field_values import defaults
-from workbench.sdk.fields import Choice, Switch, Values, Whole
+from workbench.sdk.fields import Choice, Switch, Whole
 from workbench.sdk.state import Table
 from workbench.seeds import entered_seed
 
 FORMAT = "microcosm-workbench experiment"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TRIAL_STEPS = 1000
-POINTS_PER_FOOD = 10
 SURVIVORS = 10
 MUTANTS = 8
 CHILDREN = 2
@@ -36,7 +34,6 @@ POPULATION = SURVIVORS + MUTANTS + CHILDREN
 MODE = Choice("mode", "hill-climb", "How genomes mutate.", MODES)
 _COUNT = Whole("a count", None, "", 0, 2**53)
 _STARTER = Switch("starter", None, "", optional=True)
-_STEPS_AT_ONCE = 250
 
 
 class Outcome(NamedTuple):
@@ -65,28 +62,17 @@ class Member:
         """Its mean score."""
         return self.points / max(1, self.trials)
 
-    @property
-    def parameters(self) -> Values:
-        """Those that give a world's Maxwell this genome."""
-        return {"rules": [*INGESTING, *self.genome]}
 
-
-@device_errors()
-def food_eaten(device: Device, seed: str, members: Sequence[Member]) -> list[int]:
-    """Gives each member the same trial, all in one batch. Equal genomes share a world."""
-    distinct = {json.dumps(member.genome): member for member in members}
-    start = ATOMS.create(seed, defaults(ATOMS.parameters.values()))
-    states = [replace(start, parameters={**start.parameters, **member.parameters}) for member in distinct.values()]
-    engine = ATOMS.open_engine(device, states)
-    while engine.tick < TRIAL_STEPS:
-        engine.step(_STEPS_AT_ONCE)
-    eaten = {key: int(values["food_eaten"] or 0) for key, values in zip(distinct, engine.statistics(), strict=True)}
-    return [eaten[json.dumps(member.genome)] for member in members]
+def _stored_subject(data: Mapping[str, Any]) -> Subject:
+    """Format 1 names none, as it could hold only the paper's experiment."""
+    if data["format_version"] == 1 or data["subject"] is None:
+        return PAPERS_MAXWELL
+    return Subject.from_json(data["subject"])
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """Between two generations. Its mode and seed decide all of it, however often it is stopped and resumed."""
+    """Between two generations. Its subject, mode and seed decide all of it, however often it is stopped."""
 
     mode: Mode
     seed: str
@@ -96,18 +82,26 @@ class Experiment:
     """One for each generation so far."""
     starter: bool | None = None
     """What `begin` was given, if its file says."""
+    subject: Subject = PAPERS_MAXWELL
 
     @staticmethod
-    def begin(mode: str, seed: str, *, starter: bool = True) -> Experiment:
+    def begin(mode: str, seed: str, *, starter: bool = True, subject: Subject = PAPERS_MAXWELL) -> Experiment:
         """An experiment before its first generation, in one of the MODES.
 
-        Without the starter, the random mode begins with no rule that moves Maxwell.
+        The paper's Maxwell begins with rules that depend on the mode, and without the starter the random mode gives it
+        none that moves it. Any other subject begins with its rules as they are.
         """
         known: Mode = MODE.parse(mode)
+        seed = entered_seed(seed)
         if not starter and known != "random":
             raise InputError(f"only the random mode has a starter to leave out, and the mode is {known}")
-        members = [Member(first_genome(known, starter=starter))] * POPULATION
-        return Experiment(known, entered_seed(seed), members, starter=starter)
+        if subject == PAPERS_MAXWELL:
+            return Experiment(known, seed, [Member(first_genome(known, starter=starter))] * POPULATION, starter=starter)
+        if not starter:
+            raise InputError("only the paper's Maxwell has a starter to leave out")
+        subject.check_can_evolve(known)
+        trial_world(subject, seed)  # It refuses a molecule that does not fit.
+        return Experiment(known, seed, [Member(subject.genome)] * POPULATION, subject=subject)
 
     @property
     def generation(self) -> int:
@@ -120,8 +114,8 @@ class Experiment:
 
     def advanced(self, device: Device) -> Experiment:
         """The experiment one generation later: all are tried, and the fittest survive and breed."""
-        eaten = food_eaten(device, self.trial_seed(self.generation + 1), self.members)
-        scores = [POINTS_PER_FOOD * food for food in eaten]
+        genomes = [member.genome for member in self.members]
+        scores = scores_in_trial(device, self.subject, self.trial_seed(self.generation + 1), genomes, TRIAL_STEPS)
         tried = [
             Member(member.genome, member.points + score, member.trials + 1)
             for member, score in zip(self.members, scores, strict=True)
@@ -140,7 +134,8 @@ class Experiment:
 
     def save(self, path: PathLike) -> None:
         """Writes it as JSON, for `load`."""
-        write_text(path, json.dumps({"format": FORMAT, "format_version": FORMAT_VERSION, **asdict(self)}) + "\n")
+        data = {"format": FORMAT, "format_version": FORMAT_VERSION, **asdict(self), "subject": self.subject.to_json()}
+        write_text(path, json.dumps(data) + "\n")
 
     @staticmethod
     def load(path: PathLike) -> Experiment:
@@ -148,9 +143,10 @@ class Experiment:
         with within(path), refusing_damage():
             data = parse_json(read_text(path))
             check_format(data, FORMAT, FORMAT_VERSION, "this is not a Microcosm Workbench experiment")
+            subject = _stored_subject(data)
             members = [
                 Member(
-                    genome=[check_rule(stored["genome"][place]) for place in range(len(FORAGING))],
+                    genome=[check_rule(stored["genome"][place]) for place in range(len(subject.evolving))],
                     points=_COUNT.parse(stored["points"]),
                     trials=_COUNT.parse(stored["trials"]),
                 )
@@ -160,4 +156,4 @@ class Experiment:
                 raise InputError("the file is damaged: members are missing")
             curves = [Outcome._make(float(stored[place]) for place in range(len(CURVES))) for stored in data["curves"]]
             starter = _STARTER.parse(data.get("starter"))
-            return Experiment(MODE.parse(data["mode"]), str(data["seed"]), members, curves, starter)
+            return Experiment(MODE.parse(data["mode"]), str(data["seed"]), members, curves, starter, subject)

@@ -20,7 +20,7 @@ from workbench.models.atoms.reactions import (
     Rule,
     entries,
     ring_entries,
-    target_place,
+    target_entry,
 )
 from workbench.models.atoms.tables import TABLES, TOTALS
 from workbench.sdk.columns import NOBODY
@@ -41,8 +41,7 @@ def _rule_record(number: int, rule: Rule) -> tuple[object, ...]:
     tests = sorted((_ACCEPTED[symbol], place) for place, symbol in enumerate(ring_entries(rule)) if symbol != IGNORED)
     unused = [(0, 0)] * (8 - len(tests))
     accepted, ring_places = zip(*tests, *unused, strict=True)
-    target = target_place(rule)
-    at_target = IGNORED if target is None else entries(rule)[target]
+    at_target = target_entry(rule)
     old_type = TYPES.index(at_target) if at_target in TYPES else NOBODY
     return *encoded(RULE_FIELDS, rule).values(), number, old_type, len(tests), ring_places, accepted
 
@@ -147,6 +146,12 @@ class Memory:
         """The rows in use of one of the LISTS."""
         rows = int(self._worlds.read_item(world, "counts", 0)[name])
         return self._worlds.arrays[name].read(world * self.room[name], rows)
+
+    def first_atoms(self, count: int) -> NDArray[Any]:
+        """The first rows of every world's atoms, in one read. A row that is not in use has the id NOBODY."""
+        atoms = self._worlds.arrays["atoms"].read().reshape(self._worlds.count, -1)[:, :count]
+        atoms["id"][np.arange(count) >= self.counts()["atoms"][:, None]] = NOBODY
+        return atoms
 
     def tables(self, world: int) -> dict[str, Table]:
         """The tables of one world's state."""

@@ -4,6 +4,7 @@ from workbench.models.atoms import HOME, narration
 from workbench.models.atoms.edits import EDITS
 from workbench.models.atoms.engine import AtomsEngine
 from workbench.models.atoms.genesis import create
+from workbench.models.atoms.idle import idle_rules
 from workbench.models.atoms.layers import CHANNELS, TRAITS
 from workbench.models.atoms.looks import LOOKS
 from workbench.models.atoms.meeting import arrival
@@ -49,6 +50,7 @@ ATOMS = Model(
         noun=Noun("molecule", "molecules"), summary=summary, pose=pose, gather=specimen_of, arrival=arrival
     ),
     check_parameters=check_parameters,
+    idle_entries=idle_rules,
     device_bytes=new_world_bytes,
     create=create,
     check_state=check_state,

@@ -78,6 +78,21 @@ RULE_FIELDS: dict[str, Field] = by_name(
     Switch("scores", False, "Whether each atom whose type it changes counts as food eaten."),
 )
 
+_AIMED = ("x", "y", "type")
+_TIMED = ("delay", "duration")
+KEYS_OF_ACTION: dict[Action, tuple[str, ...]] = {
+    "none": (),
+    "bond": (*_AIMED, *_TIMED),
+    "unbond": (*_AIMED, *_TIMED),
+    "create": (*_AIMED, "direction", "mirror", *_TIMED),
+    "grapple": (*_AIMED, "direction", *_TIMED),
+    "orient": (*_AIMED, "direction", "mirror", *_TIMED),
+    "type": (*_AIMED, *_TIMED, "scores"),
+    "destroy": (*_AIMED, *_TIMED),
+    "propel": (*_AIMED, "direction", "strength", "tendency", *_TIMED),
+}
+"""The keys that each action makes use of, beside the pattern."""
+
 
 def check_rule(given: object) -> Rule:
     """The whole rule, with a default for each key that is not given. Raises InputError for a faulty one."""
@@ -114,6 +129,17 @@ def target_place(rule: Rule) -> int | None:
     return PATTERN_OFFSETS.index(target) if target in PATTERN_OFFSETS else None
 
 
+def target_entry(rule: Rule) -> str:
+    """What the rule's pattern asks of its target. It asks nothing of one beyond it."""
+    place = target_place(rule)
+    return IGNORED if place is None else entries(rule)[place]
+
+
+def rule_title(place: int, rule: Rule) -> str:
+    """Such as "Rule 22 (wander)", for the rule at this place from 0."""
+    return f"Rule {place + 1} ({rule['name']})" if rule["name"] else f"Rule {place + 1}"
+
+
 def type_name(symbol: str) -> str:
     """Such as "corner" for c."""
     return TYPE_NAMES[TYPES.index(symbol)]
@@ -144,7 +170,8 @@ def _action_phrase(rule: Rule) -> str:
         case "orient":
             return f"turn {kind} {where} to face {toward}"
         case "type":
-            return f"change the atom {where} to {kind}"
+            old = type_name(target_entry(rule)) if target_entry(rule) in TYPES else "the atom"
+            return f"change {old} {where} into {kind}"
         case "propel":
             return f"propel {kind} {where} toward {toward}, strength {plain(rule['strength'])}"
 
