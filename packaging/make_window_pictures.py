@@ -1,4 +1,4 @@
-"""Takes the manual's pictures: `python packaging/make_window_pictures.py [tour | analysis | films | MODEL]...`.
+"""Takes the manual's pictures: `python packaging/make_window_pictures.py [first-screen | PAGE]...`.
 
 It needs a screen larger than 1366 × 768, as `xvfb-run -s "-screen 0 1920x1080x24"` gives. The tour's pictures follow
 the steps of docs/tour.md.
@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageQt
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 from workbench.ui.kit.theme import apply_theme
 from workbench.ui.session.open_run import OpenRun
@@ -78,9 +78,11 @@ class Studio:
         y, x = divmod(tile, run.parameters["width"])
         return x, y
 
-    def take(self, name: str) -> None:
+    def take(self, name: str, panel: QWidget | None = None) -> None:
+        """Saves a picture of the window, or of one of its panels."""
         self.settle()
-        picture = ImageQt.fromqpixmap(self.window.screen().grabWindow(self.window.winId())).convert("RGB")
+        pixels = panel.grab() if panel else self.window.screen().grabWindow(self.window.winId())
+        picture = ImageQt.fromqpixmap(pixels).convert("RGB")
         picture.save(DOCS / f"{name}.png", optimize=True)
 
 
@@ -88,10 +90,15 @@ def lively_run() -> workbench.Run:
     return workbench.new(preset="lively").step(TOUR_TICK)
 
 
+def first_screen(studio: Studio) -> None:
+    studio.open(workbench.new(preset="wild").step(2500))
+    studio.window.welcome.show()
+    studio.take("workbench")
+
+
 def tour(studio: Studio) -> None:
     studio.open(run := lively_run())
-    studio.take("workbench")
-    studio.window.welcome.hide()
+    studio.take("tour-lively")
 
     chronicle = studio.panel("chronicle")
     line = next(line for line, event in enumerate(chronicle.listed) if "predator" in event.text)
@@ -139,6 +146,39 @@ def analysis(studio: Studio) -> None:
     studio.take("analysis")
 
 
+def chemistry(studio: Studio) -> None:
+    studio.open(run := workbench.new(preset="pond").step(3000))
+    lineages = run.cells()["lineage"]
+    studio.inspect(run, lineages == np.bincount(lineages).argmax())
+    studio.take("chemistry", studio.panel("microcosm/metabolism"))
+
+
+def why_it_won(studio: Studio) -> None:
+    studio.open(run := workbench.new(preset="arms-race", width=96, height=72).step(4000))
+    cells = run.cells()
+    studio.inspect(run, cells["generation"] * (cells["attack"] > 0))
+    studio.press("descent")
+    descent = studio.panel("descent")
+    while descent.line is None:
+        studio.settle()
+
+    def answer_the_dialog() -> None:
+        dialog = QApplication.activeModalWidget()
+        if dialog is None:
+            QTimer.singleShot(100, answer_the_dialog)
+            return
+        dialog.inputs["ticks"].set_value(40)
+        dialog.inputs["pairs"].set_value(8)
+        dialog.accept()
+
+    descent.revert.click()
+    answer_the_dialog()
+    assay = studio.panel("assay")
+    while assay.task.running:
+        studio.settle()
+    studio.take("why-it-won", assay)
+
+
 def films(studio: Studio) -> None:
     run = workbench.new(preset="arms-race", width=192, height=108).step(8000)
     workbench.attach_film(run, DOCS / "arms-race.toml")
@@ -183,7 +223,8 @@ def pair_rules(studio: Studio) -> None:
 
 
 SUBJECTS = {
-    one.__name__.replace("_", "-"): one for one in (tour, analysis, films, plants, atoms, morphogenesis, pair_rules)
+    one.__name__.replace("_", "-"): one
+    for one in (first_screen, tour, analysis, chemistry, why_it_won, films, plants, atoms, morphogenesis, pair_rules)
 }
 
 
@@ -193,8 +234,7 @@ def main() -> None:
         start_qt()
         for name in sys.argv[1:] or SUBJECTS:
             studio = Studio()
-            if name != "tour":
-                studio.window.welcome.hide()
+            studio.window.welcome.hide()
             SUBJECTS[name](studio)
             studio.window.leave()
 
