@@ -17,12 +17,11 @@ from workbench.models.plants.routes import Sprout
 from workbench.models.plants.tables import SPROUT
 from workbench.runs.run import Run
 from workbench.runs.scenario import Scenario, Scheduled
-from workbench.runs.specimens import Library
 from workbench.runs.verification.choosing import DeviceChoice, device_for
 from workbench.sdk.columns import ID
 from workbench.sdk.fields import Values, Whole
 
-__all__ = ["Do", "Genome", "Growth", "LivingPlant", "garden", "give", "keep", "plant_of", "preview", "sow"]
+__all__ = ["Do", "Genome", "Growth", "LivingPlant", "garden", "give", "plant_of", "preview", "sow"]
 
 _GARDEN_SIZE = {"width": 128, "height": 96}
 _ELBOW_ROOM = 3
@@ -124,10 +123,3 @@ def give(run: Run, genome: object, cell: int) -> None:
     """Gives a genome to every sprout and seed of the plant that this cell is part of. Each goes on from its gene."""
     genes = Genome.of(genome).resized(_parameters_of(run)["genes"]).genes
     run.edit("patch_genome", plant_of(run, cell).tips, patch=patch_toward(genes))
-
-
-def keep(genome: object, name: str) -> None:
-    """Adds it to the library of specimens that the window shows."""
-    library = Library(PLANTS)
-    library.stock()
-    library.add(name, Genome.of(genome).specimen())

@@ -24,7 +24,6 @@ class Opcodes:
     """
 
     def __init__(self, prefix: str, *opcodes: Opcode) -> None:
-        self._opcodes = opcodes
         self.names = tuple(opcode.name for opcode in opcodes)
         """Each one's name, by its number."""
         self.words = tuple(opcode.words for opcode in opcodes)
@@ -44,7 +43,11 @@ class Opcodes:
         """The number of the one with this name."""
         return self.names.index(name)
 
-    def markdown(self, heading: str) -> str:
+    def markdown(self, heading: str, *, with_names: bool = False) -> str:
         """A table of them for the model's manual page, with this heading over their words."""
-        rows = [f"| {number} | {one.words} | {one.notes} |\n" for number, one in enumerate(self._opcodes)]
-        return "".join([f"| Number | {heading} | Notes |\n", "| --- | --- | --- |\n", *rows])
+        columns = {"Number": list(map(str, range(len(self))))}
+        if with_names:
+            columns["Name"] = [f"`{name}`" for name in self.names]
+        columns |= {heading: list(self.words), "Notes": list(self.notes)}
+        rows = [list(columns), ["---"] * len(columns), *zip(*columns.values(), strict=True)]
+        return "".join(f"| {' | '.join(row)} |\n" for row in rows)

@@ -41,7 +41,9 @@ def _genome_node(genome: Sequence[Sequence[int]], active: int) -> Node:
         )
         for number, gene in enumerate(genome)
     ]
-    return Node("genome", f"gene {active} is active", "Open a gene to change it.", nodes, expanded=True)
+    return Node(
+        "genome", f"gene {active} is active", "Open a gene to change it, or use the Plant panel.", nodes, expanded=True
+    )
 
 
 def _cell_node(stored: Mapping[str, int], *, expanded: bool) -> Node:
@@ -65,7 +67,9 @@ def describe(memory: Memory, world: int, site: int, parameters: Values) -> Descr
 
     cell = {name: on_site(name) for name in CELL_FIELDS}
     if kind not in (SPROUT, SEED):
-        note = Node("genome:", "Only sprouts and seeds carry the genes. Click one at a tip of the plant.", prose=True)
+        note = Node(
+            "genome:", "Only sprouts and seeds carry the genes. The Plant panel shows this plant's.", prose=True
+        )
         return Description([note, _cell_node(cell, expanded=True), tile], cell["id"])
 
     genome = memory.genome_at(world, site)

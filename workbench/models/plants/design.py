@@ -171,6 +171,8 @@ class Genome:
         """Makes a gene choose, as in `decide(1, ("energy_above", 200), then=Do("fly_off_as_seed"), otherwise=0)`."""
         if not 1 <= len(conditions) <= len(CONDITION_PLACES):
             raise InputError(f'a gene that decides has one or two conditions, not {len(conditions)}; one is "always"')
+        if otherwise != 0 and all(condition == "always" for condition in conditions):
+            raise InputError('`otherwise` can have no effect with the condition "always"')
         stored = list(EMPTY_GENE)
         for place, condition in zip(CONDITION_PLACES, conditions, strict=False):
             stored[place : place + 2] = _condition_bytes(condition)

@@ -154,9 +154,9 @@ SURE_COMMANDS = frozenset(
 
 def manual_tables() -> list[str]:
     return [
-        BODY_COMMANDS.markdown("An attached sprout's command"),
-        LONE_COMMANDS.markdown("A lone sprout's command"),
-        CONDITIONS.markdown("Holds if"),
+        BODY_COMMANDS.markdown("An attached sprout's command", with_names=True),
+        LONE_COMMANDS.markdown("A lone sprout's command", with_names=True),
+        CONDITIONS.markdown("Holds if", with_names=True),
     ]
 
 
