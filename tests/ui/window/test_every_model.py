@@ -14,7 +14,12 @@ from workbench.models.registry import MODELS
 from workbench.runs.scenario import presets
 from workbench.runs.specimens import Library
 
-OWN_PANELS = {"pair-rules": {"Rule", "Neighbours"}, "morphogenesis": {"Genome"}, "atoms": {"Reactions", "Experiment"}}
+OWN_PANELS = {
+    "plants": {"Plant"},
+    "pair-rules": {"Rule", "Neighbours"},
+    "morphogenesis": {"Genome"},
+    "atoms": {"Reactions", "Experiment"},
+}
 
 
 def docks_on_offer(app):

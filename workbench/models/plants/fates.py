@@ -19,7 +19,6 @@ Planes = Mapping[str, NDArray[Any]]
 
 _STALLED_TICKS = 100
 """A plant that has not changed for this long is said to have stopped growing."""
-_TICKS_BETWEEN_LOOKS_AT_LEAVES = 5
 
 
 def carries_on(planes: Planes) -> bool:
@@ -73,7 +72,7 @@ def _summary(cells: NDArray[Any], types: NDArray[np.uint8], parents: NDArray[np.
 
 
 def _share_of_leaves_that_touch(types: NDArray[np.uint8]) -> float:
-    leaves = (types[::_TICKS_BETWEEN_LOOKS_AT_LEAVES] == LEAF).astype(np.uint8)
+    leaves = (types == LEAF).astype(np.uint8)
     in_rows = leaves + np.roll(leaves, 1, axis=2) + np.roll(leaves, -1, axis=2)
     in_blocks = in_rows + np.roll(in_rows, 1, axis=1) + np.roll(in_rows, -1, axis=1)
     return int((leaves * in_blocks > 1).sum()) / max(1, int(leaves.sum()))
