@@ -157,7 +157,7 @@ class SwitchInput(Input):
         self.box.clicked.connect(self.commit)
 
     def set_value(self, value: Any) -> None:
-        self.box.setChecked(value)
+        self.box.setChecked(bool(value))  # An optional switch that is not set is off.
 
 
 class ChoiceInput(Input):

@@ -1,25 +1,11 @@
 // Change this rule, and press Apply.
-// Name and colour each type like this:
 // type 0: empty #1b1d21
 // type 1: moss #4fb061
+var growth = 0.5;  // It shows in Parameters.
 const EMPTY = 0, MOSS = 1;
 
-// Such numbers appear in Parameters.
-var growth = 0.5;
-
-// Each type's weight in a new world.
-// For a new type, add one and press Init.
-function proportion() {
-    return [999, 1];
-}
-
-// A random pixel meets a neighbour.
-// Return what the two become.
-//   x[0], x[1]: the types of the two
-//   place.dx: 1 if it is to the right
-//   place.dy: 1 if it is below
-//   place.around[t]: how many of the
-//     actor's 8 neighbours have type t
+// A random pixel, the actor, meets a neighbour.
+// Return the two types that they become.
 function algorithm(x, place) {
     const [actor, other] = x;
     if (actor == MOSS && other == EMPTY) {
@@ -27,9 +13,22 @@ function algorithm(x, place) {
             return [MOSS, MOSS];
         }
     }
-    // Try it: crowded moss dies.
+    // Try it: in a crowd, the actor dies.
     // if (place.around[MOSS] > 5) {
     //     return [EMPTY, other];
     // }
     return x;  // Nothing changes.
+}
+
+// place.around[t]: how many of the actor's
+//     eight neighbours have the type t.
+// place.dx: 1 if the other is to the right,
+//     -1 if it is to the left, or else 0.
+// place.dy: 1 if it is below, -1 if above.
+
+// How common each type is in a new world.
+// For a new type, add a number and press Init.
+// Name and colour it under Types.
+function proportion() {
+    return [999, 1];
 }

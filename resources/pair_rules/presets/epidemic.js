@@ -4,7 +4,7 @@
 // type 1: ill #d7301f
 // type 2: recovered #5b4a8a
 
-const SUSCEPTIBLE = 0, ILL = 1, RECOVERED = 2;
+const [SUSCEPTIBLE, ILL, RECOVERED] = [0, 1, 2];
 
 var transmission = 0.6;
 var recovery = 0.08;

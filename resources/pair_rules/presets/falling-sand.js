@@ -6,7 +6,7 @@
 // type 4: spout #ff6b57
 
 // The three that move are numbered by their weight.
-const AIR = 0, WATER = 1, SAND = 2, STONE = 3, SPOUT = 4;
+const [AIR, WATER, SAND, STONE, SPOUT] = [0, 1, 2, 3, 4];
 
 var pouring = 1;
 

@@ -3,7 +3,7 @@
 // type 1: tree #2f9e4b
 // type 2: fire #ffb02e
 
-const GROUND = 0, TREE = 1, FIRE = 2;
+const [GROUND, TREE, FIRE] = [0, 1, 2];
 
 var growth = 0.002;
 var lightning = 0.000003;

@@ -2,7 +2,7 @@
 // type 0: no #2f6fd0
 // type 1: yes #f2b134
 
-const NO = 0, YES = 1;
+const [NO, YES] = [0, 1];
 
 var noise = 0.02;
 

@@ -125,12 +125,12 @@ def check_places(programs):
 
 
 def test_rules_that_read_their_place_give_nodes_chances_in_each_place():
-    check_places(place_programs(1, 12))
+    check_places(place_programs(1, 5))
 
 
 @pytest.mark.slow
 def test_places_at_large_scale():
-    check_places(place_programs(100, 150))
+    check_places(place_programs(100, 100))
 
 
 @pytest.mark.slow

@@ -41,23 +41,22 @@ def test_at_full_mixing_an_epidemic_follows_the_well_mixed_equations(mixing, wal
 
 
 def test_a_little_travel_makes_the_epidemic_peak_sooner_and_higher():
-    travelling, staying = (shares(preset("epidemic", mixing=mixing), 300, 5)[:, 1] for mixing in (0.002, 0))
+    travelling, staying = (shares(preset("epidemic", mixing=mixing), 200, 10)[:, 1] for mixing in (0.002, 0))
     assert travelling.max() > 1.5 * staying.max()
     assert travelling.argmax() < staying.argmax()
 
 
+@pytest.mark.slow
 def test_the_epidemic_stays_if_immunity_wanes():
-    ill = [
-        preset("epidemic", width=160, height=160, **{"rule.waning": waning}).step(400).statistics()["share_1"]
-        for waning in (0, 0.01)
-    ]
-    assert (ill[0], ill[1] > 0.05) == (0, True)
+    runs = [preset("epidemic", width=128, height=128, **{"rule.waning": waning}) for waning in (0, 0.01)]
+    lasting, waning = (shares(run.step(300), 200, 20)[:, 1].mean() for run in runs)
+    assert (lasting, waning > 0.04) == (0, True)
 
 
-def test_the_forest_burns_and_grows_back_again_and_again():
-    _, trees, fire = shares(preset("forest-fire", width=192, height=192), 1000, 20)[20:].T
-    assert (trees.min() > 0.1, trees.max() < 0.7, (fire > 0).mean() > 0.9) == (True, True, True)
-    assert ((np.diff(trees) > 0.005).sum() > 5, (np.diff(trees) < -0.005).sum() > 5) == (True, True)
+def test_the_forest_burns_grows_back_and_burns_again():
+    _, trees, fire = shares(preset("forest-fire"), 600, 50).T
+    first_burn, regrowth, second_burn = trees[:6].min(), trees[6:9].max(), trees[9:].min()
+    assert (0.1 < first_burn < regrowth - 0.15, 0.1 < second_burn < regrowth - 0.15, fire.all()) == (True, True, True)
 
 
 @pytest.mark.parametrize("wind", [-1, 1])

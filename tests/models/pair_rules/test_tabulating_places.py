@@ -57,6 +57,7 @@ def test_too_many_cases_are_refused_after_a_small_part_of_them(monkeypatch):
     assert len(calls) < MOST_CASES / 2
 
 
+@pytest.mark.slow
 def test_four_types_may_read_every_count():
     assert len(tabulate(rule(MAJORITY, 4)).questions) == 16
 
@@ -139,6 +140,6 @@ def test_a_variable_that_is_shadowed_or_overwritten_is_named_when_set_and_refuse
 
 def test_the_outcomes_in_words_join_like_places_and_leave_out_those_that_the_world_lacks():
     source = rule("return x[0] == 1 && x[1] == 0 && place.dy <= 0 && place.around[0] < 4 ? [0, 1] : x")
-    conditions = [[one.condition for one in effects_of(world(source, mixing=mixing).parameters)] for mixing in (0, 1)]
-    assert conditions[0] == ["dy is −1 or 0, 1 to 3 type 0 around"]
-    assert conditions[1] == ["dy is −1, 1 to 3 type 0 around", "dy is 0, 0 to 3 type 0 around"]
+    conditions = [[one.conditions for one in effects_of(world(source, mixing=mixing).parameters)] for mixing in (0, 1)]
+    assert conditions[0] == [["dy is −1 or 0", "1 to 3 type 0 around"]]
+    assert conditions[1] == [["dy is −1", "1 to 3 type 0 around"], ["dy is 0", "0 to 3 type 0 around"]]

@@ -193,3 +193,56 @@ def test_a_rule_that_was_misread_says_so_keeps_its_table_when_renamed_and_is_men
     assert (app.settle().run.table("outcomes")["new_actor"].min(), panel.state.text()) == (1, "This rule is running.")
     app.press("undo")
     assert (app.settle().run.table("outcomes")["new_actor"].max(), "0.2.0 misread" in panel.state.text()) == (0, True)
+
+
+def outcomes_in(panel):
+    panel.tabs.setCurrentWidget(panel.outcomes)
+    table = panel.outcomes.table
+    return [[table.item(line, place).text() for place in range(4)] for line in range(table.rowCount())]
+
+
+def test_a_newcomer_writes_a_rule_from_the_template_and_sees_its_outcomes(app):
+    click((panel := app.panel("Rule")).new)
+    assert outcomes_in(app.settle().panel("Rule")) == [["moss, empty", "any", "moss, moss", "0.5"]]
+    panel.tabs.setCurrentWidget(panel.code)
+    for line in ("if (place", "    return [EMPTY", "}"):
+        retype(panel, f"// {line}", line)
+    retype(panel, "other == EMPTY", "other == EMPTY && place.dy == -1")
+    click(panel.apply)
+    app.settle()
+    assert ["moss, moss", "6 to 8 moss around", "empty, moss", "1"] in outcomes_in(panel)
+    assert ["moss, empty", "dy is −1\n0 to 5 moss around", "moss, moss", "0.5"] in outcomes_in(panel)
+    app.press("undo")
+    app.settle()
+    assert len(outcomes_in(panel)) == 1
+
+
+def test_reading_a_third_item_of_the_pair_is_refused_at_its_line(app):
+    retype(panel := app.panel("Rule"), "x[0] == 0", "x[2] == 0")
+    for button in (panel.apply, panel.init):
+        click(button)
+        assert ("x[2]" in app.run.parameters["rule"], panel.code.faulty_line) == (False, 12)
+        assert "x[2] does not exist" in panel.problem.text()
+
+
+def test_a_built_in_rule_brings_its_walls_and_the_brush_stops_at_them(app):
+    choose(app.panel("Rule").chooser, "Falling sand")
+    wait_until(lambda: app.session.status.parameters["walls"])
+    choose(app.settle().panel("Brush").forms["paint"].inputs["type"].combo, "stone")
+    app.key("B")
+    drag(app.view, app.at(10, 95), app.at(20, 95))
+    stone = app.run.channel("type") == 3
+    assert (stone[-2:, 10:21].all(), stone[:48].any(), app.at(10, 95)[1] > app.at(10, 0)[1]) == (True, False, True)
+    app.will_answer(button_named("Discard"))
+    choose(app.panel("Rule").chooser, "Epidemic with travel")
+    wait_until(lambda: app.session.status.parameters["mixing"])
+    assert not app.run.parameters["walls"]
+
+
+def test_walls_are_ticked_in_the_parameters(app):
+    panel = app.panel("Parameters")
+    wait_until(lambda: "walls" in panel.rows)
+    panel.rows["walls"].input.box.click()
+    click(panel.restart)
+    wait_until(lambda: app.session.status.parameters["walls"])
+    assert not app.settle().view.camera.lattice.wraps

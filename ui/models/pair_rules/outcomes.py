@@ -12,16 +12,18 @@ from workbench.sdk.fields import Values
 from ...kit.widgets import column, label, tooltip
 
 _MOST_ROWS = 300
-_HEADINGS = "Actor, partner", "With", "Become", "Chance"
-_CONDITION = _HEADINGS.index("With")
+_HEADINGS = "Actor, partner", "Place", "Become", "Chance"
+_CONDITION = _HEADINGS.index("Place")
 
 
 def _caption(effects: list[Effect], parameters: Values) -> str:
     if not effects:
         return "The running rule changes nothing in any meeting."
     caption = "What the running rule does. Other meetings change nothing."
-    if parameters["mixing"] and any("dx" in effect.condition or "dy" in effect.condition for effect in effects):
-        caption += " A distant partner has dx and dy 0."
+    if any(condition.startswith(("dx is", "dy is")) for effect in effects for condition in effect.conditions):
+        caption += " The partner lies dx to the right and dy down."
+        if parameters["mixing"]:
+            caption += " Both are 0 for a distant one."
     if len(effects) > _MOST_ROWS:
         caption += f" These are its first {_MOST_ROWS} rows; the Inspector shows what one pixel can do."
     return caption
@@ -60,10 +62,11 @@ class OutcomesView(QWidget):
         names = [own.name for own in type_labels(parameters)]
         effects = list(islice(effects_of(parameters), _MOST_ROWS + 1))
         self.caption.setText(_caption(effects, parameters))
-        self.table.setColumnHidden(_CONDITION, not any(effect.condition for effect in effects))
+        self.table.setColumnHidden(_CONDITION, not any(effect.conditions for effect in effects))
         self.table.setRowCount(min(len(effects), _MOST_ROWS))
         for line, effect in enumerate(effects[:_MOST_ROWS]):
             before, after = (", ".join(names[number] for number in pair) for pair in (effect.pair, effect.result))
-            for place, text in enumerate((before, effect.condition or "any place", after, f"{effect.chance:.4g}")):
-                self.table.setItem(line, place, item := QTableWidgetItem(text))
+            place = "\n".join(effect.conditions) or "any"
+            for number, text in enumerate((before, place, after, f"{effect.chance:.6g}")):
+                self.table.setItem(line, number, item := QTableWidgetItem(text))
                 item.setToolTip(tooltip(text))

@@ -180,7 +180,7 @@ class RulePanel(ModelPanel[None]):
         self.work_on_world(work, lambda: None, "Applying the change")
 
     def _start(
-        self, text: str, seed: str | None = None, setting: Values | None = None, *, from_a_file: bool = True
+        self, text: str, seed: str | None = None, world: Values | None = None, *, from_a_file: bool = True
     ) -> None:
         """The rule is tabulated on the worker's thread first, since that can take seconds."""
         self.code.replace_text(text)
@@ -188,17 +188,16 @@ class RulePanel(ModelPanel[None]):
 
         def restart(rule: str) -> None:
             if self.session.status and self.suits(self.session.status.model):  # another may have been opened meanwhile
-                parameters = {"rule": rule, **(setting or {})}
+                parameters = {**(world or {}), "rule": rule}
                 self.attempt(lambda: self.documents.restart(seed, parameters, from_a_file=from_a_file))
 
         self.session.send(lambda: check(text), restart, self.refused)
 
     def _start_preset(self, name: str) -> None:
-        """Its walls and its mixing belong to it, but the world keeps its size."""
+        """In the world that it was made for: sand needs a floor, and Chain dies out in a small one."""
         preset = self._built_in[name]
         self._saved_as = None
-        setting = {key: preset.parameters[key] for key in ("walls", "mixing")}
-        self._start(preset.parameters["rule"], preset.seed, setting)
+        self._start(preset.parameters["rule"], preset.seed, preset.parameters)
 
     def _new(self) -> None:
         if self._may_replace_text():

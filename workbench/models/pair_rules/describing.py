@@ -22,8 +22,8 @@ class Effect:
     """One way in which a rule changes a pair."""
 
     pair: Pair
-    condition: str
-    """The places in which it does so, such as "dy is 1, and 2 to 4 around are sand". Empty for all places."""
+    conditions: Sequence[str]
+    """What must hold of the place, such as "dy is 1" and "2 to 4 sand around"."""
     result: Pair
     chance: float
 
@@ -73,7 +73,7 @@ def effects_on(pair: Pair, parameters: Values, facts: Facts | None = None) -> It
     for conditions, chances in _conditions(outcome, names):
         for result, chance in chances.items():
             if result != pair:
-                yield Effect(pair, ", ".join(conditions), result, chance / CERTAIN)
+                yield Effect(pair, conditions, result, chance / CERTAIN)
 
 
 def effects_of(parameters: Values) -> Iterator[Effect]:
@@ -102,7 +102,7 @@ def describe_pixel(types: NDArray[np.uint8], x: int, y: int, parameters: Values)
         for effect in effects_on((own, other), parameters, counts):
             actor, neighbour = (names[number] for number in effect.result)
             result = f"becomes {actor} beside {neighbour}, with chance {effect.chance:.6g}"
-            condition = f", if {effect.condition}" if effect.condition else ""
+            condition = f", if {' and '.join(effect.conditions)}" if effect.conditions else ""
             effects.append(Node(f"on {name}:", result + condition, prose=True))
     neighbours = [Node(name, count) for name, count in zip(names, around, strict=True) if count]
     as_actor = "What it can do with the neighbours that it has now."
