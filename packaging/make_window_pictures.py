@@ -17,11 +17,13 @@ from PIL import Image, ImageQt
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 from workbench.ui.kit.theme import apply_theme
+from workbench.ui.models.plants.drafts import Draft
 from workbench.ui.session.open_run import OpenRun
 from workbench.ui.session.selection import CLADE
 from workbench.ui.window.app import start_qt
 
 import workbench
+from workbench.plants import Do, Genome
 
 DOCS = Path(__file__).parents[1] / "docs"
 SIZE = 1366, 768
@@ -205,6 +207,22 @@ def plants(studio: Studio) -> None:
     studio.take("plants")
 
 
+def plant_editor(studio: Studio) -> None:
+    studio.open(workbench.new(model="plants", preset="garden"))
+    genome = Genome()
+    genome.grow(0, left="leaf", ahead=1, right="leaf")
+    genome.grow(1, left=0, ahead=2, right="root")
+    genome.decide(2, ("energy_above", 300), then=Do("fly_off_as_seed"), otherwise=0)
+    genome.grow(3, left="antenna", ahead=0)
+    editor = studio.panel("plants/plant").editor
+    editor.open(Draft(genome, gene=2))
+    while editor.preview.growth is None or editor.preview.time_lapse.is_playing:
+        studio.settle()
+    editor.preview.time_lapse.slider.setValue(170)
+    studio.settle()
+    ImageQt.fromqpixmap(editor.dialog.grab()).convert("RGB").save(DOCS / "plant-editor.png", optimize=True)
+
+
 def atoms(studio: Studio) -> None:
     studio.open(run := workbench.new(model="atoms", preset="maxwell").step(60))
     studio.look_at(*studio.inspect(run, run.cells()["mass"]), 34)
@@ -224,7 +242,19 @@ def pair_rules(studio: Studio) -> None:
 
 SUBJECTS = {
     one.__name__.replace("_", "-"): one
-    for one in (first_screen, tour, analysis, chemistry, why_it_won, films, plants, atoms, morphogenesis, pair_rules)
+    for one in (
+        first_screen,
+        tour,
+        analysis,
+        chemistry,
+        why_it_won,
+        films,
+        plants,
+        plant_editor,
+        atoms,
+        morphogenesis,
+        pair_rules,
+    )
 }
 
 
