@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from support.choices import pick, search
-from support.driver import button_named, click, clipped_labels, pixels_of, type_into, wait_until
+from support.driver import button_named, click, clipped_labels, pause, pixels_of, type_into, wait_until
 from workbench.ui.models.plants import preview
 from workbench.ui.models.plants.graph_layout import GraphLayout
 
@@ -88,7 +88,7 @@ def test_a_decision_is_written_in_words_and_undone(app):
     editor = new_plant(app)
     form = editor.form
     click(form.decides, (8, 8))
-    assert "either way" not in editor.remarks.text()
+    assert "leads only to itself" in editor.remarks.text()
     assert search(form.boxes[Place.FIRST_CONDITION], "light ahead than left") == [
         "Light",
         "there is more light ahead than on the left",
@@ -98,6 +98,9 @@ def test_a_decision_is_written_in_words_and_undone(app):
     amount = form.amounts[Place.FIRST_CONDITION]
     type_into(amount.line, "301")
     assert "300 or 302" in amount.problem.text()
+    pause(0.05)
+    click(editor.sow)
+    assert (editor.problem.text(), app.run.log) == ("first correct the number that was refused", ())
     type_into(amount.line, "300")
     pick(form.boxes[Place.LONE_MET], "bite")
     pick(form.boxes[Place.LONE_MET + 2], "new gene")

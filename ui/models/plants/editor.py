@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -133,15 +134,26 @@ class PlantEditor(Panel[LivingPlant | None]):
 
     def _make_foot(self) -> QWidget:
         self.give = _push_button(
-            "dna", "Change the living plant", "Give this genome to the plant that you clicked.", self._give
+            "dna",
+            "Change the living plant",
+            "Give this genome to the plant that you clicked.",
+            partial(self._use, self._give),
         )
         self.sow = _push_button(
-            "sprout", "Plant in this world", "Plant one sprout where there is room, near the view's middle.", self._sow
+            "sprout",
+            "Plant in this world",
+            "Plant one sprout where there is room, near the view's middle.",
+            partial(self._use, self._sow),
         )
         self.sow_alone = _push_button(
-            "crop-square", "Plant in an empty world", "Start a new world that has only this plant.", self._sow_alone
+            "crop-square",
+            "Plant in an empty world",
+            "Start a new world that has only this plant.",
+            partial(self._use, self._sow_alone),
         )
-        self.keep = _push_button("flask-outline", "Keep as a specimen…", "Add it to your library.", self._keep)
+        self.keep = _push_button(
+            "flask-outline", "Keep as a specimen…", "Add it to your library.", partial(self._use, self._keep)
+        )
         close = _push_button("close", "Close", "The plant stays here until you come back.", lambda: self.dialog.close())
         self.news = ShrinkingLabel()
         foot = QWidget()
@@ -270,6 +282,13 @@ class PlantEditor(Panel[LivingPlant | None]):
         self._show_draft()
 
     # Using the result
+
+    def _use(self, action: Callable[[], None]) -> None:
+        """A number that was refused would otherwise go unseen, and the old one be used."""
+        if any(field.problem.isVisible() for field in (self.energy, *self.form.amounts.values())):
+            self.problem.report("first correct the number that was refused")
+        else:
+            action()
 
     def _give(self) -> None:
         genome, source = self.genome, self.drafts.present.source

@@ -140,7 +140,7 @@ class _Canvas(QWidget):
                 continue
             shape = QRectF(cell.center().x() - side_of_shape / 2, cell.top(), side_of_shape, side_of_shape)
             painter.drawImage(shape, shape_of(child, _QUARTER_TURNS[side]))
-            words = f"gene {value % len(routes.genes)}" if child == "sprout" else child
+            words = f"→ {value % len(routes.genes)}" if child == "sprout" else child
             painter.drawText(cell, _Align.AlignBottom | _Align.AlignHCenter, words)
 
     def _draw_decision(self, painter: QPainter, routes: Routes, gene: int, body: QRectF) -> None:

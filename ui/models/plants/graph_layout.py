@@ -15,6 +15,8 @@ PORTS = {"left": 1 / 6, "ahead": 1 / 2, "right": 5 / 6, "yes": 0.2, "no": 0.8}
 """Where along a card's lower edge each kind of arrow leaves it."""
 _ENTRY = 0.35
 """Where along its upper edge they arrive, which is in line with no port."""
+_NARROWEST_CARD, _WIDEST_CARD = 11.5, 16
+"""In lines of text."""
 _MARGIN = 10
 _LANE = 6
 _ROOM_FOR_GUTTER = 26
@@ -45,14 +47,15 @@ class GraphLayout:
     def __init__(self, routes: Routes, width: float, line: float) -> None:
         """`line` is the height of a line of text, from which all sizes follow."""
         self._line = line
-        self._card = (11.5 * line, 5 * line + 10)
+        columns = max(1, int((width - _MARGIN) // (_NARROWEST_CARD * line + _ROOM_FOR_GUTTER)))
+        filling = (width - _MARGIN) // columns - _ROOM_FOR_GUTTER
+        self._card = (max(_NARROWEST_CARD * line, min(filling, _WIDEST_CARD * line)), 5 * line + _MARGIN)
         self.cards: dict[int, Box] = {}
         self.chips: dict[int, Box] = {}
         """The empty genes that cannot be reached, which need only their numbers."""
         self.arrows: list[Arrow] = []
         self.headings: list[tuple[str, Point]] = []
         self.height: float = 0
-        columns = max(1, int((width - _MARGIN) // (self._card[0] + _ROOM_FOR_GUTTER)))
         self._lay_out_reachable(routes, columns)
 
         others = [gene for gene in range(len(routes.genes)) if not routes.reaches(gene)]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
+
 from workbench import InputError, plants
 from workbench.models.plants.routes import Routes
 from workbench.plants import LivingPlant
@@ -48,6 +50,7 @@ class PlantPanel(ModelPanel[LivingPlant | str]):
         self.resume.setEnabled(bool(self._drafts))
         self.advice, self.graph = label(wraps=True), GeneGraph()
         self.graph.clicked.connect(self.edit_inspected)
+        self.advice.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(row(self.new, self.edit, self.resume, None), self.advice, (self.graph, 1)))
 
     @property
@@ -66,6 +69,7 @@ class PlantPanel(ModelPanel[LivingPlant | str]):
 
     def present(self, result: LivingPlant | str) -> None:
         self.edit.setEnabled(isinstance(result, LivingPlant))
+        self.graph.setVisible(isinstance(result, LivingPlant))
         if isinstance(result, LivingPlant):
             self.advice.setText(f"The genes of this plant of clan {result.clan}. Click one to edit it.")
             self.graph.show_routes(Routes(result.genome.genes, result.sprouts))
