@@ -1,8 +1,10 @@
 """A gene that can have no effect says why, and what it says is never false."""
 
 import random
+import re
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -114,6 +116,13 @@ def test_a_morphogen_that_decays_wholly_is_never_sensed():
         f"Gene {place} has no effect, because Signal has a decay of 1, so all that is made of it is lost at once."
         for place in (0, 1)
     ]
+
+
+def test_the_manuals_example_prints_what_it_says(capsys):
+    page = (Path(__file__).parents[3] / "docs" / "morphogenesis.md").read_text("utf-8")
+    example = re.search("```python\n(.*?)```", page, re.DOTALL)[1]
+    exec(example, {})
+    assert capsys.readouterr().out == example.rpartition("# ")[2]
 
 
 def test_genes_wake_one_another_in_any_order():

@@ -11,7 +11,7 @@ from workbench.models.morphogenesis.genome import ACTION_KINDS, CONDITION_KINDS
 from workbench.models.morphogenesis.model import MORPHOGENESIS
 from workbench.models.morphogenesis.workshop import Workshop
 from workbench.runs.exports import write_own_file
-from workbench.runs.scenario import presets
+from workbench.runs.scenario import choose_scenario, presets
 
 GROW, BAND = "Grow while there is Fuel", "Colour a band by a new morphogen"
 
@@ -118,6 +118,19 @@ def test_an_entry_of_another_kind_still_does_something_though_the_genome_had_no_
     assert (run.parameters["genome"][list_name][0]["kind"], run.idle_entries()) == (kind, [])
 
 
+def test_a_usual_name_follows_what_its_entry_does_and_the_users_own_name_stays():
+    run = blank(width=12, height=12)
+    add_gene(run, BAND)
+    make(run, lambda workshop: workshop.change("conditions", 0, name="Outside"))
+    make(run, lambda workshop: workshop.change("conditions", 0, neighbours=4))
+    make(run, lambda workshop: workshop.change("morphogens", 1, name="Ink"))
+    make(run, lambda workshop: workshop.change("conditions", 1, comparison="below"))
+    make(run, lambda workshop: offers.change_kind(workshop, "actions", 2, "change morphogens"))
+    genome = run.parameters["genome"]
+    assert [one["name"] for one in genome["conditions"]] == ["Outside", "Little Ink", "Is Blue"]
+    assert [one["name"] for one in genome["actions"]] == ["Make Ink", "Become Stem", "Make Ink 2"]
+
+
 @pytest.mark.parametrize("ceiling", [0.001, 30_000])
 def test_every_offer_is_taken_at_any_ceiling_and_with_the_longest_names(ceiling):
     genome = {"morphogens": [{"id": 5, "name": "m" * 200, "decay": 0}], "types": [{"id": 3, "name": "t" * 200}]}
@@ -141,3 +154,13 @@ def test_a_designed_organism_goes_through_cellular_swarms_file(banded, tmp_path)
     opened = workbench.new(tmp_path / "mine.csim")
     assert (opened.parameters["genome"], opened.take_notices()) == (banded.parameters["genome"], [])
     assert np.bincount(opened.cells()["type"]).tolist() == np.bincount(banded.cells()["type"]).tolist()
+
+
+def test_a_designed_organism_is_swept_by_its_bands_threshold(banded, tmp_path):
+    choose_scenario("morphogenesis", "blank").changed(None, banded.parameters).save(tmp_path / "mine.toml")
+    threshold = "genome.conditions.2.threshold"
+    plan = {"scenario": str(tmp_path / "mine.toml"), "steps": 120, "replicates": 2, "grid": {threshold: [20, 60]}}
+    results = workbench.sweep(plan, tmp_path / "sweep")
+    wide, narrow = (results["type_1"][results[threshold] == value] for value in (20, 60))
+    assert (wide[0], len(set(results["digest"]))) == (banded.statistics()["type_1"], 4)
+    assert wide.min() > narrow.max() > 0

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TypeVar
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLayout, QPushButton, QStackedWidget, QWidget
 
 from workbench.models.morphogenesis import designing, offers
@@ -21,8 +22,8 @@ from workbench.sdk.fields import Values
 from ...docks.editor import DesignPanel, ListEditor, RecordForm, changed, swapped, without
 from ...kit.choice_box import ChoiceMenu, Option
 from ...kit.forms import check_focused_input
-from ...kit.widgets import button, column, row, scroller, swatch
-from ...session.open_run import TICKS_WORTH_KEEPING, OpenRun
+from ...kit.widgets import button, column, label, row, scroller, swatch
+from ...session.open_run import TICKS_WORTH_KEEPING, OpenRun, Status
 from .entry_form import EntryForm, cell_input
 from .gene_form import GeneForm, ListChange
 
@@ -35,7 +36,6 @@ _HINTS: dict[ListName, str] = {
 }
 """What each list says while it is empty, in the order of their pages."""
 _OFFERS = {"genes": offers.gene_offers, "conditions": offers.condition_offers, "actions": offers.action_offers}
-_PAUSED = "the world is paused: press Space to see what that does"
 _TURNER_MARGINS = 8
 _SITE_TICKS_WORTH_KEEPING = 100_000_000
 """A small world runs on for many ticks while its genome is designed, and to grow it again loses little."""
@@ -49,6 +49,7 @@ def _options(offered: Iterable[Offer], group: str, how: Callable[[Offer], _Make]
 
 
 def _existing(identity: int, list_name: ListName, workshop: Workshop) -> int:
+    """Makes nothing. It raises KeyError if the entry has been deleted meanwhile."""
     return by_id(workshop.genome[list_name])[identity]["id"]
 
 
@@ -63,6 +64,8 @@ class GenomePanel(DesignPanel):
     def build(self) -> None:
         self.menu = ChoiceMenu(self)
         self.gene = GeneForm()
+        self._listed: dict[ListName, list[int]] = {}
+        """The ids of the entries that each list shows."""
         self.forms: dict[str, RecordForm] = {
             "genes": self.gene.naming,
             "palette": RecordForm(cell_input),
@@ -86,9 +89,19 @@ class GenomePanel(DesignPanel):
             "pin-outline", "Make the living cells the starting cells", self._keep_cells, "Start from these cells"
         )
         self.afresh = button("file-outline", "Begin a new organism, with no genes", self._start_afresh, "Start afresh")
+        self.paused = label("The world is paused. Press Space to see what that does.", wraps=True)
+        self.paused.hide()
+        self._tick = 0
+        self.session.changed.connect(self._follow_tick)
         stack = QStackedWidget()
         turners = self._stack_pages(stack, pages)
-        self.setLayout(column(turners, (stack, 1), self.problem, row(self.regrow, self.keep, None, self.afresh)))
+        buttons = row(self.regrow, self.keep, None, self.afresh)
+        self.setLayout(column(turners, (stack, 1), self.problem, self.paused, buttons))
+
+    def _follow_tick(self, status: Status) -> None:
+        if status.tick != self._tick:
+            self._tick = status.tick
+            self.paused.hide()
 
     def _stack_pages(self, stack: QStackedWidget, pages: Mapping[str, QWidget]) -> QLayout:
         """Gives the buttons that turn to each page. Seven tabs would not fit in one row, but these do."""
@@ -132,11 +145,10 @@ class GenomePanel(DesignPanel):
 
     def _add(self, list_name: ListName, make: _Make) -> None:
         def choose(identity: int) -> None:
-            self.lists[list_name].entries.setCurrentRow(
-                places_in(genome_of(self.parameters)[list_name]).get(identity, 0)
-            )
+            places = places_in(genome_of(self.parameters)[list_name])
+            self.lists[list_name].entries.setCurrentRow(places.get(identity, 0))
             if list_name in ("genes", "actions", "morphogens") and not self.session.playing:
-                self.session.message.emit(_PAUSED)
+                self.paused.show()
 
         self._work(make, choose)
 
@@ -199,7 +211,7 @@ class GenomePanel(DesignPanel):
         if key == "kind":
             self._work(lambda workshop: offers.change_kind(workshop, list_name, identity, str(value)))
         else:
-            self.redesign(lambda old: designing.with_values(old, list_name, identity, {key: value}))
+            self._work(lambda workshop: workshop.change(list_name, identity, **{key: value}))
 
     # The pages
 
@@ -297,11 +309,26 @@ class GenomePanel(DesignPanel):
 
         self.work_on_world(keep, lambda: None, "Keeping the cells")
 
-    def follow_parameters(self) -> None:
+    def _show_list(self, list_name: ListName) -> None:
+        """The chosen entry stays chosen, though another has been put before it."""
         genome = genome_of(self.parameters)
-        for list_name, editor in self.lists.items():
-            icons = [swatch(cell_type["colour"]) for cell_type in genome["types"]] if list_name == "types" else []
+        editor = self.lists[list_name]
+        chosen = self._listed[list_name][editor.place] if editor.place >= 0 else None
+        places = places_in(genome[list_name])
+        if any(identity not in places for identity in self._listed.get(list_name, ())):
+            self.menu.hide()  # It may offer the entry that has gone.
+        self._listed[list_name] = list(places)
+        icons = [swatch(cell_type["colour"]) for cell_type in genome["types"]] if list_name == "types" else []
+        with QSignalBlocker(editor):
             editor.show_entries(list_in_words(genome, list_name), icons)
+            if chosen in places:
+                editor.entries.setCurrentRow(places[chosen])
+        if editor.place >= 0:
+            editor.chosen.emit()
+
+    def follow_parameters(self) -> None:
+        for list_name in self.lists:
+            self._show_list(list_name)
         self.cells.show_entries([cell["name"] or "(no name)" for cell in palette_of(self.parameters)])
         self.forms["view"].show_record(VIEW.values(), view_of(self.parameters), self.parameters)
 

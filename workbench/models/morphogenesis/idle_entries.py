@@ -32,8 +32,12 @@ class _Diagnosis:
         self._logic = Logic(self._genome, ceiling(outlook.parameters))
         self._prospects = prospects_of(outlook, self._logic)
         self._ranges = self._prospects.ranges(self._logic.widest)
-        self._running = [action for action in self._genome["actions"] if action["id"] in self._prospects.actions]
-        """The actions that may run."""
+        self._active = {gene["id"]: self._logic.active(gene) for gene in self._genome["genes"]}
+        """The clauses that each gene needs."""
+        running = [self._actions[identity] for identity in self._prospects.actions]
+        self._types_given = {action["type"] for action in running if action["kind"] == "change type"}
+        transports = [amounts_of(action) for action in running if action["kind"] == "transport"]
+        self._biased = {morphogen for biases in transports for morphogen, bias in biases.items() if bias}
         self._always_active = {gene["id"] for gene in self._genome["genes"] if self._logic.is_always_active(gene)}
         self._users: dict[int, list[int]] = {identity: [] for identity in self._actions}
         """The places of the genes that list each action, in order."""
@@ -48,14 +52,17 @@ class _Diagnosis:
             return "it has no activator to switch it on" + ("" if gene["actions"] else ", and no action")
         if not gene["actions"]:
             return "it has no action"
-        if not can_meet(self._logic.active(gene), self._logic.widest):
+        if not can_meet(self._active[gene["id"]], self._logic.widest):
             return self._contradiction(gene)
         if gene["id"] not in self._prospects.genes:
             return self._want(gene)
-        reasons = [self._futility(gene, self._actions[member]) for member in gene["actions"]]
-        if all(reasons):
-            return ", and ".join(dict.fromkeys(filter(None, reasons)))
-        return self._overruling(place)
+        reasons = []
+        for member in dict.fromkeys(gene["actions"]):
+            reason = self._futility(gene, self._actions[member])
+            if reason is None:
+                return self._overruling(place)
+            reasons.append(reason)
+        return ", and ".join(dict.fromkeys(reasons))
 
     def _phrase(self, condition: int) -> str:
         return f"“{condition_phrase(self._genome, self._conditions[condition])}”"
@@ -93,7 +100,7 @@ class _Diagnosis:
     def _want(self, gene: Gene) -> str:
         """Names only the lacks that keep it off, by seeing which of them it could be spared."""
         logic = self._logic
-        clauses = logic.active(gene)
+        clauses = self._active[gene["id"]]
         ranges = dict(self._ranges)
         lacks = []
         for sense in dict.fromkeys(logic.senses[member] for member in gene["activators"] + gene["inhibitors"]):
@@ -108,7 +115,7 @@ class _Diagnosis:
             return self._absence(sense.morphogen)
         if sense == NEIGHBOURS:
             return _ALONE
-        clauses = self._logic.active(gene)
+        clauses = self._active[gene["id"]]
         wanted = [
             name
             for identity, name in names_in(self._genome, "types").items()
@@ -133,7 +140,7 @@ class _Diagnosis:
         match action["kind"]:
             case "divide":
                 with_room = {NEIGHBOURS: frozenset(range(MOST_NEIGHBOURS))}
-                if not can_meet([*self._logic.active(gene), with_room], self._ranges):
+                if not can_meet([*self._active[gene["id"]], with_room], self._ranges):
                     return "it is active only in enclosed cells, which have no room to divide"
             case "change type":
                 return self._futility_of_becoming(gene, action["type"])
@@ -151,10 +158,10 @@ class _Diagnosis:
 
     def _futility_of_becoming(self, gene: Gene, new_type: int) -> str | None:
         # Keeping a type is an effect if another action would have changed it.
-        if any(other["kind"] == "change type" and other["type"] != new_type for other in self._running):
+        if self._types_given != {new_type}:
             return None
         of_another_type = {TYPE: self._logic.widest[TYPE] - {new_type}}
-        if can_meet([*self._logic.active(gene), of_another_type], self._ranges):
+        if can_meet([*self._active[gene["id"]], of_another_type], self._ranges):
             return None
         return f"it is active only in cells that are {names_in(self._genome, 'types')[new_type]} already"
 
@@ -162,9 +169,7 @@ class _Diagnosis:
         if not self._prospects.has_neighbours:
             return _ALONE
         # A bias of 0 is an effect if it cancels that of another action.
-        transports = (amounts_of(other) for other in self._running if other["kind"] == "transport")
-        biased = {morphogen for biases in transports for morphogen, bias in biases.items() if bias}
-        moved = [morphogen for morphogen in amounts_of(action) if morphogen in biased]
+        moved = [morphogen for morphogen in amounts_of(action) if morphogen in self._biased]
         return self._absence_of_all(moved) if moved else "it pushes and pulls nothing"
 
     def _overruling(self, place: int) -> str | None:

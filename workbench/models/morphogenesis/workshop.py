@@ -1,7 +1,6 @@
 """Makes new entries of a genome, each with the values and the company that it needs in order to do something."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from workbench.models.morphogenesis import designing
 from workbench.models.morphogenesis.entries import Genome, ListName
 from workbench.models.morphogenesis.genome import by_id, genome_of, names_in
+from workbench.models.morphogenesis.naming import free_name, outdated_names, usual_names
 from workbench.models.morphogenesis.tables import CONCENTRATION
 from workbench.sdk.fields import Values
 from workbench.sdk.state import Table
@@ -25,8 +25,6 @@ _TYPE_COLOURS = {
     "Brown": "#7a4a21",
 }
 _FADING = "Fade, unless a later gene colours the cell"
-_LONGEST_NAME = 100
-"""A name that is made from others is cut to this, which leaves room for a number."""
 _FIGURES = range(1, 7)
 _ENOUGH_CELLS = 50
 """A smaller body says little about the concentrations that it will have when it has grown."""
@@ -37,11 +35,6 @@ _MIDDLING = (0.35, 0.65)
 def rounded(value: float, figures: int) -> float:
     """To so many significant figures. It is never so small that it would be refused for rounding to 0."""
     return max(float(f"{value:.{figures}g}"), CONCENTRATION.decode(1))
-
-
-def _numbered(name: str) -> Iterator[str]:
-    yield name
-    yield from (f"{name} {number}" for number in count(2))
 
 
 class Workshop:
@@ -66,15 +59,26 @@ class Workshop:
     def name_of(self, list_name: ListName, identity: int) -> str:
         return names_in(self.genome, list_name)[identity]
 
-    def add(self, list_name: ListName, name: str, **values: object) -> int:
-        """Adds an entry at the end of its list. A name that is taken gets a number."""
-        taken = set(names_in(self.genome, list_name).values())
-        name = next(one for one in _numbered(name[:_LONGEST_NAME]) if one not in taken)
-        self.parameters |= designing.with_new_entry(self.parameters, list_name, {"name": name, **values})
-        return self.genome[list_name][-1]["id"]
+    def _set(self, list_name: ListName, identity: int, values: Values) -> None:
+        self.parameters |= designing.with_values(self.parameters, list_name, identity, values)
+
+    def _rename(self, list_name: ListName, identity: int, name: str) -> None:
+        self._set(list_name, identity, {"name": free_name(name, names_in(self.genome, list_name).values())})
+
+    def add(self, list_name: ListName, name: str = "", **values: object) -> int:
+        """Adds an entry at the end of its list. A condition or an action needs no name."""
+        self.parameters |= designing.with_new_entry(self.parameters, list_name, values)
+        identity = self.genome[list_name][-1]["id"]
+        self._rename(list_name, identity, name or usual_names(self.genome, list_name)[identity])
+        return identity
 
     def change(self, list_name: ListName, identity: int, **values: object) -> None:
-        self.parameters |= designing.with_values(self.parameters, list_name, identity, values)
+        """Gives an entry other values. No condition or action is left with a usual name that has become untrue."""
+        old = self.genome
+        self._set(list_name, identity, values)
+        for named_list in ("conditions", "actions"):
+            for outdated, name in outdated_names(old, self.genome, named_list).items():
+                self._rename(named_list, outdated, name)
 
     def held(self, morphogen: int) -> NDArray[Any]:
         """Its concentration in each living cell that has some."""
@@ -127,26 +131,24 @@ class Workshop:
     # Conditions
 
     def always(self) -> int:
-        return self.add("conditions", "Alive", kind="neighbours", comparison="below", neighbours=7)
+        return self.add("conditions", kind="neighbours", comparison="below", neighbours=7)
 
     def at_the_rim(self) -> int:
-        return self.add("conditions", "At the rim", kind="neighbours", comparison="below", neighbours=6)
+        return self.add("conditions", kind="neighbours", comparison="below", neighbours=6)
 
     def enclosed(self) -> int:
-        return self.add("conditions", "Enclosed", kind="neighbours", comparison="above", neighbours=5)
+        return self.add("conditions", kind="neighbours", comparison="above", neighbours=5)
 
     def is_of_type(self, cell_type: int) -> int:
-        return self.add("conditions", f"Is {self.name_of('types', cell_type)}", kind="type", type=cell_type)
+        return self.add("conditions", kind="type", type=cell_type)
 
     def is_strong(self, morphogen: int, threshold: float | None = None) -> int:
         threshold = threshold or self.telling_threshold(morphogen)
-        name = f"Much {self.name_of('morphogens', morphogen)}"
-        return self.add("conditions", name, morphogen=morphogen, comparison="above", threshold=threshold)
+        return self.add("conditions", morphogen=morphogen, comparison="above", threshold=threshold)
 
     def is_weak(self, morphogen: int) -> int:
         threshold = self.telling_threshold(morphogen)
-        name = f"Little {self.name_of('morphogens', morphogen)}"
-        return self.add("conditions", name, morphogen=morphogen, comparison="below", threshold=threshold)
+        return self.add("conditions", morphogen=morphogen, comparison="below", threshold=threshold)
 
     def telling_threshold(self, morphogen: int) -> float:
         """A round number that parts the cells in two. It lies above those in use, so that it marks out a new band."""
@@ -171,28 +173,27 @@ class Workshop:
     # Actions
 
     def divide(self) -> int:
-        return self.add("actions", "Divide", kind="divide")
+        return self.add("actions", kind="divide")
 
     def die(self) -> int:
-        return self.add("actions", "Die", kind="die")
+        return self.add("actions", kind="die")
 
     def become(self, cell_type: int) -> int:
         self.colouring = "type"
-        return self.add("actions", f"Become {self.name_of('types', cell_type)}", kind="change type", type=cell_type)
+        return self.add("actions", kind="change type", type=cell_type)
 
     def make(self, morphogen: int) -> int:
-        return self._on_morphogen("Make", "change morphogens", morphogen, self.ceiling)
+        return self._on_morphogen("change morphogens", morphogen, self.ceiling)
 
     def use_up(self, morphogen: int) -> int:
-        return self._on_morphogen("Use up", "change morphogens", morphogen, -self.ceiling)
+        return self._on_morphogen("change morphogens", morphogen, -self.ceiling)
 
     def push(self, morphogen: int) -> int:
-        return self._on_morphogen("Push", "transport", morphogen, 1)
+        return self._on_morphogen("transport", morphogen, 1)
 
-    def _on_morphogen(self, verb: str, kind: str, morphogen: int, amount: float) -> int:
+    def _on_morphogen(self, kind: str, morphogen: int, amount: float) -> int:
         self.colouring = f"morphogen_{morphogen}"
-        name = f"{verb} {self.name_of('morphogens', morphogen)}"
-        return self.add("actions", name, kind=kind, amounts={str(morphogen): amount})
+        return self.add("actions", kind=kind, amounts={str(morphogen): amount})
 
     # Genes
 
