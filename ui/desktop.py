@@ -1,6 +1,7 @@
 """What the program's icon starts. There is no terminal, so every message goes to the window."""
 
 import argparse
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -22,6 +23,7 @@ def main() -> None:
     # File dialogs start here, and an icon may have started us in the program's own folder.
     with suppress(OSError):
         os.chdir(Path.home())
+    gc.disable()  # Importing makes no garbage to speak of, and the window collects its own.
     try:
         require_display()
         from .window.app import show_window

@@ -213,7 +213,10 @@ class Documents(QObject):
 
     def begin(self, path: Path | None) -> None:
         """Opens a file, or the first model's showcase."""
-        self.open(path) if path else self.start(choose_scenario(preset=model_named(DEFAULT_MODEL).showcase))
+        if path:
+            self.open(path)
+        else:
+            self.start(choose_scenario(preset=model_named(DEFAULT_MODEL).showcase))
 
     def save(self, *, rename: bool = False, then: Callable[[], object] = lambda: None) -> bool:
         """Returns False if the user gave no file."""
@@ -331,7 +334,10 @@ class Documents(QObject):
             if answer == _Answer.Open:
                 self._recover(journal, otherwise)
                 break
-            journal.discard() if answer == _Answer.Discard else journal.release()
+            if answer == _Answer.Discard:
+                journal.discard()
+            else:
+                journal.release()
         else:
             otherwise()
         for journal in journals:

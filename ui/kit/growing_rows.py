@@ -17,13 +17,14 @@ class FieldRow(Protocol):
     def is_blank(self) -> bool: ...
 
 
+_FIRST_ROWS = 3
 _Row = TypeVar("_Row", bound=FieldRow)
 
 
 class GrowingRows(QWidget, Generic[_Row]):
     changed = Signal()
 
-    def __init__(self, headings: dict[str, int], make: Callable[[], _Row], least: int = 3) -> None:
+    def __init__(self, headings: dict[str, int], make: Callable[[], _Row]) -> None:
         """`headings` gives each column's title with its stretch."""
         super().__init__()
         self.rows: list[_Row] = []
@@ -40,7 +41,7 @@ class GrowingRows(QWidget, Generic[_Row]):
         for ground in (holder, area.viewport()):
             ground.setAutoFillBackground(False)
         self.setLayout(column(area, margin=0))
-        for _ in range(least):
+        for _ in range(_FIRST_ROWS):
             self._add()
 
     @property

@@ -42,7 +42,10 @@ class Autosave:
             with suppress(WorkbenchError):
                 self._writing.result()
         if self._journal:
-            self._journal.release() if keep else self._journal.discard()
+            if keep:
+                self._journal.release()
+            else:
+                self._journal.discard()
         self._journal = self._writing = self._noted = None
         self._next_checkpoint = 0.0
 

@@ -52,8 +52,8 @@ class Cards:
     def _card(self, left: float, top: float, width: float, height: float) -> None:
         self._draw.rounded_rectangle(self._pixels(left, top, left + width, top + height), self._line // 3, _CARD)
 
-    def _text(self, x: float, y: float, text: str, anchor: str = "lm", ink: tuple[int, int, int] = _INK) -> None:
-        self._draw.text((x * self._line, y * self._line), text, ink, self._font, anchor)
+    def _text(self, x: float, y: float, text: str, anchor: str = "lm") -> None:
+        self._draw.text((x * self._line, y * self._line), text, _INK, self._font, anchor)
 
     def counter(self, tick: int) -> None:
         text = f"tick {tick:,}"

@@ -1,6 +1,7 @@
 """Starts Qt and shows the window."""
 
 import atexit
+import gc
 import os
 import signal
 import sys
@@ -99,6 +100,7 @@ def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None
     from .main_window import MainWindow
     from .support import LOG, start_log
 
+    gc.freeze()  # The modules last as long as the program, so no collection need look through them.
     window = MainWindow(device, safe_mode=safe_mode)
     start_log(window.banner.report)
     for told in (window.session.message, window.session.notice):

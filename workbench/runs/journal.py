@@ -27,6 +27,7 @@ from workbench.runs.branch import ticks_due
 from workbench.runs.history import History, empty_series
 from workbench.runs.keyframes import Keyframe
 from workbench.runs.log import parting_tick
+from workbench.runs.mending import with_true_end
 from workbench.runs.playhead import Progress
 from workbench.runs.run import DeviceChoice, Run
 from workbench.runs.runfile import Saved, read_run, write_run
@@ -130,12 +131,10 @@ class Journal:
             tick = outline.whole(last["tick"])
             branches = [outline.StoredBranch.from_json(one, logs, empty_series(scenario)) for one in last["branches"]]
             checkpoint, kept = self._read_checkpoint()
-            # Version 0.2.0 noted no spacing of samples, and could leave a branch's end behind its edits and its tick.
+            # Version 0.2.0 noted no spacing of samples.
             every = outline.whole(last.get("sample_every", scenario.model.sample_every))
-            for place, branch in enumerate(branches):
-                stood_at = tick if branch.number == last["branch"] else 0
-                end = max(branch.end, stood_at, *(entry.tick for entry in branch.log))
-                branches[place] = _with_samples(replace(branch, end=end), every, checkpoint, logs)
+            branches = [with_true_end(branch, {last["branch"]: tick}) for branch in branches]
+            branches = [_with_samples(branch, every, checkpoint, logs) for branch in branches]
             attached: Any = next((record["attachments"] for record in reversed(records) if "attachments" in record), {})
             history = outline.history_of(scenario, branches, last | {"sample_every": every, "attachments": attached})
         sampled = checkpoint.history.measures if checkpoint else history.measures

@@ -79,8 +79,14 @@ def _outdated(branch: StoredBranch, *, has_had_others: bool) -> set[int]:
     return {*np.intersect1d(ticks, changes).tolist(), *borrowed}
 
 
+def with_true_end(branch: StoredBranch, reached: Mapping[int, int]) -> StoredBranch:
+    """Its end could lag behind its edits, and behind a tick at which it stood. `reached` gives such ticks by number."""
+    end = max(branch.end, reached.get(branch.number, 0), *(entry.tick for entry in branch.log))
+    return replace(branch, end=end, series=branch.series.until(end))
+
+
 def mended(branches: list[StoredBranch], reached: Mapping[int, int], usual_spacing: int) -> list[StoredBranch]:
-    """`reached` gives a tick at which a branch is known to have stood, by its number."""
+    """The branches with their true ends, and with the samples that are in doubt marked as owed."""
     # Samples were skipped only by way of a second branch. A lone branch's gaps are as the user asked for them.
     has_had_others = [branch.number for branch in branches] != [1]
     sampled = np.unique(np.concatenate([branch.series.ticks for branch in branches]))
@@ -88,8 +94,7 @@ def mended(branches: list[StoredBranch], reached: Mapping[int, int], usual_spaci
     every = min(steady, default=usual_spacing)
 
     def mend(branch: StoredBranch) -> StoredBranch:
-        end = max(branch.end, reached.get(branch.number, 0), *(entry.tick for entry in branch.log))
-        branch = replace(branch, end=end, series=branch.series.until(end))
+        branch = with_true_end(branch, reached)
         owed = _outdated(branch, has_had_others=has_had_others)
         if has_had_others and len(sampled):
             owed |= _skipped(branch, every, steady, sampled)

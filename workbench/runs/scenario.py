@@ -331,9 +331,13 @@ def _read_preset(model: Model, path: Path) -> Scenario:
         return Scenario.of_model(model, data, path.parent)
 
 
+def _preset_files(model: Model) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(model.home.presets.glob("*.toml"))}
+
+
 def presets(model: Model) -> dict[str, Scenario]:
     """The scenarios that come with a model, by name."""
-    return {path.stem: _read_preset(model, path) for path in sorted(model.home.presets.glob("*.toml"))}
+    return {name: _read_preset(model, path) for name, path in _preset_files(model).items()}
 
 
 def _check_presets(model: Model) -> None:
@@ -356,10 +360,10 @@ def choose_scenario(model: str | None = None, preset: str | None = None, path: P
     chosen = model_named(DEFAULT_MODEL if model is None else model)
     if preset is None:
         return Scenario.from_json({"model": chosen.name})
-    known = presets(chosen)
+    known = _preset_files(chosen)
     if preset not in known:
-        owners = [other.name for other in MODELS.values() if preset in presets(other)]
+        owners = [other.name for other in MODELS.values() if preset in _preset_files(other)]
         if owners:
             raise InputError(f"{preset} is a preset of the model {owners[0]}, not of {chosen.name}")
         raise unknown("preset", preset, known)
-    return known[preset]
+    return _read_preset(chosen, known[preset])
