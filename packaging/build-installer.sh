@@ -7,13 +7,19 @@ set -eu
 install_system_packages $RUNTIME_PACKAGES python3-dev binutils patchelf xz-utils
 cd "$root"
 umask 022
-rm -rf build/frozen build/deb build/lib build/freezer
-python3 -m venv build/freezer
+name=microcosm-workbench
+rm -rf build/frozen build/deb build/lib dist/$name*.deb dist/$name*.tar.xz
+
+# The environment is kept until the requirements change. pip installs the program itself anew each time.
 python="$root/build/freezer/bin/python"
+wanted="$root $(python3 --version) $(grep -hv '^version = ' pyproject.toml packaging/constraints.txt | cksum)"
+if [ "$(cat build/freezer/wanted 2>/dev/null)" != "$wanted" ]; then
+    python3 -m venv --clear build/freezer
+    printf '%s\n' "$wanted" >build/freezer/wanted
+fi
 "$python" -m pip install --quiet --disable-pip-version-check --constraint packaging/constraints.txt ".[freeze]"
 "$python" packaging/frozen/freeze.py
 
-name=microcosm-workbench
 id=local.microcosm.Workbench
 program=build/frozen/$name
 version=$("$program/microcosm" --version)

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Tries the .deb and the portable archive in dist/, each in a clean Debian root. Run it as root, after
-# build-installer.sh. It downloads a base system, and takes some minutes.
+# build-installer.sh. It takes some minutes. The base systems that it downloads are kept in
+# /var/cache/microcosm-clean-roots; delete that folder to start from new ones.
 set -eu
 . "$(dirname -- "$0")/setup.sh"
 

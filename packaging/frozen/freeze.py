@@ -9,7 +9,7 @@ import sysconfig
 from pathlib import Path
 
 import PyInstaller.__main__
-from notices import NAME, debian_notices, notices
+from notices import NAME, common_licences, debian_notices, notices
 
 HERE = Path(__file__).parent
 BUILD = HERE.parents[1] / "build"
@@ -27,6 +27,7 @@ def main() -> None:
     if sys.platform == "linux":
         carried = (path.name for path in (FOLDER / "_internal").glob("lib*.so*") if not path.is_symlink())
         text += debian_notices(path for name in carried for path in Path("/usr/lib").glob(f"*/{name}"))
+        text += common_licences()
     elif sys.platform == "win32":
         shutil.copytree(INTEL_RUNTIME, FOLDER / "cpu-runtime")
     (FOLDER / NAME).write_text(text, "utf-8")

@@ -1,5 +1,6 @@
 """The frozen program's first lines. Its executable's name says whether it is the command or the window."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -24,8 +25,11 @@ def offer_bundled_runtime() -> None:
 if __name__ == "__main__":
     offer_bundled_runtime()
     multiprocessing.freeze_support()
+    gc.disable()  # Importing makes no garbage to speak of, and searching for it would slow every launch.
     from workbench.runs.verification.verdicts import FROZEN_FLAG
 
+    gc.freeze()
+    gc.enable()
     if sys.argv[1:] == [FROZEN_FLAG]:
         from workbench.runs.verification.examiner import main
     elif EXECUTABLE.stem == "microcosm":

@@ -31,6 +31,9 @@ UNUSED_FILES = re.compile(
     r"|plugins/platforms/(?!(lib)?q(xcb|wayland|windows|cocoa))"
     r"|virtualkeyboard"
 )
+# These would run at every launch. One imports traitlets, to mend releases older than ours. The other gives Matplotlib an
+# empty cache, so that every figure's process would search all the system's fonts again.
+UNUSED_HOOKS = ("pyi_rth_traitlets", "pyi_rth_mplconfig")
 # Of Linux's own libraries we carry only those that a desktop may lack. The rest must be the system's,
 # above all libstdc++, or its graphics drivers would be loaded against our older copies.
 CARRIED_LIBRARIES = re.compile(
@@ -67,10 +70,11 @@ analysis = Analysis(
     excludes=UNUSED_MODULES,
 )
 binaries, datas = ([entry for entry in entries if is_wanted(entry)] for entries in (analysis.binaries, analysis.datas))
+scripts = [script for script in analysis.scripts if script[0] not in UNUSED_HOOKS]
 archive = PYZ(analysis.pure)
 icon = None if sys.platform == "linux" else ICON
 window, command = (
-    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=name == "microcosm", icon=icon, upx=False)
+    EXE(archive, scripts, exclude_binaries=True, name=name, console=name == "microcosm", icon=icon, upx=False)
     for name in ("microcosm-workbench", "microcosm")
 )
 folder = COLLECT(window, command, binaries, datas, name="microcosm-workbench", upx=False)

@@ -23,7 +23,8 @@ FFmpeg build, and of the other codecs and libraries in it, are listed at https:/
 
 Qt and PySide6 are under the GNU Lesser General Public License, version 3
 (https://www.gnu.org/licenses/lgpl-3.0.html). They are separate libraries that you may replace, and their
-sources are at https://download.qt.io.
+sources are at https://download.qt.io. The software that Qt itself holds, such as ICU, is listed with its licences
+at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
 
 The icons are Material Design Icons, under the Apache License 2.0, from QtAwesome, whose other fonts are under
 the licences that its notice below names.
@@ -37,7 +38,8 @@ def _section(title: str, text: str) -> str:
 def _package(package: Distribution) -> str:
     metadata = package.metadata
     licences = (file for file in package.files or () if re.search(r"(?i)dist-info/.*(licen|copying|notice)", str(file)))
-    texts = [file.locate().read_text("utf-8", "replace") for file in licences]
+    # PyAV keeps a script among its licences.
+    texts = [file.locate().read_text("utf-8", "replace") for file in licences if file.suffix not in (".py", ".pyc")]
     if package.name.lower() == "qtawesome":
         texts.append(metadata.get_payload().partition("## License")[2].partition("\n## ")[0])
     named = metadata.get("License-Expression") or metadata.get("License") or ""
@@ -52,6 +54,12 @@ def debian_notices(files: Iterable[Path]) -> str:
     return "".join(
         _section(f"Debian's {name}", Path(f"/usr/share/doc/{name}/copyright").read_text()) for name in packages
     )
+
+
+def common_licences() -> str:
+    """The full texts of those that the other notices only name, such as Qt's and many of Debian's."""
+    texts = sorted(path for path in Path("/usr/share/common-licenses").iterdir() if not path.is_symlink())
+    return "".join(_section(f"The licence {path.name}", path.read_text("utf-8")) for path in texts)
 
 
 def notices() -> str:

@@ -6,6 +6,7 @@ import json
 import subprocess
 import tempfile
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 
 import av
@@ -23,6 +24,33 @@ OTHER_WORLDS = {
 MODELS = [path.stem for path in (Path(__file__).parents[2] / "docs" / "reference").glob("*.md")]
 """Every built-in model, as each has a reference page."""
 PLAN = 'preset = "pond"\nseed = "smoke"\nsteps = 300\nreplicates = 2\n[grid]\nmutation_rate = [0.06, 0.5]\n'
+FILM = """
+run = "café run.microcosm"
+size = "480x270"
+fps = 2
+smooth = false
+
+[[keys]]
+at = 0
+tick = 100
+caption = "Un étang"
+overlays = ["counter", "legend", { kind = "plot", of = "population" }, "muller"]
+
+[[keys]]
+at = 2
+tick = 300
+camera = { tiles_across = 30 }
+"""
+FILM_FRAMES = 5
+
+
+def check_film(path: Path) -> None:
+    """Each of its frames shows something, and something new."""
+    with av.open(str(path)) as container:
+        frames = [frame.to_ndarray(format="rgb24").astype(int) for frame in container.decode(video=0)]
+    assert [frame.shape for frame in frames] == [(270, 480, 3)] * FILM_FRAMES
+    assert all(frame.std() > 10 for frame in frames)
+    assert all(abs(later - earlier).mean() > 1 for earlier, later in pairwise(frames))
 
 
 def smoke_test(command: list[str], folder: Path, *, device: bool = True) -> None:
@@ -44,6 +72,9 @@ def smoke_test(command: list[str], folder: Path, *, device: bool = True) -> None
         call("record", "--snapshot-in=café run.microcosm", "--steps=50", "--legend", f"--out=café.{suffix}")
         with av.open(str(folder / f"café.{suffix}")) as container:
             assert [frame.to_ndarray(format="rgb24").std() > 10 for frame in container.decode(video=0)] == [True] * 6
+    (folder / "film.toml").write_text(FILM, "utf-8")
+    call("film", "film.toml", "--out=café film.mp4")
+    check_film(folder / "café film.mp4")
     for (model, preset), digest in OTHER_WORLDS.items():
         world = [f"--model={model}", f"--preset={preset}", f"--snapshot-out={model}.microcosm"]
         assert json.loads(call("run", *world, "--steps=50", "--check-invariants", "--json"))["digest"][:16] == digest

@@ -7,15 +7,15 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import av
-import numpy as np
+import psutil
 from PIL import ImageGrab
+from screen import call, shows_a_world, view, wait_until, windows_titled
 from smoke_test import OTHER_WORLDS, smoke_test
+from window_jobs import do_every_job
 
 RELEASE = "bookworm"
 NAME, ID = "microcosm-workbench", "local.microcosm.Workbench"
@@ -24,42 +24,14 @@ DESKTOP = ["libglib2.0-bin", "shared-mime-info", "desktop-file-utils"]
 """What stands in for a desktop's menu and file manager."""
 GRAPHICS = ["libgl1", "libegl1", "libgl1-mesa-dri", "libx11-xcb1", "libdbus-1-3", "libfontconfig1", "fonts-dejavu-core"]
 """What any desktop has, and the portable archive relies on."""
-VIEW = (450, 250, 800, 550)
-"""A part of the screen that the view covers."""
-
-
-def call(*command: object) -> str:
-    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
+CACHE = Path("/var/cache/microcosm-clean-roots")
+"""It keeps the roots as they are before the program comes, and a picture of the screen at the last failure."""
+WARM_LAUNCHES = 3
 
 
 def remove(folder: Path) -> None:
     """Never reaches into /dev or the like, should it still be mounted there."""
     call("rm", "-rf", "--one-file-system", folder)
-
-
-def wait_until(what: str, condition: Callable[[], object]) -> float:
-    began = time.monotonic()
-    while not condition():
-        assert time.monotonic() < began + 60, f"never saw: {what}"
-        time.sleep(0.05)
-    return time.monotonic() - began
-
-
-def view() -> np.ndarray:
-    return np.asarray(ImageGrab.grab(VIEW).convert("RGB")).astype(int)
-
-
-def shows_a_world() -> bool:
-    """The bare screen is black and an empty window is grey; a world is dark and uneven, or else has bright colours."""
-    pixels = view()
-    return (10 < pixels.mean() < 100 and pixels.std(axis=(0, 1)).max() > 1) or (
-        np.ptp(pixels, axis=2) > 150
-    ).mean() > 0.005
-
-
-def has_window(title: str) -> bool:
-    search = ["xdotool", "search", "--onlyvisible", "--name", title]
-    return subprocess.run(search, capture_output=True, check=False).returncode == 0
 
 
 class Root:
@@ -87,12 +59,22 @@ class Root:
         with subprocess.Popen([*self.as_user, *command]):
             try:
                 seconds = wait_until("a world", shows_a_world)
-                wait_until(f"the title {title}", lambda: has_window(title))
+                wait_until(f"the title {title}", lambda: windows_titled(title))
                 yield seconds
+            except Exception:
+                ImageGrab.grab().save(CACHE / "failure.png")
+                raise
             finally:
                 for process in self._windows():
                     os.kill(process, signal.SIGTERM)
                 wait_until("the window close", lambda: not self._windows())
+
+    def processor_seconds(self) -> float:
+        """What the open window has used, with its ended subprocesses. A busy machine hardly changes it."""
+        return sum(sum(psutil.Process(process).cpu_times()[:4]) for process in self._windows())
+
+    def check_log(self) -> None:
+        assert "Traceback" not in (log := next((self.path / "home").rglob("workbench.log")).read_text()), log
 
     def _windows(self) -> list[int]:
         found = []
@@ -104,55 +86,72 @@ class Root:
 
 
 @contextmanager
-def clean_root(base: Path, packages: list[str]) -> Iterator[Root]:
-    root = Root(base.with_name("root"))
-    call("cp", "-a", base, root.path)
+def mounted(path: Path) -> Iterator[Root]:
     mounts = ["proc", "sys", "dev", "tmp/.X11-unix"]
     for mount in mounts:
-        (root.path / mount).mkdir(exist_ok=True)
-        call("mount", "--rbind", f"/{mount}", root.path / mount)
+        (path / mount).mkdir(exist_ok=True)
+        call("mount", "--rbind", f"/{mount}", path / mount)
     try:
-        call("chroot", root.path, "useradd", "--create-home", "--uid=1000", "ada")
-        call("chroot", "--userspec=1000:1000", root.path, "mkdir", DOCUMENTS)
-        root.apt("install", *packages)
-        yield root
+        yield Root(path)
     finally:
         for mount in mounts:
-            call("umount", "--lazy", root.path / mount)
-        remove(root.path)
+            call("umount", "--lazy", path / mount)
+
+
+def base_system(packages: list[str]) -> Path:
+    """A minimal Debian with these packages and a user. It is made once, and nothing is ever tried in it."""
+    base = CACHE / f"{RELEASE}-{hashlib.sha256(' '.join(packages).encode()).hexdigest()[:8]}"
+    if not base.exists():
+        remove(draft := CACHE / "draft")
+        CACHE.mkdir(exist_ok=True)
+        call("debootstrap", "--variant=minbase", RELEASE, draft)
+        with mounted(draft) as root:
+            call("chroot", draft, "useradd", "--create-home", "--uid=1000", "ada")
+            call("chroot", "--userspec=1000:1000", draft, "mkdir", DOCUMENTS)
+            root.apt("install", *packages)
+        draft.rename(base)
+    return base
+
+
+@contextmanager
+def clean_root(packages: list[str]) -> Iterator[Root]:
+    base = base_system(packages)
+    scratch = Path(tempfile.mkdtemp(dir="/var/tmp"))
+    try:
+        call("cp", "-a", base, scratch / "root")
+        with mounted(scratch / "root") as root:
+            yield root
+    finally:
+        remove(scratch)
 
 
 def use(root: Root, launch: list[str], open_file: list[str], command: str) -> None:
-    for warmth in ("first", "warm"):
+    for warmth in ["first", *["warm"] * WARM_LAUNCHES]:
         with root.window(*launch) as seconds:
-            print(f"  {warmth} launch: a world on the screen after {seconds:.1f} s", flush=True)
+            cost = f"{seconds:.1f} s, and {root.processor_seconds():.1f} s of CPU time"
+            print(f"  {warmth} launch: a world on the screen after {cost}", flush=True)
             first = view()
             wait_until("the world change", lambda first=first: (view() != first).any(axis=2).mean() > 0.05)
     smoke_test([*root.as_user, command], root.documents)
+    print("  the command runs and saves every model, sweeps, records, and makes a film and figures", flush=True)
+    home = root.documents.parent
+    shutil.copy(root.documents / "film.toml", home)
     with root.window(*open_file, f"{DOCUMENTS}/café run.microcosm", title="run.microcosm"):
-        record_in_the_window(root)
+        do_every_job(home)
+        root.check_log()
+    print("  the window runs a line in the Console, saves a figure, a film and a video, and opens a lesson", flush=True)
     for model, _ in OTHER_WORLDS:
         with root.window(*open_file, f"{DOCUMENTS}/{model}.microcosm", title=f"{model}.microcosm"):
-            assert "Traceback" not in next((root.path / "home").rglob("workbench.log")).read_text()
-    print("  it runs, saves and opens every model, sweeps and records", flush=True)
+            root.check_log()
+    print("  it opens every model", flush=True)
 
 
-def record_in_the_window(root: Root) -> None:
-    def keys(title: str, *actions: str) -> None:
-        wait_until(f"the title {title}", lambda: has_window(title))
-        time.sleep(1)
-        window = call("xdotool", "search", "--onlyvisible", "--name", title).split()[-1]
-        call("xdotool", "windowfocus", "--sync", window, "sleep", "0.3", *actions)
-
-    video = root.documents.parent / "window.mp4"
-    keys("run.microcosm", "key", "r")
-    keys("Record a video", "key", "Return")
-    keys("Save the video", "type", video.name)
-    keys("Save the video", "key", "Return")
-    wait_until("the video grow", lambda: video.exists() and video.stat().st_size > 200_000)
-    keys("run.microcosm", "key", "r", "sleep", "2", "key", "space", "sleep", "0.5", "key", "ctrl+s", "sleep", "2")
-    with av.open(str(video)) as container:
-        assert sum(1 for _ in container.decode(video=0)) > 2
+def check_notices(path: Path) -> None:
+    """They are plain text, and cover the libraries, the fonts, and the licences that others only name."""
+    text = path.read_text("utf-8")
+    assert "\0" not in text
+    for words in ("x264", "\nmatplotlib ", "\nqtconsole ", "\nPygments ", "DejaVu", "The licence LGPL-3"):
+        assert words in text, words
 
 
 def newer_package(package: Path, folder: Path) -> Path:
@@ -163,19 +162,20 @@ def newer_package(package: Path, folder: Path) -> Path:
     return folder / "newer.deb"
 
 
-def try_the_package(base: Path, package: Path) -> None:
+def try_the_package(package: Path) -> None:
     print(package.name, flush=True)
-    with clean_root(base, DESKTOP) as root:
+    with clean_root(DESKTOP) as root:
+        root.apt("update")
         root.apt("install", root.bring(package))
         entry = f"/usr/share/applications/{ID}.desktop"
         call("desktop-file-validate", root.path / entry[1:])
         metainfo = root.path / f"usr/share/metainfo/{ID}.metainfo.xml"
         call("appstreamcli", "validate", "--no-net", metainfo)
-        assert "x264" in (root.path / f"usr/share/doc/{NAME}/THIRD-PARTY-NOTICES.txt").read_text()
+        check_notices(root.path / f"usr/share/doc/{NAME}/THIRD-PARTY-NOTICES.txt")
         use(root, ["gio", "launch", entry], ["gio", "open"], "microcosm")
 
         before = root.users_files()
-        root.apt("install", root.bring(newer_package(package, base.parent)))
+        root.apt("install", root.bring(newer_package(package, root.path.parent)))
         assert root.users_files() == before
         with root.window("gio", "open", f"{DOCUMENTS}/café run.microcosm", title="run.microcosm"):
             pass
@@ -186,9 +186,9 @@ def try_the_package(base: Path, package: Path) -> None:
         print("  upgrading and uninstalling leave the user's files whole", flush=True)
 
 
-def try_the_archive(base: Path, archive: Path) -> None:
+def try_the_archive(archive: Path) -> None:
     print(archive.name, flush=True)
-    with clean_root(base, DESKTOP + GRAPHICS) as root:
+    with clean_root(DESKTOP + GRAPHICS) as root:
         assert not (root.path / "etc/OpenCL").exists()
         assert not (root.path / "usr/bin/ld").exists()
         folder, inside = f"/home/ada/Mes programmes é/{NAME}", root.bring(archive)
@@ -201,6 +201,7 @@ def try_the_archive(base: Path, archive: Path) -> None:
             call("chown", "-R", "1000:1000", home)
 
         unpack()
+        check_notices(home / NAME / "THIRD-PARTY-NOTICES.txt")
         use(root, [f"{folder}/{NAME}"], [f"{folder}/{NAME}"], f"{folder}/microcosm")
         before = {file: digest for file, digest in root.users_files().items() if not file.is_relative_to(home)}
         shutil.rmtree(home)
@@ -212,13 +213,8 @@ def try_the_archive(base: Path, archive: Path) -> None:
 
 def main(dist: Path) -> None:
     (package,), (archive,) = dist.glob("*.deb"), dist.glob("*.tar.xz")
-    scratch = Path(tempfile.mkdtemp(dir="/var/tmp"))
-    try:
-        call("debootstrap", "--variant=minbase", RELEASE, base := scratch / "base")
-        try_the_package(base, package)
-        try_the_archive(base, archive)
-    finally:
-        remove(scratch)
+    try_the_package(package)
+    try_the_archive(archive)
     print("Both work.")
 
 

@@ -24,7 +24,9 @@ LIBRARY_TESTS = (
     "ui/video/test_from_the_command.py::test_the_counter_legend_and_plot_each_take_a_corner_and_the_plot_grows",
     "ui/video/test_from_the_command.py::test_a_killed_process_leaves_a_file_that_plays",
     "ui/window/test_every_model.py",
+    "ui/docks/test_console.py::test_the_run_works_as_in_a_script",
     "analysis/test_cluster.py",
+    "analysis/test_figures.py",
     "models/pair_rules/test_tabulating.py",
 )
 """Between them, they use every library."""
