@@ -7,27 +7,50 @@ there for each cell that is not alive now.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
+from contextlib import closing
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.errors import InputError
-from workbench.runs.playhead import Progress
+from workbench.runs.history import History
+from workbench.runs.playhead import Playhead, Progress
 from workbench.sdk.columns import ID_PLACED, ID_TICK_SHIFT
 from workbench.sdk.engine import ReportsEvents
-
-if TYPE_CHECKING:
-    from workbench.runs.run import Run
+from workbench.sdk.state import Table
 
 _MOST_NAMED = 5
 
 
-def _not_alive(world: Run, ids: Collection[int]) -> set[int]:
+class Searched(Protocol):
+    """What is needed of a `Run`."""
+
+    @property
+    def history(self) -> History: ...
+
+    @property
+    def playhead(self) -> Playhead: ...
+
+    def locate(self, ids: NDArray[np.int64]) -> NDArray[np.int32]: ...
+
+    def beside(self, number: int, tick: int, progress: Progress | None = None) -> Searched: ...
+
+    def seek(self, tick: int, progress: Progress | None = None) -> Searched: ...
+
+    def listen(self, *, lives: bool = False) -> None: ...
+
+    def take_events(self) -> dict[str, Table]: ...
+
+    def close(self) -> None: ...
+
+
+def _not_alive(world: Searched, ids: Collection[int]) -> set[int]:
     wanted = np.array(sorted(ids), np.int64)
     return set(wanted[world.locate(wanted) < 0].tolist()) if ids else set()
 
 
-def _never_born(run: Run, ids: set[int], progress: Progress | None) -> set[int]:
+def _never_born(run: Searched, ids: set[int], progress: Progress | None) -> set[int]:
     branch = run.history.branch
     by_tick: dict[int, set[int]] = {}
     for cell in ids:
@@ -36,20 +59,20 @@ def _never_born(run: Run, ids: set[int], progress: Progress | None) -> set[int]:
     # What was born under other rules cannot be replayed, and is taken on trust.
     if not (ticks := sorted(tick for tick in by_tick if branch.start < tick <= branch.end)):
         return missing
-    with run.beside(branch.number, ticks[0] - 1, progress) as scout:
-        has_events = isinstance(scout.engine, ReportsEvents)
+    with closing(run.beside(branch.number, ticks[0] - 1, progress)) as scout:
+        has_events = isinstance(scout.playhead.batch.engine, ReportsEvents)
         for tick in ticks:
             scout.listen()
             scout.seek(tick - 1, progress)
             scout.listen(lives=has_events)  # A cell may die in the very tick of its birth.
-            absent = _not_alive(scout.step(), by_tick[tick])
+            absent = _not_alive(scout.seek(tick), by_tick[tick])
             for events in scout.take_events().values():
                 absent -= set(events.get("cell", np.empty(0)).tolist())
             missing |= absent
     return missing
 
 
-def _ticks_with_edits(run: Run) -> Iterator[int]:
+def _ticks_with_edits(run: Searched) -> Iterator[int]:
     branch, tick = run.history.branch, run.history.branch.start
     while tick <= branch.end:
         yield tick
@@ -58,12 +81,12 @@ def _ticks_with_edits(run: Run) -> Iterator[int]:
         tick = min((due for due in (*scheduled, *logged) if due is not None), default=branch.end + 1)
 
 
-def _never_placed(run: Run, ids: set[int], progress: Progress | None) -> set[int]:
+def _never_placed(run: Searched, ids: set[int], progress: Progress | None) -> set[int]:
     branch = run.history.branch
     if not ids or branch.start:
         return set()
     missing: set[int] = set()
-    with run.beside(branch.number, 0, progress) as scout:
+    with closing(run.beside(branch.number, 0, progress)) as scout:
         for tick in _ticks_with_edits(run):
             edits = scout.seek(tick, progress).playhead.batch.headers[0].edits
             placed = {cell for cell in ids if cell >> ID_TICK_SHIFT <= edits}
@@ -73,7 +96,7 @@ def _never_placed(run: Run, ids: set[int], progress: Progress | None) -> set[int
     return missing | ids
 
 
-def refuse_unknown_cells(run: Run, ids: Collection[int], progress: Progress | None = None) -> None:
+def refuse_unknown_cells(run: Searched, ids: Collection[int], progress: Progress | None = None) -> None:
     """Raises InputError, which names them, if the present branch has never had a cell with some of these ids."""
     gone = _not_alive(run, ids)
     placed = {cell for cell in gone if cell & ID_PLACED}
@@ -81,4 +104,6 @@ def refuse_unknown_cells(run: Run, ids: Collection[int], progress: Progress | No
         named = ", ".join(map(str, unknown[:_MOST_NAMED]))
         others = f" and {len(unknown) - _MOST_NAMED:,} more" if len(unknown) > _MOST_NAMED else ""
         noun = "id" if len(unknown) == 1 else "ids"
-        raise InputError(f"no {run.model.cell_noun.one} of this branch has had the {noun} {named}{others}")
+        raise InputError(
+            f"no {run.history.scenario.model.cell_noun.one} of this branch has had the {noun} {named}{others}"
+        )
