@@ -1,6 +1,7 @@
 """qtconsole's editor, with our interpreter in place of a Jupyter kernel. It is imported when it is first shown."""
 
 from collections.abc import Callable
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFontDatabase, QKeyEvent, QKeySequence, QTextCursor
@@ -11,6 +12,13 @@ from ..session.interpreter import Interpreter, next_indent
 
 _MOST_LINES = 2000
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+
+
+def _writes_a_character(event: QKeyEvent) -> bool:
+    """Windows reports AltGr, with which many keyboards write brackets, as Ctrl and Alt together."""
+    held = event.modifiers() & _COMMAND_KEYS
+    is_shortcut = bool(held & ~Qt.KeyboardModifier.AltModifier) and not held & Qt.KeyboardModifier.AltModifier
+    return bool(event.text()) and event.text().isprintable() and not is_shortcut
 
 
 class ConsoleWidget(FrontendWidget):  # type: ignore[misc]
@@ -26,6 +34,8 @@ class ConsoleWidget(FrontendWidget):  # type: ignore[misc]
             gui_completion="plain",
         )
         self._interpreter = interpreter
+        self._typed_ahead = ""
+        """What is typed while a command runs. It waits at the next prompt, and is not run until Enter is pressed."""
         self.editor: QPlainTextEdit = self._control
         self.font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         # Qt obeys neither of two actions with one shortcut, and Ctrl+S must still save the run.
@@ -49,7 +59,10 @@ class ConsoleWidget(FrontendWidget):  # type: ignore[misc]
         prompt = f"In [{self._interpreter.commands + 1}]: "
         self._set_continuation_prompt("...: ".rjust(len(prompt)))
         self._show_prompt(prompt)
-        # While a command runs, a space pages down, and qtconsole lets that carry its output out of sight.
+        if self._typed_ahead.strip():
+            self.input_buffer = self._typed_ahead.rstrip("\n")
+        self._typed_ahead = ""
+        # While a command runs, Page Down can carry its output out of sight.
         bar = self.editor.verticalScrollBar()
         bar.setValue(min(bar.value(), bar.maximum() - bar.pageStep() + 2))
 
@@ -66,7 +79,24 @@ class ConsoleWidget(FrontendWidget):  # type: ignore[misc]
             if event.text() and not event.modifiers() & _COMMAND_KEYS:
                 event.accept()
                 return True
+        is_key_press = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if is_key_press and self._executing and self._type_ahead(cast(QKeyEvent, event)):
+            return True
         return bool(super().eventFilter(watched, event))
+
+    def _type_ahead(self, event: QKeyEvent) -> bool:
+        """Says whether the key was one that writes."""
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self._typed_ahead += QApplication.clipboard().text()
+        elif event.key() == Qt.Key.Key_Backspace:
+            self._typed_ahead = self._typed_ahead[:-1]
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._typed_ahead += "\n" if self._typed_ahead else ""
+        elif _writes_a_character(event):
+            self._typed_ahead += event.text()
+        else:
+            return False
+        return True
 
     # What qtconsole would ask of a kernel
 

@@ -182,3 +182,17 @@ def test_spaces_typed_during_a_command_leave_its_output_in_sight(typist):
     shown = typist.editor.toPlainText()[typist.editor.firstVisibleBlock().position() :]
     assert "the answer" in shown
     assert typist.editor.viewport().rect().contains(typist.editor.cursorRect())
+
+
+def test_what_is_typed_during_a_command_waits_at_the_next_prompt(typist):
+    typist.begin("import threading; go = threading.Event(); print('waiting'); go.wait(60)")
+    wait_until(lambda: "waiting\n" in typist.editor.toPlainText())
+    QTest.keyClicks(typist.editor, "6 * 8")
+    typist.press(Qt.Key.Key_Backspace)
+    QTest.keyClicks(typist.editor, "7")
+    typist.press(Qt.Key.Key_Return)
+    typist.panel._interpreter.namespace["go"].set()
+    assert "42" not in typist.output()
+    assert typist.panel.widget.input_buffer == "6 * 7"
+    typist.press(Qt.Key.Key_Return)
+    assert "42" in typist.output()
