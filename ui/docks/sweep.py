@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,8 @@ from PySide6.QtWidgets import (
 
 from workbench import InputError, WorkbenchError
 from workbench.analysis.figures import Figure
-from workbench.analysis.plans import TREATMENT
-from workbench.analysis.stored_plans import PLAN, has_own_plan
+from workbench.analysis.plans import TREATMENT, read_plan
+from workbench.analysis.stored_plans import JOURNAL, PLAN, has_own_plan
 from workbench.analysis.summaries import Summary
 from workbench.analysis.sweep_figures import sweep_figure
 from workbench.analysis.sweep_folder import Sweep, files_of
@@ -45,6 +46,7 @@ from ..kit.widgets import (
     tooltip,
 )
 from .declarations import Context
+from .plan_file_dialog import PlanFileDialog
 from .sweep_dialog import PlanDialog
 from .sweep_plot import SweepPlot
 
@@ -53,6 +55,11 @@ _REDRAW_SECONDS, _REST_PER_COST = 0.5, 10
 """While it runs, the panel waits at least so long between drawings, and so many times as long as the last took."""
 _VIEWS = {"curves": "over time", "means": "at the end", "contrasts": "against the control"}
 _PLACE = Qt.ItemDataRole.UserRole
+
+
+def _is_a_sweeps_folder(folder: Path) -> bool:
+    """A plan that a user wrote may be called plan.toml too, and a sweep's own may have lost its first line."""
+    return has_own_plan(folder) or ((folder / PLAN).exists() and (folder / JOURNAL).exists())
 
 
 class SweepPanel(QWidget):
@@ -90,7 +97,7 @@ class SweepPanel(QWidget):
         self.results.itemExpanded.connect(self._list_runs)
         self.results.itemDoubleClicked.connect(self._open_result)
         self.new = button("plus", "Plan a sweep of this world", self.ask_for_plan, "New…")
-        self.open = button("folder-open-outline", "Show a sweep from its folder", self.ask_for_folder, "Open…")
+        self.open = button("folder-open-outline", "Show a sweep, or run a plan file", self.ask_for_folder, "Open…")
         self.stop = button("stop", "Stop; the runs so far are kept", self.task.stop, "Stop")
         self.resume = button("play", "Run what is left", self._run, "Resume")
         self.tally, self.problem, halves = ShrinkingLabel(), ProblemLabel(), QSplitter()
@@ -116,23 +123,33 @@ class SweepPanel(QWidget):
         status = self._session.status
         if status is None or QApplication.activeModalWidget() or not self._is_free():
             return
-        if answer := PlanDialog(self.window(), self._session, status, self._documents.waiting).ask():
-            sweep, self._scheduler = answer
-            self._show(sweep)
-            self._run()
+        self._begin(PlanDialog(self.window(), self._session, status, self._documents.waiting).ask())
 
     def ask_for_folder(self) -> None:
-        title = f"Open a sweep: choose the {PLAN} in its folder"
+        self._ask_for_file(f"Open a sweep: choose the {PLAN} in its folder, or a plan to run")
+
+    def ask_for_plan_file(self) -> None:
+        self._ask_for_file("Run a plan")
+
+    def _ask_for_file(self, title: str) -> None:
+        """One of a sweep's own files shows that sweep. Any other is taken for a plan."""
         if not self._is_free() or not (path := ask_path(self.window(), title, {"toml": "Plans"})):
             return
         try:
-            sweep = Sweep.load(path.parent) if path.name == PLAN or has_own_plan(path.parent) else None
-            if sweep is None or path.name not in files_of(sweep.plan):
-                raise InputError(f"{path.name} is not one of a sweep's files; choose the {PLAN} in a sweep's folder")
-            self._show(sweep)
-            self._scheduler = ""
+            sweep = Sweep.load(path.parent) if _is_a_sweeps_folder(path.parent) else None
+            if sweep and path.name in files_of(sweep.plan):
+                self._show(sweep)
+                self._scheduler = ""
+            else:
+                self._begin(PlanFileDialog(self.window(), read_plan(path), path).ask())
         except WorkbenchError as error:
             self._session.message.emit(str(error))
+
+    def _begin(self, answer: tuple[Sweep, str] | None) -> None:
+        if answer:
+            sweep, self._scheduler = answer
+            self._show(sweep)
+            self._run()
 
     def _show(self, sweep: Sweep) -> None:
         self.sweep, plan = sweep, sweep.plan

@@ -11,13 +11,12 @@ from typing import Any
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QGridLayout, QLineEdit, QTabWidget, QWidget
 
-from workbench import InputError, WorkbenchError
+from workbench import InputError
 from workbench.analysis.edit_factors import PREFIX
 from workbench.analysis.factors import BOUND, SAMPLES, field_of
 from workbench.analysis.plans import COMPARISONS, SETTINGS, read_plan
 from workbench.analysis.sweep_folder import Sweep
 from workbench.errors import quoted
-from workbench.files import user_path
 from workbench.measures.definitions import as_statistics
 from workbench.runs.runfile import Saved
 from workbench.sdk.fields import Document, Quantity, Values
@@ -31,6 +30,7 @@ from ..kit.session import Session
 from ..kit.widgets import Part, button, column, label, list_statistics, narrow_combo, row
 from ..session.open_run import Status
 from .measures_dialog import MeasuresEditor
+from .plan_file_dialog import begun
 from .planned_edits import PlannedEdits
 from .planned_treatments import PlannedTreatments
 
@@ -230,9 +230,4 @@ class PlanDialog(CheckedDialog[tuple[Sweep, str]]):
         settings = {name: made.value() for name, made in self.inputs.items() if made.isEnabled()}
         design = {**self._factors(), **self.treatments.planned(), "measures": self.measures.measures()}
         plan = read_plan({**self._world(settings["steps"]), **settings, **design, "stop": self._stop()})
-        if not self.folder.text().strip():
-            raise InputError("choose a folder for the plan and its results")
-        try:
-            return Sweep.begin(plan, Path.home() / user_path(self.folder.text().strip())), self.scheduler.text().strip()
-        except WorkbenchError as error:
-            raise InputError(str(error).removesuffix(" or give --force")) from error
+        return begun(plan, self.folder.text(), Path.home()), self.scheduler.text().strip()

@@ -59,6 +59,13 @@ ANALYSIS_ACTIONS = (
         Menu.ANALYSIS,
     ),
     ActionSpec(
+        "run-plan",
+        "&Run a Plan File…",
+        lambda context: context.panel("sweep", SweepPanel).ask_for_plan_file(),
+        Menu.ANALYSIS,
+        needs_world=False,
+    ),
+    ActionSpec(
         "open-sweep",
         "&Open a Sweep…",
         lambda context: context.panel("sweep", SweepPanel).ask_for_folder(),

@@ -151,3 +151,19 @@ def test_an_expression_colours_the_cells_until_another_model_is_opened(launch):
     app.press("colour-by-expression")
     expected = (app.run.channel("type") == 1) & (np.arange(16) < 8)
     assert (app.view.frame.tiles.values.tolist(), app.message) == (expected.tolist(), "")
+
+
+def test_a_plan_written_by_hand_runs_as_it_does_from_python(app, tmp_path):
+    path = tmp_path / "plan.toml"
+    path.write_text('model = "atoms"\nsteps = 5\nreplicates = 2\n[grid]\nviscosity = [0.1, 0.5]\n')
+
+    def start(dialog):
+        assert dialog.explanation.text().startswith("plan.toml plans 4 runs of Atoms.")
+        dialog.accept()
+
+    app.will_answer(file_named(path), start)
+    app.press("run-plan")
+    panel = app.panels["Sweep"]
+    wait_until(lambda: panel.sweep and not panel.task.running)
+    assert panel.sweep.folder == tmp_path / "plan-results"
+    assert panel.sweep.table()["digest"].tolist() == workbench.sweep(path, tmp_path / "other")["digest"].tolist()
