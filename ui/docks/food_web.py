@@ -19,6 +19,7 @@ from ..view.colours import category_colour
 from .chemistry_panel import Preparation
 from .declarations import Context
 from .sankey_panel import SankeyPanel
+from .unmapping import unmap_button
 
 _MOST_NAMED = 30
 """Plants can have thousands of clans. The rest are joined before anything is drawn."""
@@ -127,7 +128,9 @@ class FoodWebPanel(SankeyPanel):
     tables = (("food_web", "Who Ate Whom"), ("cross_feeding", "Who Ate Whose Molecules"))
 
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "food-web")
+        unmap = unmap_button(context)
+        super().__init__(context, "food-web", unmap)
+        self.unmap = unmap
         self.view.chosen.connect(self._select)
 
     def preparation(self) -> Preparation[Sequence[Sankey]]:

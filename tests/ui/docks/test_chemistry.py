@@ -121,6 +121,12 @@ def test_choosing_a_formula_maps_it_until_it_is_unmapped(launch):
     assert ui.settle().view.layer_choice == usual
     assert not panel.view.selectionModel().hasSelection()
 
+    click(panel.view.viewport(), panel.view.visualRect(panel.rows.index(1, 0)).center())
+    web = ui.settle().panel("Food web")
+    assert (web.unmap.isVisible(), ui.view.layer_choice == usual) == (True, False)
+    click(web.unmap)
+    assert (ui.settle().view.layer_choice, web.unmap.isVisible()) == (usual, False)
+
 
 def test_counting_follows_rewinds_and_ends_when_no_panel_shows_it(launch):
     ui = launch(busy().step(60))

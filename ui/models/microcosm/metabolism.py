@@ -15,12 +15,13 @@ from workbench.sdk.state import Table
 from ...docks.chemistry_panel import Preparation
 from ...docks.declarations import Context
 from ...docks.sankey_panel import SankeyPanel
+from ...docks.unmapping import unmap_button
 from ...kit.sankey import NEUTRAL, Link, Node, Sankey, percent
 from ...kit.widgets import capitalised, tooltip
 from ...session.open_run import OpenRun
 from .colourings import EnzymeColouring
 from .emblems import emblem_of, with_subscripts
-from .mapping import show_on_map, unmap_button
+from .mapping import show_on_map
 
 _DOINGS = {
     "anabolase": "It joins molecules made of {}, which stores energy in their bonds.",

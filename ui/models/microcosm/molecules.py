@@ -13,12 +13,13 @@ from workbench.sdk.state import Table, select_rows
 
 from ...docks.chemistry_panel import ChemistryPanel, Preparation
 from ...docks.declarations import Context
+from ...docks.unmapping import unmap_button
 from ...kit.sankey import Dot
 from ...kit.sankey_view import paint_dots
 from ...kit.widgets import tooltip
 from ...session.open_run import OpenRun
 from .emblems import emblem_of, with_subscripts
-from .mapping import mapped_formula, show_on_map, unmap_button
+from .mapping import mapped_formula, show_on_map
 
 _COLUMNS = {
     "formula": ("Formula", "Its atoms. Click one to map it."),
