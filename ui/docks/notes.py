@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QTimer, QUrl
 
 from workbench import InputError
-from workbench.runs.lessons import ATTACHMENT, NOTES_PANEL, Lesson, lesson_among
+from workbench.runs.lessons import ATTACHMENT, NOTES_PANEL, Lesson, lesson_among, link_problems
 
 from ..kit.panel import Panel
 from ..kit.widgets import ProblemLabel, button, column, row
@@ -72,6 +72,7 @@ class NotesPanel(Panel[None]):
         self.page.show_markdown("\n\n".join(filter(None, parts)) or _NO_NOTES)
         self.sliders.offer(self.lesson.sliders, status)
         problems += self.lesson.problems(status.model, status.parameters, status.measures)
+        problems += link_problems(self.page.addresses(), status.model, status.parameters)
         self.problem.report("\n".join(problems))
 
     def _follow_run(self, status: Status) -> None:
@@ -98,11 +99,17 @@ class NotesPanel(Panel[None]):
             # The panels that have just opened take room from the view.
             QTimer.singleShot(_LAYOUT_MILLISECONDS, self, partial(self._open_view, status.run_number))
 
-    def _open_view(self, run_number: int) -> None:
-        if run_number == self._run_number:
-            self._context.viewport.fit()
-            with suppress(InputError):  # it is among the problems that are shown
-                show_view(self._context.viewport, self.lesson.view)
+    def _open_view(self, run_number: int, *, was_waiting: bool = False) -> None:
+        """A world that is slow to appear has a bar above the view, so the view is set again once that has gone."""
+        if run_number != self._run_number:
+            return
+        viewport = self._context.viewport
+        viewport.fit()
+        with suppress(InputError):  # it is among the problems that are shown
+            show_view(viewport, self.lesson.view)
+        is_waiting = viewport.frame is None and viewport.is_awaited
+        if is_waiting or was_waiting:
+            QTimer.singleShot(_LAYOUT_MILLISECONDS, self, partial(self._open_view, run_number, was_waiting=is_waiting))
 
     def _follow(self, url: QUrl) -> None:
         follow_link(self._context, url.toString())

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QPushButton, QTabWidget
 
 from workbench import InputError
 from workbench.files import parse_toml
-from workbench.runs.lessons import Lesson, Link
+from workbench.runs.lessons import Lesson, Link, link_problems
 
 from ..kit.dialogs import CheckedDialog
 from ..kit.widgets import column, label, row
@@ -75,6 +75,8 @@ class NotesEditor(CheckedDialog[Lesson]):
     def entered(self) -> Lesson:
         lesson, status = self._typed(), self._status
         for problem in lesson.problems(status.model, status.parameters, status.measures):
+            raise InputError(problem)
+        for problem in link_problems(self.preview.addresses(), status.model, status.parameters):
             raise InputError(problem)
         for panel_id in lesson.panels or ():
             self._context.for_model(status.model).panel(panel_id, QWidget)

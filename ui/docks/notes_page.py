@@ -31,6 +31,18 @@ class NotesPage(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         return None
 
+    def addresses(self) -> list[str]:
+        """Of its links, in their order."""
+        found = []
+        block = self.document().begin()
+        while block.isValid():
+            piece = block.begin()
+            while not piece.atEnd():
+                found.append(piece.fragment().charFormat().anchorHref())
+                piece += 1
+            block = block.next()
+        return list(dict.fromkeys(filter(None, found)))
+
     def show_markdown(self, text: str) -> None:
         """The same text keeps its place, so that starting a world again does not lose the reader's."""
         if text == self._text:

@@ -150,13 +150,15 @@ class Layout(QObject):
         window = self._window
         widest = WIDEST_PANEL * window.screen().availableGeometry().width()
         width = round(min(max(_NARROWEST_COLUMN, _COLUMN_SHARE * window.width()), widest))
-        for places in _STACKS.values():
+        for area, places in _STACKS.items():
             if fronts := [front for place in places if (front := self._usual_front(place))]:
                 docks = [self.docks[front] for front in fronts]
                 weights = [_MODEL_PANEL_WEIGHT if front in self._model_panels else 1 for front in fronts]
                 for dock in docks:
                     dock.raise_()
-                window.resizeDocks(docks[:1], [width], Qt.Orientation.Horizontal)
+                # Notes need far less than a column of tabs, and two such columns would leave the world no room.
+                if area == _RIGHT or self._model_panels.intersection(fronts):
+                    window.resizeDocks(docks[:1], [width], Qt.Orientation.Horizontal)
                 window.resizeDocks(docks, [round(1000 * weight) for weight in weights], Qt.Orientation.Vertical)
 
     def offer(self, offered: set[str], *, arrange: bool = True) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -22,6 +22,8 @@ HIDDEN = "hidden"
 LONGEST_NOTES = 100_000
 LARGEST_NUMBER = 1e12
 
+_CITED = ("http://", "https://", "mailto:")
+_MOST_FAULTY_LINKS = 3
 _MOST_LISTED = 12
 _MOST_STEPS = 10_000
 _USUAL_STEPS = 100
@@ -107,6 +109,18 @@ class Link:
     def address(self) -> str:
         tick = {} if self.tick is None else {"tick": self.tick}
         return f"#{urlencode(tick | self.view.to_json())}"
+
+
+def link_problems(addresses: Iterable[str], model: Model, parameters: Values) -> list[str]:
+    """For the first few links that such a world could not follow. A web address is there to be read, and is none."""
+    problems = []
+    for address in addresses:
+        try:
+            if not address.lower().startswith(_CITED):
+                Link.parse(address).view.check(model, parameters)
+        except InputError as error:
+            problems.append(f"the link {quoted(address)}: {error}")
+    return problems[:_MOST_FAULTY_LINKS]
 
 
 @dataclass(frozen=True)

@@ -133,7 +133,7 @@ def test_a_teacher_writes_notes_which_stay_with_the_run_a_restart_and_a_scenario
         app.window.documents.open(tmp_path / name)
         wait_until(lambda: app.view.layer_choice.channel == "same_neighbours")
         assert (notes.lesson, app.run.tick) == (lesson, 0)
-        assert tiles_across(app) == pytest.approx(across, rel=0.02)
+        wait_until(lambda: tiles_across(app) == pytest.approx(across, rel=0.02))
 
 
 def test_damaged_notes_do_not_stop_a_run_from_opening(launch):
@@ -141,3 +141,31 @@ def test_damaged_notes_do_not_stop_a_run_from_opening(launch):
     run.history.attach("lesson", {"notes": 7})
     notes = launch(run).panel("Notes")
     assert (notes.lesson, "notes must be text" in notes.problem.text()) == (Lesson(view=View(tiles="type")), True)
+
+
+def test_a_faulty_link_is_named_before_anyone_clicks_it(launch):
+    notes = "[good](#tick=5), https://example.org, `[code](#x=1)` and [bad][one]\n\n[one]: #tik=5"
+    app = launch(workbench.new(Scenario.from_json(SMALL | {"notes": notes})))
+    panel = app.panels["Notes"]
+    (problem,) = panel.problem.text().splitlines()
+    assert problem.startswith("the link '#tik=5': unknown part of a link")
+
+    def mend(editor):
+        editor.accept()
+        assert editor.problem.text() == problem
+        editor.notes.setPlainText(notes.replace("tik", "tick"))
+        editor.accept()
+
+    app.will_answer(mend)
+    click(panel.edit)
+    assert not app.settle().panels["Notes"].problem.isVisible()
+
+
+def test_the_notes_keep_their_width_when_a_lesson_of_another_model_opens(launch):
+    app = launch(workbench.new(Scenario.from_json(SMALL | {"notes": "Read me."})))
+    dock = app.window.docks.docks["notes"]
+    pause(0.05)
+    width = dock.width()
+    app.open(workbench.new(Scenario.from_json({"model": "atoms", "notes": "And me."})))
+    pause(0.05)
+    assert dock.width() == width < app.window.width() / 4
