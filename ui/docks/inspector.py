@@ -90,7 +90,7 @@ class InspectorPanel(Panel[Inspection]):
         self.whole_selection = QCheckBox("Edit all selected")
         self.copy = button("content-copy", "Copy this tab as JSON", self._copy)
         self.patch = button("content-save-outline", "Save this genome as a patch", self._save_patch)
-        self.keep = button("flask-outline", "Keep as a specimen", specimens.keep_inspected)
+        self.keep = button("flask-outline", "Keep as a specimen", specimens.keep_inspected, "Keep")
         self.contest = button("sword-cross", "Set two specimens against each other", assay.ask_for_contest)
         trace = context.panel("descent", DescentPanel).trace_inspected
         self.descent = button("source-branch", "Trace its line of descent, and test each change", trace)

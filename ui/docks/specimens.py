@@ -111,7 +111,7 @@ class SpecimensPanel(Panel[None]):
         """A new list that drops down, for a dialog or a panel in which a specimen is chosen."""
         return SpecimenBox(self.catalogue)
 
-    def keep_specimen(self, name: str, specimen: Mapping[str, Any], description: str | None = None) -> None:
+    def keep_specimen(self, name: str, specimen: Mapping[str, Any], description: str = "") -> None:
         """Adds one to the library and shows it. A name that is taken gets a number."""
 
         def add(library: Library) -> None:
