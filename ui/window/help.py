@@ -17,6 +17,7 @@ from ..kit.widgets import row
 _FIRST_PAGES = ("tour", "workbench", "view", "glossary")
 _PAGES_AFTER_THE_MODELS = (
     "landscapes",
+    "specimens",
     "scenarios",
     "lessons",
     "history",
