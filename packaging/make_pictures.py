@@ -35,6 +35,7 @@ OWN_RANGES = {("microcosm", "gradient"): (-0.5, 0.5)}
 CLOSE_UPS = {
     ("atoms", "maxwell"): {"centre": (41, 17), "zoom": 3.6},
     ("atoms", "pasture"): {"centre": (86.5, 46), "zoom": 6},
+    ("morphogenesis", "blank"): {"centre": (35.2, 32.5), "zoom": 7},
 }
 
 

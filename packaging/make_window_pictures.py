@@ -23,6 +23,8 @@ from workbench.ui.session.selection import CLADE
 from workbench.ui.window.app import start_qt
 
 import workbench
+from workbench.models.morphogenesis.offers import gene_offers
+from workbench.models.morphogenesis.workshop import Workshop
 from workbench.plants import Do, Genome
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -231,7 +233,17 @@ def atoms(studio: Studio) -> None:
 
 
 def morphogenesis(studio: Studio) -> None:
-    studio.open(workbench.new(model="morphogenesis", preset="spots").step(400))
+    """Follows the steps of docs/morphogenesis.md."""
+    run = workbench.new(model="morphogenesis", preset="blank")
+    for words in ("Grow while there is Fuel", "Colour a band by a new morphogen", *["Colour a band by Signal"] * 2):
+        workshop = Workshop(run.parameters, run.cell_columns)
+        next(offer for offer in gene_offers(run.parameters) if offer.words == words).make(workshop)
+        run.set(genome=workshop.genome)
+        run.step(100)
+    studio.open(run)
+    panel = studio.panel("morphogenesis/genome")
+    panel.lists["genes"].entries.setCurrentRow(3)
+    panel.gene.members["activators"].openers[0].click()
     studio.take("morphogenesis")
 
 
