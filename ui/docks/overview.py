@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton
 
 from workbench.sdk.declarations import Statistics
@@ -46,6 +46,8 @@ def _notes_button(context: Context) -> QPushButton:
 class Welcome(QFrame):
     """How to begin. It is shown until it is dismissed."""
 
+    shown_or_hidden = Signal()
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._settings = context.session.settings
@@ -57,6 +59,10 @@ class Welcome(QFrame):
         self.setLayout(column(self.advice, row(self.tour, self.presets, self.notes, None, self.dismiss), margin=0))
         self.setHidden(self._settings.get("welcomed", False))
         context.session.opened.connect(self._advise)
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self.shown_or_hidden.emit()
 
     def _advise(self, status: Status) -> None:
         painting = " Press B to paint, and Ctrl+Z to undo." if status.model.edits else ""
@@ -77,7 +83,7 @@ class OverviewPanel(Panel[Statistics]):
         self.figures: dict[Headline, QLabel] = {}
         self._grid = Renewable()
         self.notes = _notes_button(context)
-        self.welcome.dismiss.clicked.connect(self._offer_notes)
+        self.welcome.shown_or_hidden.connect(self._offer_notes)
         layout = column(self.introduction, self._grid, row(self.notes, None), None, self.welcome)
         layout.setContentsMargins(8, 0, 8, 4)
         self.setLayout(layout)

@@ -89,6 +89,15 @@ def test_a_handout_shows_its_words_as_text_and_loads_nothing(launch, tmp_path):
     assert page.source().isEmpty()
 
 
+def test_the_overview_has_one_button_for_the_notes_with_or_without_the_welcome(launch):
+    app = launch(workbench.new(model="pair-rules", preset="contact", width=32, height=32))
+    overview = app.panel("Overview")
+    click(overview.welcome.dismiss)
+    assert (overview.notes.isVisible(), overview.welcome.notes.isVisible()) == (True, False)
+    app.press("Welcome")
+    assert (overview.notes.isVisible(), overview.welcome.notes.isVisible()) == (False, True)
+
+
 def test_a_teacher_writes_notes_which_stay_with_the_run_a_restart_and_a_scenario(launch, tmp_path):
     app = launch(workbench.new(model="pair-rules", preset="contact", width=32, height=32))
     assert app.window.docks.docks["notes"].isHidden()
