@@ -204,7 +204,7 @@ var out = []; function algorithm(x) { out[0] = x[1]; out[1] = x[0]; return out; 
 
 REFUSED = [
     ("function algorithm(x, place, dir) {\nif (dir) x.reverse(); return x }", 1, "given only the pair.* dir would be"),
-    ("function algorithm(x, dir) {\nif (dir == 1) x.reverse(); return x }", 2, "not a value of the type object"),
+    ("function algorithm(x, dir) {\nif (dir == 1) x.reverse(); return x }", 2, "is the place, not a number"),
     ("function algorithm([a, b,\ndir]) { return dir ? [b, a] : [a, b] }", 2, "so dir would get nothing"),
     ("function algorithm(x, ...dir) { return dir[0] ? [0, 0] : x }", 1, "so ...dir would get nothing"),
     ("const algorithm = (a,\nb) => [b, a]", 1, "can return an object"),

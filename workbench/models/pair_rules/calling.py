@@ -52,6 +52,7 @@ class RuleFile:
         self._place: JsObject | None = None
         self._around: JsObject | None = None
         machine.on_missing_member = self._note_missing
+        machine.on_comparing_with_number = self._check_comparison
         machine.finish_setting_up()
 
     def _function(self, name: str) -> Function:
@@ -95,6 +96,12 @@ class RuleFile:
         elif self._around is not None and owner is self._around:
             last = len(self.weights) - 1
             machine.refuse(f"{_member('place.around', key)} does not exist: it has a count for each type, 0 to {last}")
+
+    def _check_comparison(self, compared: JsObject) -> None:
+        if compared is self._place:
+            self._machine.refuse("algorithm's second parameter is the place, not a number; it has dx, dy and around")
+        if compared is self._around:
+            self._machine.refuse("place.around is not a number; place.around[t] counts the neighbours of type t")
 
     def _new_place(self, facts: Facts) -> JsObject:
         def value(fact: int) -> Value:

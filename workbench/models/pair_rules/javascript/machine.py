@@ -46,6 +46,8 @@ class Machine:
         self.line_that_tells_zeros_apart: int | None = None
         self.on_missing_member: Callable[[Value, int | str], None] = lambda _owner, _key: None
         """Is told when a rule reads a member that does not exist, which JavaScript takes as undefined."""
+        self.on_comparing_with_number: Callable[[JsObject], None] = lambda _: None
+        """Is told when a rule compares an array or an object with a number."""
         self._work = self._objects = self._loops = self._lasting = 0
         self._journal: list[tuple[JsObject, Any, Value]] = []
         """This path's writes, with the values that they replaced."""

@@ -167,7 +167,16 @@ def _is_instance(machine: Machine, value: Value, maker: Value) -> bool:
     return isinstance(value, JsObject) and any(obj is prototype for obj in ancestors(value.outer))
 
 
+def _note_unlike_comparison(machine: Machine, left: Value, right: Value) -> None:
+    if isinstance(left, JsObject) and type_name(right) == "number":
+        machine.on_comparing_with_number(left)
+    elif isinstance(right, JsObject) and type_name(left) == "number":
+        machine.on_comparing_with_number(right)
+
+
 def binary(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
+    if symbol in _ORDERS or symbol in _EQUALITIES:
+        _note_unlike_comparison(machine, left, right)
     if symbol in _ORDERS:
         return _in_order(machine, symbol, left, right)
     if symbol in _EQUALITIES:
