@@ -22,7 +22,7 @@ EDITS = Edits()
 
 _CELL = replace(ID, name="cell", help="The atom's id.")
 _OTHER = replace(ID, name="other", help="The other atom's id.")
-_POINT = replace(PLACE, name="x"), replace(PLACE, name="y", help="Northward.")
+_POINT = replace(PLACE, name="x"), replace(PLACE, name="y", help="The distance from the south wall, in cells.")
 
 
 def add_atoms(draft: Draft, tiles: NDArray[Any], **columns: ArrayLike) -> None:
@@ -71,7 +71,7 @@ def _pair(draft: Draft, cell: int, other: int) -> tuple[int, int]:
     return one, two
 
 
-@EDITS.declare("Paint food", DENSITY)
+@EDITS.declare("Paint food", replace(DENSITY, help="The chance that each empty cell gets an atom of food."))
 def paint_food(draft: Draft, density: float) -> None:
     """Puts a food atom in the middle of each empty cell."""
     add_atoms(draft, vacant(draft, draft.thinned(density)))

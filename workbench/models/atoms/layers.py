@@ -8,14 +8,26 @@ _TYPE_CATEGORIES = tuple(name.removeprefix("type ") for name in TYPE_NAMES)
 """A key is headed "Type" already, and on a small screen it has no room to repeat that."""
 
 CHANNELS = (
-    Layer("grid", "Grid", "The cells that patterns read.", "categorical", ("even", "odd"), ("#15171b", "#1d2026")),
+    Layer(
+        "grid",
+        "Grid",
+        "The squares of the grid, which rules' patterns refer to.",
+        "categorical",
+        ("even", "odd"),
+        ("#15171b", "#1d2026"),
+    ),
     Layer("atoms", "Atoms in the cell", "The atoms whose centres lie in the cell."),
 )
 TRAITS = (
     Layer("type", "Type", "The atom's type.", "categorical", _TYPE_CATEGORIES, TYPE_COLOURS),
-    Layer("molecule", "Molecule", "The row of its molecule's first atom, from 1.", "categorical"),
-    Layer("speed", "Speed", "In cells a step."),
+    Layer(
+        "molecule",
+        "Molecule",
+        "A number that the atoms of one molecule share: its first atom's row, from 1.",
+        "categorical",
+    ),
+    Layer("speed", "Speed", "The atom's speed, in cells per step."),
     Layer("mass", "Molecule's mass", "The atoms in its molecule."),
     Layer("age", "Age", "The steps since it was made."),
-    Layer("direction", "Direction", "Where it faces.", "categorical", DIRECTIONS),
+    Layer("direction", "Direction", "The direction that the atom faces.", "categorical", DIRECTIONS),
 )

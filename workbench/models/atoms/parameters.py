@@ -19,14 +19,21 @@ MOST_ATOMS = 100_000
 PHYSICS = by_name(
     Real("speed_cap", 0.5, "The greatest speed, in cells a step.", 0, 1, bits=SPEED_BITS),
     Real("viscosity", 0.1, "The share of speed that is lost each step.", 0, 1, bits=SPEED_BITS),
-    Real("restitution", 1, "e: 1 is elastic.", 0, 1, bits=SPEED_BITS),
+    Real(
+        "restitution",
+        1,
+        "How bouncy collisions are, from 0 for no bounce to 1 for fully elastic.",
+        0,
+        1,
+        bits=SPEED_BITS,
+    ),
     Whole("wall_mass", 1000, "The mass of a wall, in atoms.", 1, 1_000_000),
-    Real("longest_bond", 5, "A longer bond breaks.", 0, 100, bits=PLACE_BITS),
+    Real("longest_bond", 5, "A bond breaks if it is longer than this many cells.", 0, 100, bits=PLACE_BITS),
     Whole("most_atoms", 5000, "No atom is created or placed beyond this many.", 1, MOST_ATOMS),
 )
 """The parameters that the kernels read as numbers."""
 
-_RULES = listed("rules", "rule", MOST_RULES, check_rule, "Maxwell's 24 by default.")
+_RULES = listed("rules", "rule", MOST_RULES, check_rule, "The rules that atoms obey. By default they are Maxwell's 24.")
 
 PARAMETERS: dict[str, Field] = by_name(
     *grouped(

@@ -8,8 +8,8 @@ from workbench.models.atoms.tables import TOTALS
 from workbench.sdk.declarations import Statistic, Statistics
 
 _OF_TYPES = [
-    Statistic(name.replace(" ", "_"), f"Atoms of the type {kind}.", "atoms", label=name.capitalize(), colour=colour)
-    for kind, (name, colour) in enumerate(zip(TYPE_NAMES, TYPE_COLOURS, strict=True))
+    Statistic(name.replace(" ", "_"), f"Atoms of the type {name!r}.", "atoms", label=name.capitalize(), colour=colour)
+    for name, colour in zip(TYPE_NAMES, TYPE_COLOURS, strict=True)
 ]
 
 

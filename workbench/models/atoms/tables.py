@@ -18,10 +18,10 @@ from workbench.sdk.state import LAST_TICK, Columns, State, Table, check_tables, 
 MOST_PROPULSIONS = 256
 """Of one atom."""
 
-PLACE = Real("x", None, "Eastward.", 0, LONGEST_SIDE, bits=PLACE_BITS, dtype="i4")
+PLACE = Real("x", None, "The distance from the west wall, in cells.", 0, LONGEST_SIDE, bits=PLACE_BITS, dtype="i4")
 TYPE = Choice("type", "f", "Its type.", tuple(TYPES), dtype="u1")
-DIRECTION = Choice("direction", "N", "Where it faces.", DIRECTIONS, dtype="u1")
-MIRRORED = Switch("mirrored", False, "Whether its rules are reflected.", dtype="u1")
+DIRECTION = Choice("direction", "N", "The direction that the atom faces.", DIRECTIONS, dtype="u1")
+MIRRORED = Switch("mirrored", False, "Whether the atom's rules have left and right swapped.", dtype="u1")
 
 
 def _vector(prefix: str, help: str, reach: float) -> list[Real]:
@@ -48,7 +48,7 @@ TABLES: dict[str, Columns] = {
         ID,
         BIRTH_TICK,
         PLACE,
-        replace(PLACE, name="y", help="Northward."),
+        replace(PLACE, name="y", help="The distance from the south wall, in cells."),
         *_vector("v", "Its molecule's velocity.", 1),
         *_vector("a", "Its molecule's pending force, divided by its mass.", 60),
         TYPE,

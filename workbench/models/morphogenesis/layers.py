@@ -65,10 +65,20 @@ def traits(parameters: Values) -> list[Layer]:
     ]
     layers = [
         types,
-        Layer("three_morphogens", "Three morphogens", "The view's red, green and blue morphogens.", "rgb"),
-        Layer("one_morphogen", "One morphogen", "The view's grey morphogen.", "rgb"),
+        Layer(
+            "three_morphogens",
+            "Three morphogens",
+            "Three morphogens at once, as red, green and blue. The Genome panel's Colours page chooses them.",
+            "rgb",
+        ),
+        Layer(
+            "one_morphogen",
+            "One morphogen",
+            "One morphogen, as grey. The Genome panel's Colours page chooses it.",
+            "rgb",
+        ),
         *morphogens,
-        Layer("neighbours", "Neighbours", "n, its occupied neighbours.", range=(0, 6)),
+        Layer("neighbours", "Neighbours", "How many of the six sites around the cell are occupied.", range=(0, 6)),
         Layer("age", "Age", "The steps since it was born."),
         *genes,
         *conditions,

@@ -33,6 +33,6 @@ def paint(draft: Draft, type: int, density: float) -> None:
 
 @EDITS.declare("Shuffle")
 def shuffle(draft: Draft) -> None:
-    """Draws each pixel afresh from the rule's weights."""
+    """Gives each pixel a random type, in the proportions that a new world starts with."""
     types = drawn_types(draft.parameters["rule"], draft.draws(draft.sites))
     draft.tables["pixels"]["type"][draft.rows(draft.sites)] = types

@@ -51,7 +51,7 @@ PARAMETERS: dict[str, Field] = {
     "rule": _RuleText(
         "rule",
         _CHAIN,
-        "The rule; Chain by default.",
+        "The rule, in JavaScript. The default is that of the preset Chain.",
         "the text of a rule file",
         check_stored_or_new,
         live=True,

@@ -38,14 +38,14 @@ def _statistics(names: Sequence[str], colours: Sequence[str | None]) -> list[Sta
         *shares,
         Statistic(
             "same_neighbours",
-            "S, the mean number of a pixel's neighbours that have its type.",
+            "The mean number of a pixel's neighbours that have its type.",
             "neighbours",
             label="Neighbours of the same type",
         ),
-        Statistic("types", "The types that some pixel has.", label="Types present"),
+        Statistic("types", "How many types are present in the world.", label="Types present"),
         *neighbours,
         *pairs,
-        Statistic("cell_steps", "Events run. A total since tick 0.", label="Events"),
+        Statistic("cell_steps", "Meetings of two pixels. A total since tick 0.", label="Events"),
     ]
 
 

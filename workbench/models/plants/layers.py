@@ -14,8 +14,12 @@ CHANNELS = (
         ("clean", "organic poison", "charge poison", "both poisons", "wall"),
         ("#1b1916", "#57291c", "#1f2f5e", "#4f2657", "#7d828c"),
     ),
-    Layer("organic", "Organic matter", "O, which feeds roots and lights leaves."),
-    Layer("charge", "Charge", "C, which feeds antennas and lone sprouts."),
+    Layer(
+        "organic",
+        "Organic matter",
+        "The organic matter in the soil. Roots feed on it, and leaves gain more where it is rich.",
+    ),
+    Layer("charge", "Charge", "The charge in the soil. Antennas and lone sprouts feed on it."),
 )
 
 TRAITS = (
@@ -31,6 +35,6 @@ TRAITS = (
     Layer("energy", "Energy", "Its store of energy."),
     Layer("age", "Age", "The ticks since it was born."),
     Layer("level", "Level", "Its depth in the plant."),
-    Layer("life", "Life", "The hungry ticks that it has left."),
+    Layer("life", "Life", "How many more ticks of hunger would kill the cell."),
     Layer("organism", "Organism", "The tile of the cell at the base of its plant.", "categorical"),
 )

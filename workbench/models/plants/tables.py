@@ -35,7 +35,7 @@ CELL_FIELDS: Columns = by_name(
     Choice("parent", None, "Where its parent is.", (*DIRECTIONS, "none"), dtype="u1"),
     _byte("children", "A bit for each direction in which it has a child, from north = 1.", 15),
     _byte("feed", "A bit for each direction in which it sends energy.", 15),
-    _byte("life", "The hungry ticks that it has left."),
+    _byte("life", "How many more ticks of hunger would kill it."),
     Whole("level", None, "Its depth in the plant.", 0, LAST_TICK, dtype="i4"),
     _byte("gene", "Its active gene.", MOST_GENES - 1),
     _byte("rest", "The ticks until a lone seed sprouts."),
@@ -70,7 +70,7 @@ TOTALS = REPORTED_TOTALS | by_name(counter("clans_founded", "The number of the n
 
 TABLES: dict[str, Columns] = {
     "tiles": by_name(
-        Whole("organic", None, "O, row by row.", 0, int(_PLENTY)),
+        Whole("organic", None, "Each tile's organic matter, row by row.", 0, int(_PLENTY)),
         amount("charge", None, "C.", _PLENTY),
         Switch("wall", None, "Whether the tile is a wall.", dtype="u1"),
     ),
