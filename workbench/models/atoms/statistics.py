@@ -8,7 +8,13 @@ from workbench.models.atoms.tables import TOTALS
 from workbench.sdk.declarations import Statistic, Statistics
 
 _OF_TYPES = [
-    Statistic(name.replace(" ", "_"), f"Atoms of the type {name!r}.", "atoms", label=name.capitalize(), colour=colour)
+    Statistic(
+        name.replace(" ", "_"),
+        f"Atoms of the type {name.removeprefix('type ')}.",
+        "atoms",
+        label=name.capitalize(),
+        colour=colour,
+    )
     for name, colour in zip(TYPE_NAMES, TYPE_COLOURS, strict=True)
 ]
 
