@@ -96,7 +96,8 @@ def test_conditions_actions_and_morphogens_are_made_within_a_gene_each_in_one_ed
     add(app, gene.adders["inhibitors"], "new morphogen")
     assert chosen_sentence(panel) == "Spread: When the cell is at the rim, unless Signal is above 20: divide."
     add(app, gene.adders["actions"], "make a new")
-    assert app.window.legend.cells.chooser.currentText() == "Morphogen: Signal 2"
+    assert app.window.legend.cells.chooser.currentText() == "Morphogen: Scent"
+    wait_until(lambda: not gene.member_form.inputs["amounts"].lines["2"].visibleRegion().isEmpty())
     choose(scrolled_to(gene.member_form.inputs["kind"].combo), "change type")
     assert app.settle().window.legend.cells.chooser.currentText() == "Cell type"
     click(scrolled_to(gene.members["activators"].removers[0]))
@@ -120,7 +121,7 @@ def test_a_new_morphogen_or_condition_colours_the_cells_and_a_new_action_gets_a_
     assert colourings.currentText() == "Condition: Little Signal"
     assert panel.lists["conditions"].warning.text() == "It has no effect, because no gene uses it."
     panel.forms["conditions"].new_wanted.emit("morphogen")
-    assert "Signal 2 is below" in app.settle().panels["Genome"].lists["conditions"].entries.currentItem().text()
+    assert "Scent is below" in app.settle().panels["Genome"].lists["conditions"].entries.currentItem().text()
     click(panel.turners["Actions"])
     add(app, panel.lists["actions"].add, "divide")
     advance(app, 1)

@@ -3,14 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QLineEdit
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from workbench.models.morphogenesis.entries import Amounts, ListName
 from workbench.models.morphogenesis.genome import ACTION_VALUES, NOUNS, REFERRED_LISTS, fields_of, genome_of, names_in
 from workbench.sdk.fields import Field, Named, Values, plain
 
 from ...docks.editor import RecordForm
-from ...kit.forms import Input, NamedInput, input_for, show_text
+from ...kit.forms import Input, input_for, show_text
 from ...kit.numbers import standard_number, unambiguous
 from ...kit.widgets import Renewable, button, label, tooltip
 
@@ -76,7 +76,6 @@ class EntryForm(RecordForm):
     def _input_for(self, field: Field) -> Input:
         made = cell_input(field)
         if isinstance(field, Named):
-            assert isinstance(made, NamedInput)
             self._add_button(made, NOUNS[REFERRED_LISTS[field.name]])
         elif field.help == ACTION_VALUES["change morphogens"].help:
             self._add_button(made, "morphogen")
@@ -85,6 +84,12 @@ class EntryForm(RecordForm):
     def _add_button(self, made: Input, noun: str) -> None:
         wanted = partial(self.new_wanted.emit, made.field.name)
         made.put_beside(button("plus", f"Make a new {noun}, and use it here", wanted, "New"))
+
+    def first_value(self) -> QWidget:
+        """The first field, or among amounts the first that is given."""
+        first = next(iter(self.inputs.values()))
+        lines = first.lines.values() if isinstance(first, AmountsInput) else ()
+        return next((line for line in lines if line.text()), first)
 
     def show_entry(self, list_name: ListName, entry: Values, parameters: Values, *, in_a_gene: bool = False) -> None:
         fields = [field for field in fields_of(list_name, entry).values() if field.name != "id"]

@@ -182,7 +182,7 @@ class GeneForm(QWidget):
         """Shows the form of the member with this id in one of the gene's lists."""
         self._opened = key, member
         self.show_gene(self._gene, self._parameters)
-        QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._scroll_to_the_first_field)
+        QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._scroll_to_the_first_value)
 
     def _toggle(self, key: str, member: int) -> None:
         if self._opened == (key, member):
@@ -191,12 +191,12 @@ class GeneForm(QWidget):
         else:
             self.open(key, member)
 
-    def _scroll_to_the_first_field(self) -> None:
+    def _scroll_to_the_first_value(self) -> None:
         around = self.parentWidget()
         while around and not isinstance(around, QScrollArea):
             around = around.parentWidget()
         if isinstance(around, QScrollArea) and self._opened:
-            around.ensureWidgetVisible(next(iter(self.member_form.inputs.values())), 0, 4)
+            around.ensureWidgetVisible(self.member_form.first_value(), 0, 4)
 
     def _show_sharing(self, genome: Genome, list_name: ListName, member: int) -> None:
         names = names_in(genome, "genes")

@@ -24,6 +24,8 @@ _TYPE_COLOURS = {
     "Yellow": "#f0e442",
     "Brown": "#7a4a21",
 }
+_MORPHOGEN_NAMES = ("Signal", "Scent", "Ink", "Echo", "Glow", "Trace")
+"""Words, since "add 100 Signal 2" is hard to read."""
 _FADING = "Fade, unless a later gene colours the cell"
 _FIGURES = range(1, 7)
 _ENOUGH_CELLS = 50
@@ -92,7 +94,9 @@ class Workshop:
 
     def morphogen(self) -> int:
         """One that nothing makes yet. At the full rate, diffusion overshoots, and the borders of bands flicker."""
-        return self.add("morphogens", "Signal", diffusion=0.5, decay=0.05)
+        taken = names_in(self.genome, "morphogens").values()
+        name = next((name for name in _MORPHOGEN_NAMES if name not in taken), _MORPHOGEN_NAMES[0])
+        return self.add("morphogens", name, diffusion=0.5, decay=0.05)
 
     def signal(self) -> int:
         """A morphogen with a gene that makes it at the rim, so that it fades towards the middle of the body."""
