@@ -232,6 +232,14 @@ def atoms(studio: Studio) -> None:
     studio.take("atoms")
 
 
+def specimens(studio: Studio) -> None:
+    studio.open(workbench.new(model="atoms"))
+    panel = studio.panel("specimens")
+    while panel.catalogue.pictures.is_busy:
+        studio.settle()
+    studio.take("specimens", panel)
+
+
 def morphogenesis(studio: Studio) -> None:
     """Follows the steps of docs/morphogenesis.md."""
     run = workbench.new(model="morphogenesis", preset="blank")
@@ -264,6 +272,7 @@ SUBJECTS = {
         plants,
         plant_editor,
         atoms,
+        specimens,
         morphogenesis,
         pair_rules,
     )

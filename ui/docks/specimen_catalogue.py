@@ -1,21 +1,23 @@
 """The open model's library, as every list of specimens in the window shows it."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 from PySide6.QtGui import QIcon
 
 from workbench import InputError, WorkbenchError
+from workbench.files import reason
 from workbench.runs.specimens import Library
 from workbench.sdk.model import Model
 
 from ..kit.widgets import icon
-from .specimen_pictures import SpecimenPictures
+from .specimen_pictures import Pictured, SpecimenPictures
 
 
 class Entry(NamedTuple):
-    specimen: Any
+    pictured: Pictured | None
     """None if its file cannot be read."""
     description: str
     """Or else why its file cannot be read."""
@@ -32,6 +34,8 @@ class Catalogue(QObject):
         self.pictures = pictures
         self._library: Library | None = None
         self._entries: dict[str, Entry] | None = None
+        self._read_before: dict[Path, tuple[object, Entry]] = {}
+        """With what their files were like then, so that a change of one file does not read them all again."""
         self._chosen = ""
         self._watcher = QFileSystemWatcher(self)
         self._watcher.directoryChanged.connect(lambda _: self.reread())
@@ -63,11 +67,18 @@ class Catalogue(QObject):
         return self._entries or {}
 
     def _entry(self, name: str) -> Entry:
+        path = self.library.path(name)
         try:
-            specimen, description = self.library.entry(name)
+            found = path.stat()
+            stamp = found.st_ino, found.st_mtime_ns, found.st_size
+            if path not in self._read_before or self._read_before[path][0] != stamp:
+                specimen, description = self.library.entry(name)
+                self._read_before[path] = stamp, Entry(Pictured(self.library.model, specimen), description or "")
+        except OSError as error:
+            return Entry(None, f"{path}: {reason(error)}")
         except WorkbenchError as error:
             return Entry(None, str(error))
-        return Entry(specimen, description or "")
+        return self._read_before[path][1]
 
     @property
     def chosen(self) -> str:
@@ -86,6 +97,4 @@ class Catalogue(QObject):
         return self.library.read(name)
 
     def icon(self, entry: Entry) -> QIcon:
-        if entry.specimen is None:
-            return icon("alert-outline")
-        return self.pictures.icon(self.library.model, entry.specimen)
+        return self.pictures.icon(entry.pictured) if entry.pictured else icon("alert-outline")

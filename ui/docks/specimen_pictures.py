@@ -6,7 +6,7 @@ import json
 import logging
 from collections.abc import Generator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -33,10 +33,19 @@ from ..view.offscreen import Offscreen
 _SIZE = 256
 
 
-def _key(model: Model, specimen: Any) -> str:
-    """It follows from all that the picture does, so a picture can never be that of an earlier specimen."""
-    identity = [version("microcosm-workbench"), model.name, model.rules_version, specimen]
-    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
+@cache
+def _release() -> str:
+    return version("microcosm-workbench")
+
+
+class Pictured:
+    """A specimen whose picture is wanted."""
+
+    def __init__(self, model: Model, specimen: Any) -> None:
+        self.model, self.specimen = model, specimen
+        identity = [_release(), model.name, model.rules_version, specimen]
+        self.key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
+        """It follows from all that the picture does, so a picture can never be that of an earlier specimen."""
 
 
 def _stored(key: str) -> Path:
@@ -66,7 +75,7 @@ class SpecimenPictures(QObject):
         super().__init__(parent)
         self._viewport = viewport
         self._offscreen: Offscreen | None = None
-        self._pictures: dict[str, QPixmap] = {}
+        self._icons: dict[str, QIcon] = {}
         self._problems: dict[str, str] = {}
         self._waiting: dict[Model, dict[str, Any]] = {}
         self._under_way: set[str] = set()
@@ -78,28 +87,26 @@ class SpecimenPictures(QObject):
     def is_busy(self) -> bool:
         return self._task.running
 
-    def picture(self, model: Model, specimen: Any) -> QPixmap | None:
-        """None while it is being made, or if it cannot be."""
-        key = _key(model, specimen)
-        if key not in self._pictures and key not in self._problems and key not in self._under_way:
+    def icon(self, pictured: Pictured) -> QIcon:
+        """The picture, or a sign that stands in for it while it is being made, or if it cannot be."""
+        key = pictured.key
+        if key not in self._icons and key not in self._problems and key not in self._under_way:
             if (stored := QPixmap(str(_stored(key)))).isNull():
-                self._waiting.setdefault(model, {})[key] = specimen
+                self._waiting.setdefault(pictured.model, {})[key] = pictured.specimen
                 self._start()
             else:
-                self._pictures[key] = stored
-        return self._pictures.get(key)
+                self._keep(key, stored)
+        if key in self._icons:
+            return self._icons[key]
+        return icon("image-off-outline" if key in self._problems else "timer-sand")
 
-    def icon(self, model: Model, specimen: Any) -> QIcon:
-        """The picture, or a sign that stands in for it."""
-        if picture := self.picture(model, specimen):
-            drawn = QIcon(picture)
-            drawn.addPixmap(picture, QIcon.Mode.Selected)  # Qt would tint it
-            return drawn
-        return icon("image-off-outline" if self.problem(model, specimen) else "timer-sand")
-
-    def problem(self, model: Model, specimen: Any) -> str:
+    def problem(self, pictured: Pictured) -> str:
         """Why it has no picture, if making one has failed."""
-        return self._problems.get(_key(model, specimen), "")
+        return self._problems.get(pictured.key, "")
+
+    def _keep(self, key: str, picture: QPixmap) -> None:
+        self._icons[key] = QIcon(picture)
+        self._icons[key].addPixmap(picture, QIcon.Mode.Selected)  # Qt would tint it
 
     def _start(self) -> None:
         if self._waiting and not self._task.running:
@@ -116,8 +123,9 @@ class SpecimenPictures(QObject):
             self._offscreen = self._offscreen or Offscreen((_SIZE, _SIZE), self._viewport.canvas)
             image = developed(at_size(shot, _SIZE), self._offscreen, (_SIZE, _SIZE), smooth=True)
             image.save(contents := io.BytesIO(), "png")
-            self._pictures[key] = QPixmap()
-            self._pictures[key].loadFromData(contents.getvalue())
+            picture = QPixmap()
+            picture.loadFromData(contents.getvalue())
+            self._keep(key, picture)
             self._store(_stored(key), contents.getvalue())
         self.arrived.emit()
 

@@ -167,22 +167,23 @@ class SpecimensPanel(Panel[None]):
         if not self.isVisible() or status is None or not self.suits(status.model):
             return
         name, library = self.catalogue.chosen, self.catalogue.library
-        specimen, description = entry = self.catalogue.entries().get(name, Entry(None, ""))
+        pictured, description = entry = self.catalogue.entries().get(name, Entry(None, ""))
         is_another = self._described != (library, name)
         if is_another:
             card.description.finish()
         self._described = library, name
-        card.description.setEnabled(specimen is not None)
+        card.description.setEnabled(pictured is not None)
         if is_another or not card.description.has_unsaved_text:
-            card.description.show_text("" if specimen is None else description)
-        if specimen is None:
+            card.description.show_text(description if pictured else "")
+        if pictured is None:
             card.show_picture(self.catalogue.icon(entry) if name else QIcon())
             card.facts.clear()
             self.problem.report(description)
             return
-        card.show_picture(self.catalogue.icon(entry), self.catalogue.pictures.problem(library.model, specimen))
-        summary = library.model.specimens.summary(specimen)
-        card.facts.setText(f"{summary and summary + '.'} {arrival_of(specimen, status).words}".strip())
+        card.show_picture(self.catalogue.icon(entry), self.catalogue.pictures.problem(pictured))
+        summary = library.model.specimens.summary(pictured.specimen)
+        sentences = [f"{summary}."] if summary else []
+        card.facts.setText(" ".join([*sentences, arrival_of(pictured.specimen, status).words]).strip())
 
     # What the user does
 

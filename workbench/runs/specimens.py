@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -67,7 +68,7 @@ class Library(NamedFiles):
                 self.add_text(name, path.read_text("utf-8"))
 
     def _known(self, name: str) -> str:
-        if not isinstance(name, str) or name not in self.names():
+        if not isinstance(name, str) or self.path(name).parent != self.folder or not os.path.lexists(self.path(name)):
             raise unknown("specimen", name, self.names())
         return name
 
