@@ -22,6 +22,7 @@ from workbench.runs.scenario import Scenario, Scheduled
 from workbench.runs.verification.choosing import device_for
 from workbench.sdk.columns import ID
 from workbench.sdk.fields import Whole
+from workbench.seeds import check_seed
 
 __all__ = [
     "Experiment",
@@ -110,11 +111,12 @@ def evolve(experiment: Experiment, generations: int, device: DeviceChoice = None
     return experiment
 
 
-def scenario_of(experiment: Experiment, member: Member | None = None) -> Scenario:
-    """The last trial of a member, which is by default the fittest. With another seed, it is a fresh trial."""
+def scenario_of(experiment: Experiment, member: Member | None = None, seed: str | None = None) -> Scenario:
+    """The last trial of a member, which is by default the fittest. With a `seed`, it is a fresh trial."""
     subject = experiment.subject
     parameters = subject.parameters((member or experiment.members[0]).genome)
-    scenario = Scenario(ATOMS, experiment.trial_seed(experiment.generation), parameters)
+    seed = check_seed(experiment.trial_seed(experiment.generation) if seed is None else seed)
+    scenario = Scenario(ATOMS, seed, parameters)
     if subject.body is None:
         return scenario
     return replace(scenario, schedule=(Scheduled({"kind": PLACING, **placing_arguments(subject, parameters)}),))

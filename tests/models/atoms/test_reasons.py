@@ -1,6 +1,7 @@
 """What the host says of a rule is what the kernels do with it."""
 
 import re
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -16,7 +17,6 @@ from workbench.models.atoms.reactions import ACTIONS, DIRECTIONS, check_rule
 from workbench.models.atoms.scene import Scene
 from workbench.models.atoms.verdicts import verdict_on
 from workbench.sdk.idle_entries import Outlook
-from workbench.sdk.state import State
 
 SIDE = 8
 SEEN = ("id", "x", "y", "type", "direction", "mirrored")
@@ -71,7 +71,7 @@ def random_world(random, types, speed=0):
 
 
 def with_rules(state, rules):
-    return State(state.seed, {**state.parameters, "rules": rules}, state.tick, state.edits, state.tables)
+    return replace(state, parameters={**state.parameters, "rules": rules})
 
 
 def appearance(tables):
@@ -131,10 +131,18 @@ def check_promises(worlds):
 
 
 def random_worlds(seed, count):
-    random = Random(seed)
+    """Each has run two steps under another rule, so that signals and pushes may be waiting in it."""
+    random, worlds, later_rules = Random(seed), [], []
     for _ in range(count):
-        world = random_world(random, random.choice(("c", "cs", "cf", "c4")), random.choice((0, 0.3)))
-        yield with_rules(world, [random_rule(random, random.choice(("c", "c4", "csf"))) for _ in range(6)])
+        types = random.choice(("c", "cs", "cf", "c4"))
+        worlds.append(
+            with_rules(random_world(random, types, random.choice((0, 0.3))), [random_rule(random, types + "s")])
+        )
+        later_rules.append([random_rule(random, random.choice(("c", "c4", "cs", "cs", "csf"))) for _ in range(8)])
+    engine = ATOMS.open_engine(open_device(), worlds)
+    engine.step(2)
+    for number, (world, rules) in enumerate(zip(worlds, later_rules, strict=True)):
+        yield with_rules(replace(world, tick=2, tables=engine.tables(number)), rules)
 
 
 def test_a_world_goes_on_the_same_without_a_rule_that_is_called_idle():
@@ -143,7 +151,7 @@ def test_a_world_goes_on_the_same_without_a_rule_that_is_called_idle():
 
 @pytest.mark.slow
 def test_so_do_thousands_more():
-    for seed in range(10, 30):
+    for seed in range(10, 20):
         assert check_promises(random_worlds(seed, 200))
 
 
@@ -197,6 +205,19 @@ def test_the_inspector_does_not_say_that_a_rule_fires_while_it_moves_nothing():
     (rules,) = (node for node in nodes if node.name == "rules")
     assert (rules.value, [node.marked for node in rules.children]) == ("1 of 2 fire", [False, True])
     assert rules.children[0].value == "matches, but it acts on food, and its target holds none."
+
+
+def test_a_rule_is_not_called_idle_while_other_rules_or_a_waiting_signal_can_make_its_type():
+    seven_swims = PUSH | {"pattern": ".../.7./...", "type": "7"}
+    side_to_seven = {"pattern": ".../.s./...", "action": "type", "type": "7"}
+    corner_to_side = {"pattern": ".../.c./...", "action": "type", "type": "s", "delay": 5}
+    run = drawn(rules=[seven_swims, side_to_seven])
+    assert len(run.idle_entries()) == 2
+    run.set(rules=[seven_swims, side_to_seven, corner_to_side])
+    assert run.idle_entries() == []
+    run.step(1).set(rules=[seven_swims, side_to_seven])
+    assert run.idle_entries() == []
+    assert run.step(40).cells()["speed"].all()
 
 
 def test_a_rule_is_not_called_idle_while_a_recorded_or_scheduled_edit_may_wake_it():

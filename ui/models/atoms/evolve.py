@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from workbench.atoms import scenario_of, specimen_of
@@ -119,7 +118,7 @@ def _evolve(options: argparse.Namespace, experiment: Experiment) -> None:
     if options.csv:
         write_csv(options.csv, experiment.table())
     if options.best:
-        replace(scenario_of(experiment), seed=experiment.seed).save(options.best)
+        scenario_of(experiment, seed=experiment.seed).save(options.best)
     if options.specimen:
         write_text(options.specimen, file_text(specimen_of(experiment), None))
     if signals:

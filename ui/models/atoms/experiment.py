@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QLayout, QLineEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QLayout, QLineEdit
 
 from workbench import WorkbenchError
 from workbench.analysis.figures import CURVE_COLOURS, Axis, Figure, Graph, Line
@@ -123,7 +123,9 @@ class ExperimentPanel(ModelPanel[None]):
     def _bottom_row(self) -> QLayout:
         self.members = narrow_combo()
         self.members.setPlaceholderText("No survivors yet")
-        self.watch = button("eye-outline", "Open this member's last trial in the view", self._watch, "Watch")
+        self.watch = button(
+            "eye-outline", "Open this member's last trial in the view", partial(self.attempt, self._watch), "Watch"
+        )
         self.keep = button("plus", "Keep this member, with its evolved rules, as a specimen", self._keep_member, "Keep")
         self.open = button(
             "folder-open-outline", "Go on with an experiment from a file", partial(self.attempt, self._open)
@@ -221,7 +223,7 @@ class ExperimentPanel(ModelPanel[None]):
         self.session.do(offer_in, lambda offer: self.attempt(partial(self._begin_own, offer)), self.refused)
 
     def _begin_own(self, offer: Offer) -> None:
-        if self.task.running:
+        if self.task.running or QApplication.activeModalWidget():  # The button was pressed twice.
             return
         specimens = self.context.panel("specimens", SpecimensPanel).box()
         experiment = SubjectDialog(self, offer, specimens, check_seed(self.seed.text())).ask()
