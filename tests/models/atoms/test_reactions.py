@@ -195,7 +195,7 @@ def test_atoms_are_bonded_dragged_unbonded_and_deleted_by_hand():
 
 
 def test_the_inspector_says_which_rules_fire():
-    run = workbench.new(model="atoms", preset="ingestion")
+    run = workbench.new(model="atoms", preset="ingestion", speed_cap=0.5)
     (rules,) = (node for node in run.engine.describe(0, 0, int(run.cells()["id"][1])).nodes if node.name == "rules")
     assert [rule.name.split(".")[0] for rule in rules.children if rule.marked] == ["1", "23", "24"]
     assert rules.children[1].value == "needs food to its NW."

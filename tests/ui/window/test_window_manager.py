@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QScrollArea, QTabBar
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QScrollArea, QSplitter, QTabBar
 from support.desktop import stacking_order
 from support.driver import click, pause, scroll, type_into, wait_until
 from support.lively import lively
@@ -35,6 +35,8 @@ def test_the_wheel_over_a_rules_action_scrolls_the_form(launch):
     app = launch(workbench.new(model="atoms", preset="ingestion"))
     panel = app.panel("Reactions")
     action, form = panel.form.inputs["action"].combo, panel.rules.findChild(QScrollArea)
+    panel.rules.findChild(QSplitter).setSizes([2, 1])  # The form would otherwise fit.
+    pause(0.05)
     form.ensureWidgetVisible(action, 0, 0)
     before = form.verticalScrollBar().value()
     turn_real_wheel(action)
