@@ -99,6 +99,11 @@ def test_an_experiment_that_could_show_nothing_is_refused(run, kept, mode, choic
         atoms.Experiment.begin(mode, "a", subject=atoms.Subject.of(specimen, **choices))
 
 
+def test_a_bare_specimen_is_refused_as_a_subject(run):
+    with pytest.raises(InputError, match=r"Subject\.of"):
+        atoms.Experiment.begin("random", "a", subject=atoms.molecule_in(run))
+
+
 def test_the_command_gives_what_python_does_however_often_it_is_resumed(run, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.json").write_text(json.dumps(atoms.molecule_in(run)))

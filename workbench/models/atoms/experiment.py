@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.device.device import Device
-from workbench.errors import InputError, within
+from workbench.errors import InputError, quoted, within
 from workbench.files import PathLike, check_format, parse_json, read_text, refusing_damage, write_text
 from workbench.models.atoms.breeding import MODES, Genome, Mode, crossed, first_genome, mutated, one_of
 from workbench.models.atoms.reactions import check_rule
@@ -93,6 +93,8 @@ class Experiment:
         """
         known: Mode = MODE.parse(mode)
         seed = entered_seed(seed)
+        if not isinstance(subject, Subject):
+            raise InputError(f"subject must be made with Subject.of(specimen), and not be {quoted(subject)}")
         if not starter and known != "random":
             raise InputError(f"only the random mode has a starter to leave out, and the mode is {known}")
         if subject == PAPERS_MAXWELL:
