@@ -34,7 +34,7 @@ OWN_TRAITS = {("microcosm", "gradient"): "optimal_enval"}
 OWN_RANGES = {("microcosm", "gradient"): (-0.5, 0.5)}
 CLOSE_UPS = {
     ("atoms", "maxwell"): {"centre": (41, 17), "zoom": 3.6},
-    ("atoms", "pasture"): {"centre": (86.5, 46), "zoom": 6},
+    ("atoms", "pasture"): {"centre": (84, 32), "zoom": 4},
     ("morphogenesis", "blank"): {"centre": (35.2, 32.5), "zoom": 7},
 }
 
