@@ -14,7 +14,6 @@ from workbench.models.pair_rules.javascript.builtin_numbers import CONSTANTS
 from workbench.models.pair_rules.javascript.compiling import Compiling
 from workbench.models.pair_rules.javascript.registry import BUILTINS, Builtin
 from workbench.models.pair_rules.javascript.syntax import RuleError, text_of
-from workbench.models.pair_rules.tabulating import tabulate
 
 
 def constructs_of(node):
@@ -120,8 +119,17 @@ def test_functions_of_a_draw_give_nodes_chances(ran):
 
 
 def check_places(programs):
+    """All of them are valid, but a few throw so many dice in each case that they pass the limit of work."""
+    refused = 0
     for program, answer in zip(programs, ask_node(programs), strict=True):
-        assert disagreement(tabulate.__wrapped__(program.source), answer) is None, program.source
+        table = table_or_refusal(program.source)
+        if isinstance(table, RuleError):
+            assert "takes too long" in str(table), program.source
+            refused += 1
+        else:
+            assert disagreement(table, answer) is None, program.source
+    assert refused <= 0.05 * len(programs)
+    return refused
 
 
 def test_rules_that_read_their_place_give_nodes_chances_in_each_place():
@@ -130,7 +138,7 @@ def test_rules_that_read_their_place_give_nodes_chances_in_each_place():
 
 @pytest.mark.slow
 def test_places_at_large_scale():
-    check_places(place_programs(100, 100))
+    print(check_places(place_programs(100, 100)), "were refused")
 
 
 @pytest.mark.slow

@@ -88,7 +88,7 @@ def test_applying_a_misread_rule_again_mends_its_future_and_keeps_its_past(tmp_p
 
 def test_a_rule_that_is_now_refused_is_refused_as_new_input_to_the_run_that_holds_it():
     run = workbench.load(HERE / "misread.microcosm").seek(15)
-    with pytest.raises(workbench.InputError, match="line 3: .* is the place, not a number"):
+    with pytest.raises(workbench.InputError, match=r"line 3: .* is the place, not a number"):
         run.set(rule=str(run.parameters["rule"]))
 
 
