@@ -23,7 +23,8 @@ from workbench.sdk.fields import Values, Whole
 
 __all__ = ["Do", "Genome", "Growth", "LivingPlant", "garden", "give", "plant_of", "preview", "sow"]
 
-_GARDEN_SIZE = {"width": 128, "height": 96}
+_GARDEN_SIZE = {"width": 96, "height": 72}
+"""Small enough for the cells' shapes to be drawn when a laptop's window shows all of it."""
 _ELBOW_ROOM = 3
 """The free tiles that a new sprout gets on each side, where the world has such a place."""
 

@@ -29,9 +29,13 @@ def _plain(data: Any) -> Any:
     if isinstance(data, np.ndarray | np.generic):
         return _plain(data.tolist())
     if isinstance(data, Mapping):
-        if not all(isinstance(key, str) for key in data):
-            raise InputError(f"a plan's names are text, and {quoted(list(data))} are not all so")
-        return {key: _plain(value) for key, value in data.items()}
+        # A file's keys are text, even where they are ids, such as those of an action's morphogens.
+        if not all(isinstance(key, str | numbers.Integral) for key in data):
+            raise InputError(f"a plan's names are text or whole numbers, and {quoted(list(data))} are not all so")
+        table = {str(key): _plain(value) for key, value in data.items()}
+        if len(table) < len(data):
+            raise InputError(f"a name is given both as a number and as text, among {quoted(list(data))}")
+        return table
     if isinstance(data, list | tuple | range):
         return [_plain(item) for item in data]
     if isinstance(data, numbers.Real) and not isinstance(data, int):

@@ -10,7 +10,7 @@ from workbench.sdk.fields import Document, Field, Quantity, Values, finite_numbe
 def parse_values(kind: str, declared: Mapping[str, Field], given: object) -> dict[str, Any]:
     """Checks each of the values given. `kind` says what they are, for a message about a wrong name."""
     if not isinstance(given, Mapping):
-        raise InputError(f"expected {kind} names with their values, not {quoted(given)}")
+        raise InputError(f"expected a table that gives a value for each {kind}, not {quoted(given)}")
     for name in given:
         if name not in declared:
             raise unknown(kind, name, declared)

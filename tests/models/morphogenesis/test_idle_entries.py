@@ -125,6 +125,17 @@ def test_the_manuals_example_prints_what_it_says(capsys):
     assert capsys.readouterr().out == example.rpartition("# ")[2]
 
 
+def test_the_manuals_organism_has_a_band_that_its_sweep_narrows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (Path(__file__).parents[3] / "docs" / "morphogenesis.md").read_text("utf-8")
+    exec(re.findall("```python\n(.*?)```", page, re.DOTALL)[1], names := {})
+    statistics, swept = names["run"].statistics(), names["results"]["type_1"]
+    assert names["run"].idle_entries() == []
+    assert min(statistics["type_0"], statistics["type_1"]) > 50
+    assert swept[0] == statistics["type_1"]
+    assert 0 < max(swept[2:]) < min(swept[:2])
+
+
 def test_genes_wake_one_another_in_any_order():
     chain = (
         gene([IS_BLUE, ENCLOSED], [DIE]),

@@ -1,5 +1,6 @@
 """Making a plant from Python: writing its genome, previewing it, and putting it in a world."""
 
+import itertools
 import re
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 import workbench
 from workbench import InputError, plants
 from workbench.models.plants import nursery
+from workbench.models.plants.genes import SIDES
 from workbench.models.plants.model import PLANTS
 from workbench.models.plants.tables import WALL
 from workbench.plants import Do, Genome
@@ -97,6 +99,9 @@ def self_sacrificing():
     ("genome", "parameters", "told"),
     [
         (Genome(energy=10), {}, "It never grew. Its last sprout starved at tick 12."),
+        (bush(energy=50), {}, "It never grew.*short of the 60 energy that gene 0 needs to grow"),
+        (bush(), {"body_cost": 200}, "It never grew.*short of the 615 energy"),
+        (one_gene(left="leaf", ahead=0, right=0), {}, "starved.*touched another leaf"),
         (one_gene(ahead=0), {}, "It grew to 4 cells, but died out.*starved.*no leaf, root or antenna"),
         (one_gene(left="leaf", ahead="leaf"), {}, "at tick 1, as gene 0 grows no new sprout.*touched another leaf"),
         (bush(), {"initial_organic": 600}, "poisoned by organic matter at tick 1"),
@@ -109,6 +114,30 @@ def test_the_preview_says_what_became_of_the_plant(genome, parameters, told):
     growth = plants.preview(genome, plot(**parameters))
     assert not growth.is_alive
     assert re.search(told, growth.fate), growth.fate
+
+
+def test_a_stem_that_is_stunted_by_touching_leaves_is_told_so():
+    assert "touched another leaf" in plants.preview(one_gene(left="leaf", ahead=0, right="leaf")).fate
+    assert "touched another leaf" not in plants.preview(bush()).fate
+
+
+@pytest.mark.parametrize(("leaf", "sprout"), list(itertools.permutations(SIDES, 2)))
+@pytest.mark.parametrize("next_leaf", SIDES)
+def test_a_gene_says_that_its_leaf_will_touch_the_next_just_when_it_does(leaf, sprout, next_leaf):
+    genome = one_gene(**{leaf: "leaf", sprout: 1})
+    genome.grow(1, **{next_leaf: "leaf"})
+    run = plot(mutation_chance=0)
+    plants.sow(run, genome)
+    cells = run.step(2).cells()
+    one, other = np.column_stack([cells["x"], cells["y"]])[cells["type"] == "leaf"].astype(int)
+    assert bool(genome.remarks(0)) == (abs(one - other).max() == 1)
+
+
+def test_a_bare_command_or_a_name_for_a_specimen_is_told_what_to_write():
+    with pytest.raises(InputError, match=r'given as Do\("detach"\)'):
+        Genome().decide(0, "always", then="detach")
+    with pytest.raises(InputError, match=r"library.read\(name\) give, not 'Bramble'"):
+        Genome.of("Bramble")
 
 
 def test_a_sprout_is_sown_where_there_is_room_or_is_refused():

@@ -151,6 +151,16 @@ def test_a_part_of_a_gene_that_can_have_no_effect_says_why():
     assert "leads only to itself" in genome.remarks(3)[0]
 
 
+def test_genes_that_only_lead_to_one_another_say_so_until_one_has_a_way_out():
+    genome = Genome()
+    genome.grow(0, left="root", ahead=1)
+    genome.decide(1, "always", then=2)
+    genome.decide(2, "free_ahead", then=1, otherwise=2)
+    assert "goes round genes 1 and 2" in genome.remarks(1)[0]
+    genome.decide(2, "free_ahead", then=1, otherwise=0)
+    assert genome.remarks(1) == []
+
+
 def test_a_living_sprout_keeps_the_genes_ahead_of_it_within_reach():
     genome = Genome()
     genome.grow(7, ahead=8)

@@ -187,6 +187,8 @@ class Genome:
             if isinstance(part, Do):
                 branch = attached if part.command in BODY_COMMANDS.names else lone
                 place, values = branch.place, self._command_bytes(part)
+            elif part in (*BODY_COMMANDS.names, *LONE_COMMANDS.names):
+                raise InputError(f'a command is given as Do("{part}")')
             else:
                 place, values = attached.next_gene, [self._number(part)]
             if place in written:

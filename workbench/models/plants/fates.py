@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.models.plants.bodies import carries_genes
-from workbench.models.plants.genes import GROWTH_PLACES, grown_by
+from workbench.models.plants.genes import GROWTH_PLACES, NOTHING, grown_by, used_conditions
 from workbench.models.plants.genomes import Specimen
 from workbench.models.plants.parameters import UNIT
-from workbench.models.plants.tables import ANTENNA, LEAF, LONE, ROOT, TYPES, WALL, WOOD
+from workbench.models.plants.tables import ANTENNA, LEAF, LONE, ROOT, SPROUT, TYPES, WALL, WOOD
 from workbench.sdk.fields import Values
 
 Planes = Mapping[str, NDArray[Any]]
@@ -26,17 +26,28 @@ def carries_on(planes: Planes) -> bool:
     return bool(carries_genes(planes["type"]).any())
 
 
+def _what_it_waited_for(gene: int, specimen: Specimen, parameters: Values) -> str:
+    """Of a sprout that starved at this gene. It is blank unless the gene grows something."""
+    stored = specimen["genes"][gene]
+    children = sum(grown_by(stored[place]) != NOTHING for place in GROWTH_PLACES)
+    if used_conditions(stored) or not children:
+        return ""
+    cost = children * (parameters["body_cost"] + parameters["work_cost"])
+    return f", short of the {cost:g} energy that gene {gene} needs to grow"
+
+
 def _end_of_one(before: Planes, after: Planes, tile: int, specimen: Specimen, parameters: Values) -> tuple[str, str]:
     """What happened to it, and any reason."""
     if before["organic"][tile] >= parameters["organic_poison"]:
         return "was poisoned by organic matter", ""
     if before["charge"][tile] >= round(parameters["charge_poison"] * UNIT):
         return "was poisoned by charge", ""
+    gene = before["gene"][tile]
     if before["energy"][tile] + before["inbox"][tile] < 0:
-        return "starved", ""
+        is_sprout = before["type"][tile] == SPROUT
+        return "starved", _what_it_waited_for(gene, specimen, parameters) if is_sprout else ""
     if after["type"][tile] != WOOD:
         return "died", ", by its own command or by a bite, a shot or a collision"
-    gene = before["gene"][tile]
     if any(grown_by(specimen["genes"][gene][place]) == "sprout" for place in GROWTH_PLACES):
         return "turned to wood", ", with no room for a new sprout"
     return "turned to wood", f", as gene {gene} grows no new sprout"
@@ -72,10 +83,14 @@ def _summary(cells: NDArray[Any], types: NDArray[np.uint8], parents: NDArray[np.
 
 
 def _share_of_leaves_that_touch(types: NDArray[np.uint8]) -> float:
-    leaves = (types == LEAF).astype(np.uint8)
+    """Each leaf counts once, as it was in its last tick. Those that touch soon die, so most ticks show none."""
+    is_leaf = types == LEAF
+    is_last_seen = is_leaf.copy()
+    is_last_seen[:-1] &= ~is_leaf[1:]
+    leaves = is_leaf.astype(np.uint8)
     in_rows = leaves + np.roll(leaves, 1, axis=2) + np.roll(leaves, -1, axis=2)
     in_blocks = in_rows + np.roll(in_rows, 1, axis=1) + np.roll(in_rows, -1, axis=1)
-    return int((leaves * in_blocks > 1).sum()) / max(1, int(leaves.sum()))
+    return int((in_blocks[is_last_seen] > 1).sum()) / max(1, int(is_last_seen.sum()))
 
 
 def _hints(cells: NDArray[Any], types: NDArray[np.uint8]) -> Iterator[str]:

@@ -43,7 +43,12 @@ def _check_genes(genes: object) -> list[list[int]]:
 
 
 def check_specimen(specimen: object) -> Specimen:
-    if isinstance(specimen, Mapping) and specimen.get("energy") is None:
+    if not isinstance(specimen, Mapping):
+        raise InputError(
+            "a plant's specimen is a table of its energy and its genes, as genome.specimen() and library.read(name) "
+            f"give, not {quoted(specimen)}"
+        )
+    if specimen.get("energy") is None:
         specimen = {**specimen, "energy": ENERGY.default}
     given = parse_record("key of a specimen", by_name(ENERGY, Document("genes", None, "", "", _check_genes)), specimen)
     return Specimen(energy=given["energy"], genes=given["genes"])

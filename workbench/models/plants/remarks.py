@@ -6,12 +6,21 @@ from workbench.models.plants.genes import (
     BRANCHES,
     SIDES,
     Branch,
+    Gene,
     grown_by,
     next_places,
     question,
     used_conditions,
 )
 from workbench.models.plants.routes import Routes, is_empty
+
+_TOUCHING_SIDES = (
+    ("left", "ahead", "left"),
+    ("right", "ahead", "right"),
+    ("ahead", "left", "right"),
+    ("ahead", "right", "left"),
+)
+"""The side of a gene's leaf, the side of its sprout, and the side of that sprout on which a leaf touches the first."""
 
 
 def _genes_in_words(numbers: Sequence[int]) -> str:
@@ -45,6 +54,23 @@ def _why_unreachable(routes: Routes, gene: int) -> str:
     return "It cannot be reached, because no other gene leads to it. Choose it as another gene's sprout or next gene."
 
 
+def _grows_a_leaf(stored: Gene, side: str) -> bool:
+    return not used_conditions(stored) and grown_by(stored[list(SIDES).index(side)]) == "leaf"
+
+
+def _genes_that_shade(routes: Routes, gene: int) -> list[int]:
+    """Those that this gene's new sprouts run, and that grow a leaf next to one of its own."""
+    next_genes = {link.by: link.target for link in routes.exits(gene)}
+    shading = {
+        next_genes[sprout]
+        for leaf, sprout, next_leaf in _TOUCHING_SIDES
+        if sprout in next_genes
+        and _grows_a_leaf(routes.genes[gene], leaf)
+        and _grows_a_leaf(routes.genes[next_genes[sprout]], next_leaf)
+    }
+    return sorted(shading)
+
+
 def _on_growth(routes: Routes, gene: int) -> Iterator[str]:
     left, ahead, right = map(grown_by, routes.genes[gene][: len(SIDES)])
     if is_empty(routes.genes[gene]) and gene == 0:
@@ -53,6 +79,26 @@ def _on_growth(routes: Routes, gene: int) -> Iterator[str]:
         yield "It is empty, so an attached sprout waits here, and a lone one goes back to gene 0."
     elif ahead == "leaf" and "leaf" in (left, right):
         yield "A leaf ahead touches a leaf at the side by a corner, and leaves that touch gain nothing."
+    elif shading := _genes_that_shade(routes, gene):
+        yield (
+            f"Its leaf will touch the next leaf, from {_genes_in_words(shading)}, and leaves that touch gain nothing. "
+            "Let its sprout run another gene, which grows no leaf there."
+        )
+
+
+def _idle_circle(routes: Routes, gene: int) -> list[int]:
+    """This gene and all that follow it, if it is come back to and none of them grows or gives a command."""
+    following: set[int] = set()
+    waiting = [gene]
+    while waiting:
+        source = waiting.pop()
+        stored = routes.genes[source]
+        if not used_conditions(stored) or any(branch.command_in(stored) for branch in routes.branches(source)):
+            return []
+        targets = {link.target for link in routes.exits(source)}
+        waiting.extend(targets - following)
+        following |= targets
+    return sorted(following) if gene in following else []
 
 
 def _on_decision(routes: Routes, gene: int) -> Iterator[str]:
@@ -73,6 +119,8 @@ def _on_decision(routes: Routes, gene: int) -> Iterator[str]:
     targets = {link.target for link in routes.exits(gene)}
     if not gives_commands and targets == {gene}:
         yield "It gives no command and leads only to itself, so a sprout waits here."
+    elif circle := _idle_circle(routes, gene):
+        yield f"A sprout goes round {_genes_in_words(circle)}, none of which grows anything or gives a command."
     elif not gives_commands and len(targets) == 1 and len({branch.is_met for branch in arising}) > 1:
         yield f"Its condition has no effect, because it goes to gene {min(targets)} either way."
 
