@@ -53,12 +53,8 @@ analysis = Analysis(
         *(f"vispy.app.backends._{name}" for name in ("pyside6", "egl")),
         *collect_submodules("vispy.glsl"),
         *(file.name.partition(".")[0] for file in files("tomli") if "__mypyc" in file.name),
-        *(f"workbench.{name}" for name in ("kernels", "manual", "resources")),
-        "workbench.ui.video.scripting",  # Run.picture imports it by name
-        "workbench.ui.film.scripting",  # and so does workbench.render_film
-        # Nothing imports a model, its panels or its commands by name: the registry finds them by their folders.
-        *collect_submodules("workbench.models", on_error="raise"),
-        *collect_submodules("workbench.ui.models", on_error="raise"),
+        # All of our own: the registry finds the models by their folders, and the Console may import any module.
+        *collect_submodules("workbench", filter=lambda name: "workbench.testing" not in name, on_error="raise"),
     ],
     datas=[
         *collect_data_files("workbench"),

@@ -11,6 +11,8 @@ from pathlib import Path
 NAME = "THIRD-PARTY-NOTICES.txt"
 
 _BUILD_TOOLS = {"pip", "setuptools", "altgraph", "pyinstaller-hooks-contrib", "macholib", "pefile"}
+_LICENCE_FILE = re.compile(r"(?i)dist-info/.*(licen|copying|notice)|/(licen[cs]e|copying)[^/]*$")
+"""Some lie beside what they cover, such as those of Matplotlib's fonts."""
 _OPENING = """\
 Microcosm Workbench: third-party notices
 
@@ -37,7 +39,7 @@ def _section(title: str, text: str) -> str:
 
 def _package(package: Distribution) -> str:
     metadata = package.metadata
-    licences = (file for file in package.files or () if re.search(r"(?i)dist-info/.*(licen|copying|notice)", str(file)))
+    licences = (file for file in package.files or () if _LICENCE_FILE.search(str(file)))
     # PyAV keeps a script among its licences.
     texts = [file.locate().read_text("utf-8", "replace") for file in licences if file.suffix not in (".py", ".pyc")]
     if package.name.lower() == "qtawesome":
