@@ -21,9 +21,9 @@ def do_every_job(home: Path) -> None:
     save_a_figure(home)
     record_a_video(home)
     render_a_film(home)
+    reset_the_layout(home)
     save_the_run()
     open_a_lesson(home)
-    reset_the_layout(home)
 
 
 def controls(home: Path) -> dict[str, Any]:
@@ -93,6 +93,12 @@ def render_a_film(home: Path) -> None:
     check_film(home / "film.mp4")
 
 
+def reset_the_layout(home: Path) -> None:
+    """This ends the film's preview, and later launches find the view in its usual place."""
+    in_window(RUN, "key", "alt+p", "key", "r")
+    wait_until("the Film panel close", lambda: "Add key" not in controls(home)["buttons"])
+
+
 def save_the_run() -> None:
     in_window(RUN, "key", "ctrl+s")
     wait_until("the run saved", lambda: not windows_titled("•"))
@@ -101,9 +107,3 @@ def save_the_run() -> None:
 def open_a_lesson(home: Path) -> None:
     in_window(RUN, "key", "alt+h", "key", "e", "key", "e")
     wait_until("the lesson's notes", lambda: "An outbreak" in "".join(controls(home)["pages"]))
-
-
-def reset_the_layout(home: Path) -> None:
-    """The next launch looks for the world in its usual place."""
-    in_window("^Microcosm Workbench$", "key", "alt+p", "key", "r")
-    wait_until("the Film panel close", lambda: "Add key" not in controls(home)["buttons"])
