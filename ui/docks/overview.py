@@ -81,6 +81,7 @@ class OverviewPanel(Panel[Statistics]):
         self.introduction, self.welcome = label(wraps=True), Welcome(context)
         self.introduction.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.figures: dict[Headline, QLabel] = {}
+        self.captions: dict[Headline, ShrinkingLabel] = {}
         self._grid = Renewable()
         self.notes = _notes_button(context)
         self.welcome.shown_or_hidden.connect(self._offer_notes)
@@ -114,6 +115,7 @@ class OverviewPanel(Panel[Statistics]):
         font.setPointSizeF(font.pointSizeF() * _FIGURE_SCALE)
         font.setBold(True)
         self.figures = {}
+        self.captions = {}
         for number, headline in enumerate(headlines):
             figure, caption = label(), ShrinkingLabel()
             figure.setFont(font)
@@ -125,6 +127,7 @@ class OverviewPanel(Panel[Statistics]):
             grid.addWidget(caption, 2 * line + 1, place)
             grid.setColumnStretch(place, 1)
             self.figures[headline] = figure
+            self.captions[headline] = caption
         self.invalidate()
 
     def reading(self) -> Callable[[OpenRun], Statistics]:
@@ -133,3 +136,5 @@ class OverviewPanel(Panel[Statistics]):
     def present(self, result: Statistics) -> None:
         for headline, figure in self.figures.items():
             figure.setText(_rounded(headline, result.get(headline.statistic)))
+            is_one = figure.text() == "1" and headline.label_for_one
+            self.captions[headline].setText(headline.label_for_one if is_one else headline.label)

@@ -90,6 +90,7 @@ class Layout(QObject):
             if isinstance(bar, QTabBar) and bar.styleSheet() != sheet:
                 bar.setStyleSheet(sheet)
                 bar.setDrawBase(False)
+                bar.setElideMode(Qt.TextElideMode.ElideNone)  # Too many tabs scroll, and keep their whole titles.
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.PaletteChange:

@@ -27,6 +27,8 @@ class Headline:
     """A few plain words."""
     is_share: bool = False
     """Whether it runs from 0 to 1, and is shown as a percentage."""
+    label_for_one: str = ""
+    """The words for a value of exactly 1, if they differ."""
 
 
 @dataclass(frozen=True)

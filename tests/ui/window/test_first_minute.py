@@ -48,6 +48,11 @@ def test_the_figures_are_the_worlds_and_a_click_brings_the_inspector(app):
     assert "overview" in in_front(app)
 
 
+def test_a_figure_of_one_has_its_words_in_the_singular(app):
+    app.open(workbench.new(width=16, height=16, initial_cells=1))
+    assert {"living cell", "lineage left"} < {caption.text() for caption in app.panels["Overview"].captions.values()}
+
+
 def test_the_brush_comes_with_its_tool_and_does_not_move_the_world(app):
     size = app.view.size()
     app.key("B")

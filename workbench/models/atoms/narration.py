@@ -11,8 +11,8 @@ INTRODUCTION = (
 )
 
 HEADLINES = (
-    Headline("population", "atoms"),
-    Headline("food", "atoms of food left"),
+    Headline("population", "atoms", label_for_one="atom"),
+    Headline("food", "atoms of food left", label_for_one="atom of food left"),
     Headline("food_eaten", "eaten so far"),
 )
 

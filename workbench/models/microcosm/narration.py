@@ -16,12 +16,12 @@ INTRODUCTION = (
 )
 
 HEADLINES = (
-    Headline("population", "living cells"),
-    Headline("lineages", "lineages left"),
+    Headline("population", "living cells", label_for_one="living cell"),
+    Headline("lineages", "lineages left", label_for_one="lineage left"),
     Headline("dominant_lineage_share", "in the largest lineage", is_share=True),
-    Headline("mean_generation", "generations deep"),
-    Headline("mean_enzymes", "enzymes in a cell"),
-    Headline("predations", "cells eaten so far"),
+    Headline("mean_generation", "generations deep", label_for_one="generation deep"),
+    Headline("mean_enzymes", "enzymes in a cell", label_for_one="enzyme in a cell"),
+    Headline("predations", "cells eaten so far", label_for_one="cell eaten so far"),
 )
 
 

@@ -13,7 +13,7 @@ INTRODUCTION = (
 )
 
 HEADLINES = (
-    Headline("population", "living cells"),
+    Headline("population", "living cells", label_for_one="living cell"),
     Headline("births", "born so far"),
     Headline("deaths", "died so far"),
 )

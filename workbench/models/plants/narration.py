@@ -11,17 +11,17 @@ CLAN = Kinship("clan", Noun("clan", "clans"))
 
 INTRODUCTION = (
     "Each dot is one cell of a plant. Leaves gather light, roots and antennas feed on the soil, and wood passes energy "
-    "on. Sprouts follow their genes to grow new cells and seeds. The first genes are random, and those that work "
+    "on. Sprouts follow their genes to grow new cells and seeds. Genes mutate, and those that work "
     "spread: a clan is all that descends from one founder. The dead enrich the soil, and too much poisons it."
 )
 
 HEADLINES = (
-    Headline("population", "living cells"),
-    Headline("organisms", "plants"),
-    Headline("clans", "clans left"),
+    Headline("population", "living cells", label_for_one="living cell"),
+    Headline("organisms", "plants", label_for_one="plant"),
+    Headline("clans", "clans left", label_for_one="clan left"),
     Headline("dominant_clan_share", "in the largest clan", is_share=True),
     Headline("occupancy", "of the ground covered", is_share=True),
-    Headline("seeds", "seeds"),
+    Headline("seeds", "seeds", label_for_one="seed"),
 )
 
 
