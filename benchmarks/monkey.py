@@ -31,6 +31,7 @@ import workbench
 
 STUCK_SECONDS = 180
 PARTS = 6
+MOST_FAULTS = 20
 
 
 class _Heap(ctypes.Structure):
@@ -90,7 +91,7 @@ def main(seed, actions, panels, verbose):
         monkey.session.message.connect(lambda message: print(f"{monkey.actions}: {message}", flush=True))
     try:
         for part in range(1, PARTS + 1):
-            while monkey.actions < actions * part / PARTS:
+            while monkey.actions < actions * part / PARTS and len(faults.buffer) < MOST_FAULTS:
                 faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True, file=sys.__stderr__)
                 try:
                     monkey.act()

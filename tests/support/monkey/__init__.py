@@ -141,7 +141,7 @@ class Monkey:
         small = [one for one in presets(model).values() if _tiles(one.parameters) <= MOST_TILES]
         lively = samples.contract_for(random.choice(stories)).lively()
         scenario = random.choice(small) if small and random.random() < 0.4 else lively
-        ticks = random.choice([0, 20, 200])
+        ticks = random.choice([0, 30, 100, 200])
         self.session.open(lambda device: workbench.new(scenario, device=device).step(ticks))
         self.others["worlds"] += 1
         self.come_to_rest()
@@ -152,6 +152,9 @@ class Monkey:
             return
         name = self._least_used(self.panels, offered)
         panel = self.window.panels[name].widget
+        if self.random.random() < 0.5:
+            self._click_a_cell()
+            self._breathe()
         for _ in range(self.random.randint(3, 12)):
             if panel.visibleRegion().isEmpty():
                 self.window.docks.bring_forward(name)

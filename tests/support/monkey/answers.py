@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QColorDialog,
     QDialog,
-    QDialogButtonBox,
     QFileDialog,
     QLineEdit,
     QMenu,
@@ -55,6 +54,10 @@ class Answers:
                 self._name_a_file(asking)
             else:
                 self._fill_in(asking)
+        except Exception:
+            if _is_open(asking):
+                asking.close()  # It would otherwise be tried again without end.
+            raise
         finally:
             self._in_hand.remove(asking)
 
@@ -117,8 +120,8 @@ class Answers:
 
     def _use_a_field(self, dialog):
         if _is_open(dialog):
-            fields = [one for one in controls_in(dialog) if not isinstance(one.parent(), QDialogButtonBox)]
-            if fields:
+            ending = getattr(dialog, "buttons", None)
+            if fields := [one for one in controls_in(dialog) if not (ending and ending.isAncestorOf(one))]:
                 self.hands.use(self.random.choice(fields))
             while QApplication.activePopupWidget() not in (None, *self._in_hand):
                 self._answer()

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QScrollBar,
     QTabBar,
     QTextBrowser,
-    QWidget,
 )
 from workbench.ui.docks.console import ConsolePanel
 from workbench.ui.docks.sweep_dialog import PlanDialog
@@ -30,41 +29,29 @@ KEYS = [Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_Delete, Qt.
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
-def _ancestors(widget):
-    while widget := widget.parentWidget():
-        yield widget
-
-
-def _is_out_of_bounds(widget):
-    """These would take what is typed for Python, for the address of another machine, or for a folder."""
-    if isinstance(dialog := widget.window(), PlanDialog) and widget in (dialog.scheduler, dialog.folder):
-        return True
-    return any(isinstance(around, ConsolePanel) and widget is not around.stop for around in _ancestors(widget))
+def _shown_in(holder):
+    """Nothing here asks for a widget's parent or children, as PySide would then tie their lives to its handles."""
+    return [one for one in QApplication.allWidgets() if one.isVisible() and holder.isAncestorOf(one)]
 
 
 def _is_control(widget):
-    if isinstance(widget, QScrollBar | QLabel) or isinstance(widget.parent(), QScrollArea | QComboBox):
+    if isinstance(widget, QScrollBar | QScrollArea | QLabel) or not widget.isEnabled():
         return False
-    if isinstance(widget, QAbstractButton | QComboBox | QLineEdit | QTabBar | QAbstractSlider):
+    if isinstance(widget, QAbstractButton | QComboBox | QLineEdit | QTabBar | QAbstractSlider | QAbstractScrollArea):
         return True
-    if widget.objectName() == "qt_scrollarea_viewport" or type(widget.parent()).__module__.startswith("pyqtgraph"):
-        return isinstance(widget.parent(), QAbstractScrollArea) and widget is widget.parent().viewport()
-    # One that draws itself, such as a time line or a diagram.
-    return any("mousePressEvent" in vars(kind) for kind in type(widget).__mro__ if kind.__module__[:9] == "workbench")
+    own_kinds = [kind for kind in type(widget).__mro__ if kind.__module__.startswith("workbench.")]
+    return any("mousePressEvent" in vars(kind) for kind in own_kinds)  # It draws itself, as a time line does.
 
 
 def controls_in(holder):
-    """Those that are shown and enabled, though they may have to be scrolled to."""
-    controls = [
-        widget
-        for widget in QApplication.allWidgets()  # findChildren would keep a handle on each for good
-        if isinstance(widget, QWidget)
-        and holder.isAncestorOf(widget)
-        and widget.isVisible()
-        and widget.isEnabled()
-        and _is_control(widget)
-        and not _is_out_of_bounds(widget)
-    ]
+    """Those that are shown and enabled, though they may have to be scrolled to.
+
+    It leaves out those that would take what is typed for Python, for the address of another machine, or for a folder.
+    """
+    if isinstance(holder, ConsolePanel):
+        return [holder.stop] if holder.stop.isEnabled() and holder.stop.isVisible() else []
+    barred = (holder.scheduler, holder.folder) if isinstance(holder, PlanDialog) else ()
+    controls = [widget for widget in _shown_in(holder) if _is_control(widget) and widget not in barred]
     return sorted(controls, key=lambda widget: widget.mapToGlobal(widget.rect().center()).toTuple())
 
 
@@ -79,22 +66,22 @@ class Hands:
 
     def use(self, control):
         """Gives False if it cannot be brought into sight."""
-        for around in _ancestors(control):
-            if isinstance(around, QScrollArea):
-                around.ensureWidgetVisible(control)
-        if control.visibleRegion().isEmpty():
+        for area in QApplication.allWidgets():
+            if isinstance(area, QScrollArea) and area.isAncestorOf(control):
+                area.ensureWidgetVisible(control)
+        surface = control.viewport() if isinstance(control, QAbstractScrollArea) else control
+        if surface.visibleRegion().isEmpty():
             return False
-        owner = control.parent()
         if isinstance(control, QLineEdit):
-            type_into(control, self._text(), enter=not control.window().isModal() and self.random.random() < 0.9)
-        elif isinstance(owner, QPlainTextEdit):
-            self._write_in(owner)
+            type_into(control, self._text(), enter=not QApplication.activeModalWidget())
+        elif isinstance(control, QPlainTextEdit):
+            self._write_in(control)
         elif isinstance(control, QAbstractButton | QComboBox | QTabBar):
             click(control, self.point_in(control) if isinstance(control, QTabBar) else self._on_face_of(control))
-        elif isinstance(owner, QTextBrowser) and (links := self._links_in(control)):
-            click(control, self.random.choice(links))
+        elif isinstance(control, QTextBrowser) and (links := self._links_in(control)):
+            click(surface, self.random.choice(links))
         else:
-            self._use_surface(control)
+            self._use_surface(control, surface)
         return True
 
     def _text(self):
@@ -117,18 +104,17 @@ class Hands:
         if self.random.random() < 0.3:
             editor.undo()
 
-    def _links_in(self, viewport):
-        page = viewport.parent()
+    def _links_in(self, page):
         page.verticalScrollBar().setValue(self.random.randint(0, page.verticalScrollBar().maximum()))
-        return [point for point in (self.point_in(viewport) for _ in range(100)) if page.anchorAt(point)]
+        return [point for point in (self.point_in(page.viewport()) for _ in range(100)) if page.anchorAt(point)]
 
-    def _use_surface(self, surface):
+    def _use_surface(self, control, surface):
         """A list, a plot, a slider or a diagram."""
-        random, owner = self.random, surface.parent()
+        random = self.random
         point, way = self.point_in(surface), random.random()
-        if isinstance(owner, QAbstractItemView):
+        if isinstance(control, QAbstractItemView):
             points = (self.point_in(surface) for _ in range(20))
-            point = next((point for point in points if owner.indexAt(point).isValid()), point)
+            point = next((point for point in points if control.indexAt(point).isValid()), point)
         keys = random.choices([NO_KEY, SHIFT], [6, 1])[0]
         if way < 0.4:
             click(surface, point, keys)
@@ -136,11 +122,11 @@ class Hands:
             click(surface, point, times=2)
         elif way < 0.7:
             click(surface, point, button=RIGHT)
-        elif way < 0.82 and not (isinstance(owner, QAbstractItemView) and owner.dragEnabled()):
+        elif way < 0.82 and not (isinstance(control, QAbstractItemView) and control.dragEnabled()):
             drag(surface, point, self.point_in(surface), keys=keys)  # Qt's own dragging waits for a real mouse.
         elif way < 0.88:
             scroll(surface, point, random.choice([-2, 2]))
         elif way < 0.93:
             hover(surface, point)
         else:
-            QTest.keyClick(owner if isinstance(owner, QAbstractScrollArea) else surface, random.choice(KEYS))
+            QTest.keyClick(control, random.choice(KEYS))
