@@ -1,15 +1,17 @@
 """A million ticks of small worlds, with invariants on: `python benchmarks/long_runs.py [--ticks N] [WORLD]...`.
 
-Each run keeps its family tree. Keyframes and samples, which have budgets of their own, are off.
+Each run keeps its family tree. Keyframes and samples, which have budgets of their own, are off. Linux only.
 """
 
 import argparse
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 
-import psutil
+import numpy as np
+from heap import memory_in_words
 
 import workbench
 
@@ -41,6 +43,31 @@ EVERY_MECHANISM = {
     "enval_mutation_floor_step": 0.2,
     "maintenance_cost_step": 0.1,
 }
+JOSTLING = {
+    "model": "pair-rules",
+    "width": 32,
+    "height": 24,
+    "walls": True,
+    "mixing": 0.1,
+    "rule": """
+        function proportion() { return [1, 1, 1]; }
+        function algorithm(x, place) {
+            const [actor, other] = x;
+            const sinks = (actor - other) * place.dy > 0;
+            return sinks || Math.random() < (1 + place.around[other]) / 40 ? [other, actor] : x;
+        }""",
+}
+"""Its pixels only ever change places."""
+
+
+def keep_every_pixel(run: workbench.Run) -> None:
+    """Two events that both took one distant partner would make a pixel or lose one."""
+    assert (np.sort(run.channel("type"), axis=None) == _first_pixels()).all(), "a pixel was made or lost"
+
+
+@cache
+def _first_pixels() -> np.ndarray:
+    return np.sort(workbench.new(**JOSTLING).channel("type"), axis=None)
 
 
 def sow_again(run: workbench.Run) -> None:
@@ -79,14 +106,16 @@ class World:
     """Statistics that would be 0 at the end if a mechanism had never worked."""
     must_evolve: tuple[str, ...] = ()
     """Genes that the founders share, and that some cell must come to have otherwise."""
+    counts_chemistry: bool = False
 
 
 WORLDS = {
     "microcosm": World({"model": "microcosm", "preset": "succession"}),
     "landscape": World(EVERY_MECHANISM, must_count=LANDSCAPE_LEDGER, must_evolve=STEPPED_GENES),
-    "repainted": World(EVERY_MECHANISM, repaint, must_count=LANDSCAPE_LEDGER, must_evolve=STEPPED_GENES),
+    "repainted": World(EVERY_MECHANISM, repaint, LANDSCAPE_LEDGER, STEPPED_GENES, counts_chemistry=True),
     "plants": World({"model": "plants", "preset": "meadow", "width": 64, "height": 64}, sow_again),
     "pair-rules": World({"model": "pair-rules", "preset": "pasture", "width": 96, "height": 96}),
+    "places": World(JOSTLING, keep_every_pixel, must_count=("cell_steps",)),
     "morphogenesis": World({"model": "morphogenesis", "preset": "spots", "width": 24, "height": 24}),
     "atoms": World({"model": "atoms", "preset": "ingestion"}),
 }
@@ -96,16 +125,17 @@ def long_run(name: str, ticks: int) -> None:
     world, began = WORLDS[name], time.process_time()
     run = workbench.new(sample_every=0, **world.options)
     run.history.keyframe_budget = 0
-    mebibytes, unchanged = [], set(world.must_evolve)
+    unchanged = set(world.must_evolve)
+    watch = run.watch_chemistry(last=CHECK_EVERY) if world.counts_chemistry else None
     for share in (0.1, 0.5, 1):
         while run.tick < share * ticks:
             world.tend(run)
             run.step(CHECK_EVERY).check_invariants()
+            assert watch is None or watch.read().table("molecules")["count"].sum() == run.statistics()["molecules"]
             unchanged = {gene for gene in unchanged if len(set(run.cells()[gene])) <= 1}
-        mebibytes.append(f"{psutil.Process().memory_info().rss / 2**20:.0f}")
+        print(f"{name}, tick {run.tick:,}, {time.process_time() - began:.0f} s of CPU: {memory_in_words()}", flush=True)
     statistics = run.statistics()
     ending = {key: value for key, value in statistics.items() if key in (*REPORTED, *world.must_count)}
-    print(f"{name}: {time.process_time() - began:.0f} s; MiB at a tenth, half and all: {', '.join(mebibytes)}")
     print(f"    {ending}", *run.take_notices(), sep="\n    ", flush=True)
     for gene in world.must_evolve:
         print(f"    {gene} is from {run.cells()[gene].min():.3g} to {run.cells()[gene].max():.3g}", flush=True)

@@ -6,7 +6,6 @@ It exits with 1 after a fault, or if it has left a panel unused.
 """
 
 import argparse
-import ctypes
 import faulthandler
 import gc
 import logging
@@ -20,6 +19,7 @@ from logging.handlers import MemoryHandler
 from pathlib import Path
 
 import psutil
+from heap import memory_in_words
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from support.driver import borrowed_objects, pause
@@ -34,17 +34,6 @@ PARTS = 6
 MOST_FAULTS = 20
 
 
-class _Heap(ctypes.Structure):
-    _fields_ = [("counts", ctypes.c_size_t * 10)]
-
-
-def heap_in_use():
-    """In bytes. Resident memory also counts what glibc keeps of the largest world, which would look like a leak."""
-    (mallinfo := ctypes.CDLL(None).mallinfo2).restype = _Heap
-    _, _, _, _, mapped, _, _, allocated, _, _ = mallinfo().counts
-    return mapped + allocated
-
-
 def holdings(monkey):
     """With one small world open and no task running, so that they can be compared."""
     monkey.come_to_rest()
@@ -54,11 +43,9 @@ def holdings(monkey):
     gc.collect()
     if borrowed := borrowed_objects():
         logging.error("Python holds objects that Qt will free: %s", borrowed)
-    process = psutil.Process()
     return (
-        f"{process.memory_info().rss / 2**20:.0f} MiB resident, {heap_in_use() / 2**20:.0f} MiB of heap in use, "
-        f"{len(gc.get_objects()):,} objects, {threading.active_count()} threads, "
-        f"{process.num_fds()} open files, {len(QApplication.allWidgets())} widgets"
+        f"{memory_in_words()}, {len(gc.get_objects()):,} objects, {threading.active_count()} threads, "
+        f"{psutil.Process().num_fds()} open files, {len(QApplication.allWidgets())} widgets"
     )
 
 

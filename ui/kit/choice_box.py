@@ -73,6 +73,7 @@ class _Popup(QFrame):
         self.setLayout(column(self.search, (self.found, 1), self.note))
 
     def open_under(self, box: QWidget, options: Sequence[Option], current: int) -> None:
+        self.found.clear()  # while its rows still stand for the old options, as Qt moves through them
         self._options = options
         self.note.setVisible(any(option.note for option in options))
         self.search.clear()

@@ -9,6 +9,7 @@ MOST_TILES_TO_RUN = 300_000
 def exercise(run):
     """Steps it, and reads it as the panels do."""
     run.step(3).check_invariants()
+    run.idle_entries()
     for layer in run.channels:
         run.channel(layer.name)
     for tile, cell in list(zip(*(run.cells().get(name, ()) for name in ("tile", "id")), strict=True))[:3]:

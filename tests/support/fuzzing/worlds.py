@@ -6,19 +6,24 @@ from dataclasses import replace
 import tomli_w
 
 import workbench
-from support.fuzzing.spoiling import spoiled_words, write_spoiled
+from support.fuzzing.spoiling import spoiled, spoiled_words, write_spoiled
 from support.fuzzing.using import check_that_it_reopens, exercise, run_if_small
 from support.lively import lively
-from support.samples import STORIES, story
+from support.samples import STORIES, contract_for, story
+from workbench import atoms, plants
 from workbench.files import parse_json, read_text
+from workbench.models.atoms.breeding import MODES
 from workbench.models.atoms.experiment import Experiment
+from workbench.models.atoms.subjects import PAPERS_MAXWELL, Subject
 from workbench.models.registry import MODELS
 from workbench.runs.exports import write_own_file
 from workbench.runs.scenario import presets, read_scenario
+from workbench.runs.specimen_files import shipped
 from workbench.runs.specimens import Library, has_specimens, placing_edit, read_specimen
 
 ODD_TOKENS = [*"()[]{},;=?:%!xy07", "=>", "**", "...", "1e999", "''", "null", "while(1)", "for(;;)", "return", "new"]
 ODD_TOKENS += ["Math.random()", "algorithm(x)", "x[x]", "x.length", "function", "break", "Array(1e4)", "`${x}`"]
+ODD_TOKENS += ["place", "place.dx", "place.dz", "place.around", "place.around[9]", "place.around[place.dy]"]
 
 
 def scenario(folder, random):
@@ -37,10 +42,14 @@ def patch(folder, random):
     exercise(run)
 
 
+def _shipped_specimen(model, random):
+    return read_specimen(model, random.choice(list(shipped(model).values())))
+
+
 def specimen(folder, random):
     model = random.choice([model for model in MODELS.values() if has_specimens(model)])
     run = workbench.new(lively(model.name))
-    examples = [json.loads(path.read_bytes()) for path in sorted(model.home.specimens.glob("*.json"))]
+    examples = [json.loads(path.read_bytes()) for path in shipped(model).values()]
     data = random.choice([*examples, run.specimen(int(run.cells()["id"][0]))])
     path, placing = write_spoiled(folder / "a.json", data, json.dumps, random), placing_edit(model)
     library = Library(model)
@@ -57,9 +66,11 @@ def specimen(folder, random):
 
 
 def rule(folder, random):
-    source = random.choice(list(presets(MODELS["pair-rules"]).values())).parameters["rule"]
+    worlds = [*presets(MODELS["pair-rules"]).values(), contract_for("places")]
+    source = random.choice(worlds).parameters["rule"]
     (folder / "a.js").write_text(spoiled_words(source, ODD_TOKENS, random), "utf-8")
-    exercise(workbench.new(folder / "a.js", width=8, height=8))
+    options = {"walls": random.random() < 0.5, "mixing": random.choice([0, 0, 0.5, 1])}
+    check_that_it_reopens(exercise(workbench.new(folder / "a.js", width=8, height=8, **options)))
 
 
 def csim(folder, random):
@@ -68,9 +79,26 @@ def csim(folder, random):
 
 
 def experiment(folder, random):
-    replace(Experiment.begin("random", "1"), curves=[(1, 2, 3)]).save(path := folder / "a.json")
+    subject = random.choice([PAPERS_MAXWELL, Subject.of(_shipped_specimen(MODELS["atoms"], random))])
+    begun = Experiment.begin(random.choice(MODES), "1", subject=subject)
+    replace(begun, curves=[(1, 2, 3)]).save(path := folder / "a.json")
     read = Experiment.load(write_spoiled(path, json.loads(path.read_bytes()), json.dumps, random))
-    read.advanced(story("atoms").device).table()
+    advanced = read.advanced(story("atoms").device)
+    advanced.table()
+    exercise(workbench.new(atoms.scenario_of(advanced, random.choice(advanced.members))))
+    advanced.save(path)
+    try:
+        Experiment.load(path)
+    except workbench.InputError as error:
+        raise AssertionError("the experiment does not open again") from error
 
 
-READERS = (scenario, patch, specimen, rule, csim, experiment)
+def plant_draft(folder, random):
+    """What the plant editor keeps among the settings."""
+    genome = plants.Genome.of(spoiled(_shipped_specimen(MODELS["plants"], random), random))
+    assert plants.Genome.of(genome.specimen()).specimen() == genome.specimen(), "it is stored as another genome"
+    if random.random() < 0.2:  # Growing takes long.
+        assert plants.preview(genome).fate
+
+
+READERS = (scenario, patch, specimen, rule, csim, experiment, plant_draft)

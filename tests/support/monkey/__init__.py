@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 from workbench.ui.kit.tasks import Task
+from workbench.ui.window.help import Manual
 
 import workbench
 from support import samples
@@ -99,9 +100,20 @@ class Monkey:
         pause(self.random.choice([0.001, 0.003, 0.02]))
         wait_until(self._is_free)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        for dialog in QApplication.topLevelWidgets():
-            if isinstance(dialog, QDialog) and not dialog.isModal():
-                dialog.hide()  # The manual has links to the web.
+        for window in QApplication.topLevelWidgets():
+            if isinstance(window, Manual):
+                window.hide()  # It has links to the web.
+
+    def visit_a_side_window(self):
+        """Such as the plant editor."""
+        shown = [one for one in QApplication.topLevelWidgets() if isinstance(one, QDialog) and one.isVisible()]
+        for window in shown:
+            for _ in range(self.random.randint(5, 30)):
+                if window.isVisible() and (controls := controls_in(window)):
+                    self.others[window.windowTitle()] += self.hands.use(self.random.choice(controls))
+                    self._breathe()
+            if self.random.random() < 0.4:
+                window.close()
 
     def _tasks(self):
         return [task for task in self.window.findChildren(Task) if task.running]
@@ -232,6 +244,7 @@ class Monkey:
     def act(self):
         ways = {
             self.visit_a_panel: 20,
+            self.visit_a_side_window: 10,
             self.use_a_command: 35,
             self.use_the_view: 30,
             self.use_the_bars: 10,
