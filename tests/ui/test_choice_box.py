@@ -48,3 +48,10 @@ def test_nothing_is_chosen_by_a_failed_search_by_escape_or_by_the_program(box):
     box.set_value(7)
     box.offer(OPTIONS[5:])
     assert (box.popup.isVisible(), box.picked, box.currentText()) == (False, [], "weed 7")
+
+
+def test_a_list_that_has_been_open_can_open_again_with_fewer_options(box):
+    pick(box, "weed 150")
+    search(box, "")
+    box.offer(OPTIONS[:2])
+    assert search(box, "") == ["nothing", "Trees", "an oak"]
