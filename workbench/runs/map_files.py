@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.errors import InputError, within
+from workbench.errors import InputError, quoted, within
 from workbench.files import path_to_read, read_text, reason, user_path
 from workbench.runs.specimen_files import SPECIMEN, given_specimen
 from workbench.sdk import grids
@@ -70,13 +70,30 @@ def read_array(path: Path) -> NDArray[Any]:
             raise InputError(reason(error)) from error
         except (ValueError, EOFError, SyntaxError, TokenError, TypeError, OverflowError) as error:
             raise InputError("it is damaged, or is not a .npy file of plain numbers") from error
-    if not (lines := [line for line in read_text(path).splitlines() if line.strip(", \t")]):
+    return _numbers_in(read_text(path))
+
+
+def _numbers_in(text: str) -> NDArray[np.float64]:
+    """A spreadsheet whose numbers have decimal commas puts semicolons between them."""
+    separator = next((sign for sign in ";," if sign in text), "\t")
+    lines = (text.replace(",", ".") if separator == ";" else text).splitlines()
+    rows: list[list[float]] = []
+    for row, line in enumerate(lines, 1):
+        if cells := line.rstrip(f" \t{separator}"):
+            with within(f"it must hold only rows of numbers, but in row {row:,}"):
+                rows.append([_number_in(cell) for cell in cells.split(separator)])
+                if len(rows[-1]) != len(rows[0]):
+                    raise InputError(f"it has {len(rows[-1]):,} in place of {len(rows[0]):,}")
+    if not rows:
         raise InputError("the file is empty")
+    return np.array(rows)
+
+
+def _number_in(cell: str) -> float:
     try:
-        return np.loadtxt(lines, delimiter=",", quotechar='"', comments=None, ndmin=2)
+        return float(cell.strip(' "'))
     except ValueError as error:
-        fault = str(error).partition("; use ")[0].rstrip(".")
-        raise InputError(f"it must hold only rows of numbers with commas between them: {fault}") from error
+        raise InputError(f"{quoted(cell)} is not a number" if cell.strip(' "') else "a cell is empty") from error
 
 
 def _located(name: Any, folder: Path) -> Path:

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
     QTextBrowser,
 )
 from workbench.ui.docks.console import ConsolePanel
-from workbench.ui.docks.sweep_dialog import PlanDialog
 
 from support.driver import NO_KEY, SHIFT, click, drag, hover, scroll, type_into
 
@@ -50,7 +49,7 @@ def controls_in(holder):
     """
     if isinstance(holder, ConsolePanel):
         return [holder.stop] if holder.stop.isEnabled() and holder.stop.isVisible() else []
-    barred = (holder.scheduler, holder.folder) if isinstance(holder, PlanDialog) else ()
+    barred = [getattr(holder, name, None) for name in ("scheduler", "folder")]
     controls = [widget for widget in _shown_in(holder) if _is_control(widget) and widget not in barred]
     return sorted(controls, key=lambda widget: widget.mapToGlobal(widget.rect().center()).toTuple())
 
