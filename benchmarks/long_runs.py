@@ -1,6 +1,8 @@
-"""A million ticks of small worlds, with invariants on: `python benchmarks/long_runs.py [--ticks N] [WORLD]...`.
+"""A million ticks of small worlds, with invariants on. Linux only.
 
-Each run keeps its family tree. Keyframes and samples, which have budgets of their own, are off. Linux only.
+PYTHONPATH=tests python benchmarks/long_runs.py [--ticks N] [WORLD]...
+
+Each run keeps its family tree. Keyframes and samples, which have budgets of their own, are off.
 """
 
 import argparse
@@ -11,7 +13,7 @@ from functools import cache
 from random import Random
 
 import numpy as np
-from heap import memory_in_words
+from support.heap import memory_in_words
 
 import workbench
 

@@ -19,10 +19,10 @@ from logging.handlers import MemoryHandler
 from pathlib import Path
 
 import psutil
-from heap import memory_in_words
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from support.driver import borrowed_objects, pause
+from support.heap import memory_in_words
 from support.lively import lively
 from support.monkey import Monkey
 from workbench.ui.window.app import prepare_qt, start_qt

@@ -1,6 +1,7 @@
 """Draws into an array, with no window."""
 
 import sys
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,16 @@ from .renderer import Colour, Panes
 
 BACKEND = "egl" if sys.platform == "linux" else "pyside6"
 """EGL needs no display. Elsewhere a window is made and never shown."""
+
+
+def _destroy_egl_context(backend: Any) -> None:
+    """vispy closes only the surface. The context has all the textures and shaders, which take 10 MiB or more."""
+    from vispy.app.backends._egl import _EGL_DISPLAY, egl
+
+    if context := backend._native_context:
+        backend._native_context = None
+        egl.eglMakeCurrent(_EGL_DISPLAY, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, egl.EGL_NO_CONTEXT)
+        egl._lib.eglDestroyContext(_EGL_DISPLAY, context)
 
 
 class Offscreen:
@@ -43,3 +54,5 @@ class Offscreen:
 
     def close(self) -> None:
         self._canvas.close()
+        if BACKEND == "egl":
+            _destroy_egl_context(self._canvas.native)

@@ -41,6 +41,8 @@ CONSOLE_LINES = [
     "1 / 0",
 ]
 """Nothing else is ever typed there."""
+LEAD = 25
+"""Once all the panels of one model are this many actions ahead of some other, it changes the model."""
 MOST_TILES = 10_000
 PATIENCE = 2.0
 """The seconds of CPU time for which a long job is waited for, before it is cancelled."""
@@ -81,6 +83,7 @@ class Monkey:
         self.answers = Answers(self.hands)
         self.panels = Counter(dict.fromkeys(favourites or self.window.panels, 0))
         self.commands = Counter({name: 0 for name in self.window.menus.actions if name not in LEFT_ALONE})
+        self.has_favourites = bool(favourites)
         self.others = Counter()
         self.runs_checked = 0
         write_files_to_open()
@@ -108,11 +111,11 @@ class Monkey:
         """Such as the plant editor."""
         shown = [one for one in QApplication.topLevelWidgets() if isinstance(one, QDialog) and one.isVisible()]
         for window in shown:
-            for _ in range(self.random.randint(5, 30)):
+            for _ in range(self.random.randint(10, 40)):
                 if window.isVisible() and (controls := controls_in(window)):
                     self.others[window.windowTitle()] += self.hands.use(self.random.choice(controls))
                     self._breathe()
-            if self.random.random() < 0.4:
+            if self.random.random() < 0.6:
                 window.close()
 
     def _tasks(self):
@@ -147,7 +150,7 @@ class Monkey:
         """Of a model that has the panel that was used least."""
         random = self.random
         self.come_to_rest()
-        panel = self.window.panels[self._least_used(self.panels, self.panels)]
+        panel = self.window.panels[min(self.panels, key=lambda name: self.panels[name] + random.uniform(0, LEAD))]
         model = random.choice([model for model in MODELS.values() if panel.suits(model)])
         stories = [name for name in samples.STORIES if samples.contract_for(name).model == model.name]
         small = [one for one in presets(model).values() if _tiles(one.parameters) <= MOST_TILES]
@@ -159,7 +162,8 @@ class Monkey:
         self.come_to_rest()
 
     def visit_a_panel(self):
-        if not (offered := [name for name in self.panels if name in self.window.docks.offered]):
+        offered = [name for name in self.panels if name in self.window.docks.offered]
+        if not offered or min(map(self.panels.get, offered)) > min(self.panels.values()) + LEAD:
             self.open_another_world()
             return
         name = self._least_used(self.panels, offered)
@@ -243,19 +247,18 @@ class Monkey:
 
     def act(self):
         ways = {
-            self.visit_a_panel: 20,
-            self.visit_a_side_window: 10,
+            self.visit_a_panel: 80 if self.has_favourites else 20,
             self.use_a_command: 35,
             self.use_the_view: 30,
             self.use_the_bars: 10,
             self.move_a_dock: 2,
             self.open_another_world: 1.2,
         }
-        self._breathe()
         self.random.choices(list(ways), list(ways.values()))[0]()
+        self._breathe()
+        self.visit_a_side_window()
         status = self.session.status
         if _tiles(status.parameters) > 4 * MOST_TILES:
-            self._breathe()
             self.open_another_world()
         elif self.session.playing and self.random.random() < 0.25:
             self.session.play(False)  # Drawing a world that plays would take most of the time.
