@@ -7,8 +7,8 @@ from collections.abc import Callable
 import numpy as np
 from PIL import ImageGrab
 
-VIEW = (450, 250, 800, 550)
-"""A part of the screen that the view covers."""
+VIEW = (360, 200, 600, 420)
+"""A part of the screen that the view covers in every layout. A panel within it would be taken for a world."""
 PATIENCE_SECONDS = 240
 
 
