@@ -9,7 +9,8 @@ from PIL import ImageGrab
 
 VIEW = (360, 200, 600, 420)
 """A part of the screen that the view covers in every layout. A panel within it would be taken for a world."""
-PATIENCE_SECONDS = 240
+PATIENCE_SECONDS = 600
+"""A first launch compiles and verifies the kernels, which takes minutes on a busy machine."""
 
 
 def call(*command: object) -> str:
@@ -33,7 +34,8 @@ def shows_a_world() -> bool:
     """The bare screen is black and an empty window is grey; a world is dark and uneven, or else has bright colours."""
     pixels = view()
     is_dark_and_uneven = 10 < pixels.mean() < 100 and pixels.std(axis=(0, 1)).max() > 1
-    return is_dark_and_uneven or (np.ptp(pixels, axis=2) > 150).mean() > 0.005
+    is_half_painted = (pixels.min(axis=2) > 225).mean() > 0.03
+    return (is_dark_and_uneven and not is_half_painted) or (np.ptp(pixels, axis=2) > 150).mean() > 0.005
 
 
 def windows_titled(title: str) -> list[str]:
