@@ -85,6 +85,14 @@ def test_a_picture_is_drawn_from_the_specimen():
     assert red_pixels("Armoured") == 0
 
 
+def test_a_molecule_that_was_kept_between_two_cells_is_pictured_in_the_middle():
+    def picture(offset):
+        rod = {"atoms": [{"type": "c", "x": x + offset, "y": offset} for x in (-1, 0, 1)]}
+        return np.asarray(workbench.specimens("atoms").picture(rod, size=64))
+
+    assert np.array_equal(picture(0.4), picture(0))
+
+
 def test_a_plant_is_pictured_as_it_has_grown():
     (frame,) = portrait_shot(BUILT_IN["plants"], workbench.specimens("plants").read("Moss"), open_device()).frames
     assert (frame.cells.values > NO_CELL / 2).sum() > 30

@@ -163,12 +163,14 @@ class SwitchInput(Input):
 class ChoiceInput(Input):
     def __init__(self, field: Choice) -> None:
         self.combo = QComboBox()
-        super().__init__(field, self.combo, self.combo.currentText)
-        self.combo.addItems(field.options)
+        super().__init__(field, self.combo, self.combo.currentData)
+        for title, option in zip(field.titles or field.options, field.options, strict=True):
+            self.combo.addItem(title, option)
         self.combo.activated.connect(self.commit)
 
     def set_value(self, value: Any) -> None:
-        self.combo.setCurrentText(value)
+        if (place := self.combo.findData(value)) >= 0:
+            self.combo.setCurrentIndex(place)
 
 
 class NamedInput(Input):

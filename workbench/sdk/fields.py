@@ -305,6 +305,9 @@ class Choice(Quantity):
     """One of some words, stored as its place among the `options`."""
 
     options: tuple[str, ...]
+    _: KW_ONLY
+    titles: tuple[str, ...] = ()
+    """What a form shows for each option, if the options are symbols that do not explain themselves."""
 
     def _parse(self, value: object) -> str | None:
         word = str(value).strip().lower()

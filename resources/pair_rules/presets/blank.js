@@ -2,7 +2,7 @@
 // type 0: empty #1b1d21
 // type 1: moss #4fb061
 var growth = 0.5;  // It shows in Parameters.
-const EMPTY = 0, MOSS = 1;
+const [EMPTY, MOSS] = [0, 1];
 
 // A random pixel, the actor, meets a neighbour.
 // Return the two types that they become.

@@ -75,7 +75,7 @@ def test_four_types_may_read_every_count():
         ("return 3 < place.around ? x : [0, 0]", "line 3: place.around is not a number"),
         ("return x[2] ? x : [0, 0]", r"line 3: x\[2\] does not exist"),
         ("return [place.around[0], 0]", r"line 3: .* can return 3, .* \(with place.around\[0\] = 3\)"),
-        ("if (place.dy == 1) return x", r"does not return an array of two types \(with place.dy = -1\)"),
+        ("if (place.dy == 1) return x", r"returns nothing; to change nothing, it must return x \(with place.dy = -1\)"),
         ("if (place.dy) last = place; return last ? x : [0, 0]", "line 3: a rule has no memory"),
     ],
 )
@@ -89,7 +89,7 @@ def test_a_rule_that_needs_eight_neighbours_is_refused_only_with_walls():
         "let r = Math.random() * 8;\nfor (let t = 0; t < 3; t++) if ((r -= place.around[t]) < 0) return [t, t]"
     )
     assert world(source, mixing=0.5).step(2).tick == 2
-    with pytest.raises(workbench.InputError, match=r"line 4: .*does not return.* this happens with walls"):
+    with pytest.raises(workbench.InputError, match=r"line 4: .*returns nothing.* this happens with walls"):
         world(source, walls=True)
 
 

@@ -54,6 +54,13 @@ def test_a_drawn_molecule_swims_and_the_editor_says_why_it_stops(app):
     assert (app.run.parameters["rules"], panel.rules.hint.isVisible()) == ([], True)
 
 
+def test_the_brush_names_the_types_as_the_legend_does(app):
+    click(app.panel("Reactions").pen)
+    choose(app.settle().panel("Brush").forms["draw_molecule"].inputs["type"].combo, "side")
+    drag(app.settle().view, app.at(12, 12), app.at(14, 12))
+    assert app.settle().run.cells()["type"].tolist() == ["s"] * 3
+
+
 def test_a_new_rule_and_a_copied_pattern_are_for_the_selected_atom(app):
     panel = draw(app)
     app.ask(lambda open_run: open_run.run.edit("draw_molecule", [5 * 28 + 5, 6 * 28 + 5], type="7"))
@@ -118,4 +125,5 @@ def test_it_is_evolved_watched_and_kept_beside_maxwells_experiment(app, monkeypa
     app.will_answer(button_named("Discard"))
     click(panel.watch)
     wait_until(lambda: app.session.status.seed == "42-g2")
+    assert app.session.status.scenario.title == "Grazer, generation 2"
     assert app.session.status.parameters["rules"] == atoms.specimen_of(panel.experiments["random"])["rules"]

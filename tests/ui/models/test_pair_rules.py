@@ -54,6 +54,13 @@ def test_a_faulty_edit_is_shown_at_its_line_and_the_last_good_rule_runs_on(app, 
     assert new in panel.code.toPlainText()
 
 
+def test_a_condition_that_is_never_true_is_named_below_the_code(app):
+    retype(panel := app.panel("Rule"), "== 0)", "== 2)")
+    click(panel.apply)
+    app.settle()
+    assert panel.state.text() == "This rule is running, but the condition on line 12 is never true."
+
+
 def test_the_code_is_highlighted(app):
     document = app.panel("Rule").code.document()
     spans = [(span.start, span.length) for span in document.findBlockByNumber(4).layout().formats()]

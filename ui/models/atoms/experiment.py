@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,6 +18,7 @@ from workbench.models.atoms.experiment import MODE, SURVIVORS, Experiment, Membe
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import rule_sentence
 from workbench.models.atoms.subjects import PAPERS_MAXWELL, Subject
+from workbench.runs.lessons import Lesson
 from workbench.sdk.declarations import Noun
 from workbench.sdk.state import joined
 from workbench.seeds import DEFAULT_SEED, check_seed
@@ -49,6 +51,17 @@ def _evolve(
         experiment = experiment.advanced(device)
         kept.write(experiment)
         yield experiment
+
+
+def _name_in(experiment: Experiment) -> str:
+    return f"{experiment.subject.name[:_LONGEST_STEM]}, generation {experiment.generation}"
+
+
+def _account_of(member: Member, experiment: Experiment) -> str:
+    return (
+        f"Evolved for {GOAL_WORDS[experiment.subject.goal]} in the {experiment.mode} mode. "
+        f"Its fitness was {member.fitness:.0f} in {_TRIALS.counted(member.trials)}."
+    )
 
 
 def _subject_in_words(subject: Subject) -> str:
@@ -258,18 +271,20 @@ class ExperimentPanel(ModelPanel[None]):
 
     def _watch(self) -> None:
         if chosen := self._chosen:
-            self.documents.start(scenario_of(chosen, self.members.currentData()))
+            member: Member = self.members.currentData()
+            trial = replace(
+                scenario_of(chosen, member),
+                title=_name_in(chosen),
+                description=f"{_account_of(member, chosen)} This is its last trial.",
+                lesson=Lesson(panels=()),  # The description does not open the Notes panel.
+            )
+            self.documents.start(trial)
 
     def _keep_member(self) -> None:
         if chosen := self._chosen:
             member: Member = self.members.currentData()
-            name = f"{chosen.subject.name[:_LONGEST_STEM]}, generation {chosen.generation}"
-            description = (
-                f"Evolved for {GOAL_WORDS[chosen.subject.goal]} in the {chosen.mode} mode. "
-                f"Its fitness was {member.fitness:.0f} in {_TRIALS.counted(member.trials)}."
-            )
             self.context.panel("specimens", SpecimensPanel).keep_specimen(
-                name, specimen_of(chosen, member), description
+                _name_in(chosen), specimen_of(chosen, member), _account_of(member, chosen)
             )
 
     def _open(self) -> None:

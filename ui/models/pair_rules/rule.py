@@ -16,6 +16,7 @@ from workbench.models.pair_rules.javascript.syntax import checked_tree
 from workbench.models.pair_rules.labels import LONGEST_NAME, labels_of, with_labels
 from workbench.models.pair_rules.model import PAIR_RULES
 from workbench.models.pair_rules.parameters import type_labels
+from workbench.models.pair_rules.remarks import idleness, never_true_condition
 from workbench.models.pair_rules.stored import misreading_of, relabelled, table_of
 from workbench.models.pair_rules.tabulating import LONGEST_RULE, check_rule, check_written_rule
 from workbench.runs.scenario import presets
@@ -23,7 +24,7 @@ from workbench.sdk.fields import Colour, Text, Values
 
 from ...docks.editor import ModelPanel
 from ...kit.forms import Input, input_for
-from ...kit.widgets import ShrinkingLabel, ask_path, button, column, confirm, label, narrow_combo, row, scroller
+from ...kit.widgets import ask_path, button, column, confirm, label, narrow_combo, row, scroller
 from ...session.open_run import OpenRun, Status
 from .code_view import CodeView
 from .outcomes import OutcomesView
@@ -40,7 +41,7 @@ class RulePanel(ModelPanel[None]):
         self._saved_as: str | None = None
         self._refused_text: str | None = None
         """The text that the problem shown is about, if it was refused. The problem stays as long as the text does."""
-        self.chooser, self.code, self.state = narrow_combo(), CodeView(), ShrinkingLabel()
+        self.chooser, self.code, self.state = narrow_combo(), CodeView(), label(wraps=True)
         self.chooser.setPlaceholderText("A rule that is not saved")
         self.chooser.activated.connect(lambda: self.attempt(self._choose))
         self.apply = button("check", "Run this rule from now on, on the same grid (Ctrl+Enter)", self._apply, "Apply")
@@ -97,12 +98,19 @@ class RulePanel(ModelPanel[None]):
         else:
             self._show_fault("")
 
+    def _how_it_runs(self) -> str:
+        if misreading_of(self._running):
+            return "This rule is running as version 0.2.0 misread it."
+        if self.parameters and (remark := idleness(self.parameters)):
+            return f"{remark.capitalize()}."
+        if self.parameters and (remark := never_true_condition(self.parameters)):
+            return f"This rule is running, but {remark}."
+        return "This rule is running."
+
     def _show_state(self) -> None:
         """Text that has not been applied is kept for the next launch."""
         waiting = self._text != self._running
-        self.state.setText("Changed: the world still runs the last good rule." if waiting else "This rule is running.")
-        if not waiting and misreading_of(self._running):
-            self.state.setText("This rule is running as version 0.2.0 misread it.")
+        self.state.setText("Changed: the world still runs the last good rule." if waiting else self._how_it_runs())
         if (draft := self._text if waiting else "") != self.session.settings.get(_DRAFT, ""):
             self.session.settings.set(_DRAFT, draft)
 

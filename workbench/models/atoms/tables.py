@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.models.atoms.parameters import LONGEST_SIDE, MOST_ATOMS, PLACE_BITS, SPEED_BITS
-from workbench.models.atoms.reactions import ACTIONS, DIRECTIONS, TYPES
+from workbench.models.atoms.reactions import ACTIONS, DIRECTIONS, TYPE_NAMES, TYPES
 from workbench.sdk.columns import BIRTH_TICK, ID, NOBODY, TILE, counter
 from workbench.sdk.fields import Choice, Real, Switch, Values, Whole, by_name
 from workbench.sdk.state import LAST_TICK, Columns, State, Table, check_tables, require, row_count
@@ -19,7 +19,7 @@ MOST_PROPULSIONS = 256
 """Of one atom."""
 
 PLACE = Real("x", None, "The distance from the west wall, in cells.", 0, LONGEST_SIDE, bits=PLACE_BITS, dtype="i4")
-TYPE = Choice("type", "f", "Its type.", tuple(TYPES), dtype="u1")
+TYPE = Choice("type", "f", "Its type.", tuple(TYPES), titles=TYPE_NAMES, dtype="u1")
 DIRECTION = Choice("direction", "N", "The direction that the atom faces.", DIRECTIONS, dtype="u1")
 MIRRORED = Switch("mirrored", False, "Whether the atom's rules have left and right swapped.", dtype="u1")
 

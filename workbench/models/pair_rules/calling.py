@@ -131,7 +131,9 @@ class RuleFile:
     def _result(self, pair: Pair, facts: Facts) -> Hashable:
         machine, types = self._machine, len(self.weights)
         machine.rewind()
-        result = _listed(machine, self._run_algorithm(pair, facts))
+        if (returned := self._run_algorithm(pair, facts)) is None:
+            machine.refuse(f"for x = {list(pair)}, algorithm(x) returns nothing; to change nothing, it must return x")
+        result = _listed(machine, returned)
         if len(result) != 2:
             machine.refuse(f"for x = {list(pair)}, algorithm(x) does not return an array of two types")
         for item in result:

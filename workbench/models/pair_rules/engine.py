@@ -15,6 +15,7 @@ from workbench.models.pair_rules.excerpts import PixelsExcerpt
 from workbench.models.pair_rules.memory import Memory
 from workbench.models.pair_rules.parameters import BLOCK, type_labels
 from workbench.models.pair_rules.places import NEIGHBOURS
+from workbench.models.pair_rules.remarks import idleness
 from workbench.models.pair_rules.statistics import STATISTICS
 from workbench.models.pair_rules.stored import misreading_of, table_of
 from workbench.models.pair_rules.table import MOST_TYPES
@@ -32,10 +33,11 @@ from workbench.sdk.table_engine import TableEngine
 _TYPES = range(MOST_TYPES)
 
 
-def _warning_about(rule: str) -> str:
+def _warning_about(parameters: Values) -> str:
+    rule = parameters["rule"]
     if misreading := misreading_of(rule):
         return f"{misreading}; it runs as it did then, until you next apply a rule"
-    return f"the rule has a mistake at {slip}" if (slip := table_of(rule).slip) else ""
+    return f"the rule has a mistake at {slip}" if (slip := table_of(rule).slip) else idleness(parameters)
 
 
 def _both_ways(sums: Mapping[str, int]) -> NDArray[np.int64]:
@@ -85,7 +87,7 @@ class PairRulesEngine(TableEngine[Memory], DescribesSites, GivesNotices, ShowsPa
         super().configure(world, seed, parameters)
 
     def take_notices(self) -> list[tuple[int, str]]:
-        warnings = {(world, _warning_about(header.parameters["rule"])) for world, header in enumerate(self.headers)}
+        warnings = {(world, _warning_about(header.parameters)) for world, header in enumerate(self.headers)}
         untold = sorted(warnings - self._told)
         self._told |= warnings
         return [(world, text) for world, text in untold if text]

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from workbench.models.pair_rules.places import Facts, Setting
+from workbench.models.pair_rules.places import SETTINGS, Facts, Setting
 
 MOST_TYPES = 7
 CHANCE_BITS = 48
@@ -52,6 +53,20 @@ class Rule:
     """Why it cannot run in some kinds of world. The places in which it fails are left out of the questions."""
     slip: str = field(default="", compare=False)
     """A mistake, with its line, that released versions let pass. The rule still runs, so that stored ones open."""
+    never_true: Mapping[Setting, frozenset[int]] = field(default_factory=dict, compare=False)
+    """For each kind of world, the lines with a condition that a meeting can reach but never fulfil."""
+
+    @functools.cached_property
+    def idle_in(self) -> list[Setting]:
+        """The kinds of world in which no meeting changes anything."""
+        changing = [
+            (facts, pair[1])
+            for pair in (*self.outcomes, *self.questions)
+            for facts, chances in cases_in(self.outcome_of(pair), {})
+            if chances.keys() != {pair}
+        ]
+        types = len(self.weights)
+        return [one for one in SETTINGS if not any(one.allows(facts, partner, types) for facts, partner in changing)]
 
     def rows(self) -> list[tuple[int, ...]]:
         """Those of `outcomes`. Each has the PAIR_COLUMNS, and then the chance."""

@@ -45,6 +45,9 @@ class _Tabulation:
         self._types = len(self._file.weights)
         self._case_count = self._types**2
         self._refusals: dict[Setting, str] = {}
+        # What is false only at the top of the file, such as a check for a browser, is nothing to remark on.
+        true_at_the_top: set[tuple[int, bool]] = {(line, holds) for line, holds in machine.conditions if holds}
+        self._conditions = {setting: set(true_at_the_top) for setting in SETTINGS}
 
     def rule(self) -> Rule:
         whole = [_Case((actor, other), {}) for actor, other in itertools.product(range(self._types), repeat=2)]
@@ -57,9 +60,14 @@ class _Tabulation:
         found = {case.pair: outcome for case in whole if (outcome := case.outcome())}
         outcomes = {pair: outcome for pair, outcome in found.items() if not isinstance(outcome, Question)}
         questions = {pair: outcome for pair, outcome in found.items() if isinstance(outcome, Question)}
-        return Rule(self._file.weights, outcomes, questions, self._refusals, self._file.slip)
+        never_true = {
+            setting: frozenset(line for line, _ in seen if (line, True) not in seen)
+            for setting, seen in self._conditions.items()
+        }
+        return Rule(self._file.weights, outcomes, questions, self._refusals, self._file.slip, never_true)
 
     def _work_out(self, case: _Case) -> None:
+        self._machine.conditions.clear()
         try:
             case.chances = self._file.chances(case.pair, case.facts)
         except UndecidedError as read:
@@ -68,6 +76,9 @@ class _Tabulation:
             if not case.facts:
                 raise
             self._note_fault(case, fault)
+        for setting, seen in self._conditions.items():
+            if not self._machine.conditions <= seen and setting.allows(case.facts, case.pair[1], self._types):
+                seen.update(self._machine.conditions)
 
     def _split(self, case: _Case, fact: int) -> None:
         case.next_fact = fact

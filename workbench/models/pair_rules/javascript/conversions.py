@@ -51,6 +51,8 @@ def through(
 def primitive(machine: Machine, value: Value) -> Value:
     if is_array(value):
         return joined_items(machine, value, ",")
+    if isinstance(value, Function):
+        machine.refuse("a number or a string is needed here, not a function; to call it, put () after its name")
     if isinstance(value, JsObject):
         machine.refuse(f"a number or a string is needed here, not a value of the type {type_name(value)}")
     return value

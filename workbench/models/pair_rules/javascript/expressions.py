@@ -150,9 +150,21 @@ class Expressions(Assignments):
 
         return short_circuit if symbol in operators.SHORT_CIRCUITS else operate
 
+    def choosing(self, condition: Node, then: Code, otherwise: Code) -> Code:
+        machine, test, line = self.machine, self.compile(condition), line_of(condition)
+
+        def choose(scope: JsObject) -> Value:
+            draws = len(machine.explorer.ranges)
+            holds = is_true(machine, test(scope))
+            # A chance of 0 is the usual way to switch a part of a rule off, and is no mistake.
+            machine.conditions.add((line, holds or len(machine.explorer.ranges) > draws))
+            return then(scope) if holds else otherwise(scope)
+
+        return choose
+
     def _on_ternary_expression(self, node: Node) -> Code:
-        test, then, otherwise = (self.compile(part(node, name)) for name in ("condition", "consequence", "alternative"))
-        return lambda scope: then(scope) if is_true(self.machine, test(scope)) else otherwise(scope)
+        then, otherwise = (self.compile(part(node, name)) for name in ("consequence", "alternative"))
+        return self.choosing(part(node, "condition"), then, otherwise)
 
     # Chains of members and calls
 

@@ -48,6 +48,8 @@ class Machine:
         """Is told when a rule reads a member that does not exist, which JavaScript takes as undefined."""
         self.on_comparing_with_number: Callable[[JsObject], None] = lambda _: None
         """Is told when a rule compares an array or an object with a number."""
+        self.conditions: set[tuple[int, bool]] = set()
+        """The line of each `if` and `? :` that has run, with whether its condition was true or left to chance."""
         self._work = self._objects = self._loops = self._lasting = 0
         self._journal: list[tuple[JsObject, Any, Value]] = []
         """This path's writes, with the values that they replaced."""

@@ -208,10 +208,10 @@ class Statements(Expressions):
         return run
 
     def _on_if_statement(self, node: Node) -> Code:
-        test, then = self.compile(part(node, "condition")), self.sequence([part(node, "consequence")])
+        then = self.sequence([part(node, "consequence")])
         alternative = node.child_by_field_name("alternative")
         otherwise = self.sequence(parts(alternative) if alternative else [])
-        return lambda scope: then(scope) if is_true(self.machine, test(scope)) else otherwise(scope)
+        return self.choosing(part(node, "condition"), then, otherwise)
 
     def _on_switch_statement(self, node: Node) -> Code:
         subject, body, machine = self.compile(part(node, "value")), part(node, "body"), self.machine
