@@ -266,7 +266,8 @@ class ScatterPanel(_Distribution[Scatter]):
         counts, (x, y) = result.counts, result.edges
         area = QRectF(x[0], y[0], x[-1] - x[0], y[-1] - y[0])
         shades = (counts > 0) * (1 + 254 * np.log(np.maximum(counts, 1)) / np.log(max(8, counts.max())))
-        self.image.setImage(shades.astype(np.uint8), levels=(0, 255), rect=area)
+        # pyqtgraph draws nothing of an image that is one pixel high, as when all cells have the same whole number.
+        self.image.setImage(shades.astype(np.uint8).repeat(2, axis=1), levels=(0, 255), rect=area)
         self.box.setRange(area)
         self._name_axes(*result.axes)
         self._note_count(result.noun, counts.sum())

@@ -19,6 +19,7 @@ from support.driver import (
 from support.figures import rows_beside, save_figure, words_in
 from support.worlds import SQUARE, garden, lineage_colour, read_csv, sites
 
+import workbench
 from workbench.runs.series import envelope
 from workbench.runs.specimens import Library
 
@@ -116,6 +117,13 @@ def test_dragging_in_the_scatter_selects_those_cells(app):
     assert has_colour(panel.plot, (0x56, 0xB4, 0xE9))
     drag(panel.plot.graph, *(in_plot(panel.plot, *point) for point in ((0.6, 3.4), (2, 3), (3.4, 2.6))))
     assert app.selected == sites((10, 20), (15, 20))
+
+
+def test_the_scatter_shows_cells_that_all_share_one_spot(launch):
+    app = launch(workbench.new(model="atoms", preset="blank"))
+    panel = app.panel("Scatter")
+    app.settle()
+    assert has_colour(panel.plot, (0xD5, 0x5E, 0x00))
 
 
 def test_an_extinct_world_leaves_every_panel_working(launch):
