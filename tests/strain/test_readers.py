@@ -7,6 +7,8 @@ from support.fuzzing import READERS, is_accepted
 from support.samples import STORIES
 from support.worlds import python
 
+from workbench.models.registry import MODELS
+
 COSTLY = {"film", "plan", "sweep_folder", "run_attachments", "run_series", "journal"}
 
 
@@ -25,8 +27,10 @@ print(sum(is_accepted("run_state", Path({folder!r}), case, model={model!r}) for 
 """
 
 
-@pytest.mark.parametrize("cases", [8, pytest.param(200, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("model", STORIES)
+@pytest.mark.parametrize(
+    ("model", "cases"),
+    [*((model, 8) for model in MODELS), *(pytest.param(story, 200, marks=pytest.mark.slow) for story in STORIES)],
+)
 def test_no_crafted_run_sends_a_kernel_out_of_bounds(model, cases, tmp_path, request):
     checked = python(
         CRAFTING.format(folder=str(tmp_path), model=model, cases=cases),
