@@ -137,7 +137,7 @@ def use(root: Root, launch: list[str], open_file: list[str], command: str) -> No
     home = root.documents.parent
     shutil.copy(root.documents / "film.toml", home)
     with root.window(*open_file, f"{DOCUMENTS}/café run.microcosm", title="run.microcosm"):
-        do_every_job(home)
+        do_every_job(home, root.documents)
         root.check_log()
     print("  the window runs a line in the Console, saves a figure, a film and a video, and opens a lesson", flush=True)
     for model, _ in OTHER_WORLDS:

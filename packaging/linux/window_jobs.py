@@ -15,12 +15,12 @@ RUN = "run.microcosm.* Microcosm Workbench"
 """The title of the window."""
 
 
-def do_every_job(home: Path) -> None:
+def do_every_job(home: Path, run_folder: Path) -> None:
     """`home` is the user's folder, where the program's dialogs begin. It holds film.toml."""
     use_the_console(home)
     save_a_figure(home)
     record_a_video(home)
-    render_a_film(home)
+    render_a_film(home, run_folder)
     reset_the_layout(home)
     save_the_run()
     open_a_lesson(home)
@@ -83,14 +83,15 @@ def record_a_video(home: Path) -> None:
     wait_until("the video's frames", lambda: frames_in(video) > 2)
 
 
-def render_a_film(home: Path) -> None:
+def render_a_film(home: Path, run_folder: Path) -> None:
+    film = run_folder / "film.mp4"  # Its dialog begins beside the run.
     in_window(RUN, "key", "alt+o", "key", "k")
     click(home, "Open a film's TOML file")
     answer("Open a film", "film.toml")
     click(home, "Render…")
-    answer("Render the film", "film.mp4")
-    wait_until("the film's last frame", lambda: frames_in(home / "film.mp4") == FILM_FRAMES)
-    check_film(home / "film.mp4")
+    answer("Render the film", film.name)
+    wait_until("the film's last frame", lambda: frames_in(film) == FILM_FRAMES)
+    check_film(film)
 
 
 def reset_the_layout(home: Path) -> None:
