@@ -211,7 +211,7 @@ def _crossings(point: TurningPoint, values: NDArray[Any]) -> list[int]:
 def _swings(cells: Cells, population: NDArray[Any]) -> Iterator[tuple[int, str, str, Where]]:
     """A crash is a fall to half of the peak, and a recovery is a doubling from the low that followed."""
     has_crashed, extreme = False, 0
-    for sample, count in enumerate(np.nan_to_num(population).astype(int).tolist()):
+    for sample, count in enumerate(map(int, np.nan_to_num(population).tolist())):
         if has_crashed and count >= max(2 * extreme, _SMALLEST_SWING):
             yield sample, "recovery", f"A recovery, from {cells.noun.counted(extreme)} to {count:,}", newborn
             has_crashed, extreme = False, count

@@ -29,6 +29,7 @@ def margin_of_ties(mean: Any, step: Any, count: int) -> Any:
     return unseen * np.maximum(2 * np.abs(mean), step)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # A measure near the largest double has an endless interval.
 def mean_and_margin(values: NDArray[Any]) -> tuple[Any, Any]:
     """Over the first axis: the mean, and the half-width of its interval. What too few values cannot give is NaN."""
     count, blank = len(values), np.full(values.shape[1:], np.nan)[()]

@@ -36,6 +36,7 @@ def value_in(row: Row, measure: str) -> float | None:
     return row["tick"] if measure == "tick" else row["measures"].get(measure)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # A measure near the largest double has an endless interval.
 def over_seeds(values: NDArray[np.float64]) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.int64]]:
     """Over the first axis, leaving out NaN: the means, the half-widths of their intervals, and each one's n."""
     n = (~np.isnan(values)).sum(axis=0)

@@ -72,7 +72,8 @@ def grid_of(data: object) -> Grid:
     if numbers.ndim != 2:
         raise InputError(f"the array must have rows and columns, but its shape is {numbers.shape}")
     check_sides("the array", numbers.shape[1], numbers.shape[0])
-    numbers = numbers.astype(np.float64)
+    with np.errstate(over="ignore", invalid="ignore"):  # What a double cannot hold is refused next.
+        numbers = numbers.astype(np.float64)
     if (is_wrong := ~(np.abs(numbers) <= LARGEST_VALUE)).any():
         raise InputError(f"the array must hold numbers within ±{LARGEST_VALUE:,}, and {first_fault(numbers, is_wrong)}")
     grid: Grid = np.rint(numbers * ONE).astype(np.int32)

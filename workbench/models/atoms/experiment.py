@@ -21,7 +21,7 @@ from workbench.models.atoms.subjects import PAPERS_MAXWELL, Subject
 from workbench.sdk.draws import hash_text
 from workbench.sdk.fields import Choice, Switch, Whole
 from workbench.sdk.state import Table
-from workbench.seeds import entered_seed
+from workbench.seeds import check_seed, entered_seed
 
 FORMAT = "microcosm-workbench experiment"
 FORMAT_VERSION = 2
@@ -158,4 +158,4 @@ class Experiment:
                 raise InputError("the file is damaged: members are missing")
             curves = [Outcome._make(float(stored[place]) for place in range(len(CURVES))) for stored in data["curves"]]
             starter = _STARTER.parse(data.get("starter"))
-            return Experiment(MODE.parse(data["mode"]), str(data["seed"]), members, curves, starter, subject)
+            return Experiment(MODE.parse(data["mode"]), check_seed(data["seed"]), members, curves, starter, subject)
