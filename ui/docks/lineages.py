@@ -16,7 +16,7 @@ from workbench.sdk.state import Table, select_rows
 from ..kit.figure_button import FigureButton
 from ..kit.panel import Panel
 from ..kit.widgets import capitalised, column, row, shown
-from ..session.open_run import OpenRun
+from ..session.open_run import OpenRun, Status
 from ..session.selection import Kin
 from ..view.colours import category_colour, category_name
 from .declarations import Context
@@ -125,6 +125,10 @@ class LineagesPanel(Panel[Census]):
         self.rows.modelReset.connect(self._mark_chosen)
         self.figure = FigureButton(self.session, "lineages", self._figure)
         self.setLayout(column(self.view, row(None, self.figure)))
+
+    def rebuild(self, status: Status) -> None:
+        """Until the new world has been read, a click on one of the old world's rows would select by mistake."""
+        self.rows.fill(select_rows(self.rows.table, np.arange(0)))
 
     def reading(self) -> Callable[[OpenRun], Census]:
         return tabulate

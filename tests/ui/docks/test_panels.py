@@ -149,6 +149,13 @@ def test_lineages_sort_and_choosing_one_highlights_it(app):
     assert (app.colour_at(8, 8) == lineage_colour(1), app.colour_at(10, 20) == lineage_colour(2)) == (True, False)
 
 
+def test_the_last_worlds_lineages_cannot_be_clicked_while_the_next_is_being_read(app):
+    rows, counts = app.panel("Lineages").rows, []
+    app.session.opened.connect(lambda _: counts.append(rows.rowCount()))
+    app.open(garden())
+    assert (counts, rows.rowCount()) == ([0], 5)
+
+
 class TestParameters:
     def line(self, app, name):
         panel = app.panel("Parameters")
