@@ -46,7 +46,7 @@ if __name__ == "__main__":
     parser.add_argument("cases", type=int, metavar="CASES")
     parser.add_argument("readers", nargs="*", metavar="READER", help=", ".join(READERS))
     parser.add_argument("--first", type=int, default=0, help="the number of the first case, which is also its seed")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     chosen = range(arguments.first, arguments.first + arguments.cases)
     with tempfile.TemporaryDirectory() as home:
         os.environ["MICROCOSM_HOME"] = home

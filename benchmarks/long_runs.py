@@ -150,6 +150,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("worlds", nargs="*", metavar="WORLD", help=", ".join(WORLDS))
     parser.add_argument("--ticks", type=int, default=1_000_000)
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     for chosen in arguments.worlds or WORLDS:
         long_run(chosen, arguments.ticks)

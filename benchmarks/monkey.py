@@ -102,7 +102,7 @@ if __name__ == "__main__":
     parser.add_argument("actions", type=int, metavar="ACTIONS")
     parser.add_argument("panels", nargs="*", metavar="PANEL", help="the only ones to visit, such as atoms/reactions")
     parser.add_argument("--verbose", action="store_true", help="print each message that the window shows")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     faulthandler.enable()
     with tempfile.TemporaryDirectory() as folder:
         for name in ("HOME", "MICROCOSM_HOME", "XDG_CONFIG_HOME", "XDG_PICTURES_DIR"):
