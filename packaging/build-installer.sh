@@ -10,7 +10,7 @@ umask 022
 name=microcosm-workbench
 rm -rf build/frozen build/deb build/lib dist/$name*.deb dist/$name*.tar.xz
 
-# The environment is kept until the requirements change. pip installs the program itself anew each time.
+# The environment is kept until the requirements change. The program itself is installed anew each time.
 python="$root/build/freezer/bin/python"
 wanted="$root $(python3 --version) $(grep -hv '^version = ' pyproject.toml packaging/constraints.txt | cksum)"
 if [ "$(cat build/freezer/wanted 2>/dev/null)" != "$wanted" ]; then

@@ -35,7 +35,8 @@ OWN_RANGES = {("microcosm", "gradient"): (-0.5, 0.5)}
 CLOSE_UPS = {
     ("atoms", "maxwell"): {"centre": (41, 17), "zoom": 3.6},
     ("atoms", "pasture"): {"centre": (84, 32), "zoom": 4},
-    ("morphogenesis", "blank"): {"centre": (35.2, 32.5), "zoom": 7},
+    ("morphogenesis", "blank"): {"centre": (35.2, 32.5), "zoom": 18},
+    ("atoms", "blank"): {"centre": (14.5, 17), "zoom": 1.7},
 }
 
 

@@ -23,9 +23,9 @@ from workbench.ui.session.selection import CLADE
 from workbench.ui.window.app import start_qt
 
 import workbench
+from workbench.making.plants import Do, Genome
 from workbench.models.morphogenesis.offers import gene_offers
 from workbench.models.morphogenesis.workshop import Workshop
-from workbench.plants import Do, Genome
 
 DOCS = Path(__file__).parents[1] / "docs"
 SIZE = 1366, 768

@@ -41,7 +41,7 @@ def use_the_console(home: Path) -> None:
     shutil.copy(Path(__file__).with_name("list_controls.py"), home)
     in_window(RUN, "key", "ctrl+j", "sleep", "3")
     statements = [
-        "import pathlib, workbench.plants, matplotlib.pyplot as plt",
+        "import pathlib, workbench.making.plants, matplotlib.pyplot as plt",
         "pathlib.Path('console.txt').write_text(f'{run.digest()} {run.step(10).tick}')",
         "plt.imshow(run.channel('enval'))",
         "plt.savefig('console.png')",

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support.worlds import read_csv
 
-from workbench import atoms
+from workbench.making import atoms
 from workbench.models.atoms.subjects import PAPERS_MAXWELL
 from workbench.tabular import write_csv
 

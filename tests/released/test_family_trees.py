@@ -55,12 +55,28 @@ def test_its_numbers_are_those_of_a_replay_whatever_is_rewound(tmp_path):
         assert exported(run.seek(tick).step(250 - tick), tmp_path) == expected
 
 
+REWORDED = {
+    "its tile's organic < 2p": "its tile's organic matter is below 2p",
+    "more organic on the left than ahead": "there is more organic matter on the left than ahead",
+    "more charge on the left than on the right": "there is more charge on the left than on the right",
+}
+"""The conditions of plants that these tables name, in that version's words and in ours."""
+
+
+def as_exported_then(model):
+    table = read_csv(HERE / f"{model}.csv")
+    for row in table:
+        for old, new in REWORDED.items():
+            row["difference"] = row["difference"].replace(old, new)
+    return table
+
+
 both = pytest.mark.parametrize("model", ["microcosm", "plants"])
 
 
 @both
 def test_packed_marks_give_the_same_genotypes_and_differences_in_words(model, tmp_path):
-    run, expected = workbench.load(HERE / f"{model}.microcosm"), read_csv(HERE / f"{model}.csv")
+    run, expected = workbench.load(HERE / f"{model}.microcosm"), as_exported_then(model)
     assert {row["cause"] for row in expected} == {"root", *run.model.genealogy.causes}
     assert exported(run, tmp_path) == expected
     run.save(tmp_path / "a.microcosm")
@@ -76,7 +92,7 @@ def test_unpacked_marks_are_those_that_the_kernels_and_edits_now_give(model, tmp
     run = workbench.load(HERE / f"{model}.microcosm")
     workbench.save_replay(run, tmp_path / "a.replay")
     replayed = workbench.replay(tmp_path / "a.replay")
-    assert exported(replayed, tmp_path) == read_csv(HERE / f"{model}.csv")
+    assert exported(replayed, tmp_path) == as_exported_then(model)
     for name in run.model.genealogy.all_marks:
         assert run.phylogeny().taxa[name].tolist() == replayed.phylogeny().taxa[name].tolist()
 

@@ -21,7 +21,7 @@ from ..kit.widgets import ask_path, confirm
 from ..session.open_run import OpenRun
 from ..session.worker import CancelledError
 from ..video.scripting import picture_of
-from ..video.settings import FORMATS
+from ..video.settings import FORMATS, FRAME
 from .declarations import Context
 
 _FILM = {"toml": "Films"}
@@ -53,7 +53,7 @@ def render_film(context: Context, film: Film) -> None:
             render(film, open_run.run, path, progress)
         except CancelledError:
             return f"stopped; {path} holds the first {written:,} frames" if written else "stopped before any frame"
-        return f"saved {film.frames:,} frames as {path}"
+        return f"saved {FRAME.counted(film.frames)} as {path}"
 
     session.play(False)
     session.do(lambda open_run: checked(film, open_run.run), ask)

@@ -27,10 +27,12 @@ class _Closer(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tasks: WeakSet[Task] = WeakSet()
+        self.has_closed = False
         session.closing.connect(self._close)
 
     def _close(self) -> None:
         """They share a device, so all are told to stop before any is waited for."""
+        self.has_closed = True
         deadline = time.monotonic() + _SECONDS_TO_WAIT_ON_CLOSING
         for task in self.tasks:
             task.stop()
@@ -58,7 +60,8 @@ class Task(QObject):
         self._thread: threading.Thread | None = None
         self._thread_ended.connect(self._end)
         self._is_abandoned, self._emitting = False, threading.Lock()
-        (session.findChild(_Closer) or _Closer(session)).tasks.add(self)
+        self._closer = session.findChild(_Closer) or _Closer(session)
+        self._closer.tasks.add(self)
 
     @property
     def running(self) -> bool:
@@ -68,9 +71,12 @@ class Task(QObject):
     def start(self, work: Callable[[Device], Generator[Any, None, None]], model: Model | None = None) -> None:
         """Calls `work` on a new thread, with a device of its own. It must touch no widget, nor the open run.
 
-        The device is one that suits `model`, which by default is that of the open run.
+        The device is one that suits `model`, which by default is that of the open run. Once the window has closed,
+        nothing starts, since nothing would stop it.
         """
         assert not self.running
+        if self._closer.has_closed:
+            return
         if model is None:
             assert self._session.status is not None
             model = self._session.status.model

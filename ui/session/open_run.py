@@ -27,7 +27,7 @@ from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Change
 from workbench.sdk.model import Model
 
-from ..video.settings import VideoSettings
+from ..video.settings import FRAME, VideoSettings
 from ..view.camera import Camera
 from ..view.capturing import Watcher, capture
 from ..view.frame import Frame, LayerChoice
@@ -267,7 +267,7 @@ class OpenRun:
         if recording:
             try:
                 recording.recorder.close()
-                self._host.tell(f"saved {recording.frames:,} frames as {recording.recorder.settings.path}")
+                self._host.tell(f"saved {FRAME.counted(recording.frames)} as {recording.recorder.settings.path}")
             except OutputError as error:
                 self._host.tell(f"the recording stopped: {error}")
 

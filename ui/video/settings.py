@@ -12,6 +12,7 @@ from PIL import Image
 from workbench import InputError, Run
 from workbench.errors import quoted, unknown
 from workbench.outputs import Output, numbered_files, numbered_path
+from workbench.sdk.declarations import Noun
 from workbench.sdk.fields import Whole
 from workbench.sdk.state import LAST_TICK
 
@@ -19,6 +20,7 @@ from ..view.camera import Camera
 from ..view.frame import Frame
 
 FORMATS = {"mp4": "MP4 videos", "webm": "WebM videos", "gif": "GIF animations", "png": "PNG sequences"}
+FRAME = Noun("frame", "frames")
 
 WIDTH, HEIGHT = (Whole(name, None, f"The video's {name}.", 16, 4096, unit="pixels") for name in ("width", "height"))
 EVERY = Whole("ticks per frame", 10, "The ticks from one frame to the next.", 1, LAST_TICK)

@@ -20,7 +20,7 @@ from ..session.worker import CancelledError
 from ..tools.viewport import Viewport
 from ..video.background import BackgroundRecorder
 from ..video.filming import film
-from ..video.settings import EVERY, FORMATS, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, crisp_size
+from ..video.settings import EVERY, FORMATS, FRAME, FRAME_RATE, HEIGHT, WIDTH, Shot, VideoSettings, crisp_size
 from .legend import list_colourings
 
 _FORMAT_NAMES = {"mp4": "MP4 (H.264)", "webm": "WebM (VP9)", "gif": "GIF", "png": "PNG sequence"}
@@ -129,7 +129,7 @@ class VideoDialog(CheckedDialog[Callable[[OpenRun], str | None]]):
                     film(recorder, run, last - first, layer_choice, framing, progress, subject)
                 except CancelledError:
                     return f"stopped at tick {run.tick:,}; {path} holds the frames up to there"
-            return f"saved {(last - first) // settings.every + 1:,} frames as {path}"
+            return f"saved {FRAME.counted((last - first) // settings.every + 1)} as {path}"
 
         return render
 

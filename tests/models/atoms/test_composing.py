@@ -3,7 +3,7 @@
 import pytest
 
 import workbench
-from workbench import atoms
+from workbench.making import atoms
 from workbench.models.atoms import composing
 from workbench.models.atoms.reactions import ACTIONS, CENTRE
 from workbench.testing.arguments import idle_arguments

@@ -7,7 +7,8 @@ import pytest
 from workbench.ui.cli.main import main
 
 import workbench
-from workbench import InputError, atoms
+from workbench import InputError
+from workbench.making import atoms
 from workbench.models.atoms import experiment as experiment_module
 from workbench.models.atoms.breeding import mutated
 from workbench.models.atoms.reactions import check_rule

@@ -9,8 +9,8 @@ import pytest
 from support.dish import RING_BONDS, Dish, ring
 
 import workbench
-from workbench import atoms
 from workbench.device.discovery import open_device
+from workbench.making import atoms
 from workbench.models.atoms.idle import idle_rules
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.reactions import ACTIONS, DIRECTIONS, check_rule

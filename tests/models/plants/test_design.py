@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 import workbench
-from workbench import InputError, plants
+from workbench import InputError
+from workbench.making import plants
+from workbench.making.plants import Do, Genome
 from workbench.models.plants import nursery
 from workbench.models.plants.genes import SIDES
 from workbench.models.plants.model import PLANTS
 from workbench.models.plants.tables import WALL
-from workbench.plants import Do, Genome
 
 
 def bush(**options):

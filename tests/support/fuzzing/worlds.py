@@ -10,8 +10,8 @@ from support.fuzzing.spoiling import spoiled, spoiled_words, write_spoiled
 from support.fuzzing.using import check_that_it_reopens, exercise, run_if_small
 from support.lively import lively
 from support.samples import STORIES, contract_for, story
-from workbench import atoms, plants
 from workbench.files import parse_json, read_text
+from workbench.making import atoms, plants
 from workbench.models.atoms.breeding import MODES
 from workbench.models.atoms.experiment import Experiment
 from workbench.models.atoms.subjects import PAPERS_MAXWELL, Subject

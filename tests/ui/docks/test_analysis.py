@@ -84,15 +84,15 @@ def test_a_knockout_starts_from_the_inspector_and_runs_beside_the_world(app, tmp
     click(nodes.viewport(), place, button=Qt.MouseButton.RightButton)
     wait_until(QApplication.activePopupWidget)
     menu = QApplication.activePopupWidget()
-    app.will_answer(fill(ticks=20, pairs=3))
+    app.will_answer(fill(ticks=20, pairs=6))
     click(menu, menu.actionGeometry(menu.actions()[-1]).center())
     wait_until(lambda: assay.outcome and not assay.task.running)
     assert (assay.isVisible(), assay.heading.text()) == (True, "Knock out anabolase ABC in lineage 1.")
-    assert "At tick 320, it does worse: s = -33.16 ± 0.00 per 1,000 ticks" in assay.verdict.text()
-    assert "It has 8.0 cells to its rivals' 7.0, against 16.0 to 7.0 in the controls." in assay.verdict.text()
+    assert "At tick 320, it does worse: s = -33.16 ± 30.46 per 1,000 ticks" in assay.verdict.text()
+    assert "It has 8.0 cells to its rivals' 7.3, against 16.0 to 7.3 in the controls." in assay.verdict.text()
     app.will_answer(file_named(tmp_path / "assay.csv"))
     click(assay.export)
-    assert (len(read_csv(tmp_path / "assay.csv")), app.run.digest()) == (3 * 21, digest)
+    assert (len(read_csv(tmp_path / "assay.csv")), app.run.digest()) == (6 * 21, digest)
 
 
 def test_a_long_contest_can_be_stopped(app):

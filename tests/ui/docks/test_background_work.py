@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QLocale, Qt
 from support.driver import choose, click, drag, file_named, wait_until
 from support.worlds import busy, read_csv
+from workbench.ui.kit.tasks import Task
 
 from workbench.analysis import sweep_runs as sweeping
 from workbench.analysis.plans import read_plan
@@ -148,6 +149,17 @@ def test_an_assays_result_is_kept_when_another_starts_or_is_refused(app, tmp_pat
     assert [row["changed"] for row in read_csv(tmp_path / "assay.csv")] == ["16"] * 3 * 11
 
 
+def task_threads():
+    return [thread for thread in threading.enumerate() if thread.name == "task"]
+
+
+def test_no_task_starts_once_the_window_has_closed(app):
+    task, model = Task(app.session, app.window), app.run.model
+    app.window.leave()
+    task.start(lambda device: (step for step in range(3)), model)
+    assert not task.running
+
+
 @pytest.mark.parametrize("is_stuck", [False, True])
 def test_closing_waits_for_no_sweep_or_contest_and_keeps_the_rows(launch, tmp_path, monkeypatch, is_stuck):
     """The second world of the sweep never ends, or stands for a compiler that nothing can interrupt."""
@@ -175,7 +187,8 @@ def test_closing_waits_for_no_sweep_or_contest_and_keeps_the_rows(launch, tmp_pa
     app.press("New Sweep")
     wait_until(reached.is_set)
     start_assay(app, app.panels["Assay"].ask_for_contest, ticks=10_000_000, pairs=2, founders=3)
-    tasks = [thread for thread in threading.enumerate() if thread.name == "task"]
+    wait_until(lambda: len(task_threads()) == 2)  # The contest's dialog has had its specimens' pictures made.
+    tasks = task_threads()
     app.window.leave()
     assert (len(tasks), tasks[0].is_alive() >= is_stuck, app.window.isVisible()) == (2, True, False)
     assert [row["status"] for row in read_csv(tmp_path / "sweep/results.csv")] == ["stopped"] * 2

@@ -6,7 +6,7 @@ from support.driver import button_named, choose, click, clipped_labels, drag, ty
 from workbench.ui.models.atoms.kept_experiments import KeptExperiments
 
 import workbench
-from workbench import atoms
+from workbench.making import atoms
 from workbench.models.atoms import experiment
 
 

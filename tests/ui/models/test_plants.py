@@ -9,10 +9,10 @@ from workbench.ui.models.plants import preview
 from workbench.ui.models.plants.graph_layout import GraphLayout
 
 import workbench
-from workbench import plants
+from workbench.making import plants
+from workbench.making.plants import Do, Genome
 from workbench.models.plants.genes import Place
 from workbench.models.plants.routes import Routes
-from workbench.plants import Do, Genome
 
 LEFT, AHEAD, RIGHT = range(3)
 

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
-from workbench.atoms import scenario_of, specimen_of
 from workbench.errors import InputError, WorkbenchError, quoted
 from workbench.files import write_text
+from workbench.making.atoms import scenario_of, specimen_of
 from workbench.models.atoms.experiment import CURVES, MODE, Experiment
 from workbench.models.atoms.model import ATOMS
 from workbench.models.atoms.subjects import GOAL, PAPERS_MAXWELL, Subject

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLayout, QLineEdit
 
 from workbench import WorkbenchError
 from workbench.analysis.figures import CURVE_COLOURS, Axis, Figure, Graph, Line
-from workbench.atoms import GENERATIONS, scenario_of, specimen_of
 from workbench.device.device import Device
+from workbench.making.atoms import GENERATIONS, scenario_of, specimen_of
 from workbench.models.atoms.breeding import MODES, Mode
 from workbench.models.atoms.experiment import MODE, SURVIVORS, Experiment, Member
 from workbench.models.atoms.model import ATOMS

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QMenu, QSplitter
 
 from workbench import InputError
-from workbench.atoms import scene_of
+from workbench.making.atoms import scene_of
 from workbench.models.atoms import composing
 from workbench.models.atoms.parameters import rules_of
 from workbench.models.atoms.reactions import PATTERN_OFFSETS, RULE_FIELDS, Action, Rule, rule_sentence

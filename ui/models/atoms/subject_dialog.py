@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QRadioButton, QWidget
 
 from workbench import InputError, WorkbenchError
-from workbench.atoms import molecule_in, physics_in
+from workbench.making.atoms import molecule_in, physics_in
 from workbench.models.atoms.breeding import Mode
 from workbench.models.atoms.experiment import Experiment
 from workbench.models.atoms.reactions import rule_sentence

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from workbench import InputError
-from workbench.plants import Genome
+from workbench.making.plants import Genome
 
 from ...session.settings import Settings
 

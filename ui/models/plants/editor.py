@@ -9,13 +9,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QPushButton, QSplitter, QWidget
 
-from workbench import InputError, plants
+from workbench import InputError
+from workbench.making import plants
+from workbench.making.plants import Genome, LivingPlant
 from workbench.models.plants.design import EMPTY_GENE
 from workbench.models.plants.genomes import ENERGY
 from workbench.models.plants.model import PLANTS
 from workbench.models.plants.remarks import remarks
 from workbench.models.plants.routes import Routes, Sprout, is_empty
-from workbench.plants import Genome, LivingPlant
 
 from ...docks.declarations import Context
 from ...docks.specimens import SpecimensPanel

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from workbench import WorkbenchError
-from workbench.plants import Genome
+from workbench.making.plants import Genome
 
 from ...docks.specimens import SpecimensPanel
 from ...kit.dialogs import CheckedDialog

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 
-from workbench import InputError, plants
+from workbench import InputError
+from workbench.making import plants
+from workbench.making.plants import LivingPlant
 from workbench.models.plants.routes import Routes
-from workbench.plants import LivingPlant
 
 from ...docks.editor import ModelPanel
 from ...kit.widgets import button, column, label, row, sentence

@@ -82,7 +82,7 @@ def test_a_plan_from_python_takes_a_mask(tmp_path):
     assert list(workbench.sweep(plan, tmp_path / "walled")["walls"]) == [12]
 
 
-def test_a_csv_with_semicolons_is_quoted_in_its_refusal(tmp_path):
-    (path := tmp_path / "hills.csv").write_text("1;2\n3;4\n")
-    with pytest.raises(InputError, match="'1;2'"):
+def test_what_is_no_number_in_a_csv_is_quoted_in_its_refusal(tmp_path):
+    (path := tmp_path / "hills.csv").write_text("1|2\n3|4\n")
+    with pytest.raises(InputError, match=r"'1\|2'"):
         workbench.new(**SMALL).edit("set_enval", value={"array": path, "stretch": True})
