@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from workbench import WorkbenchError
+from workbench.models.registry import DEFAULT_MODEL
 
 from .platforms import require_display
 
@@ -28,6 +29,7 @@ def main() -> None:
         require_display()
         from .window.app import show_window
 
-        show_window(lambda window: window.documents.begin(file), safe_mode=options.safe_mode)
+        first_model = None if file else DEFAULT_MODEL
+        show_window(lambda window: window.documents.begin(file), safe_mode=options.safe_mode, first_model=first_model)
     except WorkbenchError as error:
         sys.exit(f"microcosm: error: {error}")

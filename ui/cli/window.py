@@ -29,6 +29,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> None:
+    first_model = None
     if options.file:
         if not options.file.suffix and not os.path.lexists(options.file):
             raise unknown("command or file", str(options.file), options.commands)
@@ -36,7 +37,8 @@ def execute(options: argparse.Namespace) -> None:
             raise InputError("give a FILE, a --preset, a --scenario or a --snapshot-in, but only one")
         setattr(options, "scenario" if is_scenario_name(options.file) else "snapshot_in", options.file)
     elif not (options.preset or options.scenario or options.snapshot_in):
-        options.preset = model_named(options.model or DEFAULT_MODEL).showcase
+        first_model = options.model or DEFAULT_MODEL
+        options.preset = model_named(first_model).showcase
     if options.file and options.file.suffix.lower() == REPLAY_SUFFIX:
         flags = [flag for flag in ("--model", "--seed") if flag in options.given]
         if given := [*flags, *shared.given_parameters(options)]:
@@ -55,4 +57,4 @@ def execute(options: argparse.Namespace) -> None:
         else:
             window.documents.open(options.file)
 
-    show_window(begin, options.device, safe_mode=options.safe_mode)
+    show_window(begin, options.device, safe_mode=options.safe_mode, first_model=first_model)

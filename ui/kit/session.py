@@ -12,7 +12,7 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from workbench import Run, WorkbenchError
+from workbench import Run, WorkbenchError, new
 from workbench.runs.verification.choosing import DeviceChoice
 
 from ..session.devices import DeviceChooser
@@ -22,6 +22,7 @@ from ..session.worker import Job, Worker
 
 _COLLECT_SECONDS = 0.5
 _POLL_MILLISECONDS = 10
+_PREPARING = "Preparing the world"
 
 
 _Result = TypeVar("_Result")
@@ -164,6 +165,17 @@ class Session(QObject):
 
         self.send(on_open_run, succeeded, failed, label)
 
+    def warm_up(self, model: str) -> None:
+        """Has the worker ready a model's device and kernels, by making a tiny world, while this thread is busy.
+
+        It reports no fault, since opening the real world will meet the same one.
+        """
+
+        def work() -> None:
+            new(model=model, width=16, height=16, device=self.devices.choose).close()
+
+        self.send(work, failed=lambda _: None, label=_PREPARING, reads_only=True)
+
     def open(
         self,
         make: Callable[[DeviceChoice], Run],
@@ -202,7 +214,7 @@ class Session(QObject):
         self.opening.emit()
         self._plays_once_open = play
         self._openings += 1
-        self.send(work, ended, failed, "Preparing the world", dispensable=not new_design)
+        self.send(work, ended, failed, _PREPARING, dispensable=not new_design)
 
     @property
     def is_opening(self) -> bool:

@@ -92,8 +92,14 @@ def start_qt() -> QApplication:
     return application
 
 
-def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None, *, safe_mode: bool = False) -> None:
-    """Runs the window until it is closed. `begin` gives it its first world."""
+def show_window(
+    begin: "Callable[[MainWindow], None]",
+    device: str | None = None,
+    *,
+    safe_mode: bool = False,
+    first_model: str | None = None,
+) -> None:
+    """Runs the window until it is closed. `begin` gives it its first world, of `first_model` if that is known."""
     application = start_qt()
     assert isinstance(application, _Application)
     # These load vispy, which must find the OpenGL that Qt has chosen.
@@ -101,7 +107,7 @@ def show_window(begin: "Callable[[MainWindow], None]", device: str | None = None
     from .support import LOG, start_log
 
     gc.freeze()  # The modules last as long as the program, so no collection need look through them.
-    window = MainWindow(device, safe_mode=safe_mode)
+    window = MainWindow(device, safe_mode=safe_mode, first_model=first_model)
     start_log(window.banner.report)
     for told in (window.session.message, window.session.notice):
         told.connect(lambda message: LOG.info("%s", message) if message else None)

@@ -40,7 +40,8 @@ class MainWindow(QMainWindow):
     left = Signal()
     """The window has closed, and all that it was writing is finished."""
 
-    def __init__(self, device: str | None = None, *, safe_mode: bool = False) -> None:
+    def __init__(self, device: str | None = None, *, safe_mode: bool = False, first_model: str | None = None) -> None:
+        """`first_model` names the model of the world that will be opened first, if that is known."""
         apply_style()
         super().__init__()
         self.setWindowTitle(TITLE)
@@ -48,6 +49,8 @@ class MainWindow(QMainWindow):
         settings = Settings(stored=not safe_mode)
         apply_theme(settings.get("theme", "system"))
         self.session = session = Session(settings, device, self)
+        if first_model:
+            session.warm_up(first_model)
         self.documents = Documents(self, session)
         self._manual: Manual | None = None
         self._path: Path | None = None

@@ -188,7 +188,7 @@ def outcome(inputs, tmp_path, monkeypatch, capsys):
         def close(self):
             pass
 
-    def show_window(begin, device, *, safe_mode):
+    def show_window(begin, device, *, safe_mode, first_model):
         opened = open_device(device)
         session = SimpleNamespace(open=lambda make, *_, **__: done.append(make(opened).digest()))
         begin(SimpleNamespace(session=session, documents=SimpleNamespace(open=done.append)))

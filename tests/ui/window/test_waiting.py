@@ -91,3 +91,18 @@ def test_leaving_waits_for_a_save(app, compiler, tmp_path):
     app.window.leave()
     timer.join()
     assert workbench.load(tmp_path / "run.microcosm").seed == "garden"
+
+
+def test_warming_up_asks_for_the_models_device_but_opens_no_world_and_reports_no_fault(launch):
+    app, asked = launch(), []
+
+    def refuse(model):
+        asked.append(model.name)
+        raise workbench.DeviceError("no device will do")
+
+    app.session.warm_up("plants")
+    wait_until(lambda: app.session.is_idle)
+    app.session.devices.choose = refuse
+    app.session.warm_up("atoms")
+    wait_until(lambda: asked and app.session.is_idle)
+    assert (asked, app.session.status, app.message) == (["atoms"], None, "")

@@ -101,9 +101,12 @@ class Terrain:
     def values(self, name: str, tiles: Sites) -> NDArray[np.int32]:
         """What one of the ground's planes holds on these tiles."""
         table = self.painted[_TABLE_OF[name]]
-        values = np.full(len(tiles), self.usual.ground[name], np.int32)
-        is_painted = _among(tiles, table["tile"])
-        values[is_painted] = table[name][np.searchsorted(table["tile"], tiles[is_painted])]
+        if row_count(table) == self.tiles:
+            values: NDArray[np.int32] = table[name][tiles].astype(np.int32)
+        else:
+            values = np.full(len(tiles), self.usual.ground[name], np.int32)
+            is_painted = _among(tiles, table["tile"])
+            values[is_painted] = table[name][np.searchsorted(table["tile"], tiles[is_painted])]
         if name in _RATES:
             values[_among(tiles, self.walls)] = 0
         return values
