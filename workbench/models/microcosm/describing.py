@@ -7,7 +7,6 @@ import numpy as np
 
 from workbench.models.microcosm.formulas import formula_of
 from workbench.models.microcosm.genomes import Append, Enzyme, Remove, Update, patch_toward, specimen_of
-from workbench.models.microcosm.landscape import Terrain
 from workbench.models.microcosm.landscape_describing import landscape_nodes, sensed_tiles
 from workbench.models.microcosm.memory import Memory
 from workbench.models.microcosm.tables import (
@@ -20,6 +19,7 @@ from workbench.models.microcosm.tables import (
     METABOLIC_TYPES,
     MOLECULE_COLUMNS,
 )
+from workbench.models.microcosm.terrain import Terrain
 from workbench.sdk.columns import NOBODY
 from workbench.sdk.fields import ONE, Values
 from workbench.sdk.inspection import CellEvent, Change, Chart, Description, Node

@@ -4,9 +4,7 @@ No tick changes them, so the host keeps what was painted, as it keeps the parame
 the two are merged, and gets them only once some world needs them.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Container, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,15 +15,9 @@ from workbench.errors import DeviceError, DeviceLostError, InputError
 from workbench.models.microcosm import landscape_layout as layout
 from workbench.models.microcosm import walls
 from workbench.models.microcosm.feeds import (
-    AMOUNT,
     MOST_FEED_KINDS,
     Feed,
-    Ingredient,
-    mean_atoms,
-    most_atoms,
-    read_feed,
 )
-from workbench.models.microcosm.landscape_parameters import usual_hold
 from workbench.models.microcosm.landscape_tables import (
     MOST_FEEDS,
     PAINTED,
@@ -34,101 +26,12 @@ from workbench.models.microcosm.landscape_tables import (
     table_in,
 )
 from workbench.models.microcosm.memory import Memory
-from workbench.models.microcosm.parameters import SOUP
 from workbench.models.microcosm.spares import Demand
 from workbench.models.microcosm.stretches import STRETCH, STRETCHES_IN_A_ROW, stretches_of
-from workbench.models.microcosm.tables import ELEMENTS
-from workbench.sdk.fields import ONE, Values
+from workbench.models.microcosm.terrain import RATES, Terrain, Usual, among
+from workbench.sdk.fields import Values
 from workbench.sdk.regions import Sites
 from workbench.sdk.state import State, Table, joined, row_count, select_rows, sorted_by
-
-_RATES = ("flow_rate", "hold_rate")
-_TABLE_OF = {column: name for name, columns in PAINTED.items() for column in columns if column != "tile"}
-
-
-def _soup(parameters: Values) -> Feed:
-    """What a new world's tiles start with."""
-    amounts = {kind: AMOUNT.encode(parameters[f"initial_{kind.lower()}"]) for kind in SOUP}
-    return tuple(
-        Ingredient(amount, tuple(map(kind.count, ELEMENTS)), ONE) for kind, amount in amounts.items() if amount
-    )
-
-
-@dataclass(frozen=True)
-class Usual:
-    """What the parameters give to a tile that was not painted."""
-
-    ground: Mapping[str, int]
-    """As stored, for each plane."""
-    feed: Feed
-    flow_swing: float
-
-    @staticmethod
-    def of(parameters: Values) -> "Usual":
-        real = {"flow_rate": parameters["flow_rate"] or 0, "feed_strength": 1, "feed": 0, **usual_hold(parameters)}
-        feed = _soup(parameters) if parameters["feed"] is None else read_feed(parameters["feed"])
-        return Usual({name: round(value * ONE) for name, value in real.items()}, feed, parameters["flow_swing"] or 0)
-
-
-@dataclass(frozen=True, eq=False)
-class Terrain:
-    """One world's landscape. It is replaced, never changed."""
-
-    tiles: int
-    usual: Usual
-    painted: Mapping[str, Table]
-    painted_feeds: Mapping[int, Feed]
-
-    @property
-    def walls(self) -> Sites:
-        return self.painted["walls"]["tile"]
-
-    @property
-    def feeds(self) -> dict[int, Feed]:
-        return {0: self.usual.feed, **self.painted_feeds}
-
-    @cached_property
-    def top_flow_rate(self) -> int:
-        return self._highest("flow_rate")
-
-    @cached_property
-    def holds(self) -> bool:
-        return self._highest("hold_rate") > 0
-
-    def _highest(self, rate: str) -> int:
-        return int(self.painted[_TABLE_OF[rate]][rate].max(initial=self.usual.ground[rate]))
-
-    def values(self, name: str, tiles: Sites) -> NDArray[np.int32]:
-        """What one of the ground's planes holds on these tiles."""
-        table = self.painted[_TABLE_OF[name]]
-        if row_count(table) == self.tiles:
-            values: NDArray[np.int32] = table[name][tiles].astype(np.int32)
-        else:
-            values = np.full(len(tiles), self.usual.ground[name], np.int32)
-            is_painted = _among(tiles, table["tile"])
-            values[is_painted] = table[name][np.searchsorted(table["tile"], tiles[is_painted])]
-        if name in _RATES:
-            values[_among(tiles, self.walls)] = 0
-        return values
-
-    @cached_property
-    def demand(self) -> Demand:
-        if not self.top_flow_rate:
-            return Demand(0, 0)
-        everywhere = np.arange(self.tiles, dtype=np.int32)
-        rates, feed_numbers, strengths = (self.values(name, everywhere) for name in layout.GROUND[:3])
-        # The kernel may round a rate up.
-        peak_rates = np.minimum(rates * (1 + abs(self.usual.flow_swing)) + (rates > 0), ONE) / ONE
-        refills = np.bincount(feed_numbers, peak_rates * strengths / ONE, layout.FEED_SLOTS)
-        mean = sum(refills[number] * mean_atoms(feed) for number, feed in self.feeds.items())
-        return Demand(mean, max(map(most_atoms, self.feeds.values())) * -(-int(strengths.max()) // ONE))
-
-
-def _among(tiles: Sites, sorted_tiles: Sites) -> NDArray[np.bool_]:
-    """As np.isin, but a few tiles take little time however many are painted."""
-    if not len(sorted_tiles):
-        return np.zeros(len(tiles), bool)
-    return np.asarray(sorted_tiles.take(np.searchsorted(sorted_tiles, tiles), mode="clip") == tiles)
 
 
 class Needs(NamedTuple):
@@ -167,7 +70,7 @@ class Landscape:
         }
 
     def is_wall(self, world: int, tiles: Sites) -> NDArray[np.bool_]:
-        return _among(tiles, self.terrains[world].walls)
+        return among(tiles, self.terrains[world].walls)
 
     # Painting
 
@@ -185,7 +88,7 @@ class Landscape:
             self.paint(world, "feed_tiles", sites, feed=0, feed_strength=strength if feed is None else 0)
             return
         old = terrain.painted["feed_tiles"]
-        kept = set(np.unique(old["feed"][~_among(old["tile"], sites)]).tolist())
+        kept = set(np.unique(old["feed"][~among(old["tile"], sites)]).tolist())
         same = [number for number, other in terrain.painted_feeds.items() if other == feed]
         free = [number for number in range(1, MOST_FEEDS + 1) if number not in kept]
         if not same and not free:
@@ -198,19 +101,29 @@ class Landscape:
         self, world: int, name: str, sites: Sites, columns: Mapping[str, Any] | None, feeds: Mapping[int, Feed]
     ) -> None:
         old = self.terrains[world]
-        table = select_rows(old.painted[name], ~_among(old.painted[name]["tile"], sites))
+        table = select_rows(old.painted[name], ~among(old.painted[name]["tile"], sites))
         if columns is not None:
             rows = {column: np.broadcast_to(values, len(sites)) for column, values in columns.items()}
             table = sorted_by(joined(table, {"tile": sites, **rows}), "tile")
         if name == "feed_tiles":
             feeds = {number: feeds[number] for number in np.unique(table["feed"]).tolist() if number}
         terrain = Terrain(old.tiles, old.usual, {**old.painted, name: table}, feeds)
-        self._adopt(world, terrain, sites, sites if name == "walls" else sites[:0])
+        if name == "walls":
+            self._adopt(world, terrain, sites, sites, RATES)
+        else:
+            self._adopt(world, terrain, sites, sites[:0], PAINTED[name])
 
     # The device
 
-    def _adopt(self, world: int, terrain: Terrain, changed: Sites | None, changed_walls: Sites) -> None:
-        """`changed` are the tiles whose ground may differ from before, or None for all."""
+    def _adopt(
+        self,
+        world: int,
+        terrain: Terrain,
+        changed: Sites | None,
+        changed_walls: Sites,
+        planes: Container[str] = layout.GROUND,
+    ) -> None:
+        """`changed` are the tiles on which these `planes` of the ground may differ from before, or None for all."""
         memory = self._memory
         needs_ground = not memory.numbers["has_ground"] and (terrain.top_flow_rate or terrain.holds)
         if len(terrain.walls) and not memory.numbers["has_walls"]:
@@ -226,9 +139,9 @@ class Landscape:
             memory.put(world, "clearance", near, walls.clearance_of(reach))
         if needs_ground:
             for other in self.terrains:
-                self._send_ground(other, None)
+                self._send_ground(other, None, layout.GROUND)
         elif memory.numbers["has_ground"]:
-            self._send_ground(world, changed)
+            self._send_ground(world, changed, planes)
 
     def _require_room(self, what: str, *tile_bytes: int) -> None:
         """For arrays that have so many bytes for each tile."""
@@ -251,15 +164,19 @@ class Landscape:
         stretches = DeviceArray(memory.device, STRETCH, memory.count * memory.height * STRETCHES_IN_A_ROW)
         memory.set(has_ground=1, ground=ground, feeds=feeds, stretches=stretches)
 
-    def _send_ground(self, world: int, tiles: Sites | None) -> None:
+    def _send_ground(self, world: int, tiles: Sites | None, planes: Container[str]) -> None:
         memory, terrain = self._memory, self.terrains[world]
         for plane, name in enumerate(layout.GROUND):
+            if name not in planes:
+                continue
             first = (world * len(layout.GROUND) + plane) * memory.tiles
             if tiles is None:
                 memory.arrays["ground"].write(terrain.values(name, np.arange(memory.tiles, dtype=np.int32)), first)
             else:
                 memory.arrays["ground"].put(first + tiles.astype(np.int64), terrain.values(name, tiles))
-        self._send_stretches(world, np.arange(memory.height) if tiles is None else np.unique(tiles // memory.width))
+        if "hold_rate" in planes:
+            rows = np.arange(memory.height) if tiles is None else np.flatnonzero(np.bincount(tiles // memory.width))
+            self._send_stretches(world, rows)
         items = np.zeros((layout.FEED_SLOTS, MOST_FEED_KINDS + 1), layout.FEED_ITEM)
         for number, feed in terrain.feeds.items():
             for place, one in enumerate(feed):

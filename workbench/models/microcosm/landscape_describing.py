@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from workbench.models.microcosm import walls
 from workbench.models.microcosm.feeds import feed_text
-from workbench.models.microcosm.landscape import Terrain
 from workbench.models.microcosm.landscape_tables import PAINTED
+from workbench.models.microcosm.terrain import Terrain
 from workbench.sdk.fields import Values
 from workbench.sdk.inspection import Node
 
