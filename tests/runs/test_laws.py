@@ -107,6 +107,7 @@ class AnyRun(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         self.journal = None
         self.truths = {}
+        self.deleted = set()
 
     def teardown(self):
         self.journal and self.journal.discard()
@@ -144,7 +145,7 @@ class AnyRun(RuleBasedStateMachine):
         self.extend(self.present, tick)
 
     def branch_off(self, story):
-        self.present = max(self.stories) + 1
+        self.present = max({*self.stories, *self.deleted}) + 1
         self.stories[self.present] = story
 
     def take_up(self, story):
@@ -259,6 +260,7 @@ class AnyRun(RuleBasedStateMachine):
         else:
             self.run.delete_branch(number)
             del self.stories[number]
+            self.deleted.add(number)
             self.undone = []
 
     @precondition(lambda self: len(self.stories) > 1)
