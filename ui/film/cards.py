@@ -38,7 +38,7 @@ def _font(pixels: int) -> ImageFont.FreeTypeFont:
     """The font of figures, which has Greek letters and subscripts."""
     from matplotlib import get_data_path
 
-    return ImageFont.truetype(Path(get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf", pixels)
+    return ImageFont.truetype(str(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")), pixels)
 
 
 @functools.lru_cache(maxsize=8)
