@@ -81,7 +81,9 @@ def test_the_program_works_with_the_lowest_version_of_every_library(root, tmp_pa
     install = [programs / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     # Qt's bound is that of the platforms with a range, so that it is tried on any machine.
     bounds = [lowest(requirement) for requirement in requirements(root, OTHER_PLATFORMS[0])]
-    subprocess.run([*install, "--only-binary=:all:", *bounds, "pytest", "pytest-qt", "hypothesis"], check=True)
+    subprocess.run(
+        [*install, "--only-binary=:all:", *bounds, "pytest", "pytest-qt", "pytest-xdist", "hypothesis"], check=True
+    )
     subprocess.run([*install, "--no-deps", source], check=True)
 
     (work := tmp_path / "work").mkdir()
